@@ -1,0 +1,316 @@
+//! Rust types that convert to and from values.
+
+use crate::{AssetRef, Entity, Error, Name, Result, Type, Value, failure};
+use glam::{Vec2, Vec3, Vec4};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// A type that a component can hold, a command can take, and the editor can draw and save.
+#[diagnostic::on_unimplemented(
+    message = "Mortise cannot store a `{Self}`",
+    label = "unsupported type",
+    note = "use a bool, number, String, vector, Color, Entity, AssetRef or Value; an Option, Vec or map of those; or a type with #[derive(Data)]"
+)]
+pub trait Data: Sized + 'static {
+    /// Its schema.
+    fn ty() -> Type;
+    /// It as a value.
+    fn to_value(&self) -> Value;
+    /// Reads it from a value.
+    fn from_value(value: Value) -> Result<Self>;
+}
+
+/// An sRGB colour with straight alpha; each channel runs from 0 to 1. The default is white.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Color {
+    /// Red.
+    pub r: f32,
+    /// Green.
+    pub g: f32,
+    /// Blue.
+    pub b: f32,
+    /// Opacity.
+    pub a: f32,
+}
+
+impl Color {
+    /// Opaque white.
+    pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
+    /// Nothing.
+    pub const TRANSPARENT: Self = Self::BLACK.with_alpha(0.0);
+
+    /// An opaque colour.
+    pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
+        Self { r, g, b, a: 1.0 }
+    }
+
+    /// This colour with another opacity.
+    #[must_use]
+    pub const fn with_alpha(self, a: f32) -> Self {
+        Self { a, ..self }
+    }
+
+    /// Its channels in linear light, for shading.
+    pub fn to_linear(self) -> Vec4 {
+        let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
+        Vec4::new(linear(self.r), linear(self.g), linear(self.b), self.a)
+    }
+}
+
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
+    }
+}
+
+impl From<[f32; 4]> for Color {
+    fn from([r, g, b, a]: [f32; 4]) -> Self {
+        Self { r, g, b, a }
+    }
+}
+
+impl From<Color> for [f32; 4] {
+    fn from(color: Color) -> Self {
+        [color.r, color.g, color.b, color.a]
+    }
+}
+
+/// Plain items that cross between plugins as one block of bytes. A component cannot hold them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Packed<T>(pub Vec<T>);
+
+/// A block of bytes.
+pub type Bytes = Packed<u8>;
+
+impl<T> Default for Packed<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+/// A struct value that is being taken apart, field by field.
+pub struct Fields(Vec<(Name, Value)>);
+
+impl Fields {
+    /// Fails unless the value is a struct.
+    pub fn of(value: Value) -> Result<Self> {
+        match value {
+            Value::Struct(fields) => Ok(Self(fields)),
+            other => Err(wrong("a struct", &other)),
+        }
+    }
+
+    /// Reads a field into `target`, which keeps its value if there is no such field.
+    pub fn read<T: Data>(&mut self, name: &str, target: &mut T) -> Result<()> {
+        if let Some((_, value)) = self.0.iter_mut().find(|(field, _)| field == name) {
+            *target = T::from_value(std::mem::take(value)).map_err(|error| error.within(name))?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn wrong(needed: &str, found: &Value) -> Error {
+    failure!("needs {needed}, but has {}", found.describe())
+}
+
+fn items(value: Value) -> Result<impl Iterator<Item = Value>> {
+    match value {
+        Value::List(items) | Value::Tuple(items) => Ok(items.into_iter()),
+        other => Err(wrong("a list", &other)),
+    }
+}
+
+/// Implements [`Data`] from a schema, a conversion, and a reading that gives `None` on a misfit.
+macro_rules! simple {
+    ($($rust:ty: $ty:expr, $needed:expr, |$this:ident| $to:expr, |$value:ident| $from:expr;)*) => {$(
+        impl Data for $rust {
+            fn ty() -> Type {
+                $ty
+            }
+            fn to_value(&self) -> Value {
+                let $this = self;
+                $to
+            }
+            fn from_value($value: Value) -> Result<Self> {
+                $from.ok_or_else(|| wrong($needed, &$value))
+            }
+        }
+    )*};
+}
+
+macro_rules! integers {
+    ($($rust:ty),*) => {$(simple! {
+        $rust: Type::Int { bits: <$rust>::BITS as u8, signed: <$rust>::MIN != 0 },
+        concat!("a whole number that fits ", stringify!($rust)),
+        |number| Value::Int(*number as i128),
+        |value| value.as_int().and_then(|number| number.try_into().ok());
+    })*};
+}
+integers!(i8, i16, i32, i64, u8, u16, u32, u64, usize);
+
+fn floats<const N: usize>(value: &Value) -> Option<[f32; N]> {
+    let items: &[Value; N] = value.items()?.try_into().ok()?;
+    let mut numbers = [0.0; N];
+    for (number, item) in numbers.iter_mut().zip(items) {
+        *number = item.as_f64()? as f32;
+    }
+    Some(numbers)
+}
+
+fn tuple<const N: usize>(numbers: impl Into<[f32; N]>) -> Value {
+    Value::Tuple(numbers.into().map(Value::F32).into())
+}
+
+simple! {
+    (): Type::Any, "nothing", |_unit| Value::None, |_value| Some(());
+    bool: Type::Bool, "true or false", |flag| Value::Bool(*flag),
+        |value| if let Value::Bool(flag) = value { Some(flag) } else { None };
+    f32: Type::F32, "a number", |number| Value::F32(*number), |value| value.as_f64().map(|number| number as f32);
+    f64: Type::F64, "a number", |number| Value::F64(*number), |value| value.as_f64();
+    String: Type::Text, "a text", |text| Value::Text(text.clone()), |value| value.as_str().map(String::from);
+    Vec2: Type::Vector(2), "2 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec2::from_array);
+    Vec3: Type::Vector(3), "3 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec3::from_array);
+    Vec4: Type::Vector(4), "4 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec4::from_array);
+    Color: Type::Color, "4 numbers", |color| tuple(*color), |value| floats::<4>(&value).map(Color::from);
+    Entity: Type::Entity, "an entity", |entity| Value::Entity(*entity),
+        |value| if let Value::Entity(entity) = value { Some(entity) } else { None };
+    AssetRef: Type::Asset, "an asset", |asset| Value::Asset(Box::new(asset.clone())),
+        |value| match &value {
+            Value::Asset(asset) => Some(AssetRef::clone(asset)),
+            other => other.as_str().map(AssetRef::new),
+        };
+}
+
+impl Data for Value {
+    fn ty() -> Type {
+        Type::Any
+    }
+    fn to_value(&self) -> Value {
+        self.clone()
+    }
+    fn from_value(value: Value) -> Result<Self> {
+        Ok(value)
+    }
+}
+
+impl<T: bytemuck::Pod> Data for Packed<T> {
+    fn ty() -> Type {
+        Type::Any
+    }
+    fn to_value(&self) -> Value {
+        Value::Bytes(bytemuck::cast_slice(&self.0).into())
+    }
+    fn from_value(value: Value) -> Result<Self> {
+        match value {
+            Value::Bytes(bytes) if bytes.len().is_multiple_of(size_of::<T>()) => {
+                let mut items = vec![T::zeroed(); bytes.len() / size_of::<T>()];
+                bytemuck::cast_slice_mut(&mut items).copy_from_slice(&bytes);
+                Ok(Self(items))
+            }
+            other => Err(wrong("packed items", &other)),
+        }
+    }
+}
+
+impl<T: Data> Data for Option<T> {
+    fn ty() -> Type {
+        Type::Option(Box::new(T::ty()))
+    }
+    fn to_value(&self) -> Value {
+        self.as_ref().map_or(Value::None, |inner| Value::Some(Box::new(inner.to_value())))
+    }
+    fn from_value(value: Value) -> Result<Self> {
+        match value {
+            Value::None => Ok(None),
+            Value::Some(inner) => T::from_value(*inner).map(Some),
+            bare => T::from_value(bare).map(Some),
+        }
+    }
+}
+
+macro_rules! lists {
+    ($($list:ident<T $(: $bound:path)?>),*) => {$(
+        impl<T: Data $(+ $bound)?> Data for $list<T> {
+            fn ty() -> Type {
+                Type::List(Box::new(T::ty()))
+            }
+            fn to_value(&self) -> Value {
+                Value::List(self.iter().map(T::to_value).collect())
+            }
+            fn from_value(value: Value) -> Result<Self> {
+                items(value)?.map(T::from_value).collect()
+            }
+        }
+    )*};
+}
+lists!(Vec<T>, BTreeSet<T: Ord>);
+
+macro_rules! maps {
+    ($($map:ident $(: $bound:path)?),*) => {$(
+        impl<K: Data + Ord $(+ $bound)?, V: Data> Data for $map<K, V> {
+            fn ty() -> Type {
+                Type::Map(Box::new(K::ty()), Box::new(V::ty()))
+            }
+            fn to_value(&self) -> Value {
+                // In key order, so that a file does not depend on a hasher.
+                let sorted: BTreeMap<&K, &V> = self.iter().collect();
+                Value::Map(sorted.into_iter().map(|(key, value)| (key.to_value(), value.to_value())).collect())
+            }
+            fn from_value(value: Value) -> Result<Self> {
+                let Value::Map(entries) = value else { return Err(wrong("a map", &value)) };
+                entries.into_iter().map(|(key, value)| Ok((K::from_value(key)?, V::from_value(value)?))).collect()
+            }
+        }
+    )*};
+}
+maps!(BTreeMap, HashMap: std::hash::Hash);
+
+/// A tuple is a list of arguments: items that are left out at its end read as [`Value::None`].
+macro_rules! tuples {
+    ($(($($item:ident $index:tt),*))*) => {$(
+        impl<$($item: Data),*> Data for ($($item,)*) {
+            fn ty() -> Type {
+                Type::Tuple(vec![$($item::ty()),*])
+            }
+            fn to_value(&self) -> Value {
+                Value::Tuple(vec![$(self.$index.to_value()),*])
+            }
+            fn from_value(value: Value) -> Result<Self> {
+                let mut items = items(value)?;
+                Ok(($($item::from_value(items.next().unwrap_or_default())?,)*))
+            }
+        }
+    )*};
+}
+tuples!((A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));
+
+/// Declares a struct of public fields that crosses as a struct value with no schema.
+///
+/// A field that the sender does not know takes its default, so a record can grow.
+#[macro_export]
+macro_rules! record {
+    ($($(#[$meta:meta])* $visibility:vis struct $name:ident {
+        $($(#[$field_meta:meta])* $field:ident: $ty:ty,)*
+    })*) => {$(
+        $(#[$meta])*
+        #[derive(Clone, Debug, Default, PartialEq)]
+        $visibility struct $name {
+            $($(#[$field_meta])* pub $field: $ty,)*
+        }
+
+        impl $crate::Data for $name {
+            fn ty() -> $crate::Type {
+                $crate::Type::Any
+            }
+            fn to_value(&self) -> $crate::Value {
+                $crate::Value::fields([$((stringify!($field), $crate::Data::to_value(&self.$field))),*])
+            }
+            fn from_value(value: $crate::Value) -> $crate::Result<Self> {
+                let (mut fields, mut record) = ($crate::Fields::of(value)?, Self::default());
+                $(fields.read(stringify!($field), &mut record.$field)?;)*
+                Ok(record)
+            }
+        }
+    )*};
+}

@@ -1,0 +1,53 @@
+//! The one error type: a sentence for the user.
+
+use std::fmt;
+
+/// Why something was refused. Any standard error converts to it with `?`.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Error(String);
+
+/// A result whose error is an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// An error with this message.
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self(message.to_string())
+    }
+
+    /// This error, with where it happened in front: `place: message`.
+    #[must_use]
+    pub fn within(self, place: impl fmt::Display) -> Self {
+        Self(format!("{place}: {self}"))
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::new(error)
+    }
+}
+
+/// An [`Error`] with a formatted message.
+#[macro_export]
+macro_rules! failure {
+    ($($message:tt)*) => { $crate::Error::new(format_args!($($message)*)) };
+}
+
+/// Returns an [`Error`] with a formatted message from the enclosing function.
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)*) => { return Err($crate::failure!($($message)*)) };
+}

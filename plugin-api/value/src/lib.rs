@@ -1,0 +1,24 @@
+//! The plain data that the Mortise editor and its plugins exchange.
+//!
+//! Both sides link their own copy. What crosses between them is only the [`encode`]d form of a
+//! [`Value`], in which fields have names: a record can gain a field without breaking either side.
+
+#![warn(missing_docs)]
+
+mod data;
+mod encoding;
+mod error;
+pub mod records;
+mod references;
+mod schema;
+mod text;
+mod value;
+
+pub use data::{Bytes, Color, Data, Fields, Packed};
+pub use encoding::{MAX_NESTING, decode, encode};
+pub use error::{Error, Result};
+pub use glam;
+pub use references::{AssetRef, Entity};
+pub use schema::{Condition, EnumType, Field, Hints, StructType, Type, Variant};
+pub use text::{FieldName, Quoted};
+pub use value::{Name, Value};

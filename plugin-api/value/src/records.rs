@@ -1,0 +1,198 @@
+//! The extension points that the host acts on, and the records that it reads and writes.
+
+use crate::{Entity, Field, StructType, Value, record};
+
+/// The names of the extension points that the host knows, and what it passes to each.
+pub mod point {
+    /// A component type: [`super::ComponentInfo`]. Never called.
+    pub const COMPONENT: &str = "component";
+    /// A command: [`super::CommandInfo`]. Called with its own arguments.
+    pub const COMMAND: &str = "command";
+    /// A function for other plugins, whose id ends in its version: `poses.world/1`.
+    pub const SERVICE: &str = "service";
+    /// A panel: [`super::PanelInfo`]. Called to draw, with the number of its instance.
+    pub const PANEL: &str = "panel";
+    /// Called to draw in every frame, at the right of the menu bar.
+    pub const TOOLBAR: &str = "toolbar";
+    /// Called to draw in every frame, in the status bar. It may open a modal.
+    pub const STATUS: &str = "status";
+    /// Called with a document that has changes it has not seen, inside the transaction that made
+    /// them; after undo and redo it may write only derived data. Called with none for the log.
+    pub const LISTENER: &str = "listener";
+    /// Called with a document, an entity and its coming parent before a move that keeps the pose.
+    pub const REPARENT: &str = "reparent";
+    /// Called once the plugin has been swapped in.
+    pub const LOAD: &str = "load";
+    /// Called before the plugin is replaced or disabled, and when the editor closes.
+    pub const UNLOAD: &str = "unload";
+    /// Called on the editor's thread after a wake.
+    pub const POLL: &str = "poll";
+    /// State that outlives a reload: [`super::KeptInfo`]. Called for its value before one.
+    pub const STATE: &str = "state";
+    /// A group of preferences: [`super::KeptInfo`]. Never called.
+    pub const SETTINGS: &str = "settings";
+    /// Another plugin that this one needs: [`super::Requirement`]. Never called.
+    pub const REQUIREMENT: &str = "requirement";
+}
+
+record! {
+    /// A registered extension.
+    pub struct Extension {
+        /// Unique at its point.
+        id: String,
+        /// The plugin that registered it; empty for the host.
+        plugin: String,
+        /// Its point's record.
+        info: Value,
+    }
+
+    /// A component type.
+    pub struct ComponentInfo {
+        /// Its stored name, such as `spinner.Spinner`.
+        name: String,
+        /// Its earlier stored names.
+        was: Vec<String>,
+        /// Its doc comment.
+        doc: String,
+        /// Its icon.
+        icon: String,
+        /// Its fields.
+        ty: StructType,
+        /// The components that are added with it and cannot be removed before it.
+        requires: Vec<String>,
+        /// Every new entity has one, and it cannot be removed.
+        essential: bool,
+        /// It follows from other data, so it is neither saved nor in the history.
+        derived: bool,
+        /// The Inspector leaves it out.
+        hidden: bool,
+        /// The Inspector shows lower ones first.
+        order: i32,
+    }
+
+    /// A component on an entity.
+    pub struct Attached {
+        /// Its stored name.
+        name: String,
+        /// Whether it is switched on.
+        enabled: bool,
+        /// Whether a loaded plugin has a schema for it.
+        claimed: bool,
+        /// The values that no field claims.
+        unclaimed: Vec<Unclaimed>,
+    }
+
+    /// A value that is kept although no field claims it.
+    pub struct Unclaimed {
+        /// Names it for discarding.
+        key: String,
+        /// The field that held it, such as `points.2.width`.
+        path: String,
+        /// The value.
+        value: Value,
+    }
+
+    /// A command.
+    pub struct CommandInfo {
+        /// Its name in menus, the palette and the history. One without is only for programs.
+        title: String,
+        /// Its doc comment.
+        doc: String,
+        /// Its icon.
+        icon: String,
+        /// The menu that holds it, such as `Create/Light`; empty for none.
+        menu: String,
+        /// Its place in the menu. A line divides each hundred from the next.
+        order: i32,
+        /// Its shortcut, such as `Ctrl+D`. A listing has the user's own binding here.
+        shortcut: String,
+        /// The title of the panel that must be hovered or focused for the shortcut to work.
+        panel: String,
+        /// What it takes.
+        parameters: Vec<Field>,
+        /// No transaction is put around it, so each of its edits is an undo step.
+        own_steps: bool,
+    }
+
+    /// A panel.
+    pub struct PanelInfo {
+        /// Its name on its tab.
+        title: String,
+        /// Its icon.
+        icon: String,
+        /// Where it docks at first: `left`, `center`, `right`, `bottom` or `floating`.
+        dock: String,
+        /// It stays closed until the user opens it.
+        closed: bool,
+        /// Several can be open.
+        multiple: bool,
+        /// It reaches its edges, with no margin.
+        full_bleed: bool,
+        /// The dock keeps it at least this wide.
+        min_width: f32,
+    }
+
+    /// State or settings that the host keeps.
+    pub struct KeptInfo {
+        /// Its name in Preferences.
+        title: String,
+        /// Its fields.
+        ty: StructType,
+        /// State that also outlives the editor, for each project.
+        persistent: bool,
+    }
+
+    /// A plugin that another one needs.
+    pub struct Requirement {
+        /// Its id.
+        plugin: String,
+        /// The versions that will do, in Cargo's notation.
+        version: String,
+    }
+
+    /// One entry of the log.
+    pub struct LogEntry {
+        /// From 1, an error, to 5, a trace.
+        level: u32,
+        /// Seconds since the editor started.
+        time: f64,
+        /// The plugin that wrote it; empty for the host.
+        plugin: String,
+        /// What it is about.
+        category: String,
+        /// The text.
+        text: String,
+        /// The source file that it points to, or empty.
+        file: String,
+        /// The line in that file, or zero.
+        line: u32,
+        /// The entity that it is about.
+        entity: Option<Entity>,
+    }
+
+    /// A plugin that the editor knows of.
+    pub struct PluginInfo {
+        /// Its id.
+        id: String,
+        /// Its version.
+        version: String,
+        /// Its library.
+        path: String,
+        /// `running`, `disabled`, or `stopped` after a panic.
+        state: String,
+        /// Why it stopped, or why its latest build was refused.
+        problem: String,
+        /// The point and id of each of its extensions.
+        registered: Vec<(String, String)>,
+        /// Seconds spent in its own code during the latest frame.
+        frame_time: f64,
+    }
+
+    /// A document's undo history.
+    pub struct History {
+        /// Each step's label, oldest first.
+        steps: Vec<String>,
+        /// How many of them are applied; the rest can be redone.
+        applied: usize,
+    }
+}

@@ -1,0 +1,233 @@
+//! Schemas: what shape a value has, and hints on how to edit it.
+
+use crate::data::wrong;
+use crate::{Color, Data, Entity, Result, Value, record};
+
+/// The shape of a value.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Type {
+    /// True or false.
+    Bool,
+    /// A whole number.
+    Int {
+        /// 8, 16, 32 or 64.
+        bits: u8,
+        /// Whether it can be negative.
+        signed: bool,
+    },
+    /// A single-precision number.
+    F32,
+    /// A double-precision number.
+    F64,
+    /// Text.
+    Text,
+    /// Two, three or four single-precision numbers.
+    Vector(u8),
+    /// Red, green, blue and alpha.
+    Color,
+    /// One of several variants.
+    Enum(EnumType),
+    /// A value or none.
+    Option(Box<Type>),
+    /// Any number of items.
+    List(Box<Type>),
+    /// A fixed number of items.
+    Tuple(Vec<Type>),
+    /// Keys and values.
+    Map(Box<Type>, Box<Type>),
+    /// Named fields.
+    Struct(StructType),
+    /// A reference to an entity.
+    Entity,
+    /// A reference to an asset.
+    Asset,
+    /// Whatever is put there.
+    #[default]
+    Any,
+}
+
+record! {
+    /// A type with named fields.
+    pub struct StructType {
+        /// Its Rust name, by which a field editor finds it.
+        name: String,
+        /// Its fields, in order.
+        fields: Vec<Field>,
+    }
+
+    /// A type with variants.
+    pub struct EnumType {
+        /// Its Rust name, by which a field editor finds it.
+        name: String,
+        /// Its variants, in order.
+        variants: Vec<Variant>,
+        /// The value that a new one has.
+        default: Value,
+    }
+
+    /// One variant of an enum.
+    pub struct Variant {
+        /// Its name.
+        name: String,
+        /// Its earlier names.
+        was: Vec<String>,
+        /// The tuple or struct that it carries.
+        payload: Option<Type>,
+    }
+
+    /// One field of a struct.
+    pub struct Field {
+        /// Its name.
+        name: String,
+        /// Its type.
+        ty: Type,
+        /// The value that a new one has.
+        default: Value,
+        /// How it is edited and stored.
+        hints: Hints,
+    }
+
+    /// How a field is edited and stored. In an option, list or map they apply to the items.
+    pub struct Hints {
+        /// Its doc comment, shown as a tooltip.
+        doc: String,
+        /// Its earlier names.
+        was: Vec<String>,
+        /// The least and greatest value that the Inspector offers.
+        range: Option<(f64, f64)>,
+        /// The change per point dragged.
+        step: Option<f64>,
+        /// Shown after a number.
+        unit: String,
+        /// The Inspector leaves it out.
+        hidden: bool,
+        /// The Inspector shows it but does not edit it.
+        read_only: bool,
+        /// A component's field that files leave out.
+        not_saved: bool,
+        /// A text has several lines.
+        multiline: bool,
+        /// The Inspector shows it only while this holds.
+        show_if: Option<Condition>,
+        /// The kind of asset that it accepts; empty for any.
+        asset: String,
+        /// The name of the field editor that draws it.
+        editor: String,
+    }
+
+    /// Holds while a sibling field has one of some values.
+    pub struct Condition {
+        /// The sibling.
+        field: String,
+        /// The values.
+        values: Vec<Value>,
+    }
+}
+
+impl Condition {
+    /// Whether it holds for this struct value.
+    pub fn holds(&self, owner: &Value) -> bool {
+        owner.field(&self.field).is_some_and(|value| self.values.contains(value))
+    }
+}
+
+impl StructType {
+    /// The field of this name.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The struct value in which every field has its default.
+    pub fn default_value(&self) -> Value {
+        Value::fields(self.fields.iter().map(|field| (field.name.as_str(), field.default.clone())))
+    }
+}
+
+impl Variant {
+    /// This variant with a default payload.
+    pub fn default_value(&self) -> Value {
+        Value::Variant(self.name.as_str().into(), self.payload.as_ref().map(|ty| Box::new(ty.default_value())))
+    }
+}
+
+impl Type {
+    /// The value of a new list item or a newly filled option.
+    pub fn default_value(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int { .. } => Value::Int(0),
+            Self::F32 => Value::F32(0.0),
+            Self::F64 => Value::F64(0.0),
+            Self::Text => Value::Text(String::new()),
+            Self::Vector(length) => Value::Tuple(vec![Value::F32(0.0); usize::from(*length)]),
+            Self::Color => Color::WHITE.to_value(),
+            Self::Enum(ty) => ty.default.clone(),
+            Self::Option(_) | Self::Any => Value::None,
+            Self::List(_) => Value::List(Vec::new()),
+            Self::Tuple(items) => Value::Tuple(items.iter().map(Self::default_value).collect()),
+            Self::Map(..) => Value::Map(Vec::new()),
+            Self::Struct(ty) => ty.default_value(),
+            Self::Entity => Value::Entity(Entity::NONE),
+            Self::Asset => Value::Asset(Box::default()),
+        }
+    }
+
+    /// The values that an integer type can hold.
+    pub fn int_range(&self) -> Option<std::ops::RangeInclusive<i128>> {
+        let Self::Int { bits, signed } = *self else { return None };
+        let count = 1i128 << bits.min(64);
+        Some(if signed { -count / 2..=count / 2 - 1 } else { 0..=count - 1 })
+    }
+}
+
+/// A type crosses as its variant's name and contents. One that the reader does not know is `Any`.
+impl Data for Type {
+    fn ty() -> Type {
+        Type::Any
+    }
+
+    fn to_value(&self) -> Value {
+        let (name, contents) = match self {
+            Self::Bool => ("Bool", Value::None),
+            Self::Int { bits, signed } => ("Int", (*bits, *signed).to_value()),
+            Self::F32 => ("F32", Value::None),
+            Self::F64 => ("F64", Value::None),
+            Self::Text => ("Text", Value::None),
+            Self::Vector(length) => ("Vector", length.to_value()),
+            Self::Color => ("Color", Value::None),
+            Self::Enum(ty) => ("Enum", ty.to_value()),
+            Self::Option(inner) => ("Option", inner.to_value()),
+            Self::List(item) => ("List", item.to_value()),
+            Self::Tuple(items) => ("Tuple", items.to_value()),
+            Self::Map(key, value) => ("Map", Value::Tuple(vec![key.to_value(), value.to_value()])),
+            Self::Struct(ty) => ("Struct", ty.to_value()),
+            Self::Entity => ("Entity", Value::None),
+            Self::Asset => ("Asset", Value::None),
+            Self::Any => ("Any", Value::None),
+        };
+        Value::Variant(name.into(), (contents != Value::None).then(|| Box::new(contents)))
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        let Value::Variant(name, contents) = value else { return Err(wrong("a type", &value)) };
+        let contents = contents.map(|contents| *contents).unwrap_or_default();
+        Ok(match name.as_str() {
+            "Bool" => Self::Bool,
+            "Int" => Data::from_value(contents).map(|(bits, signed)| Self::Int { bits, signed })?,
+            "F32" => Self::F32,
+            "F64" => Self::F64,
+            "Text" => Self::Text,
+            "Vector" => Self::Vector(Data::from_value(contents)?),
+            "Color" => Self::Color,
+            "Enum" => Self::Enum(Data::from_value(contents)?),
+            "Option" => Self::Option(Box::new(Data::from_value(contents)?)),
+            "List" => Self::List(Box::new(Data::from_value(contents)?)),
+            "Tuple" => Self::Tuple(Data::from_value(contents)?),
+            "Map" => Data::from_value(contents).map(|(key, value)| Self::Map(Box::new(key), Box::new(value)))?,
+            "Struct" => Self::Struct(Data::from_value(contents)?),
+            "Entity" => Self::Entity,
+            "Asset" => Self::Asset,
+            _ => Self::Any,
+        })
+    }
+}

@@ -1,0 +1,147 @@
+//! A tree of plain data that needs no schema to be read, compared or written.
+
+use crate::{AssetRef, Entity};
+
+/// A field or variant name. Short ones need no allocation.
+pub type Name = smol_str::SmolStr;
+
+/// Any component, field, argument or result. It prints as RON.
+#[derive(Clone, Debug, Default)]
+pub enum Value {
+    /// No value: an empty option, or the result of a function that has none.
+    #[default]
+    None,
+    /// A filled option.
+    Some(Box<Value>),
+    /// True or false.
+    Bool(bool),
+    /// A whole number of any width.
+    Int(i128),
+    /// A single-precision number.
+    F32(f32),
+    /// A double-precision number.
+    F64(f64),
+    /// Text.
+    Text(String),
+    /// Bulk data between plugins; a component cannot hold it.
+    Bytes(Vec<u8>),
+    /// Any number of items.
+    List(Vec<Value>),
+    /// A fixed number of items: a vector, a colour or a variant's payload.
+    Tuple(Vec<Value>),
+    /// Keys and their values.
+    Map(Vec<(Value, Value)>),
+    /// Named fields.
+    Struct(Vec<(Name, Value)>),
+    /// An enum's variant, whose payload is a tuple or a struct.
+    Variant(Name, Option<Box<Value>>),
+    /// A reference to an entity.
+    Entity(Entity),
+    /// A reference to an asset.
+    Asset(Box<AssetRef>),
+}
+
+impl Value {
+    /// A struct with these fields.
+    pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        Self::Struct(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
+    }
+
+    /// A struct's field.
+    pub fn field(&self, name: &str) -> Option<&Value> {
+        let Self::Struct(fields) = self else { return None };
+        fields.iter().find(|(field, _)| field == name).map(|(_, value)| value)
+    }
+
+    /// A struct's field, to change.
+    pub fn field_mut(&mut self, name: &str) -> Option<&mut Value> {
+        let Self::Struct(fields) = self else { return None };
+        fields.iter_mut().find(|(field, _)| field == name).map(|(_, value)| value)
+    }
+
+    /// Any kind of number, as a float.
+    pub fn as_f64(&self) -> Option<f64> {
+        match *self {
+            Self::Int(number) => Some(number as f64),
+            Self::F32(number) => Some(number.into()),
+            Self::F64(number) => Some(number),
+            _ => None,
+        }
+    }
+
+    /// Any number that is whole.
+    pub fn as_int(&self) -> Option<i128> {
+        match *self {
+            Self::Int(number) => Some(number),
+            _ => {
+                self.as_f64().filter(|number| number.fract() == 0.0 && number.abs() < 1e38).map(|number| number as i128)
+            }
+        }
+    }
+
+    /// Text.
+    pub fn as_str(&self) -> Option<&str> {
+        if let Self::Text(text) = self { Some(text) } else { None }
+    }
+
+    /// The items of a list or tuple.
+    pub fn items(&self) -> Option<&[Value]> {
+        if let Self::List(items) | Self::Tuple(items) = self { Some(items) } else { None }
+    }
+
+    /// Calls `visit` on this value and then on everything inside it.
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Value)) {
+        visit(self);
+        match self {
+            Self::Some(inner) | Self::Variant(_, Some(inner)) => inner.visit_mut(visit),
+            Self::List(items) | Self::Tuple(items) => items.iter_mut().for_each(|item| item.visit_mut(visit)),
+            Self::Struct(fields) => fields.iter_mut().for_each(|(_, value)| value.visit_mut(visit)),
+            Self::Map(entries) => entries.iter_mut().for_each(|(key, value)| {
+                key.visit_mut(visit);
+                value.visit_mut(visit);
+            }),
+            _ => {}
+        }
+    }
+
+    /// What this is, in a few words for an error message.
+    pub fn describe(&self) -> String {
+        match self {
+            Self::Text(text) if text.len() > 40 => "a text".into(),
+            Self::Text(_) => format!("the text {self}"),
+            Self::Bytes(_) => "bytes".into(),
+            Self::Some(_) => "an option".into(),
+            Self::List(items) | Self::Tuple(items) => format!("{} items", items.len()),
+            Self::Map(_) => "a map".into(),
+            Self::Struct(_) => "a struct".into(),
+            Self::Variant(name, _) => name.to_string(),
+            Self::Entity(_) => "an entity".into(),
+            Self::Asset(_) => "an asset".into(),
+            _ => self.to_string(),
+        }
+    }
+}
+
+/// Floats of different widths are compared at the narrower one, since a file does not record width.
+impl PartialEq for Value {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::None, Self::None) => true,
+            (Self::Some(a), Self::Some(b)) => a == b,
+            (Self::Bool(a), Self::Bool(b)) => a == b,
+            (Self::Int(a), Self::Int(b)) => a == b,
+            (Self::F32(a), Self::F32(b)) => a == b,
+            (Self::F64(a), Self::F64(b)) => a == b,
+            (Self::F32(a), Self::F64(b)) | (Self::F64(b), Self::F32(a)) => *a == *b as f32,
+            (Self::Text(a), Self::Text(b)) => a == b,
+            (Self::Bytes(a), Self::Bytes(b)) => a == b,
+            (Self::List(a), Self::List(b)) | (Self::Tuple(a), Self::Tuple(b)) => a == b,
+            (Self::Map(a), Self::Map(b)) => a == b,
+            (Self::Struct(a), Self::Struct(b)) => a == b,
+            (Self::Variant(a, x), Self::Variant(b, y)) => a == b && x == y,
+            (Self::Entity(a), Self::Entity(b)) => a == b,
+            (Self::Asset(a), Self::Asset(b)) => a == b,
+            _ => false,
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! Turns a function into an extension: a declaration, and a shim that fetches its parameters.
+//!
+//! Which parameters and results a kind of extension allows is up to the SDK's `Param`, `Argument`
+//! and `Output` traits, so a wrong one is reported at its own type.
+
+use crate::options;
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{FnArg, ItemFn, ReturnType, Type};
+
+/// The function as it was written, so that editors still understand it, and its registration.
+pub fn expand(kind: &str, settings: TokenStream, item: TokenStream) -> TokenStream {
+    let registration = syn::parse2(item.clone()).and_then(|function| registration(kind, settings, &function));
+    let registration = registration.unwrap_or_else(syn::Error::into_compile_error);
+    quote!(#item #registration)
+}
+
+fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Result<TokenStream> {
+    let signature = &function.sig;
+    if signature.asyncness.is_some() || signature.generics.type_params().next().is_some() {
+        return Err(syn::Error::new(signature.ident.span(), "the editor cannot call an async or generic function"));
+    }
+    let kind = syn::Ident::new(kind, Span::call_site());
+    let (mut describe, mut fetch, mut pass, mut finish) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut position = 0usize;
+    for (index, input) in signature.inputs.iter().enumerate() {
+        let FnArg::Typed(input) = input else {
+            return Err(syn::Error::new(
+                input.span(),
+                "the editor calls free functions; keep data in a #[derive(State)] struct",
+            ));
+        };
+        let (local, span) = (format_ident!("__parameter_{index}"), input.ty.span());
+        if let Type::Reference(reference) = &*input.ty {
+            let (ty, mutable) = (&reference.elem, reference.mutability);
+            let param = quote_spanned!(span=> <#ty as __sdk::Param<::mortise_sdk::declare::#kind>>);
+            describe.push(quote!(#param::describe(&mut declaration);));
+            fetch.push(quote!(let #mutable #local = #param::fetch(__call)?;));
+            pass.push(quote!(&#mutable *#local));
+            finish.extend(mutable.map(|_| quote!(#param::finish(#local, __call)?;)));
+        } else {
+            let (ty, pattern) = (&input.ty, &input.pat);
+            let name = quote!(#pattern).to_string().replace("mut ", "");
+            let argument = quote_spanned!(span=> <#ty as __sdk::Argument<::mortise_sdk::declare::#kind>>);
+            describe.push(quote!(#argument::describe(&mut declaration, #name);));
+            fetch.push(quote!(let #local = #argument::fetch(__call, #position, #name)?;));
+            pass.push(quote!(#local));
+            position += 1;
+        }
+    }
+    let (fallible, output) = result(&signature.output);
+    let fallible = fallible.then(|| quote_spanned!(signature.output.span()=> ?));
+    let deliver = output.map(|ty| {
+        let output = quote_spanned!(ty.span()=> <#ty as __sdk::Output<::mortise_sdk::declare::#kind>>);
+        describe.push(quote!(#output::describe(&mut declaration);));
+        quote!(#output::deliver(__output, __call)?;)
+    });
+    let (name, doc, calls) =
+        (&signature.ident, options::doc(&function.attrs), options::calls(&options::parse(settings)?)?);
+    Ok(quote! {
+        #[allow(unused_mut, clippy::let_unit_value)]
+        const _: () = {
+            use ::mortise_sdk::__private as __sdk;
+            __sdk::register!(
+                {
+                    let mut declaration = ::mortise_sdk::declare::#kind::new(stringify!(#name), #doc) #calls;
+                    #(#describe)*
+                    declaration
+                },
+                |__call| {
+                    #(#fetch)*
+                    let __output = #name(#(#pass),*) #fallible;
+                    #(#finish)*
+                    #deliver
+                    Ok(())
+                }
+            );
+        };
+    })
+}
+
+/// Whether the function returns a `Result`, and what it gives on success unless that is `()`.
+fn result(output: &ReturnType) -> (bool, Option<&Type>) {
+    let ReturnType::Type(_, ty) = output else { return (false, None) };
+    let last = if let Type::Path(path) = &**ty { path.path.segments.last() } else { None };
+    let success = match last {
+        Some(syn::PathSegment { ident, arguments: syn::PathArguments::AngleBracketed(arguments) })
+            if ident == "Result" =>
+        {
+            arguments.args.first()
+        }
+        _ => None,
+    };
+    let (fallible, ty) = if let Some(syn::GenericArgument::Type(ty)) = success { (true, ty) } else { (false, &**ty) };
+    (fallible, Some(ty).filter(|ty| !matches!(ty, Type::Tuple(unit) if unit.elems.is_empty())))
+}

@@ -1,0 +1,60 @@
+//! The macros of `mortise-sdk`, which documents them. Their errors point at the author's own token.
+
+mod data;
+mod function;
+mod kept;
+mod options;
+
+use proc_macro::TokenStream;
+use syn::DeriveInput;
+
+fn derive(input: TokenStream, expand: fn(&DeriveInput) -> syn::Result<proc_macro2::TokenStream>) -> TokenStream {
+    syn::parse(input).and_then(|input| expand(&input)).unwrap_or_else(syn::Error::into_compile_error).into()
+}
+
+#[proc_macro_derive(Data, attributes(field))]
+pub fn data(input: TokenStream) -> TokenStream {
+    derive(input, data::derive)
+}
+
+#[proc_macro_derive(Component, attributes(component, field))]
+pub fn component(input: TokenStream) -> TokenStream {
+    derive(input, kept::component)
+}
+
+#[proc_macro_derive(State, attributes(state, field))]
+pub fn state(input: TokenStream) -> TokenStream {
+    derive(input, kept::state)
+}
+
+#[proc_macro_derive(Settings, attributes(settings, field))]
+pub fn settings(input: TokenStream) -> TokenStream {
+    derive(input, kept::settings)
+}
+
+/// Each attribute is the same expansion around one type of `mortise_sdk::declare`.
+macro_rules! attributes {
+    ($($attribute:ident => $kind:ident,)*) => {$(
+        #[proc_macro_attribute]
+        pub fn $attribute(options: TokenStream, item: TokenStream) -> TokenStream {
+            function::expand(stringify!($kind), options.into(), item.into()).into()
+        }
+    )*};
+}
+
+attributes! {
+    command => Command,
+    field_editor => FieldEditor,
+    inspector => Inspector,
+    listener => Listener,
+    on_load => OnLoad,
+    on_reparent => OnReparent,
+    on_unload => OnUnload,
+    overlay => Overlay,
+    panel => Panel,
+    service => Service,
+    status => Status,
+    system => System,
+    tool => Tool,
+    toolbar => Toolbar,
+}

@@ -1,0 +1,79 @@
+//! The options inside an attribute. Most become a call of the builder method of the same name, so
+//! the compiler checks their names and types and reports a mistake where the author wrote it.
+
+use proc_macro2::{Span, TokenStream};
+use quote::quote_spanned;
+use syn::parse::{Parse, ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::{Attribute, Expr, Ident, LitStr, Token};
+
+/// `name`, `name = value` or `name(tokens)`. A lone string is `named = "string"`.
+pub struct Setting {
+    pub name: Ident,
+    pub value: Option<Expr>,
+    pub list: Option<TokenStream>,
+}
+
+impl Parse for Setting {
+    fn parse(input: ParseStream<'_>) -> syn::Result<Self> {
+        if input.peek(LitStr) {
+            return Ok(Self { name: Ident::new("named", input.span()), value: Some(input.parse()?), list: None });
+        }
+        let mut setting = Self { name: input.parse()?, value: None, list: None };
+        if input.parse::<Option<Token![=]>>()?.is_some() {
+            setting.value = Some(input.parse()?);
+        } else if input.peek(syn::token::Paren) {
+            let list;
+            syn::parenthesized!(list in input);
+            setting.list = Some(list.parse()?);
+        }
+        Ok(setting)
+    }
+}
+
+impl Setting {
+    /// The builder call: `.name(value)`, or `.name::<T>()` for each type in a list.
+    pub fn call(&self) -> syn::Result<TokenStream> {
+        let Self { name, value, list } = self;
+        let Some(list) = list else { return Ok(quote_spanned!(name.span()=> .#name(#value))) };
+        let types = Punctuated::<syn::Type, Token![,]>::parse_terminated.parse2(list.clone())?.into_iter();
+        Ok(quote_spanned!(name.span()=> #(.#name::<#types>())*))
+    }
+}
+
+pub fn parse(tokens: TokenStream) -> syn::Result<Vec<Setting>> {
+    Ok(Punctuated::<Setting, Token![,]>::parse_terminated.parse2(tokens)?.into_iter().collect())
+}
+
+/// The settings in every attribute of this name, each of which must be one of `known`.
+pub fn of(attributes: &[Attribute], attribute: &str, known: &[&str]) -> syn::Result<Vec<Setting>> {
+    let mut settings = Vec::new();
+    for found in attributes.iter().filter(|found| found.path().is_ident(attribute)) {
+        settings.extend(parse(found.meta.require_list()?.tokens.clone())?);
+    }
+    if let Some(Setting { name, .. }) = settings.iter().find(|setting| !known.iter().any(|known| setting.name == known))
+    {
+        let message = format!("#[{attribute}] has no option `{name}` here; it takes {}", known.join(", "));
+        return Err(syn::Error::new(name.span(), message));
+    }
+    Ok(settings)
+}
+
+pub fn calls(settings: &[Setting]) -> syn::Result<TokenStream> {
+    settings.iter().map(Setting::call).collect()
+}
+
+/// The doc comment, as one paragraph.
+pub fn doc(attributes: &[Attribute]) -> LitStr {
+    let lines =
+        attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).filter_map(|attribute| match &attribute
+            .meta
+            .require_name_value()
+            .ok()?
+            .value
+        {
+            Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(line), .. }) => Some(line.value().trim().to_owned()),
+            _ => None,
+        });
+    LitStr::new(&lines.collect::<Vec<_>>().join(" "), Span::call_site())
+}

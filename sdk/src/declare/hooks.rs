@@ -1,0 +1,81 @@
+//! Declares functions that run when something happens.
+
+use super::panels::plain_kinds;
+use super::parameters::{Argument, Call, Function, Kind};
+use crate::component::qualified;
+use crate::records::point;
+use crate::runtime::entry::plugin_id;
+use crate::{Changes, Entity, EntityRef, Event, LogReader, Result, Scene, failure};
+
+plain_kinds! {
+    /// `#[on_load]`: runs once the plugin is in place, also after each reload.
+    OnLoad => point::LOAD;
+    /// `#[on_unload]`: runs before the plugin is replaced or disabled, and when the editor closes.
+    OnUnload => point::UNLOAD;
+    /// `#[on_reparent]`: runs inside a move that keeps the pose, before the entity moves.
+    ///
+    /// It takes the entity as an `EntityRef`, and its coming parent as an `Option<Entity>`.
+    OnReparent => point::REPARENT;
+}
+
+impl Argument<OnReparent> for EntityRef {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        Ok(call.peek::<Scene>(0)?.entity(call.peek(1)?))
+    }
+}
+
+impl Argument<OnReparent> for Option<Entity> {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek(2)
+    }
+}
+
+/// `#[listener]`: runs for each [`Event`], which it takes as `&Event`. It may also take the
+/// [`Scene`] in which it happened.
+///
+/// It runs inside the transaction that caused the event, so its own edits join that undo step.
+/// After undo and redo it is told what they changed, and can then write only derived components.
+/// It does not hear its own plugin's log.
+pub struct Listener(String);
+
+impl Listener {
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self(qualified(function))
+    }
+}
+
+impl Kind for Listener {
+    fn point(&self) -> &'static str {
+        point::LISTENER
+    }
+    fn id(&self) -> String {
+        self.0.clone()
+    }
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        let (scene, cursor): (Option<Scene>, u64) = (call.take(0)?, call.take(1)?);
+        call.subject = scene.unwrap_or_else(Scene::active).entity(Entity::NONE);
+        let events = match scene {
+            Some(scene) => Changes::from_cursor(scene, cursor).read(scene),
+            None => {
+                let entries = LogReader::from_cursor(cursor).read().into_iter();
+                entries
+                    .filter(|entry| entry.plugin != plugin_id())
+                    .map(|entry| Event::Logged(Box::new(entry)))
+                    .collect()
+            }
+        };
+        events.into_iter().try_for_each(|event| {
+            call.event = Some(event);
+            function(call)
+        })
+    }
+}
+
+provide!(Event, [Listener], |call| call.event.clone().ok_or_else(|| failure!("there is no event"))?);
+
+impl Argument<Listener> for Scene {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        Ok(call.subject.scene())
+    }
+}

@@ -1,0 +1,56 @@
+//! What a plugin can declare, and the options of each attribute.
+//!
+//! An option is the method of the same name: `#[panel("Log", dock = Dock::Bottom, closed)]` calls
+//! [`Panel::named`], [`Panel::dock`] and [`Panel::closed`].
+//!
+//! A declared function asks for what it needs by its parameters, in any order. Every one may take
+//! `&mut Editor` and a reference to any of the plugin's [`State`](trait@crate::State) and
+//! [`Settings`](trait@crate::Settings) types; each kind below says what else. Every one may return
+//! a `Result`: an error is reported, and rolls back the function's edits.
+
+/// Implements `Param` for a type that is made anew for each call of these kinds.
+macro_rules! provide {
+    ($ty:ty, [$($kind:ty),*], |$call:ident| $make:expr) => {$(
+        impl $crate::declare::parameters::Param<$kind> for $ty {
+            type Guard = Box<Self>;
+            fn fetch($call: &mut $crate::declare::parameters::Call) -> $crate::Result<Box<Self>> {
+                Ok(Box::new($make))
+            }
+        }
+    )*};
+}
+pub(crate) use provide;
+
+/// Defines builder methods that each set one field.
+macro_rules! options {
+    ($($(#[$doc:meta])* $name:ident($($argument:ident: $ty:ty)?) => |$this:ident| $set:expr;)*) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub fn $name(mut self $(, $argument: $ty)?) -> Self {
+            let $this = &mut self;
+            $set;
+            self
+        }
+    )*};
+}
+pub(crate) use options;
+
+mod commands;
+mod component;
+mod hooks;
+mod inspectors;
+mod panels;
+#[allow(missing_docs, reason = "only macros name these")]
+pub(crate) mod parameters;
+#[allow(missing_docs, reason = "only macros name its functions")]
+pub(crate) mod schema;
+mod systems;
+
+pub use crate::spatial::{Overlay, Tool};
+pub use commands::{Command, Service};
+pub use component::ComponentType;
+pub use hooks::{Listener, OnLoad, OnReparent, OnUnload};
+pub use inspectors::{Editable, FieldEditor, FieldEditorInfo, Inspector, InspectorInfo};
+pub use panels::{Dock, Panel, Status, Toolbar};
+pub use schema::{FieldSchema, HoldsAssets, HoldsNumbers, HoldsText};
+pub use systems::{System, Time};

@@ -1,0 +1,106 @@
+//! How a declared function gets its parameters and hands back its result.
+
+use crate::{Data, Editor, Entity, EntityRef, Event, Result, Scene, Value};
+use std::ops::DerefMut;
+
+/// A declared function behind its shim.
+pub type Function = fn(&mut Call) -> Result<()>;
+
+/// One call from the host.
+pub struct Call {
+    arguments: Vec<Value>,
+    /// The entity that an inspector, system or hook is working on.
+    pub(crate) subject: EntityRef,
+    pub(crate) event: Option<Event>,
+    pub(crate) reply: Value,
+}
+
+impl Call {
+    pub(crate) fn new(arguments: Value) -> Self {
+        let arguments = match arguments {
+            Value::List(items) | Value::Tuple(items) => items,
+            Value::None => Vec::new(),
+            single => vec![single],
+        };
+        Self { arguments, subject: Scene::default().entity(Entity::NONE), event: None, reply: Value::None }
+    }
+
+    /// Takes an argument; one that was left out reads as [`Value::None`].
+    pub(crate) fn take<T: Data>(&mut self, position: usize) -> Result<T> {
+        T::from_value(self.arguments.get_mut(position).map(std::mem::take).unwrap_or_default())
+    }
+
+    /// Reads an argument and leaves it for other parameters.
+    pub(crate) fn peek<T: Data>(&self, position: usize) -> Result<T> {
+        T::from_value(self.arguments.get(position).cloned().unwrap_or_default())
+    }
+
+    /// Takes the subject from the first two arguments.
+    pub(crate) fn take_subject(&mut self) -> Result<()> {
+        self.subject = self.take::<Scene>(0)?.entity(self.take(1)?);
+        Ok(())
+    }
+}
+
+/// A declaration, as the host needs it.
+pub trait Kind: Send + Sync {
+    fn point(&self) -> &'static str;
+    fn id(&self) -> String;
+    fn info(&self) -> Result<Value> {
+        Ok(Value::fields([]))
+    }
+    /// Answers one call from the host, by calling the function any number of times.
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        function(call)
+    }
+}
+
+/// A type that a function of kind `K` can borrow.
+#[diagnostic::on_unimplemented(
+    message = "a `{K}` function cannot borrow `{Self}`",
+    label = "not available here",
+    note = "`mortise_sdk::declare` lists what each kind of function can take"
+)]
+pub trait Param<K> {
+    type Guard: DerefMut<Target = Self>;
+    fn describe(_declaration: &mut K) {}
+    fn fetch(call: &mut Call) -> Result<Self::Guard>;
+    /// Runs after the function has succeeded, if it borrowed mutably.
+    fn finish(_guard: Self::Guard, _call: &mut Call) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A type that a function of kind `K` can take by value.
+#[diagnostic::on_unimplemented(
+    message = "a `{K}` function cannot take `{Self}` by value",
+    label = "not available here",
+    note = "`mortise_sdk::declare` lists what each kind of function can take"
+)]
+pub trait Argument<K>: Sized {
+    fn describe(_declaration: &mut K, _name: &str) {}
+    fn fetch(call: &mut Call, position: usize, name: &str) -> Result<Self>;
+}
+
+/// A type that a function of kind `K` can return.
+#[diagnostic::on_unimplemented(message = "a `{K}` function cannot return `{Self}`", label = "nothing would use this")]
+pub trait Output<K> {
+    fn describe(_declaration: &mut K) {}
+    fn deliver(self, call: &mut Call) -> Result<()>;
+}
+
+impl<K> Param<K> for Editor {
+    type Guard = Box<Self>;
+    fn fetch(_: &mut Call) -> Result<Box<Self>> {
+        Ok(Box::new(Editor::new()))
+    }
+}
+
+/// Marks the kinds whose function is about one entity, which it can take as an [`EntityRef`].
+pub trait HasSubject {}
+
+impl<K: HasSubject> Argument<K> for EntityRef {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        Ok(call.subject)
+    }
+}

@@ -1,0 +1,115 @@
+//! Declares systems: functions that run for each entity that has some components.
+
+use super::parameters::{Call, Function, HasSubject, Kind, Output, Param};
+use crate::component::qualified;
+use crate::records::point;
+use crate::{Changes, Component, Entity, EntityRef, Event, Result, Scene, Value, bail, record};
+use std::collections::BTreeSet;
+
+record! {
+    /// The clock of a playing scene.
+    pub struct Time {
+        /// Seconds since the last update.
+        delta: f32,
+        /// Seconds since play began.
+        elapsed: f64,
+    }
+}
+
+/// `#[system]`: runs in each update of a playing scene, for each entity that has all the components
+/// that it takes as `&T` or `&mut T`, switched on. It may take `&Time` and the [`EntityRef`].
+///
+/// It may return a derived component, which the entity then has for as long as it matches.
+pub struct System {
+    id: String,
+    editing: bool,
+    inputs: Vec<&'static str>,
+    output: Option<&'static str>,
+}
+
+impl System {
+    /// The extension point of systems that run in play. They are called with a scene and a [`Time`].
+    pub const POINT: &str = "system";
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self { id: qualified(function), editing: false, inputs: Vec::new(), output: None }
+    }
+
+    options! {
+        /// It runs while editing instead, for the entities whose inputs changed, as a
+        /// [`Listener`](super::Listener) does.
+        editing() => |this| this.editing = true;
+    }
+
+    /// Every entity that may match, or that has an output which it may no longer deserve.
+    fn candidates(&self, scene: Scene) -> BTreeSet<Entity> {
+        self.inputs.first().into_iter().chain(&self.output).flat_map(|name| scene.ids_with(name)).collect()
+    }
+
+    fn changed(&self, scene: Scene, cursor: u64) -> BTreeSet<Entity> {
+        let mut changed = BTreeSet::new();
+        for event in Changes::from_cursor(scene, cursor).read(scene) {
+            match event.component() {
+                Some((entity, name)) if self.inputs.contains(&name) => drop(changed.insert(entity)),
+                None if event == Event::Reset => return self.candidates(scene),
+                _ => {}
+            }
+        }
+        changed
+    }
+
+    fn visit(&self, entity: EntityRef, call: &mut Call, function: Function) -> Result<()> {
+        if self.inputs.iter().all(|name| entity.is_enabled(name)) {
+            call.subject = entity;
+            return function(call);
+        }
+        self.output.filter(|name| entity.has_named(name)).map_or(Ok(()), |name| entity.remove_named(name))
+    }
+}
+
+impl Kind for System {
+    fn point(&self) -> &'static str {
+        if self.editing { point::LISTENER } else { Self::POINT }
+    }
+    fn id(&self) -> String {
+        self.id.clone()
+    }
+    fn info(&self) -> Result<Value> {
+        if self.inputs.is_empty() {
+            bail!("the system {} must take at least one component", self.id);
+        }
+        Ok(Value::fields([]))
+    }
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        let Some(scene) = call.take::<Option<Scene>>(0)? else { return Ok(()) };
+        let entities = if self.editing { self.changed(scene, call.take(1)?) } else { self.candidates(scene) };
+        entities.into_iter().try_for_each(|entity| self.visit(scene.entity(entity), call, function))
+    }
+}
+
+impl HasSubject for System {}
+
+provide!(Time, [System], |call| call.peek::<Option<Time>>(1)?.unwrap_or_default());
+
+impl<T: Component> Param<System> for T {
+    type Guard = Box<Self>;
+    fn describe(system: &mut System) {
+        system.inputs.push(T::name());
+    }
+    fn fetch(call: &mut Call) -> Result<Box<Self>> {
+        T::from_value(call.subject.value(T::name())?).map(Box::new)
+    }
+    fn finish(component: Box<Self>, call: &mut Call) -> Result<()> {
+        call.subject.set(&*component)
+    }
+}
+
+impl<T: Component> Output<System> for T {
+    fn describe(system: &mut System) {
+        system.output = Some(T::name());
+    }
+    fn deliver(self, call: &mut Call) -> Result<()> {
+        call.subject.insert(self)
+    }
+}

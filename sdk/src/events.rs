@@ -1,0 +1,105 @@
+//! What happens in a scene, for listeners and for caches that ask when they need to.
+
+use crate::records::LogEntry;
+use crate::runtime::host::{collect, host};
+use crate::{Entity, Scene};
+use mortise_plugin_api::scene::{Change, ChangeKind};
+
+/// Something that happened, by an edit or by undo, redo or a rollback.
+///
+/// Events come in batches, so an entity that one names may be gone by the time it is read.
+/// Components are given by stored name.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// Anything may have changed: the scene is new to this reader, or its schemas changed.
+    Reset,
+    /// An entity appeared. Each of its components follows as added.
+    EntityCreated(Entity),
+    /// An entity went. Each of its components came before as removed.
+    EntityDeleted(Entity),
+    /// An entity's name changed.
+    EntityRenamed(Entity),
+    /// An entity's parent or its place among its siblings changed.
+    EntityMoved(Entity),
+    /// An entity's own active flag changed.
+    EntityActiveChanged(Entity),
+    /// An entity gained a component.
+    ComponentAdded(Entity, &'static str),
+    /// An entity lost a component.
+    ComponentRemoved(Entity, &'static str),
+    /// A component's value or enabled flag changed.
+    ComponentChanged(Entity, &'static str),
+    /// Ends each batch in which more than the selection changed.
+    SceneChanged,
+    /// An entity joined the selection.
+    Selected(Entity),
+    /// An entity left the selection.
+    Deselected(Entity),
+    /// The selection became empty.
+    SelectionCleared,
+    /// Something was logged. Only listeners get this.
+    Logged(Box<LogEntry>),
+}
+
+impl Event {
+    /// The entity and component, if a component was added, removed or changed.
+    pub fn component(&self) -> Option<(Entity, &'static str)> {
+        match *self {
+            Self::ComponentAdded(entity, name)
+            | Self::ComponentRemoved(entity, name)
+            | Self::ComponentChanged(entity, name) => Some((entity, name)),
+            _ => None,
+        }
+    }
+
+    /// Whether the selection changed.
+    pub fn is_selection(&self) -> bool {
+        matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared)
+    }
+
+    fn of(change: Change) -> Option<Self> {
+        let (entity, name) = (Entity(change.entity), change.component.as_str());
+        Some(match change.kind {
+            ChangeKind::RESET => Self::Reset,
+            ChangeKind::CREATED => Self::EntityCreated(entity),
+            ChangeKind::DELETED => Self::EntityDeleted(entity),
+            ChangeKind::RENAMED => Self::EntityRenamed(entity),
+            ChangeKind::MOVED => Self::EntityMoved(entity),
+            ChangeKind::ACTIVE => Self::EntityActiveChanged(entity),
+            ChangeKind::COMPONENT_ADDED => Self::ComponentAdded(entity, name),
+            ChangeKind::COMPONENT_REMOVED => Self::ComponentRemoved(entity, name),
+            ChangeKind::COMPONENT_CHANGED => Self::ComponentChanged(entity, name),
+            ChangeKind::SELECTED => Self::Selected(entity),
+            ChangeKind::DESELECTED => Self::Deselected(entity),
+            ChangeKind::SELECTION_CLEARED => Self::SelectionCleared,
+            _ => return None,
+        })
+    }
+}
+
+/// A cursor into a scene's changes, so that a cache does work only for what changed.
+#[derive(Clone, Debug, Default)]
+pub struct Changes {
+    scene: Scene,
+    cursor: u64,
+}
+
+impl Changes {
+    pub(crate) fn from_cursor(scene: Scene, cursor: u64) -> Self {
+        Self { scene, cursor }
+    }
+
+    /// What happened since the last read. The first read of a scene begins with [`Event::Reset`].
+    pub fn read(&mut self, scene: Scene) -> Vec<Event> {
+        if scene != self.scene {
+            *self = Self { scene, cursor: 0 };
+        }
+        let changes = collect(|out| host().scene.changes()(scene.0, &mut self.cursor, out)).unwrap_or_default();
+        let mut events: Vec<Event> = changes.into_iter().filter_map(Event::of).collect();
+        if !events.iter().all(Event::is_selection) {
+            events.push(Event::SceneChanged);
+        }
+        events
+    }
+}

@@ -1,0 +1,125 @@
+//! Write plugins for the Mortise editor in safe Rust.
+//!
+//! ```
+//! use mortise_sdk::prelude::*;
+//!
+//! /// How much damage an entity can take.
+//! #[derive(Component, Default)]
+//! struct Health {
+//!     #[field(range = 0.0..=100.0)]
+//!     points: f32,
+//! }
+//!
+//! #[command("health.heal", title = "Heal", menu = "Edit")]
+//! fn heal(editor: &mut Editor) -> Result<()> {
+//!     for entity in editor.scene().selected() {
+//!         entity.update(|health: &mut Health| health.points = 100.0)?;
+//!     }
+//!     Ok(())
+//! }
+//!
+//! export_plugin!();
+//! # fn main() {}
+//! ```
+//!
+//! The host owns all data and records every edit, so a plugin has no undo code and can be replaced
+//! at any moment. [`declare`] lists what a plugin can add; [`Editor`], [`Scene`] and [`ui::Ui`] are
+//! what it works with.
+
+#![warn(missing_docs)]
+
+extern crate self as mortise_sdk;
+
+mod assets;
+mod component;
+pub mod declare;
+mod editor;
+mod entity;
+mod events;
+pub mod extensions;
+pub mod icons;
+mod logging;
+#[allow(missing_docs, reason = "only macros name these")]
+mod runtime;
+mod scene;
+mod settings;
+pub mod spatial;
+mod state;
+mod tasks;
+pub mod ui;
+
+pub use assets::{Asset, Assets};
+pub use component::{Component, short_name, title_case};
+pub use editor::Editor;
+pub use entity::EntityRef;
+pub use events::{Changes, Event};
+pub use logging::LogReader;
+pub use mortise_value::{
+    AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Packed, Result, StructType, Type,
+    Value, Variant, bail, failure, glam, record, records,
+};
+pub use scene::Scene;
+pub use settings::Settings;
+pub use state::{State, StateGuard};
+pub use tasks::Task;
+pub use {bytemuck, log};
+
+/// Makes a struct a component type. It also needs `Default`. [`declare::ComponentType`] lists the
+/// options of `#[component(...)]`, and [`declare::FieldSchema`] those of `#[field(...)]`.
+pub use mortise_sdk_macros::Component;
+/// Lets a struct or enum be a component's field or a command's argument. It also needs `Default`.
+pub use mortise_sdk_macros::Data;
+/// Makes a struct a page of Preferences, named by `#[settings(title = "...")]`. See [`trait@Settings`].
+pub use mortise_sdk_macros::Settings;
+/// Makes a struct the plugin's own state, which outlives a reload. See [`trait@State`].
+pub use mortise_sdk_macros::State;
+
+macro_rules! attributes {
+    ($($attribute:ident => $kind:ident,)*) => {$(
+        #[doc = concat!("Declares a function as a [`declare::", stringify!($kind), "`], which lists its options.")]
+        pub use mortise_sdk_macros::$attribute;
+    )*};
+}
+
+attributes! {
+    command => Command,
+    field_editor => FieldEditor,
+    inspector => Inspector,
+    listener => Listener,
+    on_load => OnLoad,
+    on_reparent => OnReparent,
+    on_unload => OnUnload,
+    overlay => Overlay,
+    panel => Panel,
+    service => Service,
+    status => Status,
+    system => System,
+    tool => Tool,
+    toolbar => Toolbar,
+}
+
+/// Everything that most plugins need.
+pub mod prelude {
+    pub use crate::declare::{Dock, Time};
+    pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+    pub use crate::spatial::prelude::*;
+    pub use crate::ui::{Button, Number, Rect, Response, Role, Sense, Stroke, Text, TextEdit, Ui};
+    pub use crate::{
+        AssetRef, Color, Component, Data, Editor, Entity, EntityRef, Error, Event, Result, Scene, Settings, State,
+        Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
+        on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
+    };
+}
+
+/// What the macros expand to. It can change in any version.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::__register as register;
+    pub use crate::component::qualified;
+    pub use crate::declare::parameters::{Argument, Call, Output, Param};
+    pub use crate::declare::schema::*;
+    pub use crate::runtime::entry::{Plugin, Registration, Requires, describe};
+    pub use crate::{settings::glue as settings, state::glue as state};
+    pub use inventory::submit;
+    pub use mortise_value::{Data, Fields, Result, Type, Value};
+}

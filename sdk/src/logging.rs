@@ -1,0 +1,67 @@
+//! Sends the `log` crate's output to the editor, and reads the editor's log.
+
+use crate::records::LogEntry;
+use crate::runtime::host::{host, receive};
+use crate::{Editor, Entity, EntityRef};
+use mortise_plugin_api::log::Message;
+use std::panic::Location;
+
+struct Logger;
+
+fn write(level: log::Level, category: &str, text: &str, (file, line): (&str, u32), entity: Entity) {
+    let (category, text, file) = (category.into(), text.into(), file.into());
+    host().log.write()(host().mailbox, Message { level: level as u32, category, text, file, line, entity: entity.0 });
+}
+
+impl log::Log for Logger {
+    fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+        true
+    }
+
+    fn log(&self, record: &log::Record<'_>) {
+        // Without `target:` the target is a module path, which says less than the plugin's id.
+        let category = if Some(record.target()) == record.module_path() { "" } else { record.target() };
+        let place = (record.file().unwrap_or_default(), record.line().unwrap_or_default());
+        write(record.level(), category, &record.args().to_string(), place, Entity::NONE);
+    }
+
+    fn flush(&self) {}
+}
+
+pub fn install() {
+    if log::set_logger(&Logger).is_ok() {
+        log::set_max_level(log::LevelFilter::Trace);
+    }
+}
+
+impl EntityRef {
+    /// Logs a message about this entity. A double click on it in the Console selects the entity.
+    #[track_caller]
+    pub fn log(self, level: log::Level, text: &str) {
+        write(level, "", text, (Location::caller().file(), Location::caller().line()), self.id());
+    }
+}
+
+impl Editor {
+    /// Logs a message that points at a line of some other file, such as a script.
+    pub fn log_at(&self, level: log::Level, text: &str, file: &str, line: u32) {
+        write(level, "", text, (file, line), Entity::NONE);
+    }
+}
+
+/// A cursor into the editor's log.
+#[derive(Clone, Debug, Default, crate::Data)]
+pub struct LogReader {
+    cursor: u64,
+}
+
+impl LogReader {
+    pub(crate) fn from_cursor(cursor: u64) -> Self {
+        Self { cursor }
+    }
+
+    /// The entries since the last read that the editor still keeps.
+    pub fn read(&mut self) -> Vec<LogEntry> {
+        receive(|out| host().log.read()(&mut self.cursor, out)).unwrap_or_default()
+    }
+}

@@ -1,0 +1,113 @@
+//! What the host calls: the entry point, and the callback behind every extension.
+
+use super::host::{self, check, host};
+use super::panics;
+use crate::declare::parameters::{Call, Function, Kind};
+use mortise_plugin_api::registry::Callback;
+use mortise_plugin_api::{API_VERSION, Host, RSlice, Sink, Status};
+use mortise_value::records::{Requirement, point};
+use mortise_value::{Data, Value, decode, encode};
+use std::sync::OnceLock;
+
+pub use mortise_plugin_api::Plugin;
+
+/// One extension, as a macro leaves it for [`load`] to find.
+pub struct Registration {
+    /// File and line: link order is arbitrary, so this is what orders a plugin's extensions.
+    pub place: (&'static str, u32),
+    pub declare: fn() -> Box<dyn Kind>,
+    pub function: Function,
+}
+
+inventory::collect!(Registration);
+
+static PLUGIN: OnceLock<Plugin> = OnceLock::new();
+static EXTENSIONS: OnceLock<Vec<(Box<dyn Kind>, Function)>> = OnceLock::new();
+
+pub fn describe(id: &'static str, version: &'static str) -> &'static Plugin {
+    PLUGIN.get_or_init(|| Plugin { api: API_VERSION, id: id.into(), version: version.into(), load })
+}
+
+/// This plugin's id; empty in its own unit tests, where no editor has loaded it.
+pub fn plugin_id() -> &'static str {
+    PLUGIN.get().map_or("", |plugin| plugin.id.as_str())
+}
+
+extern "C" fn load(editor: &Host, error: Sink<'_, u8>) -> Status {
+    panics::install_hook();
+    panics::guard(error, || {
+        host::connect(editor)?;
+        crate::logging::install();
+        let mut found: Vec<&Registration> = inventory::iter::<Registration>.into_iter().collect();
+        found.sort_by_key(|registration| registration.place);
+        let extensions =
+            EXTENSIONS.get_or_init(|| found.iter().map(|found| ((found.declare)(), found.function)).collect());
+        for (context, (kind, _)) in extensions.iter().enumerate() {
+            let (id, info) = (kind.id(), encode(&kind.info()?));
+            let callback = Callback { context, call };
+            check(host().registry.register()(kind.point().into(), id.as_str().into(), info[..].into(), callback))?;
+        }
+        Ok(Vec::new())
+    })
+}
+
+extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -> Status {
+    panics::guard(out, || {
+        let (kind, function) = &EXTENSIONS.get().expect("the plugin is loaded")[index];
+        let mut call = Call::new(decode(&arguments)?);
+        kind.run(&mut call, *function)?;
+        Ok(encode(&call.reply))
+    })
+}
+
+/// A plugin that this one needs, and the versions of it that will do.
+pub struct Requires(pub &'static str, pub &'static str);
+
+impl Kind for Requires {
+    fn point(&self) -> &'static str {
+        point::REQUIREMENT
+    }
+    fn id(&self) -> String {
+        crate::component::qualified(self.0)
+    }
+    fn info(&self) -> crate::Result<Value> {
+        Ok(Requirement { plugin: self.0.into(), version: self.1.into() }.to_value())
+    }
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __register {
+    ($declaration:expr, $function:expr) => {
+        $crate::__private::submit! {
+            $crate::__private::Registration {
+                place: (file!(), line!()),
+                declare: || ::std::boxed::Box::new($declaration),
+                function: $function,
+            }
+        }
+    };
+}
+
+/// Makes this library a plugin. Write it once, anywhere in the crate.
+///
+/// The plugin's id and version are the package's. It may have another id, and may need other
+/// plugins, whose versions are given in Cargo's notation:
+///
+/// ```
+/// mortise_sdk::export_plugin!(id = "road", requires = ["transform" = "0.1", "render" = "*"]);
+/// # fn main() {}
+/// ```
+#[macro_export]
+macro_rules! export_plugin {
+    ($(requires = $requires:tt)?) => {
+        $crate::export_plugin!(id = env!("CARGO_PKG_NAME") $(, requires = $requires)?);
+    };
+    (id = $id:expr $(, requires = [$($plugin:literal = $version:literal),* $(,)?])? $(,)?) => {
+        #[unsafe(no_mangle)]
+        extern "C" fn mortise_plugin_entry() -> &'static $crate::__private::Plugin {
+            $crate::__private::describe($id, env!("CARGO_PKG_VERSION"))
+        }
+        $($($crate::__register!($crate::__private::Requires($plugin, $version), |_| Ok(()));)*)?
+    };
+}

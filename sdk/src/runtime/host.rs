@@ -1,0 +1,82 @@
+//! The host's tables, and the few shapes in which results come back from them.
+
+use mortise_plugin_api::{self as api, Host, Mailbox, Sink, Status, Table};
+use mortise_value::{Data, Error, Result, decode, failure};
+use std::sync::OnceLock;
+
+macro_rules! tables {
+    ($($name:ident: $table:ty,)*) => {
+        pub struct Tables {
+            pub mailbox: Mailbox,
+            $(pub $name: $table,)*
+        }
+
+        /// Fetches every table; the host has checked each one's layout.
+        pub fn connect(host: &Host) -> Result<()> {
+            let tables = Tables { mailbox: host.mailbox, $($name: table(host)?,)* };
+            TABLES.set(tables).map_err(|_| failure!("the library was loaded twice"))
+        }
+    };
+}
+
+tables! {
+    registry: api::registry::RegistryRef,
+    scene: api::scene::SceneRef,
+    selection: api::selection::SelectionRef,
+    history: api::history::HistoryRef,
+    assets: api::assets::AssetsRef,
+    log: api::log::LogRef,
+    layout: api::layout::LayoutRef,
+    widgets: api::widgets::WidgetsRef,
+    paint: api::paint::PaintRef,
+    input: api::input::InputRef,
+    gpu: api::gpu::GpuRef,
+}
+
+static TABLES: OnceLock<Tables> = OnceLock::new();
+
+fn table<T: Table>(host: &Host) -> Result<T> {
+    let pointer = (host.table)(T::ID.into(), T::LAYOUT);
+    if pointer.is_null() {
+        return Err(failure!("the editor has no matching `{}` table", T::ID));
+    }
+    // SAFETY: `Table` promises that `T` is a transparent pointer, and the host that it points to
+    // a table which begins with `T`'s layout and is never freed.
+    Ok(unsafe { std::mem::transmute_copy(&pointer) })
+}
+
+pub fn host() -> &'static Tables {
+    TABLES.get().expect("this works only in a plugin that the editor has loaded")
+}
+
+/// The host's verdict, with its reason if it refused.
+pub fn check(status: Status) -> Result<()> {
+    if status == Status::OK {
+        return Ok(());
+    }
+    let mut reason = Vec::new();
+    host().registry.last_error()(Sink::new(&mut |piece| reason.extend_from_slice(piece)));
+    Err(Error::new(String::from_utf8_lossy(&reason)))
+}
+
+/// Everything that the host writes into the sink.
+pub fn collect<T: Clone>(call: impl FnOnce(Sink<'_, T>) -> Status) -> Result<Vec<T>> {
+    let mut items = Vec::new();
+    check(call(Sink::new(&mut |piece| items.extend_from_slice(piece))))?;
+    Ok(items)
+}
+
+/// The text that the host writes into the sink.
+pub fn text(call: impl FnOnce(Sink<'_, u8>) -> Status) -> Result<String> {
+    Ok(String::from_utf8(collect(call)?)?)
+}
+
+/// The value that the host writes into the sink.
+pub fn receive<T: Data>(call: impl FnOnce(Sink<'_, u8>) -> Status) -> Result<T> {
+    T::from_value(decode(&collect(call)?)?)
+}
+
+/// A value's bytes, for the host.
+pub fn send(data: &impl Data) -> Vec<u8> {
+    mortise_value::encode(&data.to_value())
+}

@@ -1,0 +1,132 @@
+//! A document as plugins see it.
+
+use crate::runtime::host::{check, collect, host, text};
+use crate::{Component, Data, Entity, EntityRef, Result, Type, Value};
+use mortise_plugin_api::selection::SelectMode;
+use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
+use std::collections::HashSet;
+
+/// A handle to an open document. Every edit through it can be undone.
+///
+/// Once the document is closed, reads find nothing and writes fail.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Scene(pub(crate) DocumentId);
+
+pub(crate) fn raw(entities: &[Entity]) -> RSlice<'_, EntityId> {
+    bytemuck::cast_slice(entities).into()
+}
+
+pub(crate) fn ids(call: impl FnOnce(Sink<'_, EntityId>) -> Status) -> Result<Vec<Entity>> {
+    Ok(collect(call)?.into_iter().map(Entity).collect())
+}
+
+impl Scene {
+    pub(crate) fn active() -> Self {
+        Self(host().scene.active()())
+    }
+
+    /// The entity with this id, whether or not it exists.
+    pub fn entity(self, id: Entity) -> EntityRef {
+        EntityRef { scene: self, id }
+    }
+
+    pub(crate) fn entities(self, ids: Vec<Entity>) -> Vec<EntityRef> {
+        ids.into_iter().map(|id| self.entity(id)).collect()
+    }
+
+    /// How many entities there are.
+    pub fn count(self) -> usize {
+        host().scene.count()(self.0) as usize
+    }
+
+    /// The entities that have no parent, in order.
+    pub fn roots(self) -> Vec<EntityRef> {
+        self.entity(Entity::NONE).children()
+    }
+
+    /// Every entity, in hierarchy order.
+    pub fn all(self) -> Vec<EntityRef> {
+        self.entity(Entity::NONE).descendants()
+    }
+
+    /// The first entity in hierarchy order with this name.
+    pub fn find(self, name: &str) -> Option<EntityRef> {
+        let mut found = Entity::NONE;
+        (host().scene.find()(self.0, name.into(), &mut found.0) == Status::OK).then(|| self.entity(found))
+    }
+
+    /// The entities that have a `T`, in no particular order.
+    pub fn with<T: Component>(self) -> Vec<EntityRef> {
+        self.entities(self.ids_with(T::name()))
+    }
+
+    /// The ids of the entities that have the component of this name, in no particular order.
+    pub fn ids_with(self, component: &str) -> Vec<Entity> {
+        ids(|out| host().scene.with()(self.0, component.into(), out)).unwrap_or_default()
+    }
+
+    /// Creates a root entity. It has every essential component, such as `Transform`.
+    pub fn spawn(self, name: &str) -> Result<EntityRef> {
+        self.entity(Entity::NONE).spawn_child(name)
+    }
+
+    /// These entities and their descendants as the text of a scene file.
+    pub fn copy(self, entities: &[Entity]) -> Result<String> {
+        text(|out| host().scene.copy()(self.0, raw(entities), out))
+    }
+
+    /// Adds the entities of a scene file's text, with new ids, and gives their roots.
+    pub fn paste(self, text: &str, parent: Option<Entity>) -> Result<Vec<Entity>> {
+        ids(|out| host().scene.paste()(self.0, text.into(), parent.unwrap_or_default().0, out))
+    }
+
+    /// Copies subtrees, each next to its original, and gives the copies' roots. References among
+    /// them point into the copies.
+    pub fn duplicate(self, entities: &[Entity]) -> Result<Vec<Entity>> {
+        ids(|out| host().scene.duplicate()(self.0, raw(entities), out))
+    }
+
+    /// The ids of the selected entities, in the order they were selected.
+    pub fn selection(self) -> Vec<Entity> {
+        ids(|out| host().selection.get()(self.0, out)).unwrap_or_default()
+    }
+
+    /// The selected entities, in the order they were selected.
+    pub fn selected(self) -> Vec<EntityRef> {
+        self.entities(self.selection())
+    }
+
+    /// The selected entities that have no selected ancestor: those that a move acts on.
+    pub fn selected_roots(self) -> Vec<EntityRef> {
+        let selected = self.selected();
+        let ids: HashSet<Entity> = selected.iter().map(|entity| entity.id).collect();
+        selected.into_iter().filter(|entity| !entity.ancestors().any(|ancestor| ids.contains(&ancestor.id))).collect()
+    }
+
+    /// Makes these entities the selection. Selecting is not an undo step.
+    pub fn select(self, entities: &[Entity]) -> Result<()> {
+        check(host().selection.select()(self.0, raw(entities), SelectMode::REPLACE))
+    }
+
+    /// Adds entities to the selection.
+    pub fn select_also(self, entities: &[Entity]) -> Result<()> {
+        check(host().selection.select()(self.0, raw(entities), SelectMode::ADD))
+    }
+
+    /// Takes entities out of the selection.
+    pub fn deselect(self, entities: &[Entity]) -> Result<()> {
+        check(host().selection.select()(self.0, raw(entities), SelectMode::REMOVE))
+    }
+}
+
+impl Data for Scene {
+    fn ty() -> Type {
+        u64::ty()
+    }
+    fn to_value(&self) -> Value {
+        self.0.0.to_value()
+    }
+    fn from_value(value: Value) -> Result<Self> {
+        u64::from_value(value).map(|handle| Self(DocumentId(handle)))
+    }
+}

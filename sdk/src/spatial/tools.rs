@@ -1,0 +1,7 @@
+//! Declares viewport tools and overlays.
+
+/// `#[tool]`
+pub struct Tool;
+
+/// `#[overlay]`
+pub struct Overlay;
