@@ -37,6 +37,7 @@ mod editor;
 mod entity;
 mod events;
 pub mod extensions;
+pub mod gpu;
 pub mod icons;
 mod logging;
 #[allow(missing_docs, reason = "only macros name these")]

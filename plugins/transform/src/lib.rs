@@ -1,1 +1,81 @@
+//! Gives every entity a pose, works out where that puts it in the world, and keeps it there when it
+//! gets a new parent.
+//!
+//! World poses are worked out when they are asked for, so there is nothing here to go stale.
 
+#![forbid(unsafe_code)]
+
+use mortise_sdk::Packed;
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::{Isolated, Locked, inverse_pose};
+use std::collections::HashMap;
+
+mortise_sdk::register_component!(Transform);
+mortise_sdk::register_component!(Locked);
+mortise_sdk::register_component!(Isolated);
+
+/// World matrices for the length of one call, in which each ancestor is read once.
+#[derive(Default)]
+struct Poses(HashMap<Entity, Mat4>);
+
+impl Poses {
+    fn world_from_local(&mut self, entity: EntityRef) -> Mat4 {
+        // A loop, because a hierarchy can be deeper than the stack.
+        let (mut unknown, mut world_from_local) = (Vec::new(), Mat4::IDENTITY);
+        for link in std::iter::successors(Some(entity), |link| link.parent()) {
+            if let Some(known) = self.0.get(&link.id()) {
+                world_from_local = *known;
+                break;
+            }
+            unknown.push(link);
+        }
+        for link in unknown.into_iter().rev() {
+            world_from_local *= link.get::<Transform>().unwrap_or_default().matrix();
+            self.0.insert(link.id(), world_from_local);
+        }
+        world_from_local
+    }
+}
+
+#[service("poses.world/1")]
+fn world_poses(scene: Scene, entities: Packed<Entity>) -> Packed<Mat4> {
+    let mut poses = Poses::default();
+    Packed(entities.0.into_iter().map(|id| poses.world_from_local(scene.entity(id))).collect())
+}
+
+/// The parent that the user was last warned of, so that moving many entities there warns once.
+#[derive(State, Default)]
+struct Warned {
+    parent: Option<Entity>,
+}
+
+#[on_reparent]
+fn keep_world_pose(entity: EntityRef, parent: Option<Entity>, warned: &mut Warned) -> Result<()> {
+    let Some(mut transform) = entity.get::<Transform>() else { return Ok(()) };
+    let mut poses = Poses::default();
+    let [world_from_old, world_from_new] = [entity.parent(), parent.map(|id| entity.scene().entity(id))]
+        .map(|parent| parent.map_or(Mat4::IDENTITY, |parent| poses.world_from_local(parent)));
+    if world_from_old == world_from_new {
+        return Ok(());
+    }
+    let mut shifted = world_from_old * transform.matrix();
+    // The difference of the positions is taken first, which is exact for neighbours far from the origin.
+    shifted.w_axis -= world_from_new.w_axis.with_w(0.0);
+    let new_from_local = inverse_pose(Mat4 { w_axis: Vec4::W, ..world_from_new }) * shifted;
+    if !new_from_local.is_finite() {
+        bail!("{:?} is too large or too far away to keep its pose there", entity.name());
+    }
+    let exact = transform.set_matrix(new_from_local);
+    let target = Some(parent.unwrap_or_default());
+    if !exact && std::mem::replace(&mut warned.parent, target) != target {
+        let text = format!(
+            "{:?} would need shear to keep its shape under its new parent, so it has its position and the nearest \
+             rotation and scale",
+            entity.name()
+        );
+        entity.log(log::Level::Warn, &text);
+    }
+    entity.set(&transform)
+}
+
+export_plugin!(id = "transform");

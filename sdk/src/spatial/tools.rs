@@ -1,7 +1,104 @@
-//! Declares viewport tools and overlays.
+//! Declares viewport tools and overlays. The plugin that shows a viewport finds and calls them.
 
-/// `#[tool]`
-pub struct Tool;
+use super::{Viewport, services};
+use crate::component::qualified;
+use crate::declare::parameters::{Call, Kind, Param};
+use crate::declare::{options, provide};
+use crate::ui::Ui;
+use crate::{Data, Editor, Result, Value, icons, record, title_case};
 
-/// `#[overlay]`
-pub struct Overlay;
+record! {
+    /// Describes an extension at [`Tool::POINT`].
+    pub struct ToolInfo {
+        /// The name of its button.
+        title: String,
+        /// The icon on its button.
+        icon: String,
+    }
+}
+
+/// `#[tool("Title", ...)]`: a way of working in the viewports, with a button in their toolbar. One
+/// tool is in use at a time, and runs in every frame of every viewport.
+///
+/// It takes `&mut Ui` and `&mut` [`Viewport`]. Its id is `plugin.function`. For a shortcut, declare
+/// a command of the same id that calls [`Editor::use_tool`].
+pub struct Tool(String, ToolInfo);
+
+impl Tool {
+    /// The extension point of tools. They are called with a [`Viewport`], and may return it changed.
+    pub const POINT: &str = "tool";
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self(qualified(function), ToolInfo { title: title_case(function), icon: icons::BUILD.into() })
+    }
+
+    options! {
+        /// The name of its button; the default comes from the function's name.
+        named(title: &str) => |this| this.1.title = title.into();
+        /// The icon on its button, from [`icons`](crate::icons).
+        icon(icon: &str) => |this| this.1.icon = icon.into();
+    }
+}
+
+impl Kind for Tool {
+    fn point(&self) -> &'static str {
+        Self::POINT
+    }
+    fn id(&self) -> String {
+        self.0.clone()
+    }
+    fn info(&self) -> Result<Value> {
+        Ok(self.1.to_value())
+    }
+}
+
+/// `#[overlay]`: draws over every viewport in every frame, whichever [`Tool`] is in use. Overlays
+/// run before the tool, so their handles get the pointer first.
+///
+/// It takes `&mut Ui` and `&mut` [`Viewport`].
+pub struct Overlay(String);
+
+impl Overlay {
+    /// The extension point of overlays. They are called as tools are.
+    pub const POINT: &str = "overlay";
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self(qualified(function))
+    }
+}
+
+impl Kind for Overlay {
+    fn point(&self) -> &'static str {
+        Self::POINT
+    }
+    fn id(&self) -> String {
+        self.0.clone()
+    }
+}
+
+provide!(Ui, [Tool, Overlay], |_call| Ui::new());
+
+macro_rules! take_viewport {
+    ($($kind:ty),*) => {$(
+        impl Param<$kind> for Viewport {
+            type Guard = Box<Self>;
+            fn fetch(call: &mut Call) -> Result<Box<Self>> {
+                call.peek(0).map(Box::new)
+            }
+            fn finish(viewport: Box<Self>, call: &mut Call) -> Result<()> {
+                call.reply = viewport.to_value();
+                Ok(())
+            }
+        }
+    )*};
+}
+take_viewport!(Tool, Overlay);
+
+impl Editor {
+    /// Makes the [`Tool`] with this id the one in use. With none, viewports only select.
+    pub fn use_tool(&self, id: Option<&str>) -> Result<()> {
+        services::call_if_provided(services::USE_TOOL, (id.map(String::from),))
+    }
+}

@@ -1,0 +1,187 @@
+//! The editor's graphics adapter, for a plugin that draws with its own shaders.
+//!
+//! It is shaped like WebGPU. Each resource is freed when it is dropped, work runs in the order of
+//! the calls, and a validation error fails the call that caused it. So does having no adapter. To
+//! run on OpenGL too, keep within the limits of WebGL 2.
+
+use crate::Result;
+use crate::runtime::host::{check, collect, host};
+use bytemuck::Pod;
+use mortise_plugin_api::gpu as api;
+use mortise_plugin_api::{RSlice, Status};
+use std::marker::PhantomData;
+
+pub use api::{Attribute, BindingKind, BufferKind, Compare, Draw, Format, Raster, Wrap};
+pub use api::{GpuHandle as Handle, PassSpec as Pass, TextureSpec};
+
+/// A handle that is released with its owner, on the editor's thread.
+#[derive(Debug)]
+struct Owned(Handle, PhantomData<*const ()>);
+
+impl Owned {
+    fn new(create: impl FnOnce(&mut Handle) -> Status) -> Result<Self> {
+        let mut handle = Handle::default();
+        check(create(&mut handle))?;
+        Ok(Self(handle, PhantomData))
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        host().gpu.release()(self.0);
+    }
+}
+
+macro_rules! resources {
+    ($($(#[$doc:meta])* $name:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Debug)]
+        pub struct $name(Owned);
+
+        impl $name {
+            /// Names it in a [`Draw`], a [`Pass`] or a [`BindGroup`], for as long as it lives.
+            pub fn handle(&self) -> Handle {
+                self.0.0
+            }
+        }
+    )*};
+}
+
+resources! {
+    /// Vertices, indices or uniforms.
+    Buffer,
+    /// A two-dimensional image that shaders read or draw to.
+    Texture,
+    /// How a shader reads a texture.
+    Sampler,
+    /// The resources of one `@group` of a shader.
+    BindGroup,
+    /// Shaders and their fixed-function state.
+    Pipeline,
+}
+
+impl Buffer {
+    /// A buffer of `size` zero bytes.
+    pub fn zeroed(kind: BufferKind, size: usize) -> Result<Self> {
+        Owned::new(|out| host().gpu.buffer()(kind, size as u64, out)).map(Self)
+    }
+
+    /// A buffer that holds these items.
+    pub fn new<T: Pod>(kind: BufferKind, items: &[T]) -> Result<Self> {
+        let buffer = Self::zeroed(kind, size_of_val(items))?;
+        buffer.write(0, items)?;
+        Ok(buffer)
+    }
+
+    /// Overwrites the items from index `first` on. They must span a multiple of four bytes.
+    pub fn write<T: Pod>(&self, first: usize, items: &[T]) -> Result<()> {
+        let offset = (first * size_of::<T>()) as u64;
+        check(host().gpu.write_buffer()(self.handle(), offset, bytemuck::cast_slice(items).into()))
+    }
+}
+
+impl Texture {
+    /// A zeroed texture.
+    pub fn new(spec: TextureSpec) -> Result<Self> {
+        Owned::new(|out| host().gpu.texture()(spec, out)).map(Self)
+    }
+
+    /// A texture to draw to, with 1 or 4 samples in each pixel.
+    pub fn target(size: [u32; 2], format: Format, samples: u32) -> Result<Self> {
+        Self::new(TextureSpec { size, format, levels: 1, samples })
+    }
+
+    /// Writes tightly packed rows into the region `[x, y, width, height]` of a mip level.
+    pub fn write(&self, level: u32, region: [u32; 4], bytes: &[u8]) -> Result<()> {
+        check(host().gpu.write_texture()(self.handle(), level, region, bytes.into()))
+    }
+
+    /// Waits for the work so far, and reads a region as tightly packed rows.
+    pub fn read(&self, region: [u32; 4]) -> Result<Vec<u8>> {
+        collect(|out| host().gpu.read_texture()(self.handle(), region, out))
+    }
+}
+
+impl Sampler {
+    /// A sampler that blends neighbouring texels if it is `linear`. Unless `compare` is
+    /// [`Compare::ALWAYS`], it is a comparison sampler for depth.
+    pub fn new(linear: bool, wrap: [Wrap; 2], compare: Compare) -> Result<Self> {
+        Owned::new(|out| host().gpu.sampler()(linear, wrap, compare, out)).map(Self)
+    }
+}
+
+impl BindGroup {
+    /// Resources in the order of their `@binding`. It fits any pipeline's group of the same kinds.
+    pub fn new(bindings: &[(BindingKind, Handle)]) -> Result<Self> {
+        let bindings: Vec<_> = bindings.iter().map(|&(kind, resource)| api::Binding { kind, resource }).collect();
+        Owned::new(|out| host().gpu.bind_group()(bindings[..].into(), out)).map(Self)
+    }
+}
+
+/// One vertex buffer of a pipeline: tightly packed attributes, whose locations count on from the
+/// buffer before.
+#[derive(Clone, Copy, Debug)]
+pub enum VertexLayout<'a> {
+    /// It steps once for each vertex.
+    PerVertex(&'a [Attribute]),
+    /// It steps once for each instance.
+    PerInstance(&'a [Attribute]),
+}
+
+/// Describes a [`Pipeline`].
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PipelineSpec<'a> {
+    /// WGSL source.
+    pub shader: &'a str,
+    /// The vertex entry point.
+    pub vertex: &'a str,
+    /// The fragment entry point, or empty.
+    pub fragment: &'a str,
+    /// Its vertex buffers.
+    pub buffers: &'a [VertexLayout<'a>],
+    /// The bindings of each group, numbered from zero.
+    pub groups: &'a [&'a [BindingKind]],
+    /// The colour target.
+    pub color: Format,
+    /// The depth target.
+    pub depth: Format,
+    /// The depth test.
+    pub compare: Compare,
+    /// Constant and slope-scaled depth bias.
+    pub depth_bias: [f32; 2],
+    /// Samples in each pixel of the targets; zero counts as one.
+    pub samples: u32,
+    /// Everything else.
+    pub raster: Raster,
+}
+
+impl Pipeline {
+    /// Compiles a pipeline. A mistake in the shader is the error.
+    pub fn new(spec: PipelineSpec<'_>) -> Result<Self> {
+        let buffers = spec.buffers.iter().map(|layout| match *layout {
+            VertexLayout::PerVertex(list) => api::VertexLayout { attributes: list.into(), per_instance: false },
+            VertexLayout::PerInstance(list) => api::VertexLayout { attributes: list.into(), per_instance: true },
+        });
+        let buffers: Vec<_> = buffers.collect();
+        let groups: Vec<RSlice<'_, BindingKind>> = spec.groups.iter().map(|&group| group.into()).collect();
+        let raw = api::PipelineSpec {
+            shader: spec.shader.into(),
+            vertex: spec.vertex.into(),
+            fragment: spec.fragment.into(),
+            buffers: buffers[..].into(),
+            groups: groups[..].into(),
+            color: spec.color,
+            depth: spec.depth,
+            compare: spec.compare,
+            depth_bias: spec.depth_bias,
+            samples: spec.samples.max(1),
+            raster: spec.raster,
+        };
+        Owned::new(|out| host().gpu.pipeline()(raw, out)).map(Self)
+    }
+}
+
+/// Runs one render pass.
+pub fn run(pass: Pass, draws: &[Draw]) -> Result<()> {
+    check(host().gpu.pass()(pass, draws.into()))
+}

@@ -1,0 +1,74 @@
+//! How tools and overlays take the pointer from a viewport, and the ready-made point handle.
+
+use super::Viewport;
+use crate::glam::{Vec2, Vec3};
+use crate::ui::{Role, Stroke, Ui};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+/// What the user is doing to a handle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grab {
+    /// Nothing.
+    Idle,
+    /// A press would take it.
+    Hovered,
+    /// The button went down on it in this frame.
+    Pressed,
+    /// It is being dragged, up to and including the frame of the release.
+    Dragged,
+    /// Escape ended its drag. The editor takes the edits back.
+    Cancelled,
+}
+
+impl Grab {
+    /// Whether it is pressed or dragged.
+    pub fn is_held(self) -> bool {
+        matches!(self, Self::Pressed | Self::Dragged)
+    }
+}
+
+impl Viewport {
+    /// Claims the pointer for a handle, so that a drag of it neither selects nor reaches another.
+    ///
+    /// `key` tells the handle from this function's others, and `under_pointer` is whether it lies at
+    /// the pointer's [`origin`](super::Pointer::origin). The edits of one drag are one undo step.
+    pub fn grab(&mut self, key: impl Hash, under_pointer: bool) -> Grab {
+        let id = BuildHasherDefault::<DefaultHasher>::new().hash_one((&self.caller, key)) | 1;
+        let pointer = &mut self.pointer;
+        if pointer.holder == id {
+            return if pointer.cancelled { Grab::Cancelled } else { Grab::Dragged };
+        }
+        if !(pointer.free && under_pointer) {
+            return Grab::Idle;
+        }
+        pointer.free = false;
+        if !pointer.pressed {
+            return Grab::Hovered;
+        }
+        pointer.holder = id;
+        Grab::Pressed
+    }
+
+    /// A dot at a point of the world. While it is dragged, the point follows the pointer in the
+    /// plane that is square to `normal`, or in the plane of the screen if that one is seen edge-on.
+    pub fn point_handle(&mut self, ui: &mut Ui, key: impl Hash, point: &mut Vec3, normal: Vec3) -> Grab {
+        let near = |dot: Vec2| dot.distance(self.pointer.origin) <= 9.0;
+        let grab = self.grab(key, self.view.project(*point).is_some_and(near));
+        if grab == Grab::Pressed {
+            self.pointer.anchor = *point;
+        }
+        if grab.is_held() {
+            let (view, anchor) = (self.view, self.pointer.anchor);
+            let edge_on = view.toward(anchor).dot(normal.normalize_or_zero()).abs() < 0.05;
+            let under = |at| view.ray(at).hit_plane(anchor, if edge_on { view.forward } else { normal });
+            if let (Some(from), Some(to)) = (under(self.pointer.origin), under(self.pointer.position)) {
+                *point = anchor + (to - from);
+            }
+        }
+        if let Some(dot) = self.view.project(*point) {
+            let (radius, fill) = if grab == Grab::Idle { (5.5, Role::Accent) } else { (7.0, Role::Outline) };
+            ui.paint_circle(dot, radius, fill, Stroke::new(1.5, Role::OnAccent));
+        }
+        grab
+    }
+}

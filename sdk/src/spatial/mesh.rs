@@ -1,0 +1,138 @@
+//! Meshes, images and materials: what a plugin makes for the renderer to draw.
+
+use crate::glam::{Vec2, Vec3};
+use crate::{Asset, AssetRef, Bytes, Color, Component, Packed, Result, bail, record};
+
+record! {
+    /// Triangles. Put one in the asset store and name it in a [`MeshRenderer`](super::MeshRenderer),
+    /// or turn it into a [`GeneratedMesh`].
+    pub struct Mesh {
+        /// Each vertex's position.
+        positions: Packed<Vec3>,
+        /// Each vertex's normal. If there are none, the triangles around a vertex give it one.
+        normals: Packed<Vec3>,
+        /// Each vertex's place in a texture, from the top left corner; or none.
+        uvs: Packed<Vec2>,
+        /// Three vertices for each triangle, anticlockwise as seen from its front.
+        indices: Packed<u32>,
+    }
+
+    /// A picture, for use as a texture.
+    pub struct Image {
+        /// In pixels.
+        width: u32,
+        /// In pixels.
+        height: u32,
+        /// Rows from the top, of sRGB red, green, blue and alpha.
+        pixels: Bytes,
+    }
+
+    /// How a surface looks.
+    pub struct Material {
+        /// Its colour, by which the texture is multiplied.
+        color: Color,
+        /// An [`Image`] that repeats across it, or nothing.
+        texture: AssetRef,
+    }
+}
+
+impl Asset for Mesh {
+    const KIND: &'static str = "mesh";
+}
+
+impl Asset for Image {
+    const KIND: &'static str = "image";
+}
+
+impl Asset for Material {
+    const KIND: &'static str = "material";
+}
+
+impl Mesh {
+    /// Adds a vertex and gives its index.
+    pub fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) -> u32 {
+        self.positions.0.push(position);
+        self.normals.0.push(normal);
+        self.uvs.0.push(uv);
+        self.positions.0.len() as u32 - 1
+    }
+
+    /// Adds a triangle whose vertices run anticlockwise.
+    pub fn triangle(&mut self, vertices: [u32; 3]) {
+        self.indices.0.extend(vertices);
+    }
+
+    /// Adds two triangles between four vertices that run anticlockwise.
+    pub fn quad(&mut self, [a, b, c, d]: [u32; 4]) {
+        self.indices.0.extend([a, b, c, a, c, d]);
+    }
+
+    /// Says what is wrong with it, if it cannot be drawn.
+    pub fn check(&self) -> Result<()> {
+        let vertices = self.positions.0.len();
+        for (name, count) in [("normals", self.normals.0.len()), ("uvs", self.uvs.0.len())] {
+            if count != 0 && count != vertices {
+                bail!("it has {vertices} positions but {count} {name}");
+            }
+        }
+        if !self.indices.0.len().is_multiple_of(3) {
+            bail!("its {} indices are not whole triangles", self.indices.0.len());
+        }
+        if let Some(index) = self.indices.0.iter().find(|index| **index as usize >= vertices) {
+            bail!("it names vertex {index}, but has only {vertices}");
+        }
+        if !self.positions.0.iter().all(|position| position.is_finite()) {
+            bail!("it has a position that is not finite");
+        }
+        Ok(())
+    }
+}
+
+impl Image {
+    /// An image whose pixel at each column and row has the colour that `paint` gives.
+    pub fn from_fn(width: u32, height: u32, mut paint: impl FnMut(u32, u32) -> Color) -> Self {
+        let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+        let channels = places.flat_map(|(x, y)| <[f32; 4]>::from(paint(x, y)));
+        Self { width, height, pixels: Packed(channels.map(|channel| (channel * 255.0).round() as u8).collect()) }
+    }
+}
+
+/// A mesh that follows from other components, as a `#[system(editing)]` returns it.
+///
+/// It is drawn in place of the mesh of the entity's [`MeshRenderer`](super::MeshRenderer), and also
+/// if there is none. It is neither saved nor in the history. Its fields are those of a [`Mesh`].
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[component(view = "GeneratedMesh", derived, hidden)]
+pub struct GeneratedMesh {
+    /// Each vertex's position.
+    pub positions: Vec<Vec3>,
+    /// Each vertex's normal, or none.
+    pub normals: Vec<Vec3>,
+    /// Each vertex's place in a texture, or none.
+    pub uvs: Vec<Vec2>,
+    /// Three vertices for each triangle.
+    pub indices: Vec<u32>,
+    /// Its [`Material`], unless a `MeshRenderer` names one.
+    #[field(asset = "material")]
+    pub material: AssetRef,
+}
+
+impl GeneratedMesh {
+    /// This mesh with a [`Material`] from the asset store.
+    #[must_use]
+    pub fn with_material(self, material: AssetRef) -> Self {
+        Self { material, ..self }
+    }
+}
+
+impl From<Mesh> for GeneratedMesh {
+    fn from(Mesh { positions, normals, uvs, indices }: Mesh) -> Self {
+        Self { positions: positions.0, normals: normals.0, uvs: uvs.0, indices: indices.0, ..Self::default() }
+    }
+}
+
+impl From<GeneratedMesh> for Mesh {
+    fn from(GeneratedMesh { positions, normals, uvs, indices, .. }: GeneratedMesh) -> Self {
+        Self { positions: Packed(positions), normals: Packed(normals), uvs: Packed(uvs), indices: Packed(indices) }
+    }
+}
