@@ -49,6 +49,15 @@ impl Scene {
         self.entity(Entity::NONE).descendants()
     }
 
+    /// These entities in hierarchy order. With more than one, it walks the scene.
+    pub fn in_order(self, entities: Vec<EntityRef>) -> Vec<EntityRef> {
+        if entities.len() < 2 {
+            return entities;
+        }
+        let wanted: HashSet<EntityRef> = entities.into_iter().collect();
+        self.all().into_iter().filter(|entity| wanted.contains(entity)).collect()
+    }
+
     /// The first entity in hierarchy order with this name.
     pub fn find(self, name: &str) -> Option<EntityRef> {
         let mut found = Entity::NONE;

@@ -36,6 +36,7 @@ pub mod glue {
         super::read().map(Box::new)
     }
 
+    #[allow(clippy::boxed_local, reason = "the macros hand back the guard that `fetch` gave")]
     pub fn finish<T: Settings>(settings: Guard<T>) -> Result<()> {
         Editor::new().set_settings(&qualified(T::NAME), settings.to_value())
     }

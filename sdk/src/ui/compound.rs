@@ -34,15 +34,38 @@ impl Ui {
 
     /// [`Ui::property`] whose label has a tooltip.
     pub fn property_with_tooltip<R>(&mut self, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        self.scope(label, |ui| ui.property_with(|ui| _ = ui.label(label).tooltip(tooltip), contents))
+    }
+
+    /// [`Ui::property`] whose left column is drawn by `label`.
+    pub fn property_with<R>(&mut self, label: impl FnOnce(&mut Ui), contents: impl FnOnce(&mut Ui) -> R) -> R {
         // The columns are measured on the whole panel, so that indented rows line up too.
         let (panel, row) = (self.visible(), self.available());
         let divide = panel.min.x + (panel.width() * 0.32).clamp(72.0, 200.0);
-        self.scope(label, |ui| {
-            ui.horizontal(|ui| {
-                ui.group(Flow::RIGHT, (divide - row.min.x).max(40.0), |ui| ui.label(label).tooltip(tooltip));
-                contents(ui)
-            })
+        self.horizontal(|ui| {
+            ui.group(Flow::RIGHT, (divide - row.min.x).max(40.0), label);
+            contents(ui)
         })
+    }
+
+    /// Places its contents from top to bottom, a little to the right.
+    pub fn indent<R>(&mut self, contents: impl FnOnce(&mut Ui) -> R) -> R {
+        self.horizontal(|ui| {
+            ui.space(10.0);
+            ui.vertical(contents)
+        })
+    }
+
+    /// An icon button that is lit while `on`, and switches it.
+    pub fn toggle(&mut self, icon: &str, label: &str, on: &mut bool) -> Response {
+        let response = self.button(Button::icon(icon, label).selected(*on));
+        *on ^= response.clicked();
+        response
+    }
+
+    /// A menu item with an icon, which may be empty. Gives whether it was chosen.
+    pub fn menu_item(&mut self, icon: &str, title: &str) -> bool {
+        self.button(format!("{icon}\t{title}")).clicked()
     }
 
     /// A search field that fills the width left.
@@ -61,30 +84,36 @@ impl Ui {
 
     /// A menu item that runs the command with this id, if there is one.
     pub fn command_item(&mut self, id: &str) -> Result<()> {
-        self.editor().commands().iter().find(|command| command.id == id).map_or(Ok(()), |command| self.item(command))
+        let chosen = self.editor().commands().iter().any(|command| command.id == id && self.item(&command.info));
+        if chosen { self.editor().run_later(id) } else { Ok(()) }
     }
 
-    fn item(&mut self, Listed { id, info, .. }: &Listed<CommandInfo>) -> Result<()> {
-        let button = Button::new(format!("{}\t{}", info.icon, info.title)).hint(&info.shortcut);
-        if self.button(button).clicked() { self.editor().run_later(id) } else { Ok(()) }
+    fn item(&mut self, info: &CommandInfo) -> bool {
+        self.button(Button::new(format!("{}\t{}", info.icon, info.title)).hint(&info.shortcut)).clicked()
     }
 
     /// The items and submenus of a menu such as `Create`, from whichever plugins add to it.
     pub fn command_menu(&mut self, path: &str) -> Result<()> {
+        self.choose_command(path).map_or(Ok(()), |command| self.editor().run_later(&command.id))
+    }
+
+    /// [`Ui::command_menu`] that gives the chosen command instead of running it.
+    pub fn choose_command(&mut self, path: &str) -> Option<Listed<CommandInfo>> {
         let commands = self.editor().commands();
         let mut sorted: Vec<_> = commands.iter().collect();
         sorted.sort_by_key(|command| command.info.order);
-        let mut submenus = Vec::new();
+        let (mut submenus, mut chosen) = (Vec::new(), None);
         for command in sorted {
             match command.info.menu.strip_prefix(path).map(|rest| rest.split('/').collect::<Vec<_>>()).as_deref() {
-                Some([""]) => self.item(command)?,
+                Some([""]) if self.item(&command.info) => chosen = Some(command.clone()),
                 Some(["", name, ..]) if !submenus.contains(name) => {
                     submenus.push(*name);
-                    self.menu(&format!("\t{name}"), |ui| ui.command_menu(&format!("{path}/{name}"))).transpose()?;
+                    let inner = self.menu(&format!("\t{name}"), |ui| ui.choose_command(&format!("{path}/{name}")));
+                    chosen = chosen.or(inner.flatten());
                 }
                 _ => {}
             }
         }
-        Ok(())
+        chosen
     }
 }

@@ -4,18 +4,22 @@
 //! in points, from the window's top left corner. The edits of one drag, one colour pick or one typed
 //! value are one undo step, and Escape takes them back.
 
+mod chooser;
 mod compound;
 mod geometry;
 mod input;
 mod layout;
+mod lists;
 mod paint;
 mod response;
 mod widgets;
 
+pub use chooser::{Choice, Chooser};
 pub use compound::FIELDS_SERVICE;
 pub use geometry::Rect;
 pub use input::{Buttons, Input, Modifiers};
 pub use layout::{Flow, Rows};
+pub use lists::ROW_HEIGHT;
 pub use paint::{Role, Stroke};
 pub use response::Response;
 pub use widgets::{Button, Number, Sense, Text, TextEdit};
