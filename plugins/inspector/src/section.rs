@@ -1,0 +1,98 @@
+//! One component's section: its header and menu, its fields, and writing the edits back.
+
+use crate::edits::{Edit, Step, apply};
+use crate::form::{Folds, Form};
+use crate::panel::for_each;
+use crate::subject::Section;
+use crate::{custom, unclaimed};
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::ComponentInfo;
+use mortise_sdk::ui::Flow;
+use mortise_sdk::{Type, short_name, title_case};
+
+/// The values that Copy Values took.
+#[derive(State, Default)]
+pub struct Copied {
+    component: String,
+    values: Value,
+}
+
+pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut Copied) -> Result<()> {
+    let title = if section.info.is_some() { title_case(short_name(&section.name)) } else { section.name.clone() };
+    ui.space(2.0);
+    if !header(ui, section, &title, entities, copied)? {
+        return Ok(());
+    }
+    if let (Some(info), Some(&last)) = (&section.info, entities.last()) {
+        let mut form = Form::new(&section.mixed);
+        ui.frame(Color::TRANSPARENT, vec2(4.0, 0.0), |ui| match custom::inspector(&section.name) {
+            Some(id) => form.by_inspector(ui, &id, last, Type::Struct(info.ty.clone()), &section.value),
+            None => ui.enabled(!info.derived, |ui| form.fields(ui, "", &info.ty, &section.value)),
+        });
+        write(ui, section, &form.edits, entities)?;
+    }
+    unclaimed::draw(ui, section, entities)
+}
+
+fn write(ui: &Ui, section: &Section, edits: &[Edit], entities: &[EntityRef]) -> Result<()> {
+    let Some(first) = edits.first() else { return Ok(()) };
+    let edited = if let Some(Step::Field(name)) = first.path.first() { name } else { short_name(&section.name) };
+    for_each(ui, entities, &format!("Set {}", title_case(edited)), |entity| {
+        entity.set_value(&section.name, &apply(edits, entity.value(&section.name)?))
+    })
+}
+
+/// Gives whether the section is open.
+fn header(ui: &mut Ui, section: &Section, title: &str, entities: &[EntityRef], copied: &mut Copied) -> Result<bool> {
+    let bar = ui.allocate(&format!("{title} section"), vec2(ui.available().width(), 26.0), Sense::CLICK);
+    let open = Folds::is_open(ui.editor(), &section.name, bar.clicked());
+    let mut cells = bar.rect();
+    ui.paint_rect(cells, 4.0, if bar.hovered() { Role::Hover } else { Role::Header }, Stroke::NONE);
+    ui.paint_icon(cells.take_left(20.0), if open { icons::EXPAND_MORE } else { icons::CHEVRON_RIGHT }, Role::WeakText);
+    let (icon, color) = match &section.info {
+        None => (icons::WARNING, Role::Warning),
+        Some(info) if info.icon.is_empty() => (icons::EXTENSION, Role::Accent),
+        Some(info) => (info.icon.as_str(), Role::Accent),
+    };
+    ui.paint_icon(cells.take_left(18.0), icon, color);
+    cells.take_left(5.0);
+    let controls = cells.take_right(52.0).shrink(Vec2::splat(2.0));
+    let dimmed = section.info.is_none() || !(section.enabled.value || section.enabled.mixed);
+    ui.paint_cell(cells, Text::new(title).bold().color(if dimmed { Role::WeakText } else { Role::Text }));
+    let Some(info) = &section.info else { return Ok(open) };
+    bar.tooltip(&info.doc);
+    bar.context_menu(|ui| menu(ui, section, info, entities, copied)).transpose()?;
+    ui.place(controls, Flow::LEFT, |ui| {
+        let button = ui.button(Button::icon(icons::MORE_VERT, &format!("{title} menu")));
+        button.menu(|ui| menu(ui, section, info, entities, copied)).transpose()?;
+        let (mut on, label) = (section.enabled.value, format!("{title} enabled"));
+        if !info.essential && ui.bare_checkbox(&label, &mut on, section.enabled.mixed).tooltip("Enabled").changed() {
+            let label = format!("{} {title}", if on { "Enable" } else { "Disable" });
+            for_each(ui, entities, &label, |entity| entity.set_enabled(&section.name, on))?;
+        }
+        Ok(open)
+    })
+}
+
+fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef], copied: &mut Copied) -> Result<()> {
+    let (name, title) = (&section.name, title_case(short_name(&section.name)));
+    if ui.menu_item(icons::RESTART_ALT, "Reset") {
+        let defaults = info.ty.default_value();
+        for_each(ui, all, &format!("Reset {title}"), |entity| entity.set_value(name, &defaults))?;
+    }
+    if ui.menu_item(icons::CONTENT_COPY, "Copy Values") {
+        *copied = Copied { component: name.clone(), values: section.value.clone() };
+    }
+    if ui.enabled(copied.component == *name, |ui| ui.menu_item(icons::CONTENT_PASTE, "Paste Values")) {
+        // The component's plugin may have lost a field since the copy.
+        if let Value::Struct(fields) = &mut copied.values {
+            fields.retain(|(field, _)| info.ty.field(field).is_some());
+        }
+        for_each(ui, all, &format!("Paste {title}"), |entity| entity.set_value(name, &copied.values))?;
+    }
+    ui.separator();
+    if ui.enabled(!info.essential, |ui| ui.menu_item(icons::DELETE, "Remove")) {
+        for_each(ui, all, &format!("Remove {title}"), |entity| entity.remove_named(name))?;
+    }
+    Ok(())
+}

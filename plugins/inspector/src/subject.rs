@@ -1,0 +1,123 @@
+//! What the Inspector shows of the selection. It is read again only where the scene has changed,
+//! so an idle frame costs the same for one entity as for thousands.
+
+use crate::edits::Mixed;
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::{ComponentInfo, Unclaimed};
+use mortise_sdk::{Changes, extensions};
+use std::collections::HashSet;
+
+/// The value of the entity that was selected last, and whether any other's differs.
+#[derive(Default)]
+pub struct Shared<T> {
+    pub value: T,
+    pub mixed: bool,
+}
+
+impl<T: Default + PartialEq> Shared<T> {
+    fn among(entities: &[EntityRef], read: impl Fn(EntityRef) -> T) -> Self {
+        let Some((&last, others)) = entities.split_last() else { return Self::default() };
+        let value = read(last);
+        Self { mixed: others.iter().any(|&other| read(other) != value), value }
+    }
+}
+
+/// A component that every selected entity has.
+pub struct Section {
+    pub name: String,
+    /// Its type, unless no loaded plugin knows it.
+    pub info: Option<ComponentInfo>,
+    pub enabled: Shared<bool>,
+    pub value: Value,
+    pub mixed: Mixed,
+    pub unclaimed: Vec<Unclaimed>,
+}
+
+#[derive(Default)]
+pub struct Subject {
+    pub entities: Vec<EntityRef>,
+    pub name: Shared<String>,
+    pub active: Shared<bool>,
+    pub sections: Vec<Section>,
+    /// Some component is left out because not every selected entity has it.
+    pub partial: bool,
+    changes: Changes,
+    generation: u64,
+}
+
+impl Subject {
+    pub fn refresh(&mut self, editor: Editor) {
+        let (scene, generation) = (editor.scene(), extensions::generation());
+        let mut everything = std::mem::replace(&mut self.generation, generation) != generation;
+        let (mut header, mut changed) = (false, HashSet::new());
+        let selected = |id| scene.entity(id).is_selected();
+        for event in self.changes.read(scene) {
+            match event {
+                Event::ComponentChanged(id, name) if !changed.contains(name) && selected(id) => {
+                    _ = changed.insert(name)
+                }
+                Event::ComponentAdded(id, _) | Event::ComponentRemoved(id, _) => {
+                    everything = everything || selected(id)
+                }
+                Event::EntityRenamed(_) | Event::EntityActiveChanged(_) => header = true,
+                Event::Reset | Event::EntityDeleted(_) => everything = true,
+                event => everything |= event.is_selection(),
+            }
+        }
+        if everything {
+            self.entities = scene.selected();
+            self.list_sections(editor);
+        }
+        if everything || header {
+            self.name = Shared::among(&self.entities, EntityRef::name);
+            self.active = Shared::among(&self.entities, EntityRef::is_active);
+        }
+        for section in self.sections.iter_mut().filter(|section| everything || changed.contains(&*section.name)) {
+            section.read(&self.entities);
+        }
+    }
+
+    fn list_sections(&mut self, editor: Editor) {
+        let types = editor.component_types();
+        let info = |name: &str| types.iter().find(|known| known.id == name).map(|known| &known.info);
+        let shown = |entity: &EntityRef| {
+            let names = entity.components().into_iter().map(|attached| attached.name);
+            names.filter(|name| info(name).is_none_or(|info| !info.hidden)).collect::<Vec<_>>()
+        };
+        let mut common = self.entities.last().map(shown).unwrap_or_default();
+        self.partial = false;
+        for names in self.entities.iter().rev().skip(1).map(shown) {
+            self.partial |= names != common;
+            common.retain(|name| names.contains(name));
+        }
+        common.sort_by_key(|name| info(name).map_or(i32::MAX, |info| info.order));
+        let section = |name: String| Section {
+            info: info(&name).cloned(),
+            name,
+            enabled: Shared::default(),
+            value: Value::None,
+            mixed: Mixed::default(),
+            unclaimed: Vec::new(),
+        };
+        self.sections = common.into_iter().map(section).collect();
+    }
+}
+
+impl Section {
+    fn read(&mut self, entities: &[EntityRef]) {
+        let Some((last, others)) = entities.split_last() else { return };
+        self.enabled = Shared::among(entities, |entity| entity.is_enabled(&self.name));
+        self.value = last.value(&self.name).unwrap_or_default();
+        self.mixed = Mixed::default();
+        for other in others.iter().filter_map(|other| other.value(&self.name).ok()) {
+            self.mixed.note(&self.value, &other);
+        }
+        self.unclaimed = unclaimed(*last, &self.name);
+    }
+}
+
+/// The values in an entity's component that no field claims.
+pub fn unclaimed(entity: EntityRef, component: &str) -> Vec<Unclaimed> {
+    let attached = entity.components().into_iter().find(|attached| attached.name == component);
+    attached.map(|attached| attached.unclaimed).unwrap_or_default()
+}
