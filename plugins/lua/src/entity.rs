@@ -1,0 +1,123 @@
+//! An entity as scripts see it.
+
+use crate::errors::OrRaise;
+use crate::from_lua::{self, Point};
+use crate::machine::Machine;
+use crate::to_lua;
+use mlua::{AnyUserData, Error, FromLua, IntoLua, Lua, MetaMethod, Result, UserDataFields, UserDataMethods};
+use mlua::{UserDataRegistry, Value as LuaValue};
+use mortise_sdk::{Data, Entity, EntityRef, Value, short_name};
+
+/// Only an id, so it still names its entity after an undo or after the scene is opened again.
+#[derive(Clone, Copy)]
+pub struct LuaEntity(pub Entity);
+
+impl From<EntityRef> for LuaEntity {
+    fn from(entity: EntityRef) -> Self {
+        Self(entity.id())
+    }
+}
+
+pub fn list(entities: Vec<EntityRef>) -> Vec<LuaEntity> {
+    entities.into_iter().map(LuaEntity::from).collect()
+}
+
+impl IntoLua for LuaEntity {
+    fn into_lua(self, lua: &Lua) -> Result<LuaValue> {
+        let (known, key) = (&Machine::of(lua).entities, lua.create_string(self.0.0)?);
+        if let Some(object) = known.raw_get::<Option<AnyUserData>>(&key)? {
+            return Ok(LuaValue::UserData(object));
+        }
+        let object = lua.create_any_userdata(self)?;
+        known.raw_set(key, &object)?;
+        Ok(LuaValue::UserData(object))
+    }
+}
+
+impl FromLua for LuaEntity {
+    fn from_lua(value: LuaValue, _: &Lua) -> Result<Self> {
+        let entity = value.as_userdata().and_then(|object| object.borrow::<Self>().ok()).map(|entity| *entity);
+        entity.ok_or_else(|| Error::external(format!("needs an entity, but has a {}", value.type_name())))
+    }
+}
+
+impl LuaEntity {
+    fn anywhere(self, lua: &Lua) -> EntityRef {
+        Machine::scene(lua).entity(self.0)
+    }
+
+    /// It in the scene being edited, where it must exist.
+    pub fn live(self, lua: &Lua) -> Result<EntityRef> {
+        let gone = || Error::external(format!("the entity {} is not in the scene any more", self.0));
+        Some(self.anywhere(lua)).filter(|entity| entity.exists()).ok_or_else(gone)
+    }
+}
+
+fn fields(lua: &Lua, component: &str, table: &LuaValue) -> Result<Value> {
+    let fields = from_lua::convert(&*Machine::of(lua).schema(component)?, table);
+    fields.map_err(|error| error.within(component)).or_raise()
+}
+
+fn get(lua: &Lua, entity: EntityRef, component: &str) -> Result<LuaValue> {
+    let machine = Machine::of(lua);
+    match machine.schema(component) {
+        Ok(ty) if entity.has_named(component) => to_lua::convert(lua, &ty, &entity.value(component).or_raise()?),
+        // A known name fails only if two plugins share it, and nil would hide that.
+        Err(error) if machine.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
+            Err(error)
+        }
+        _ => Ok(LuaValue::Nil),
+    }
+}
+
+pub fn vector(lua: &Lua, vector: mortise_sdk::glam::Vec3) -> Result<LuaValue> {
+    to_lua::convert(lua, &mortise_sdk::Type::Vector(3), &vector.to_value())
+}
+
+pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
+    api.add_field_method_get("id", |_, this| Ok(this.0.to_string()));
+    api.add_field_method_get("exists", |lua, this| Ok(this.anywhere(lua).exists()));
+    api.add_field_method_get("name", |lua, this| Ok(this.live(lua)?.name()));
+    api.add_field_method_get("active", |lua, this| Ok(this.live(lua)?.is_active()));
+    api.add_field_method_get("parent", |lua, this| Ok(this.live(lua)?.parent().map(LuaEntity::from)));
+    api.add_field_method_get("children", |lua, this| Ok(list(this.live(lua)?.children())));
+    // A listener may run a script during a write, so the object is not borrowed across one.
+    api.add_field_function_set("name", |lua, this, name: String| {
+        let this = *this.borrow::<LuaEntity>()?;
+        this.live(lua)?.set_name(&name).or_raise()
+    });
+    api.add_field_function_set("active", |lua, this, active: bool| {
+        let this = *this.borrow::<LuaEntity>()?;
+        this.live(lua)?.set_active(active).or_raise()
+    });
+
+    api.add_method("add", |lua, this, (component, table): (String, LuaValue)| {
+        let fields = if table.is_nil() { Value::fields([]) } else { fields(lua, &component, &table)? };
+        this.live(lua)?.add_named(&component, &fields).or_raise().map(|()| *this)
+    });
+    api.add_method("get", |lua, this, component: String| get(lua, this.live(lua)?, &component));
+    api.add_method("set", |lua, this, (component, table): (String, LuaValue)| {
+        this.live(lua)?.set_value(&component, &fields(lua, &component, &table)?).or_raise().map(|()| *this)
+    });
+    api.add_method("has", |lua, this, component: String| Ok(this.anywhere(lua).has_named(&component)));
+    api.add_method("remove", |lua, this, component: String| this.live(lua)?.remove_named(&component).or_raise());
+    api.add_method("components", |lua, this, ()| {
+        Ok(this.live(lua)?.components().into_iter().map(|attached| attached.name).collect::<Vec<_>>())
+    });
+    api.add_method("is_enabled", |lua, this, component: String| Ok(this.live(lua)?.is_enabled(&component)));
+    api.add_method("set_enabled", |lua, this, (component, enabled): (String, bool)| {
+        this.live(lua)?.set_enabled(&component, enabled).or_raise()
+    });
+
+    api.add_method("set_parent", |lua, this, (parent, keep_pose): (Option<LuaEntity>, Option<bool>)| {
+        this.live(lua)?.place(parent.map(|parent| parent.0), None, keep_pose.unwrap_or(true)).or_raise()
+    });
+    api.add_method("world_position", |lua, this, ()| vector(lua, this.live(lua)?.world_position()));
+    api.add_method("forward", |lua, this, ()| vector(lua, this.live(lua)?.forward()));
+    api.add_method("look_at", |lua, this, Point(point)| this.live(lua)?.look_at(point).or_raise());
+    api.add_method("duplicate", |lua, this, ()| this.live(lua)?.duplicate().map(LuaEntity::from).or_raise());
+    api.add_method("destroy", |lua, this, ()| this.live(lua)?.destroy().or_raise());
+    api.add_meta_method(MetaMethod::ToString, |lua, this, ()| {
+        Ok(this.live(lua).map_or_else(|_| format!("Entity({})", this.0), |live| format!("Entity({:?})", live.name())))
+    });
+}

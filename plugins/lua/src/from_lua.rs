@@ -1,0 +1,135 @@
+//! Converts Lua's values to the editor's.
+//!
+//! A type only settles what a table stands for. A value that does not fit it is passed on as it is,
+//! and the editor, which checks every write, says what is wrong with it.
+
+use crate::entity::LuaEntity;
+use crate::errors::OrRaise;
+use crate::to_lua::{AXES, CHANNELS, field_type, payload_type};
+use mlua::{FromLua, Lua, Table, Value as LuaValue};
+use mortise_sdk::glam::Vec3;
+use mortise_sdk::{AssetRef, Data, Entity, Result, Type, Value, bail, failure};
+
+/// Deeper than any schema, and shallow enough to stop a table that contains itself.
+const MOST_NESTING: usize = 32;
+
+pub fn convert(ty: &Type, value: &LuaValue) -> Result<Value> {
+    nested(ty, value, 0)
+}
+
+fn nested(ty: &Type, value: &LuaValue, depth: usize) -> Result<Value> {
+    Ok(match (ty, value) {
+        (Type::Entity, _) if value.is_nil() || value.is_null() => Value::Entity(Entity::NONE),
+        (Type::Asset, _) if value.is_nil() || value.is_null() => AssetRef::default().to_value(),
+        _ if value.is_nil() || value.is_null() => Value::None,
+        (Type::Option(inner), _) => Value::Some(Box::new(nested(inner, value, depth)?)),
+        (_, LuaValue::Boolean(flag)) => Value::Bool(*flag),
+        (_, LuaValue::Integer(number)) => Value::Int((*number).into()),
+        (_, LuaValue::Number(number)) => Value::F64(*number),
+        (_, LuaValue::String(text)) => {
+            let text = text.to_str()?.to_owned();
+            match payload_type(ty, &text) {
+                Some(payload) => Value::Variant(text.into(), Some(Box::new(payload.default_value()))),
+                None => Value::Text(text),
+            }
+        }
+        (_, LuaValue::UserData(data)) if data.is::<LuaEntity>() => Value::Entity(data.borrow::<LuaEntity>()?.0),
+        (_, LuaValue::Table(_)) if depth >= MOST_NESTING => bail!("the table contains itself, or nests too deep"),
+        (_, LuaValue::Table(contents)) => table(ty, contents, depth + 1)?,
+        _ => bail!("a {} cannot be stored", value.type_name()),
+    })
+}
+
+/// The numbers of a table that has exactly the first few of these keys.
+fn by_keys(table: &Table, keys: [&str; 4], count: usize) -> Option<Vec<Value>> {
+    keys.get(..count)?.iter().map(|&key| table.raw_get::<f64>(key).ok().map(Value::F64)).collect()
+}
+
+fn table(ty: &Type, table: &Table, depth: usize) -> Result<Value> {
+    let mut entries: Vec<(LuaValue, LuaValue)> = table.pairs().collect::<mlua::Result<_>>()?;
+    let is_sequence = entries.len() == table.raw_len() && entries.iter().all(|(key, _)| key.is_integer());
+    let sequence = |entries: &mut Vec<(LuaValue, LuaValue)>| -> Result<Vec<Value>> {
+        entries.sort_by_key(|(key, _)| key.as_integer());
+        let item_type = |index: usize| match ty {
+            Type::List(item) => item,
+            Type::Tuple(items) => items.get(index).unwrap_or(&Type::Any),
+            _ => &Type::Any,
+        };
+        let items = entries.iter().enumerate();
+        items.map(|(at, (_, item))| nested(item_type(at), item, depth).map_err(|error| error.within(at + 1))).collect()
+    };
+    let named = || by_keys(table, AXES, entries.len()).or_else(|| by_keys(table, CHANNELS, entries.len()));
+    match ty {
+        Type::Vector(_) | Type::Color => {
+            let numbers = if is_sequence { Some(sequence(&mut entries)?) } else { named() };
+            let mut numbers = numbers.ok_or_else(|| failure!("needs all its numbers, in order or by name"))?;
+            if *ty == Type::Color && numbers.len() == 3 {
+                numbers.push(Value::F32(1.0));
+            }
+            Ok(Value::Tuple(numbers))
+        }
+        Type::Any
+            if table.has_metatable()
+                && !is_sequence
+                && let Some(numbers) = named() =>
+        {
+            Ok(Value::Tuple(numbers))
+        }
+        Type::Map(key, item) => map(key, item, &entries, depth),
+        Type::Tuple(_) if is_sequence => sequence(&mut entries).map(Value::Tuple),
+        Type::Struct(_) if entries.is_empty() => Ok(Value::fields([])),
+        Type::Enum(_) if let [(LuaValue::String(name), payload)] = &entries[..] => {
+            let name = name.to_str()?.to_owned();
+            let payload = match payload_type(ty, &name).unwrap_or(&Type::Any) {
+                Type::Tuple(items) if items.len() == 1 => {
+                    nested(&items[0], payload, depth).map(|one| Value::Tuple(vec![one]))
+                }
+                ty => nested(ty, payload, depth),
+            };
+            let payload = payload.map_err(|error| error.within(&name))?;
+            Ok(Value::Variant(name.into(), Some(Box::new(payload))))
+        }
+        _ if is_sequence => sequence(&mut entries).map(Value::List),
+        _ if entries.iter().all(|(key, _)| is_identifier(key)) => {
+            let mut fields = Vec::new();
+            for (name, value) in &entries {
+                let name = name.to_string()?;
+                let value = nested(field_type(ty, &name), value, depth).map_err(|error| error.within(&name))?;
+                fields.push((name, value));
+            }
+            // Lua's order of keys differs from run to run, and a scene's bytes must not.
+            fields.sort_by(|a, b| a.0.cmp(&b.0));
+            Ok(Value::Struct(fields.into_iter().map(|(name, value)| (name.into(), value)).collect()))
+        }
+        _ => map(&Type::Any, &Type::Any, &entries, depth),
+    }
+}
+
+fn is_identifier(key: &LuaValue) -> bool {
+    key.as_string().is_some_and(|key| {
+        let key = key.as_bytes();
+        key.first().is_some_and(|first| !first.is_ascii_digit())
+            && key.iter().all(|&letter| letter.is_ascii_alphanumeric() || letter == b'_')
+    })
+}
+
+fn map(key_type: &Type, item_type: &Type, entries: &[(LuaValue, LuaValue)], depth: usize) -> Result<Value> {
+    let mut converted = Vec::new();
+    for (key, item) in entries {
+        let key = nested(key_type, key, depth)?;
+        let item = nested(item_type, item, depth).map_err(|error| error.within(&key))?;
+        converted.push((key, item));
+    }
+    converted.sort_by_cached_key(|(key, _)| (key.as_int(), key.as_str().map_or_else(|| key.to_string(), String::from)));
+    Ok(Value::Map(converted))
+}
+
+/// An argument that is a point or a direction.
+pub struct Point(pub Vec3);
+
+impl FromLua for Point {
+    fn from_lua(value: LuaValue, _: &Lua) -> mlua::Result<Self> {
+        let point = convert(&Vec3::ty(), &value).and_then(Vec3::from_value).or_raise()?;
+        if point.is_finite() { Ok(Self(point)) } else { Err(mlua::Error::external("needs finite numbers")) }
+    }
+}

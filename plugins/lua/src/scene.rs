@@ -1,0 +1,46 @@
+//! The `scene` table.
+
+use crate::entity::{LuaEntity, list, vector};
+use crate::errors::OrRaise;
+use crate::from_lua::Point;
+use crate::machine::Machine;
+use mlua::{Lua, Result, Table};
+use mortise_sdk::{Data, Type};
+
+fn spawn(lua: &Lua, (name, parent): (String, Option<LuaEntity>)) -> Result<LuaEntity> {
+    let spawned = match parent {
+        Some(parent) => parent.live(lua)?.spawn_child(&name),
+        None => Machine::scene(lua).spawn(&name),
+    };
+    spawned.map(LuaEntity::from).or_raise()
+}
+
+fn find(lua: &Lua, name_or_id: String) -> Result<Option<LuaEntity>> {
+    let scene = Machine::scene(lua);
+    let by_id = name_or_id.parse().ok().map(|id| scene.entity(id)).filter(|entity| entity.exists());
+    Ok(by_id.or_else(|| scene.find(&name_or_id)).map(LuaEntity::from))
+}
+
+fn with(lua: &Lua, component: String) -> Result<Vec<LuaEntity>> {
+    let scene = Machine::scene(lua);
+    Ok(list(scene.in_order(scene.ids_with(&component).into_iter().map(|id| scene.entity(id)).collect())))
+}
+
+fn raycast(lua: &Lua, (Point(origin), Point(direction)): (Point, Point)) -> Result<Option<Table>> {
+    let Some(hit) = Machine::scene(lua).raycast(origin, direction).or_raise()? else { return Ok(None) };
+    let table = lua.create_table_from([("point", vector(lua, hit.point)?), ("normal", vector(lua, hit.normal)?)])?;
+    table.set("entity", LuaEntity(hit.entity))?;
+    table.set("distance", crate::to_lua::convert(lua, &Type::F32, &hit.distance.to_value())?)?;
+    Ok(Some(table))
+}
+
+pub fn table(lua: &Lua) -> Result<Table> {
+    lua.create_table_from([
+        ("spawn", lua.create_function(spawn)?),
+        ("find", lua.create_function(find)?),
+        ("with", lua.create_function(with)?),
+        ("raycast", lua.create_function(raycast)?),
+        ("roots", lua.create_function(|lua, ()| Ok(list(Machine::scene(lua).roots())))?),
+        ("count", lua.create_function(|lua, ()| Ok(Machine::scene(lua).count()))?),
+    ])
+}
