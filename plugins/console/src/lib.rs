@@ -1,1 +1,12 @@
+//! The Console panel: the editor's log, and a Lua prompt.
 
+#![forbid(unsafe_code)]
+
+mod entries;
+mod listing;
+mod panel;
+mod prompt;
+mod row;
+mod wrapping;
+
+mortise_sdk::export_plugin!(id = "console");

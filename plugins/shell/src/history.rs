@@ -1,0 +1,36 @@
+//! The History panel: the scene's undo steps, any of which a click returns to.
+
+use mortise_sdk::prelude::*;
+use mortise_sdk::ui::Rows;
+
+/// How many steps were applied in the last frame, to scroll only when that changes.
+#[derive(State, Default)]
+struct Followed {
+    applied: usize,
+}
+
+#[panel("History", dock = Dock::Left, closed, icon = icons::HISTORY)]
+fn history(ui: &mut Ui, followed: &mut Followed) -> Result<()> {
+    let history = ui.editor().history()?;
+    if history.steps.is_empty() {
+        ui.hint(icons::HISTORY, "Each edit is listed here. Click one to return to it.");
+        return Ok(());
+    }
+    let moved = std::mem::replace(&mut followed.applied, history.applied) != history.applied;
+    let rows = Rows { reveal: moved.then_some(history.applied), ..Rows::new(history.steps.len() + 1) };
+    let mut chosen = None;
+    ui.rows("steps", rows, |ui, shown| {
+        for applied in shown {
+            let label = applied.checked_sub(1).map_or("Start", |step| &history.steps[step]);
+            let name = format!("Step {applied}: {label}");
+            let row = ui.list_row(&name, applied == history.applied, Sense::CLICK);
+            let mut cells = row.rect();
+            ui.paint_text(cells.take_left(30.0), vec2(1.0, 0.5), Text::new(applied.to_string()).size(11.5).weak());
+            cells.take_left(10.0);
+            let color = if applied > history.applied { Role::WeakText } else { Role::Text };
+            ui.paint_cell(cells, Text::new(label).color(color));
+            chosen = chosen.or(row.clicked().then_some(applied));
+        }
+    });
+    chosen.map_or(Ok(()), |applied| ui.editor().jump_in_history(applied))
+}
