@@ -1,0 +1,67 @@
+//! The entries of the Create menu. Each makes an entity, selects it and gives its id.
+
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::{Camera, Light, LightKind};
+
+fn create(editor: &Editor, name: &str, pose: Transform, component: impl Component) -> Result<Entity> {
+    editor.transaction(&format!("Create {name}"), || {
+        let entity = editor.scene().spawn(name)?.add(component)?;
+        if entity.has::<Transform>() {
+            entity.set(&pose)?;
+        }
+        editor.scene().select(&[entity.id()])?;
+        Ok(entity.id())
+    })
+}
+
+macro_rules! shapes {
+    ($($function:ident: $title:literal, $icon:ident, $order:literal;)*) => {$(
+        /// Adds this shape at the origin.
+        #[command(title = $title, icon = icons::$icon, menu = "Create", order = $order)]
+        fn $function(editor: &mut Editor) -> Result<Entity> {
+            let mesh = MeshRenderer::new(&format!("builtin:{}", $title.to_lowercase()));
+            create(editor, $title, Transform::default(), mesh)
+        }
+    )*};
+}
+
+shapes! {
+    create_cube: "Cube", DEPLOYED_CODE, 200;
+    create_sphere: "Sphere", CIRCLE, 201;
+    create_cylinder: "Cylinder", DATABASE, 202;
+    create_cone: "Cone", CHANGE_HISTORY, 203;
+    create_capsule: "Capsule", PILL, 204;
+    create_torus: "Torus", ADJUST, 205;
+    create_plane: "Plane", GRID_ON, 206;
+    create_quad: "Quad", CROP_SQUARE, 207;
+}
+
+/// Adds a camera that looks at the origin. It is the primary one unless another is.
+#[command(title = "Camera", icon = icons::VIDEOCAM, menu = "Create", order = 300)]
+fn create_camera(editor: &mut Editor) -> Result<Entity> {
+    let cameras = editor.scene().with::<Camera>();
+    let primary = !cameras.into_iter().filter_map(EntityRef::get::<Camera>).any(|camera| camera.primary);
+    let pose = Transform { rotation: vec3(-15.0, 0.0, 0.0), ..Transform::at(vec3(0.0, 1.5, 5.0)) };
+    create(editor, "Camera", pose, Camera { primary, ..Camera::default() })
+}
+
+/// Adds a sun.
+#[command(title = "Directional Light", icon = icons::SUNNY, menu = "Create/Light", order = 310)]
+fn create_directional_light(editor: &mut Editor) -> Result<Entity> {
+    let pose = Transform { rotation: vec3(-50.0, -30.0, 0.0), ..Transform::at(vec3(0.0, 3.0, 0.0)) };
+    create(editor, "Directional Light", pose, Light::default())
+}
+
+/// Adds a lamp that shines all around.
+#[command(title = "Point Light", icon = icons::LIGHTBULB, menu = "Create/Light", order = 311)]
+fn create_point_light(editor: &mut Editor) -> Result<Entity> {
+    let light = Light { kind: LightKind::Point, intensity: 3.0, ..Light::default() };
+    create(editor, "Point Light", Transform::at(vec3(0.0, 2.0, 0.0)), light)
+}
+
+/// Adds a lamp that shines down in a cone.
+#[command(title = "Spot Light", icon = icons::FLASHLIGHT_ON, menu = "Create/Light", order = 312)]
+fn create_spot_light(editor: &mut Editor) -> Result<Entity> {
+    let pose = Transform { rotation: vec3(-90.0, 0.0, 0.0), ..Transform::at(vec3(0.0, 3.0, 0.0)) };
+    create(editor, "Spot Light", pose, Light { kind: LightKind::Spot, intensity: 6.0, ..Light::default() })
+}

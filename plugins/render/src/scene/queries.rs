@@ -1,0 +1,86 @@
+//! Raycasts, bounds and counts, from the real triangles in world space.
+
+use super::batches::Instance;
+use super::model::Model;
+use super::{Marks, Stage};
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::services::Probe;
+use std::collections::HashSet;
+
+impl Stage {
+    fn instances(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Instance)> {
+        let batches = self.batches.by_kind.iter().filter(move |(kind, _)| wanted(kind.marks));
+        batches.flat_map(|(_, batch)| batch.instances.iter().filter_map(|one| Some((batch.model.as_deref()?, one))))
+    }
+
+    fn subtrees(&self, roots: &[Entity]) -> HashSet<Entity> {
+        let mut found = HashSet::new();
+        for &root in roots {
+            if found.insert(root) {
+                found.extend(self.scene.entity(root).descendants().into_iter().map(EntityRef::id));
+            }
+        }
+        found
+    }
+
+    pub fn triangles(&self) -> u64 {
+        self.instances(|_| true).map(|(model, _)| model.triangles().len() as u64).sum()
+    }
+
+    pub fn bounds(&self, wanted: impl Fn(Marks) -> bool) -> Option<Bounds> {
+        enclose(self.instances(wanted))
+    }
+
+    pub fn bounds_of(&self, roots: &[Entity]) -> Option<Bounds> {
+        enclose(self.subtrees(roots).into_iter().filter_map(|entity| self.batches.find(entity)))
+    }
+
+    pub fn raycast(&self, &Probe { ray, ref ignored, isolate }: &Probe) -> Option<Hit> {
+        let ignored = self.subtrees(&ignored.0);
+        let mut nearest: Option<Hit> = None;
+        for (model, &Instance { entity, world_from_local, .. }) in self.instances(|marks| self.shows(marks, isolate)) {
+            let reach = nearest.map_or(f32::INFINITY, |hit| hit.distance);
+            if !meets_box(ray, model.bounds.transformed(world_from_local), reach) || ignored.contains(&entity) {
+                continue;
+            }
+            // Triangles go to the world, because a flattened entity has no space to bring the ray into.
+            for triangle in model.triangles() {
+                let met = meets_triangle(ray, triangle.map(|corner| world_from_local.transform_point3(corner)));
+                if let Some((distance, normal)) = met.filter(|met| nearest.is_none_or(|hit| met.0 < hit.distance)) {
+                    nearest = Some(Hit { entity, point: ray.at(distance), normal, distance });
+                }
+            }
+        }
+        nearest
+    }
+}
+
+fn enclose<'a>(instances: impl Iterator<Item = (&'a Model, &'a Instance)>) -> Option<Bounds> {
+    instances.fold(None, |so_far: Option<Bounds>, (model, Instance { world_from_local, .. })| {
+        // An instance whose own box adds nothing needs no look at its vertices.
+        if so_far.is_some_and(|so_far| so_far.union(model.bounds.transformed(*world_from_local)) == so_far) {
+            return so_far;
+        }
+        let corners = model.corners.iter().map(|corner| world_from_local.transform_point3(*corner));
+        Bounds::around(corners).into_iter().chain(so_far).reduce(Bounds::union)
+    })
+}
+
+fn meets_box(ray: Ray, bounds: Bounds, reach: f32) -> bool {
+    // The margin lets a ray that runs along a face, or meets a flat box, through to the triangles.
+    let margin = (bounds.min.abs().max(bounds.max.abs()).max_element() * 1e-5).max(1e-9);
+    let [low, high] = [bounds.min - margin, bounds.max + margin].map(|side| (side - ray.origin) / ray.direction);
+    low.min(high).max_element().max(0.0) <= low.max(high).min_element().min(reach)
+}
+
+/// The distance and the normal toward the ray, by the method of Möller and Trumbore.
+fn meets_triangle(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
+    /// Neighbours overlap by this much, so that no ray slips between them.
+    const SEAM: f32 = 1e-5;
+    let (first, second, offset) = (b - a, c - a, ray.origin - a);
+    let (across, along) = (ray.direction.cross(second), offset.cross(first));
+    let determinant = first.dot(across);
+    let [u, v, distance] = (vec3(offset.dot(across), ray.direction.dot(along), second.dot(along)) / determinant).into();
+    let inside = u >= -SEAM && v >= -SEAM && u + v <= 1.0 + SEAM && distance >= 0.0;
+    inside.then(|| (distance, first.cross(second).normalize_or_zero() * determinant.signum() + Vec3::ZERO))
+}

@@ -1,0 +1,120 @@
+//! One frame of a Scene panel, and who has the pointer in it: the camera, a handle or the selection.
+
+use crate::navigation::{self, Navigation};
+use crate::{Pane, Panes, Preferences, axes, debug, picture, selecting, toolbar, tools};
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::services::{Icon, Shot};
+use mortise_sdk::spatial::{Pointer, View};
+use mortise_sdk::ui::{Buttons, Input};
+
+/// What the button that is down is doing.
+#[derive(Default)]
+pub enum Gesture {
+    #[default]
+    None,
+    Camera(Navigation),
+    /// A tool or overlay has claimed the pointer.
+    Handle(Pointer),
+    /// A click or a box, from this corner.
+    Select(Vec2),
+}
+
+#[panel("Scene", icon = icons::VIEW_IN_AR, dock = Dock::Center, multiple, full_bleed, min_width = 260.0)]
+fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preferences) -> Result<()> {
+    let input = ui.input();
+    // Whole pixels, so that the picture is sharp and picking is exact.
+    let snap = |point: Vec2| (point * input.pixels_per_point).round() / input.pixels_per_point;
+    let rect = Rect { min: snap(ui.available().min), max: snap(ui.available().max) };
+    if rect.size().min_element() < 1.0 {
+        return Ok(());
+    }
+    let response = ui.interact("Scene view", instance, rect, Sense::CLICK | Sense::DRAG);
+    if response.contains_pointer() || !panes.panes.contains_key(&panes.current) {
+        panes.current = instance;
+    }
+    let pane = panes.panes.entry(instance).or_default();
+    pane.rect = rect;
+    navigate(ui, pane, &response, preferences);
+
+    let view = View { pixels_per_point: input.pixels_per_point, ..pane.camera.view(rect, preferences) };
+    let (shot, canvas) = (picture::shot(ui.scene(), view, pane), format!("viewport.{instance}"));
+    let drawn = picture::paint(ui, &canvas, &shot);
+
+    let pointer = pointer(ui, &pane.gesture, &response);
+    let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axes::SIZE + 6.0, 0.0) };
+    let mut viewport = Viewport { scene: shot.scene, view, pointer, toolbar_room, ..Viewport::default() };
+    debug::paint(ui, &viewport)?;
+    let icons = tools::run(ui, &mut viewport, !pane.hide_overlays)?;
+    finish_gesture(ui, &mut pane.gesture, viewport.pointer, &shot, &icons)?;
+    toolbar::view_controls(ui, &mut viewport, pane)?;
+    axes::show(ui, &view, &mut pane.camera);
+
+    // The texture is sampled only when the frame ends, so it can still take in this frame's edits.
+    if let Some(picture) = drawn.then(|| picture::draw(ui, &canvas, &shot).ok()).flatten().filter(|_| pane.statistics) {
+        picture::statistics(ui, &shot, &picture);
+    }
+    Ok(())
+}
+
+/// Whether this button went down on the picture in this frame. It may be up again already.
+fn pressed_on(response: &Response, input: &Input, button: Buttons) -> bool {
+    input.pressed.has(button) && (response.held() || response.clicked())
+}
+
+fn navigate(ui: &mut Ui, pane: &mut Pane, response: &Response, preferences: &Preferences) {
+    let input = ui.input();
+    if matches!(pane.gesture, Gesture::None) {
+        let button =
+            [Buttons::MIDDLE, Buttons::SECONDARY].into_iter().find(|button| pressed_on(response, &input, *button));
+        if let Some(button) = button {
+            pane.gesture = Gesture::Camera(Navigation::begin(button, &input));
+        } else if response.hovered() {
+            navigation::zoom(&input, &mut pane.camera, pane.rect, preferences);
+        }
+    }
+    if let Gesture::Camera(navigation) = &mut pane.gesture
+        && !navigation.follow(ui, &mut pane.camera, pane.rect, preferences)
+    {
+        pane.gesture = Gesture::None;
+    }
+}
+
+/// The pointer as tools and overlays get it.
+fn pointer(ui: &Ui, gesture: &Gesture, response: &Response) -> Pointer {
+    let input = ui.input();
+    let (position, released) = (input.pointer, !input.down.has(Buttons::PRIMARY));
+    let idle = Pointer { position, origin: position, ..Pointer::default() };
+    match gesture {
+        // A release that this panel did not see, because it was hidden, must not move the handle.
+        Gesture::Handle(_) if released && !input.released.has(Buttons::PRIMARY) => idle,
+        Gesture::Handle(held) => {
+            Pointer { position, pressed: false, released, cancelled: ui.key_pressed("Escape"), ..*held }
+        }
+        Gesture::None if pressed_on(response, &input, Buttons::PRIMARY) => {
+            Pointer { origin: input.press_origin, free: true, pressed: true, released, ..idle }
+        }
+        Gesture::None => Pointer { free: response.hovered() && input.down == Buttons::default(), ..idle },
+        Gesture::Camera(_) | Gesture::Select(_) => idle,
+    }
+}
+
+/// Gives the camera or the selection a press that no handle wanted, and ends gestures that are over.
+fn finish_gesture(ui: &mut Ui, gesture: &mut Gesture, pointer: Pointer, shot: &Shot, icons: &[Icon]) -> Result<()> {
+    let input = ui.input();
+    if pointer.holder != 0 && !pointer.released && !pointer.cancelled {
+        *gesture = Gesture::Handle(pointer);
+    } else if matches!(gesture, Gesture::Handle(_)) {
+        *gesture = Gesture::None;
+        ui.repaint_after(0.0);
+    } else if pointer.pressed && pointer.free {
+        let orbit = Gesture::Camera(Navigation::begin(Buttons::PRIMARY, &input));
+        *gesture = if input.alt { orbit } else { Gesture::Select(pointer.origin) };
+    }
+    let Gesture::Select(corner) = *gesture else { return Ok(()) };
+    if input.down.has(Buttons::PRIMARY) && !ui.key_pressed("Escape") {
+        selecting::paint_box(ui, corner);
+        return Ok(());
+    }
+    *gesture = Gesture::None;
+    if input.released.has(Buttons::PRIMARY) { selecting::select(ui, corner, shot, icons) } else { Ok(()) }
+}
