@@ -1,1 +1,23 @@
+//! The Mortise host: documents, files, the plugin loader, the window and the command line.
+//!
+//! Dependencies run one way, from the top of this list to its bottom:
+//!
+//! - [`cli`] and [`window`] drive one [`editor::Editor`].
+//! - `plugins` loads libraries into it, and `tables` is what they call.
+//! - [`editor`] is the headless core: open documents, transactions and the registry.
+//! - `files` reads and writes documents; `gpu` owns the graphics adapter.
+//! - [`document`] knows nothing of the rest.
 
+pub mod cli;
+pub mod document;
+pub mod editor;
+mod files;
+mod gpu;
+mod plugins;
+mod resources;
+mod tables;
+mod walk;
+pub mod window;
+
+pub use files::home::Home;
+pub use plugins::Selection;

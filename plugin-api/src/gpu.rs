@@ -231,11 +231,11 @@ table! {
         /// A zeroed texture.
         texture: extern "C" fn(spec: TextureSpec, out: &mut GpuHandle) -> Status,
         /// Writes tightly packed rows into the region `[x, y, width, height]` of a mip level.
-        write_texture: extern "C" fn(texture: GpuHandle, level: u32, region: [u32; 4], bytes: RSlice<'_, u8>) -> Status,
+        write_texture: extern "C" fn(texture: GpuHandle, level: u32, region: &[u32; 4], bytes: RSlice<'_, u8>) -> Status,
         /// Waits for the work so far and reads a region, as tightly packed rows.
-        read_texture: extern "C" fn(texture: GpuHandle, region: [u32; 4], out: Sink<'_, u8>) -> Status,
+        read_texture: extern "C" fn(texture: GpuHandle, region: &[u32; 4], out: Sink<'_, u8>) -> Status,
         /// A sampler.
-        sampler: extern "C" fn(linear: bool, wrap: [Wrap; 2], compare: Compare, out: &mut GpuHandle) -> Status,
+        sampler: extern "C" fn(linear: bool, wrap: &[Wrap; 2], compare: Compare, out: &mut GpuHandle) -> Status,
         /// A bind group, which fits any pipeline's group of the same kinds.
         bind_group: extern "C" fn(bindings: RSlice<'_, Binding>, out: &mut GpuHandle) -> Status,
         /// A pipeline.

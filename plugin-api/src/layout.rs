@@ -112,7 +112,7 @@ table! {
         /// Leaves a gap.
         space: extern "C" fn(amount: f32),
         /// Sets the gap between the current container's further widgets.
-        spacing: extern "C" fn(gap: Point),
+        spacing: extern "C" fn(gap: &Point),
         /// A container as large as its contents, or of exactly `width` if that is above zero.
         group: extern "C" fn(flow: Flow, width: f32, body: Body<'_>) -> Response,
         /// A container over `rect` that takes no room from the current one.
@@ -120,7 +120,7 @@ table! {
         /// Gives its contents their own ids, and greys them out unless `enabled`.
         scope: extern "C" fn(id: u64, enabled: bool, body: Body<'_>) -> Response,
         /// A rounded background with a margin around its contents.
-        frame: extern "C" fn(fill: Rgba, margin: Point, body: Body<'_>) -> Response,
+        frame: extern "C" fn(fill: &Rgba, margin: &Point, body: Body<'_>) -> Response,
         /// Scrolls up and down, in at most `height`.
         scroll: extern "C" fn(id: u64, height: f32, follow_end: bool, body: Body<'_>) -> Response,
         /// A virtual list of rows of one height, with no gap between them, that fills the room

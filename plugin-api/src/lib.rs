@@ -8,7 +8,8 @@
 //!
 //! - Call it on the thread, and during a call, in which the host called the plugin. At any other
 //!   time a function does nothing and returns [`Status::FAILED`] or zeroes.
-//! - Borrowed arguments live until the function returns. Results go into a [`Sink`].
+//! - Borrowed arguments live until the function returns; arrays are passed by reference, as in C.
+//!   Results go into a [`Sink`].
 //! - After [`Status::FAILED`] nothing has changed, and the registry table's `last_error` says why.
 //! - A *value* is a byte string in the encoding of `mortise-value`.
 //! - A table grows only at its end, to 64 functions at most. No other struct grows.

@@ -21,16 +21,16 @@ table! {
         /// The theme's colour of this name, such as `accent`.
         theme: extern "C" fn(name: RStr<'_>, out: &mut Rgba),
         /// A rectangle with rounded corners.
-        rect: extern "C" fn(rect: Rect, radius: f32, fill: Rgba, stroke: Stroke),
+        rect: extern "C" fn(rect: Rect, radius: f32, fill: &Rgba, stroke: Stroke),
         /// A circle.
-        circle: extern "C" fn(center: Point, radius: f32, fill: Rgba, stroke: Stroke),
+        circle: extern "C" fn(center: &Point, radius: f32, fill: &Rgba, stroke: Stroke),
         /// An open line through the points.
         line: extern "C" fn(points: RSlice<'_, Point>, stroke: Stroke),
         /// A convex polygon.
-        polygon: extern "C" fn(points: RSlice<'_, Point>, fill: Rgba, stroke: Stroke),
+        polygon: extern "C" fn(points: RSlice<'_, Point>, fill: &Rgba, stroke: Stroke),
         /// Text at most `width` wide whose point `anchor` (0 to 1 each way) lies at `at`. With
         /// `draw` off it is only measured. Gives the rectangle that it covers.
-        text: extern "C" fn(text: RStr<'_>, at: Point, anchor: Point, width: f32, style: TextStyle, draw: bool) -> Rect,
+        text: extern "C" fn(text: RStr<'_>, at: &Point, anchor: &Point, width: f32, style: TextStyle, draw: bool) -> Rect,
         /// A texture of format `RGBA8` that holds sRGB values.
         image: extern "C" fn(texture: GpuHandle, rect: Rect),
     }

@@ -71,48 +71,48 @@ table! {
         /// How many entities it has.
         count: extern "C" fn(document: DocumentId) -> u64,
         /// An entity's place. Fails if there is no such entity.
-        node: extern "C" fn(document: DocumentId, entity: EntityId, out: &mut Node) -> Status,
+        node: extern "C" fn(document: DocumentId, entity: &EntityId, out: &mut Node) -> Status,
         /// An entity's name, as UTF-8.
-        name: extern "C" fn(document: DocumentId, entity: EntityId, out: Sink<'_, u8>) -> Status,
+        name: extern "C" fn(document: DocumentId, entity: &EntityId, out: Sink<'_, u8>) -> Status,
         /// Its children in order, or with `deep` all its descendants in hierarchy order.
-        children: extern "C" fn(document: DocumentId, parent: EntityId, deep: bool, out: Sink<'_, EntityId>) -> Status,
+        children: extern "C" fn(document: DocumentId, parent: &EntityId, deep: bool, out: Sink<'_, EntityId>) -> Status,
         /// The first entity in hierarchy order with this name.
         find: extern "C" fn(document: DocumentId, name: RStr<'_>, out: &mut EntityId) -> Status,
         /// The entities that have this component, in no particular order.
         with: extern "C" fn(document: DocumentId, component: RStr<'_>, out: Sink<'_, EntityId>) -> Status,
         /// Creates an entity as the last child of `parent`, with every essential component.
-        spawn: extern "C" fn(document: DocumentId, name: RStr<'_>, parent: EntityId, out: &mut EntityId) -> Status,
+        spawn: extern "C" fn(document: DocumentId, name: RStr<'_>, parent: &EntityId, out: &mut EntityId) -> Status,
         /// Deletes an entity and its descendants.
-        destroy: extern "C" fn(document: DocumentId, entity: EntityId) -> Status,
+        destroy: extern "C" fn(document: DocumentId, entity: &EntityId) -> Status,
         /// Renames an entity.
-        set_name: extern "C" fn(document: DocumentId, entity: EntityId, name: RStr<'_>) -> Status,
+        set_name: extern "C" fn(document: DocumentId, entity: &EntityId, name: RStr<'_>) -> Status,
         /// Sets an entity's own active flag.
-        set_active: extern "C" fn(document: DocumentId, entity: EntityId, active: bool) -> Status,
+        set_active: extern "C" fn(document: DocumentId, entity: &EntityId, active: bool) -> Status,
         /// Moves an entity under `parent`, before the sibling `before` or else last. With
         /// `keep_pose` the `reparent` extensions run first. A cycle is refused.
-        place: extern "C" fn(document: DocumentId, entity: EntityId, parent: EntityId, before: EntityId, keep_pose: bool) -> Status,
+        place: extern "C" fn(document: DocumentId, entity: &EntityId, parent: &EntityId, before: &EntityId, keep_pose: bool) -> Status,
         /// The `ComponentInfo` record of a type that a loaded plugin registered.
         schema: extern "C" fn(component: RStr<'_>, out: Sink<'_, u8>) -> Status,
         /// An entity's components, unclaimed ones too, as a list of `Attached` records.
-        components: extern "C" fn(document: DocumentId, entity: EntityId, out: Sink<'_, u8>) -> Status,
+        components: extern "C" fn(document: DocumentId, entity: &EntityId, out: Sink<'_, u8>) -> Status,
         /// Whether the entity has the component and, with `enabled`, has it switched on.
-        has: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, enabled: bool) -> bool,
+        has: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, enabled: bool) -> bool,
         /// A component's claimed fields, as a struct value.
-        get: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, out: Sink<'_, u8>) -> Status,
+        get: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, out: Sink<'_, u8>) -> Status,
         /// Adds a component and those it requires. Fields left out of `fields` take their defaults.
-        add: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
+        add: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
         /// Changes the fields that `fields` names.
-        set: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
+        set: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
         /// Removes a component, unless it is essential or another one requires it.
-        remove: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>) -> Status,
+        remove: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>) -> Status,
         /// Switches a component on or off.
-        set_enabled: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, enabled: bool) -> Status,
+        set_enabled: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, enabled: bool) -> Status,
         /// Drops one of a component's unclaimed values, or all of them if `key` is empty.
-        discard: extern "C" fn(document: DocumentId, entity: EntityId, component: RStr<'_>, key: RStr<'_>) -> Status,
+        discard: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, key: RStr<'_>) -> Status,
         /// These entities and their descendants as the text of a scene file.
         copy: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, u8>) -> Status,
         /// Adds the entities of a scene file's text under `parent`, with new ids. Gives their roots.
-        paste: extern "C" fn(document: DocumentId, text: RStr<'_>, parent: EntityId, out: Sink<'_, EntityId>) -> Status,
+        paste: extern "C" fn(document: DocumentId, text: RStr<'_>, parent: &EntityId, out: Sink<'_, EntityId>) -> Status,
         /// Copies subtrees, each next to its original. References among them point into the copy.
         duplicate: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status,
         /// The changes since `cursor`, which is moved past them. Start from zero.

@@ -20,7 +20,7 @@ table! {
         /// The selected entities, in the order they were selected.
         get: extern "C" fn(document: DocumentId, out: Sink<'_, EntityId>) -> Status,
         /// Whether this entity is selected.
-        contains: extern "C" fn(document: DocumentId, entity: EntityId) -> bool,
+        contains: extern "C" fn(document: DocumentId, entity: &EntityId) -> bool,
         /// Changes the selection. Fails if one of the entities does not exist.
         select: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, mode: SelectMode) -> Status,
     }

@@ -76,7 +76,7 @@ table! {
         /// Text.
         label: extern "C" fn(text: RStr<'_>, style: TextStyle) -> Response,
         /// A button of at least `size`, with `hint` (a shortcut) at its right.
-        button: extern "C" fn(label: RStr<'_>, text: RStr<'_>, hint: RStr<'_>, style: TextStyle, size: Point) -> Response,
+        button: extern "C" fn(label: RStr<'_>, text: RStr<'_>, hint: RStr<'_>, style: TextStyle, size: &Point) -> Response,
         /// A check box followed by `text`.
         checkbox: extern "C" fn(label: RStr<'_>, text: RStr<'_>, value: &mut bool, look: Look) -> Response,
         /// A text field. If it changed, the new text goes into `out` as UTF-8.
@@ -88,7 +88,7 @@ table! {
         /// A dividing line.
         separator: extern "C" fn(),
         /// Takes room for something that the plugin paints.
-        allocate: extern "C" fn(label: RStr<'_>, size: Point, sense: Sense) -> Response,
+        allocate: extern "C" fn(label: RStr<'_>, size: &Point, sense: Sense) -> Response,
         /// Takes input over `rect`, above earlier widgets, and no room.
         interact: extern "C" fn(label: RStr<'_>, id: u64, rect: Rect, sense: Sense) -> Response,
         /// Gives a widget the keyboard; a text field also selects its text if `select_all`.

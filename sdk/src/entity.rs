@@ -28,7 +28,7 @@ impl EntityRef {
 
     fn node(self) -> Option<Node> {
         let mut node = Node::default();
-        (host().scene.node()(self.scene.0, self.id.0, &mut node) == Status::OK).then_some(node)
+        (host().scene.node()(self.scene.0, &self.id.0, &mut node) == Status::OK).then_some(node)
     }
 
     fn relative(self, pick: fn(Node) -> [u8; 16]) -> Option<Self> {
@@ -42,12 +42,12 @@ impl EntityRef {
 
     /// Its name.
     pub fn name(self) -> String {
-        text(|out| host().scene.name()(self.scene.0, self.id.0, out)).unwrap_or_default()
+        text(|out| host().scene.name()(self.scene.0, &self.id.0, out)).unwrap_or_default()
     }
 
     /// Renames it.
     pub fn set_name(self, name: &str) -> Result<()> {
-        check(host().scene.set_name()(self.scene.0, self.id.0, name.into()))
+        check(host().scene.set_name()(self.scene.0, &self.id.0, name.into()))
     }
 
     /// Its own active flag.
@@ -62,7 +62,7 @@ impl EntityRef {
 
     /// Sets its own active flag.
     pub fn set_active(self, active: bool) -> Result<()> {
-        check(host().scene.set_active()(self.scene.0, self.id.0, active))
+        check(host().scene.set_active()(self.scene.0, &self.id.0, active))
     }
 
     /// Its parent, unless it is a root.
@@ -91,7 +91,7 @@ impl EntityRef {
     }
 
     fn below(self, deep: bool) -> Vec<Self> {
-        self.scene.entities(ids(|out| host().scene.children()(self.scene.0, self.id.0, deep, out)).unwrap_or_default())
+        self.scene.entities(ids(|out| host().scene.children()(self.scene.0, &self.id.0, deep, out)).unwrap_or_default())
     }
 
     /// Its children, in order.
@@ -107,7 +107,7 @@ impl EntityRef {
     /// Creates an entity as its last child.
     pub fn spawn_child(self, name: &str) -> Result<Self> {
         let mut child = Entity::NONE;
-        check(host().scene.spawn()(self.scene.0, name.into(), self.id.0, &mut child.0))?;
+        check(host().scene.spawn()(self.scene.0, name.into(), &self.id.0, &mut child.0))?;
         Ok(self.scene.entity(child))
     }
 
@@ -119,7 +119,7 @@ impl EntityRef {
     /// Moves it under `parent`, before the sibling `before` or else last. A cycle is refused.
     pub fn place(self, parent: Option<Entity>, before: Option<Entity>, keep_world_pose: bool) -> Result<()> {
         let (parent, before) = (parent.unwrap_or_default(), before.unwrap_or_default());
-        check(host().scene.place()(self.scene.0, self.id.0, parent.0, before.0, keep_world_pose))
+        check(host().scene.place()(self.scene.0, &self.id.0, &parent.0, &before.0, keep_world_pose))
     }
 
     /// Copies it and its descendants.
@@ -129,12 +129,12 @@ impl EntityRef {
 
     /// Deletes it and its descendants.
     pub fn destroy(self) -> Result<()> {
-        check(host().scene.destroy()(self.scene.0, self.id.0))
+        check(host().scene.destroy()(self.scene.0, &self.id.0))
     }
 
     /// Whether it is selected.
     pub fn is_selected(self) -> bool {
-        host().selection.contains()(self.scene.0, self.id.0)
+        host().selection.contains()(self.scene.0, &self.id.0)
     }
 }
 
@@ -184,46 +184,46 @@ impl EntityRef {
 impl EntityRef {
     /// All its components, unclaimed ones too, sorted by name.
     pub fn components(self) -> Vec<Attached> {
-        receive(|out| host().scene.components()(self.scene.0, self.id.0, out)).unwrap_or_default()
+        receive(|out| host().scene.components()(self.scene.0, &self.id.0, out)).unwrap_or_default()
     }
 
     /// Whether it has the component.
     pub fn has_named(self, component: &str) -> bool {
-        host().scene.has()(self.scene.0, self.id.0, component.into(), false)
+        host().scene.has()(self.scene.0, &self.id.0, component.into(), false)
     }
 
     /// Whether it has the component, switched on.
     pub fn is_enabled(self, component: &str) -> bool {
-        host().scene.has()(self.scene.0, self.id.0, component.into(), true)
+        host().scene.has()(self.scene.0, &self.id.0, component.into(), true)
     }
 
     /// Switches a component on or off.
     pub fn set_enabled(self, component: &str, enabled: bool) -> Result<()> {
-        check(host().scene.set_enabled()(self.scene.0, self.id.0, component.into(), enabled))
+        check(host().scene.set_enabled()(self.scene.0, &self.id.0, component.into(), enabled))
     }
 
     /// A component's fields, as a struct value.
     pub fn value(self, component: &str) -> Result<Value> {
-        receive(|out| host().scene.get()(self.scene.0, self.id.0, component.into(), out))
+        receive(|out| host().scene.get()(self.scene.0, &self.id.0, component.into(), out))
     }
 
     /// Adds a component. Fields that the struct value leaves out take their defaults.
     pub fn add_named(self, component: &str, fields: &Value) -> Result<()> {
-        check(host().scene.add()(self.scene.0, self.id.0, component.into(), send(fields)[..].into()))
+        check(host().scene.add()(self.scene.0, &self.id.0, component.into(), send(fields)[..].into()))
     }
 
     /// Changes the fields that the struct value names, at any depth of structs.
     pub fn set_value(self, component: &str, fields: &Value) -> Result<()> {
-        check(host().scene.set()(self.scene.0, self.id.0, component.into(), send(fields)[..].into()))
+        check(host().scene.set()(self.scene.0, &self.id.0, component.into(), send(fields)[..].into()))
     }
 
     /// Removes a component, unless it is essential or another one requires it.
     pub fn remove_named(self, component: &str) -> Result<()> {
-        check(host().scene.remove()(self.scene.0, self.id.0, component.into()))
+        check(host().scene.remove()(self.scene.0, &self.id.0, component.into()))
     }
 
     /// Drops the unclaimed value with this key from a component, or all of them.
     pub fn discard_unclaimed(self, component: &str, key: Option<&str>) -> Result<()> {
-        check(host().scene.discard()(self.scene.0, self.id.0, component.into(), key.unwrap_or_default().into()))
+        check(host().scene.discard()(self.scene.0, &self.id.0, component.into(), key.unwrap_or_default().into()))
     }
 }

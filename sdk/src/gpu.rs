@@ -93,12 +93,12 @@ impl Texture {
 
     /// Writes tightly packed rows into the region `[x, y, width, height]` of a mip level.
     pub fn write(&self, level: u32, region: [u32; 4], bytes: &[u8]) -> Result<()> {
-        check(host().gpu.write_texture()(self.handle(), level, region, bytes.into()))
+        check(host().gpu.write_texture()(self.handle(), level, &region, bytes.into()))
     }
 
     /// Waits for the work so far, and reads a region as tightly packed rows.
     pub fn read(&self, region: [u32; 4]) -> Result<Vec<u8>> {
-        collect(|out| host().gpu.read_texture()(self.handle(), region, out))
+        collect(|out| host().gpu.read_texture()(self.handle(), &region, out))
     }
 }
 
@@ -106,7 +106,7 @@ impl Sampler {
     /// A sampler that blends neighbouring texels if it is `linear`. Unless `compare` is
     /// [`Compare::ALWAYS`], it is a comparison sampler for depth.
     pub fn new(linear: bool, wrap: [Wrap; 2], compare: Compare) -> Result<Self> {
-        Owned::new(|out| host().gpu.sampler()(linear, wrap, compare, out)).map(Self)
+        Owned::new(|out| host().gpu.sampler()(linear, &wrap, compare, out)).map(Self)
     }
 }
 

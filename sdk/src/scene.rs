@@ -86,7 +86,7 @@ impl Scene {
 
     /// Adds the entities of a scene file's text, with new ids, and gives their roots.
     pub fn paste(self, text: &str, parent: Option<Entity>) -> Result<Vec<Entity>> {
-        ids(|out| host().scene.paste()(self.0, text.into(), parent.unwrap_or_default().0, out))
+        ids(|out| host().scene.paste()(self.0, text.into(), &parent.unwrap_or_default().0, out))
     }
 
     /// Copies subtrees, each next to its original, and gives the copies' roots. References among

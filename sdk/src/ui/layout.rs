@@ -59,7 +59,7 @@ impl Ui {
 
     /// Sets the gap between this container's further widgets.
     pub fn set_spacing(&mut self, gap: Vec2) {
-        host().layout.spacing()(gap.into());
+        host().layout.spacing()(&gap.into());
     }
 
     /// Places its contents from left to right.
@@ -100,7 +100,7 @@ impl Ui {
 
     /// A rounded background with a margin around its contents.
     pub fn frame<R>(&mut self, fill: Color, margin: Vec2, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        always(|body| host().layout.frame()(fill.into(), margin.into(), body), contents)
+        always(|body| host().layout.frame()(&fill.into(), &margin.into(), body), contents)
     }
 
     /// Scrolls its contents up and down in the room that is left.

@@ -101,12 +101,12 @@ fn raw(points: &[Vec2]) -> RSlice<'_, [f32; 2]> {
 impl Ui {
     /// Paints a rectangle with rounded corners.
     pub fn paint_rect(&mut self, rect: Rect, radius: f32, fill: impl Into<Color>, stroke: Stroke) {
-        host().paint.rect()(rect.raw(), radius, fill.into().into(), stroke.0);
+        host().paint.rect()(rect.raw(), radius, &fill.into().into(), stroke.0);
     }
 
     /// Paints a circle.
     pub fn paint_circle(&mut self, center: Vec2, radius: f32, fill: impl Into<Color>, stroke: Stroke) {
-        host().paint.circle()(center.into(), radius, fill.into().into(), stroke.0);
+        host().paint.circle()(&center.into(), radius, &fill.into().into(), stroke.0);
     }
 
     /// Paints an open line through the points.
@@ -116,20 +116,20 @@ impl Ui {
 
     /// Paints a convex polygon.
     pub fn paint_polygon(&mut self, points: &[Vec2], fill: impl Into<Color>, stroke: Stroke) {
-        host().paint.polygon()(raw(points), fill.into().into(), stroke.0);
+        host().paint.polygon()(raw(points), &fill.into().into(), stroke.0);
     }
 
     /// Paints text inside `rect`, cut short or wrapped to its width, and gives what it covers.
     /// `anchor` runs from 0 to 1 each way: (0, 0.5) is the middle of the left edge.
     pub fn paint_text(&mut self, rect: Rect, anchor: Vec2, text: impl Into<Text>) -> Rect {
         let (Text { text, style }, at) = (text.into(), rect.min + rect.size() * anchor);
-        Rect::of(host().paint.text()(text.as_str().into(), at.into(), anchor.into(), rect.width(), style, true))
+        Rect::of(host().paint.text()(text.as_str().into(), &at.into(), &anchor.into(), rect.width(), style, true))
     }
 
     /// The size of text that is at most `width` wide.
     pub fn measure_text(&self, text: impl Into<Text>, width: f32) -> Vec2 {
         let Text { text, style } = text.into();
-        Rect::of(host().paint.text()(text.as_str().into(), [0.0; 2], [0.0; 2], width, style, false)).size()
+        Rect::of(host().paint.text()(text.as_str().into(), &[0.0; 2], &[0.0; 2], width, style, false)).size()
     }
 
     /// Paints a texture of format `RGBA8` that holds sRGB values.

@@ -181,7 +181,7 @@ impl Ui {
     pub fn button(&mut self, button: impl Into<Button>) -> Response {
         let Button { text, label, hint, size } = button.into();
         let [name, shown, hint] = [&label, &text.text, &hint].map(|text| text.as_str().into());
-        Response(host().widgets.button()(name, shown, hint, text.style, size.into())).tooltip(&label)
+        Response(host().widgets.button()(name, shown, hint, text.style, &size.into())).tooltip(&label)
     }
 
     /// A check box followed by its label.
@@ -239,7 +239,7 @@ impl Ui {
 
     /// Takes room for something that the plugin paints.
     pub fn allocate(&mut self, label: &str, size: Vec2, sense: Sense) -> Response {
-        Response(host().widgets.allocate()(label.into(), size.into(), sense))
+        Response(host().widgets.allocate()(label.into(), &size.into(), sense))
     }
 
     /// Takes input over `rect`, above earlier widgets, and no room. `key` identifies it.

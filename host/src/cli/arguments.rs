@@ -1,0 +1,158 @@
+//! The command line's grammar, which is also its help.
+
+use clap::{Args, Parser, Subcommand};
+use std::path::PathBuf;
+
+/// The longest side of a picture, which every graphics adapter allows.
+const MAX_SIDE: u32 = 8192;
+
+/// A 3D and 2D scene editor in which everything is a hot-reloadable plugin.
+#[derive(Parser)]
+#[command(name = "mortise", version, after_help = "MORTISE_HOME moves all per-user settings and caches.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    /// The project or scene to open [default: the last project, or a copy of the demo]
+    #[arg(value_name = "PROJECT|SCENE")]
+    pub path: Option<PathBuf>,
+    /// A Lua script to run once the editor is open
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Options {
+    /// The project [default: the one around the file]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// Also load this plugin, in place of any with its id; repeatable
+    #[arg(long, global = true, value_name = "LIBRARY")]
+    pub plugin: Vec<PathBuf>,
+    /// Leave this plugin out; repeatable
+    #[arg(long, global = true, value_name = "ID")]
+    pub without: Vec<String>,
+    /// Build and load this project's own plugins, which runs their code
+    #[arg(long, global = true)]
+    pub trust: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a project
+    New {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+        /// Fill it with the demo
+        #[arg(long)]
+        demo: bool,
+    },
+    /// Run a Lua script on an empty scene, with no window
+    Run {
+        /// The script
+        #[arg(value_name = "SCRIPT.lua")]
+        script: PathBuf,
+        /// What the script finds in `arg`; put -- before any that begin with a dash
+        #[arg(value_name = "ARG", allow_negative_numbers = true)]
+        arguments: Vec<String>,
+    },
+    /// Count a scene's entities, triangles and components, and give its bounds
+    Info {
+        /// The scene
+        file: PathBuf,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+    /// Read a scene and write it again, under the loaded plugins' schemas
+    Convert {
+        /// The scene to read
+        #[arg(value_name = "IN")]
+        input: PathBuf,
+        /// The scene to write
+        #[arg(value_name = "OUT")]
+        output: PathBuf,
+    },
+    /// Draw a scene from its primary camera
+    Render {
+        /// The scene
+        file: PathBuf,
+        #[command(flatten)]
+        picture: Picture,
+    },
+    /// Draw the whole editor window, off screen
+    Screenshot {
+        /// The project or scene to open [default: the last project, or a copy of the demo]
+        #[arg(value_name = "PROJECT|SCENE")]
+        path: Option<PathBuf>,
+        #[command(flatten)]
+        picture: Picture,
+        /// A Lua script to run first
+        #[arg(long, value_name = "FILE")]
+        script: Option<PathBuf>,
+    },
+    /// Make, build, test, share and list plugins
+    #[command(subcommand)]
+    Plugin(PluginCommand),
+}
+
+#[derive(Args)]
+pub struct Picture {
+    /// The picture to write
+    #[arg(short, long, value_name = "PNG")]
+    pub output: PathBuf,
+    /// Its size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+}
+
+fn size(text: &str) -> Result<[u32; 2], String> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
+    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    sides.ok_or_else(|| format!("write a width and height from 1 to {MAX_SIDE}, such as 1280x720"))
+}
+
+#[derive(Args)]
+pub struct Crate {
+    /// The plugin's folder
+    #[arg(value_name = "DIR")]
+    pub folder: PathBuf,
+}
+
+#[derive(Subcommand)]
+pub enum PluginCommand {
+    /// Make a working plugin crate; its id is the folder's name
+    New(Crate),
+    /// Build it, and print the library's path
+    Build(Crate),
+    /// Open the editor, and rebuild and reload the plugin at each save
+    Dev(Crate),
+    /// Build it, and run its tests/*.lua in an off-screen editor
+    Test(Crate),
+    /// Make one file of the optimised library and its assets, and print its path
+    Package(Crate),
+    /// Install a package for this user
+    Install {
+        /// The package
+        file: PathBuf,
+    },
+    /// Remove an installed plugin
+    Remove {
+        /// Its id
+        id: String,
+    },
+    /// Say whether this editor can load a library, and what it registers
+    Check {
+        /// The library
+        library: PathBuf,
+    },
+    /// List the loaded plugins
+    List {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+    },
+}

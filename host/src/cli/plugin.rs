@@ -1,0 +1,111 @@
+//! `mortise plugin`: the life of a plugin outside the editor.
+
+use super::arguments::{Crate, Options, PluginCommand};
+use super::{output, run_script};
+use crate::editor::Editor;
+use crate::editor::log::{INFO, Log, WARNING};
+use crate::files::home::Home;
+use crate::files::project::Project;
+use crate::files::{entries, file_name};
+use crate::plugins::{cargo, package, template};
+use crate::resources::Resources;
+use crate::window::Offscreen;
+use mortise_value::records::PluginInfo;
+use mortise_value::{Result, bail, failure};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+const TEST_WINDOW: [u32; 2] = [1600, 1000];
+
+pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
+    let home = Home::find()?;
+    match command {
+        PluginCommand::New(Crate { folder }) => {
+            template::create(&Resources::locate(&home)?, &folder)?;
+            eprintln!(
+                "made the plugin {0}; try it with: mortise plugin dev {0}",
+                shlex::try_quote(&folder.to_string_lossy())?
+            );
+            Ok(())
+        }
+        PluginCommand::Build(Crate { folder }) => output(build(&folder, &[])?.display()),
+        PluginCommand::Dev(Crate { folder }) => {
+            let manifest = folder.join("Cargo.toml");
+            manifest.metadata().map_err(crate::files::at(&manifest))?;
+            super::window(options, options.project.clone().or_else(|| Project::around(&folder)), None, Some(folder))
+        }
+        PluginCommand::Test(Crate { folder }) => test(options, &folder),
+        PluginCommand::Package(Crate { folder }) => {
+            let library = build(&folder, &["--release"])?;
+            let (_, plugin) = load(options, home, &library)?;
+            output(package::create(&folder, &library, &plugin.id, &plugin.version)?.display())
+        }
+        PluginCommand::Install { file } => {
+            let id = package::install(&home, &file, |library| {
+                load(options, home.clone(), library).map(|(_, plugin)| plugin.id)
+            })?;
+            eprintln!("installed {id}");
+            Ok(())
+        }
+        PluginCommand::Remove { id } => package::remove(&home, &id).map(|()| eprintln!("removed {id}")),
+        PluginCommand::Check { library } => {
+            let (_, plugin) = load(options, home, &library)?;
+            output(format_args!("{} {} can be loaded. It registers:", plugin.id, plugin.version))?;
+            plugin.registered.iter().try_for_each(|(point, id)| output(format_args!("  {point:<13} {id}")))
+        }
+        PluginCommand::List { json } => {
+            let mut plugins = options.editor(None)?.plugin_list();
+            plugins.retain(|plugin| plugin.state == "running");
+            if json {
+                let entry = |plugin: &PluginInfo| serde_json::json!({ "id": plugin.id, "version": plugin.version, "path": plugin.path });
+                return output(serde_json::Value::from_iter(plugins.iter().map(entry)));
+            }
+            plugins
+                .iter()
+                .try_for_each(|plugin| output(format_args!("{:<12} {:<8} {}", plugin.id, plugin.version, plugin.path)))
+        }
+    }
+}
+
+fn build(folder: &Path, options: &[&str]) -> Result<PathBuf> {
+    cargo::build_with(folder, options, &Log::new(INFO), &mut cargo::print_progress)
+}
+
+/// An editor with this library running in it, beside the plugins that it may need.
+fn load(options: &Options, home: Home, library: &Path) -> Result<(Rc<Editor>, PluginInfo)> {
+    let editor = Editor::new(home, &options.selection(false), Log::new(WARNING))?;
+    options.enter_project(&editor, None)?;
+    let id = editor.load_plugin(library)?;
+    running(&editor, &id).map(|plugin| (editor, plugin))
+}
+
+fn running(editor: &Editor, id: &str) -> Result<PluginInfo> {
+    let plugin = editor
+        .plugin_list()
+        .into_iter()
+        .find(|plugin| plugin.id == id)
+        .ok_or_else(|| failure!("plugin {id:?} is left out by --without"))?;
+    if plugin.state == "running" { Ok(plugin) } else { bail!("plugin {id:?} {}", plugin.problem) }
+}
+
+/// Each script gets an editor of its own, with none of the user's settings.
+fn test(options: &Options, folder: &Path) -> Result<()> {
+    let scripts: Vec<PathBuf> =
+        entries(&folder.join("tests")).into_iter().filter(|file| file_name(file).ends_with(".lua")).collect();
+    let library = build(folder, &[])?;
+    if scripts.is_empty() {
+        bail!("{} has no tests/*.lua", folder.display());
+    }
+    let mut failed = 0;
+    for script in &scripts {
+        let scratch = tempfile::tempdir()?;
+        let (editor, plugin) = load(options, Home::find()?.with_data_in(scratch.path()), &library)?;
+        let _window = Offscreen::new(editor.clone(), TEST_WINDOW);
+        let outcome = run_script(&editor, script, Vec::new()).and_then(|()| running(&editor, &plugin.id));
+        editor.shut_down();
+        output(format_args!("{} {}", if outcome.is_ok() { "ok    " } else { "FAILED" }, file_name(script)))?;
+        failed += usize::from(outcome.inspect_err(|error| eprintln!("{error}")).is_err());
+    }
+    output(format_args!("{} passed, {failed} failed", scripts.len() - failed))?;
+    if failed == 0 { Ok(()) } else { bail!("{failed} of {} tests failed", scripts.len()) }
+}

@@ -1,0 +1,125 @@
+//! The commands that work on projects and scenes with no window.
+
+use super::arguments::{Options, Picture};
+use super::{output, provided, run_script};
+use crate::editor::Editor;
+use crate::files;
+use crate::window::Offscreen;
+use mortise_value::glam::Vec3;
+use mortise_value::{Bytes, Result, bail, failure, record};
+use serde::Serialize;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+record! {
+    struct Bounds {
+        min: Vec3,
+        max: Vec3,
+    }
+
+    /// What the command `geometry.measure` gives.
+    struct Measure {
+        triangles: u64,
+        bounds: Option<Bounds>,
+    }
+}
+
+#[derive(Serialize)]
+struct Info {
+    entities: usize,
+    triangles: u64,
+    bounds: Option<Corners>,
+    components: BTreeMap<&'static str, usize>,
+}
+
+#[derive(Serialize)]
+struct Corners {
+    min: [f32; 3],
+    max: [f32; 3],
+}
+
+fn check_scene_name(file: &Path) -> Result<()> {
+    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) || file.is_dir() {
+        return Ok(());
+    }
+    bail!("{}: no loaded plugin handles this kind of file; a scene's name ends in .scene.ron", file.display())
+}
+
+fn open(options: &Options, file: &Path) -> Result<Rc<Editor>> {
+    check_scene_name(file)?;
+    let editor = options.editor(None)?;
+    options.open(&editor, Some(file.into())).map(|()| editor)
+}
+
+fn write_png(path: &Path, picture: &image::RgbaImage) -> Result<()> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    picture.write_to(&mut png, image::ImageFormat::Png)?;
+    files::write(path, png.into_inner())
+}
+
+pub fn new(options: &Options, folder: &Path, demo: bool) -> Result<()> {
+    options.editor(None)?.create_project(folder, demo)?;
+    eprintln!("made the project {0}; open it with: mortise {0}", shlex::try_quote(&folder.to_string_lossy())?);
+    Ok(())
+}
+
+pub fn run(options: &Options, script: &Path, arguments: Vec<String>) -> Result<()> {
+    let editor = options.editor(Some(script))?;
+    let outcome = run_script(&editor, script, arguments);
+    editor.shut_down();
+    outcome
+}
+
+pub fn info(options: &Options, file: &Path, json: bool) -> Result<()> {
+    let editor = open(options, file)?;
+    let Measure { triangles, bounds } = provided(&editor, "render", "geometry.measure", ())?;
+    let info = editor.read(editor.active(), |document| {
+        let counts = document
+            .layouts()
+            .filter(|layout| !layout.is_derived())
+            .map(|layout| (layout.name, document.with(layout.name).len()));
+        let bounds = bounds.map(|Bounds { min, max }| Corners { min: min.into(), max: max.into() });
+        Ok(Info {
+            entities: document.count(),
+            triangles,
+            bounds,
+            components: counts.filter(|(_, count)| *count > 0).collect(),
+        })
+    })?;
+    if json {
+        return output(serde_json::to_string(&info)?);
+    }
+    let bounds = info.bounds.map_or("none".into(), |Corners { min, max }| format!("{min:?} to {max:?}"));
+    output(format_args!(
+        "entities    {}\ntriangles   {}\nbounds      {bounds}\ncomponents",
+        info.entities, info.triangles
+    ))?;
+    info.components.iter().try_for_each(|(name, count)| output(format_args!("  {count:>8}  {name}")))
+}
+
+pub fn convert(options: &Options, input: &Path, output: &Path) -> Result<()> {
+    check_scene_name(output)?;
+    let editor = open(options, input)?;
+    editor.save(editor.active(), Some(output))
+}
+
+pub fn render(options: &Options, file: &Path, Picture { output, size: [width, height] }: &Picture) -> Result<()> {
+    let editor = open(options, file)?;
+    editor.gpu.device()?;
+    let pixels: Bytes = provided(&editor, "render", "render.picture", (*width, *height))?;
+    write_png(
+        output,
+        &image::RgbaImage::from_raw(*width, *height, pixels.0)
+            .ok_or_else(|| failure!("the renderer's picture has the wrong size"))?,
+    )
+}
+
+pub fn screenshot(options: &Options, path: Option<PathBuf>, picture: &Picture, script: Option<PathBuf>) -> Result<()> {
+    let editor = options.editor(None)?;
+    editor.gpu.device()?;
+    options.open(&editor, path)?;
+    let window = Offscreen::new(editor.clone(), picture.size);
+    script.map_or(Ok(()), |script| run_script(&editor, &script, Vec::new()))?;
+    write_png(&picture.output, &window.picture()?)
+}

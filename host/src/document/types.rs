@@ -1,0 +1,94 @@
+//! The component types that loaded plugins claim.
+
+use super::row::Layout;
+use mortise_value::records::ComponentInfo;
+use mortise_value::{Result, StructType, Type, bail};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::sync::Arc;
+
+#[derive(Default)]
+pub struct Types(BTreeMap<&'static str, Arc<Layout>>);
+
+impl Types {
+    /// These types. One that has not changed keeps its layout, so that nothing of it migrates.
+    pub fn succeeding(&self, infos: impl Iterator<Item = ComponentInfo>) -> Self {
+        let layout = |info: ComponentInfo| match self.get(&info.name) {
+            Some(same) if same.info.as_ref() == Some(&info) => same.clone(),
+            _ => Layout::new(&info.name.clone(), Some(info)),
+        };
+        Self(infos.map(layout).map(|layout| (layout.name, layout)).collect())
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Arc<Layout>> {
+        self.0.get(name)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&Arc<Layout>, &ComponentInfo)> {
+        self.0.values().filter_map(|layout| Some((layout, layout.info.as_ref()?)))
+    }
+
+    /// The type that claims data stored under this name: its own, or one of its earlier names.
+    pub fn claiming(&self, name: &str) -> Option<&Arc<Layout>> {
+        self.get(name)
+            .or_else(|| self.iter().find(|(_, info)| info.was.iter().any(|was| was == name)).map(|(layout, _)| layout))
+    }
+
+    /// The type of this stored name, or the only one of this short name.
+    pub fn resolve(&self, name: &str) -> Result<&Arc<Layout>> {
+        if let Some(layout) = self.get(name) {
+            return Ok(layout);
+        }
+        let short = |layout: &&Arc<Layout>| layout.name.rsplit_once('.').is_some_and(|(_, short)| short == name);
+        match self.0.values().filter(short).collect::<Vec<_>>()[..] {
+            [only] => Ok(only),
+            [] => bail!("no loaded plugin has a component type {name:?}"),
+            [first, second, ..] => bail!("{name:?} could be {} or {}: use the whole name", first.name, second.name),
+        }
+    }
+}
+
+/// Changes with the names, earlier names and types of the saved fields, and with nothing else. A file records it,
+/// which tells a value saved under an older schema from a mistyped one.
+pub fn fingerprint(ty: &StructType) -> String {
+    let mut text = String::new();
+    spell_fields(ty, &mut text);
+    stable_hash(&text)
+}
+
+/// FNV-1a in hexadecimal, which is the same in every build.
+pub fn stable_hash(text: &str) -> String {
+    format!(
+        "{:08x}",
+        text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+    )
+}
+
+fn spell_fields(ty: &StructType, out: &mut String) {
+    for field in ty.fields.iter().filter(|field| !field.hints.not_saved) {
+        out.extend([&field.name].into_iter().chain(&field.hints.was).flat_map(|name| [name, " "]));
+        spell(&field.ty, out);
+    }
+}
+
+fn spell(ty: &Type, out: &mut String) {
+    out.push('(');
+    match ty {
+        Type::Struct(ty) => spell_fields(ty, out),
+        Type::Enum(ty) => ty.variants.iter().for_each(|variant| {
+            out.extend(["|", &variant.name]);
+            variant.payload.iter().for_each(|payload| spell(payload, out));
+        }),
+        Type::Option(inner) | Type::List(inner) => {
+            out.push(if matches!(ty, Type::List(_)) { '*' } else { '?' });
+            spell(inner, out);
+        }
+        Type::Map(key, value) => {
+            out.push(':');
+            [key, value].into_iter().for_each(|part| spell(part, out));
+        }
+        Type::Tuple(items) => items.iter().for_each(|item| spell(item, out)),
+        leaf => write!(out, "{}", mortise_value::Data::to_value(leaf)).expect("a string takes any text"),
+    }
+    out.push(')');
+}

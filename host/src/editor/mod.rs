@@ -1,0 +1,109 @@
+//! The headless editor, which the window and the command line share.
+//!
+//! Plugins call it while it is calling them, so everything in it is behind a cell, and no borrow is
+//! held across a call into a plugin.
+
+mod assets;
+mod calls;
+mod commands;
+mod desktop;
+mod documents;
+mod kept;
+pub mod log;
+mod projects;
+pub mod registry;
+mod transactions;
+
+pub use calls::with_current;
+pub use kept::Preferences;
+
+use crate::files::home::Home;
+use crate::files::project::Project;
+use crate::gpu::Gpu;
+use crate::plugins::{Plugins, Selection};
+use crate::resources::Resources;
+use mortise_value::Result;
+use std::cell::{Cell, RefCell};
+use std::rc::{Rc, Weak};
+use std::sync::Arc;
+
+pub struct Editor {
+    this: Weak<Self>,
+    pub(crate) home: Home,
+    pub(crate) resources: Resources,
+    pub(crate) project: RefCell<Option<Project>>,
+    pub(crate) documents: RefCell<documents::Documents>,
+    pub(crate) registry: RefCell<registry::Registry>,
+    pub(crate) plugins: Plugins,
+    pub(crate) assets: RefCell<assets::AssetStore>,
+    pub(crate) kept: RefCell<kept::Kept>,
+    pub(crate) gpu: Gpu,
+    pub log: Arc<log::Log>,
+    /// The calls into plugins that have not returned, innermost last.
+    callers: RefCell<Vec<calls::Caller>>,
+    transactions: transactions::Transactions,
+    desktop: desktop::Desktop,
+    /// Commands that wait for the callback that asked for them to return.
+    later: RefCell<Vec<String>>,
+    /// The first log entry that listeners have not been told of.
+    log_cursor: Cell<u64>,
+}
+
+impl Editor {
+    /// An editor with these plugins, on an empty scene.
+    pub fn new(home: Home, plugins: &Selection, log: Arc<log::Log>) -> Result<Rc<Self>> {
+        let (resources, loader) = (Resources::locate(&home)?, Plugins::new(&home, plugins.clone())?);
+        let editor = Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            home,
+            resources,
+            project: RefCell::default(),
+            documents: RefCell::default(),
+            registry: RefCell::default(),
+            plugins: loader,
+            assets: RefCell::default(),
+            kept: RefCell::default(),
+            gpu: Gpu::default(),
+            log,
+            callers: RefCell::default(),
+            transactions: transactions::Transactions::default(),
+            desktop: desktop::Desktop::default(),
+            later: RefCell::default(),
+            log_cursor: Cell::default(),
+        });
+        editor.new_scene();
+        editor.read_settings();
+        editor.register_commands();
+        editor.load_selected_plugins();
+        Ok(editor)
+    }
+
+    fn strong(&self) -> Rc<Self> {
+        self.this.upgrade().expect("an editor is alive while it is borrowed")
+    }
+
+    /// Takes in what other threads have finished, and runs the commands that are waiting.
+    pub fn poll(&self) {
+        for command in self.later.take() {
+            self.report(self.run(&command, ()).map(|_: mortise_value::Value| ()));
+        }
+        if self.log.take_woken() {
+            self.call_all(mortise_value::records::point::POLL, &());
+        }
+        self.take_in_builds();
+        self.tell_listeners_of_log();
+    }
+
+    /// Logs a failure that has no caller to go back to.
+    pub fn report(&self, outcome: Result<()>) {
+        if let Err(error) = outcome {
+            self.log.error("editor", error);
+        }
+    }
+
+    /// Lets plugins finish, and saves what they keep.
+    pub fn shut_down(&self) {
+        self.save_view_state();
+        self.call_all(mortise_value::records::point::UNLOAD, &());
+    }
+}

@@ -1,0 +1,113 @@
+//! Opening and making projects, and which of them the user trusts.
+
+use super::Editor;
+use super::documents::whole_text;
+use crate::document::Document;
+use crate::files::project::Project;
+use crate::files::{self, at};
+use mortise_value::Result;
+use std::path::{Path, PathBuf};
+
+const RECENT: &str = "editor.recent_projects";
+const TRUSTED: &str = "editor.trusted_projects";
+const MAX_RECENT: usize = 10;
+
+impl Editor {
+    pub fn project_folder(&self) -> Option<PathBuf> {
+        self.project.borrow().as_ref().map(|project| project.folder.clone())
+    }
+
+    /// Makes a project, which the user then trusts.
+    pub fn create_project(&self, folder: &Path, demo: bool) -> Result<()> {
+        let project = Project::create(folder)?;
+        if demo {
+            self.resources.copy("assets/demo", folder)?;
+        } else {
+            files::write(&project.start_scene, whole_text(&Document::new(Default::default())))?;
+        }
+        self.trust(&project.folder)
+    }
+
+    /// Makes this the project, in place of any other and its plugins. It opens no scene.
+    pub fn enter_project(&self, folder: &Path) -> Result<()> {
+        let project = Project::open(folder)?;
+        if self.project_folder().as_ref() == Some(&project.folder) {
+            return Ok(());
+        }
+        self.save_view_state();
+        self.forget_project_plugins();
+        self.project.replace(Some(project));
+        self.read_view_state();
+        self.build_project_plugins();
+        Ok(())
+    }
+
+    /// Enters a project, and has one of its scenes, by default the start scene, take the place of
+    /// all that are open. If that scene cannot be read, nothing changes.
+    pub fn open_project(&self, folder: &Path, scene: Option<&Path>) -> Result<()> {
+        let (start, old) = (Project::open(folder)?.start_scene, self.tabs());
+        self.open_tab(scene.unwrap_or(&start))?;
+        old.into_iter().for_each(|tab| self.close(tab));
+        self.enter_project(folder)
+    }
+
+    fn folders(&self, list: &str) -> Vec<String> {
+        self.kept.borrow().settings.get(list)
+    }
+
+    /// The latest first.
+    pub fn recent_projects(&self) -> Vec<PathBuf> {
+        self.folders(RECENT)
+            .into_iter()
+            .map(PathBuf::from)
+            .filter(|folder| folder.join(files::project::FILE).exists())
+            .collect()
+    }
+
+    pub(crate) fn note_recent_project(&self) -> Result<()> {
+        let Some(folder) = self.project_folder().map(|folder| folder.to_string_lossy().into_owned()) else {
+            return Ok(());
+        };
+        let others = self.folders(RECENT).into_iter().filter(|other| *other != folder);
+        let recent: Vec<String> = std::iter::once(folder.clone()).chain(others).take(MAX_RECENT).collect();
+        self.kept.borrow_mut().settings.set(RECENT, &recent)
+    }
+
+    /// Whether the project's own plugins may be built and loaded.
+    pub(crate) fn is_trusted(&self, folder: &Path) -> bool {
+        self.plugins.selection.trust || self.folders(TRUSTED).iter().any(|trusted| Path::new(trusted) == folder)
+    }
+
+    pub(crate) fn trust(&self, folder: &Path) -> Result<()> {
+        let mut trusted = std::collections::BTreeSet::from_iter(self.folders(TRUSTED));
+        trusted.insert(folder.canonicalize().map_err(at(folder))?.to_string_lossy().into_owned());
+        self.kept.borrow_mut().settings.set(TRUSTED, &trusted)
+    }
+
+    /// Discards a type's unclaimed data in every scene of the project, and gives on how many
+    /// entities. In an open scene that is an undo step; any other is saved at once.
+    pub(super) fn discard_in_project(&self, component: &str) -> Result<usize> {
+        let discard = |document: &mut Document| {
+            let mut holders = document.with(component);
+            holders.retain(|entity| {
+                document
+                    .row(*entity, component)
+                    .is_some_and(|row| row.layout.info.is_none() || !row.unclaimed().is_empty())
+            });
+            holders.iter().try_for_each(|entity| document.discard(*entity, component, "")).map(|()| holders.len())
+        };
+        let scenes = self.project.borrow().as_ref().map(Project::scenes).unwrap_or_default();
+        let (mut count, mut rewritten) = (0, Vec::new());
+        // Every file is read before any is written, so that a broken one changes nothing.
+        for path in scenes.into_iter().filter(|path| self.tab_of(path).is_none()) {
+            let mut document = Document::with_contents(self.documents.borrow().types.clone(), self.read_scene(&path)?);
+            let discarded = discard(&mut document)?;
+            count += discarded;
+            rewritten.extend((discarded > 0).then(|| (path, whole_text(&document))));
+        }
+        for tab in self.tabs() {
+            count += self.transaction("Discard Unclaimed Data", || self.edit(tab, discard))?;
+        }
+        rewritten.into_iter().try_for_each(|(path, text)| files::write(&path, text)).map(|()| count)
+    }
+}

@@ -1,0 +1,201 @@
+//! Transactions across documents, the gestures that merge them, and telling listeners.
+
+use super::Editor;
+use crate::document::Document;
+use mortise_plugin_api::DocumentId;
+use mortise_value::records::point;
+use mortise_value::{Data, Entity, Result, Value, bail, encode};
+use std::cell::{Cell, RefCell};
+
+/// Listeners that keep answering each other's edits are cut off after this many rounds.
+const MAX_ROUNDS: usize = 16;
+
+struct Open {
+    label: String,
+    /// Each document that it has touched, and where its edits there begin.
+    marks: Vec<(DocumentId, usize)>,
+}
+
+#[derive(Default)]
+pub struct Transactions {
+    open: RefCell<Vec<Open>>,
+    /// The gesture that edits now belong to.
+    gesture: Cell<Option<u64>>,
+    /// The gesture that Escape ended; its further edits are dropped.
+    cancelled: Cell<Option<u64>>,
+    telling: Cell<bool>,
+}
+
+impl Editor {
+    pub(super) fn transaction_depth(&self) -> usize {
+        self.transactions.open.borrow().len()
+    }
+
+    pub(crate) fn begin(&self, label: &str) {
+        self.transactions.open.borrow_mut().push(Open { label: label.into(), marks: Vec::new() });
+    }
+
+    /// Closes a transaction that the running plugin opened.
+    pub(crate) fn end_callers(&self, keep: bool) -> Result<()> {
+        if self.callers.borrow().last().is_some_and(|caller| self.transaction_depth() <= caller.floor) {
+            bail!("there is no open transaction to end");
+        }
+        self.end(keep);
+        Ok(())
+    }
+
+    pub(super) fn end(&self, keep: bool) {
+        let (gesture, outermost) = (self.transactions.gesture.get(), self.transaction_depth() == 1);
+        let keep = keep && !(outermost && gesture.is_some() && gesture == self.transactions.cancelled.get());
+        if !keep {
+            let marks = self.transactions.open.borrow_mut().last_mut().map(|open| std::mem::take(&mut open.marks));
+            for (document, mark) in marks.into_iter().flatten() {
+                self.if_open(document, |document| document.roll_back(mark));
+            }
+        }
+        if outermost {
+            self.tell_listeners();
+        }
+        let mut open = self.transactions.open.borrow_mut();
+        let Some(Open { label, marks }) = open.pop() else { return };
+        for (document, mark) in marks {
+            let Some(outer) = open.last_mut() else {
+                self.if_open(document, |document| document.commit(&label, gesture));
+                continue;
+            };
+            if !outer.marks.iter().any(|(marked, _)| *marked == document) {
+                outer.marks.push((document, mark));
+            }
+            // A step is named by its outermost label, but never by a listener's.
+            let edited = self.read(document, |document| Ok(document.mark() > mark)).unwrap_or(false);
+            if edited && outer.label.is_empty() && !self.transactions.telling.get() {
+                outer.label.clone_from(&label);
+            }
+        }
+    }
+
+    /// Runs `work` as one undo step, or as part of the open one. If it fails, it is rolled back.
+    pub fn transaction<T>(&self, label: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.begin(label);
+        let outcome = work();
+        self.end(outcome.is_ok());
+        outcome
+    }
+
+    /// Changes a document, all or nothing.
+    pub fn edit<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        self.transaction("", || {
+            let mut documents = self.documents.borrow_mut();
+            let document = &mut documents.get_mut(id)?.document;
+            if let Some(open) = self.transactions.open.borrow_mut().last_mut() {
+                open.marks.push((id, document.mark()));
+            }
+            work(document)
+        })
+    }
+
+    /// Moves an entity. With `keep_pose`, plugins first adjust whatever depends on its parent.
+    pub fn place(&self, id: DocumentId, entity: Entity, parent: Entity, before: Entity, keep_pose: bool) -> Result<()> {
+        self.transaction("Reparent", || {
+            let old = self.read(id, |document| {
+                document.check_place(entity, parent, before).map(|()| document.node(entity).parent)
+            })?;
+            if keep_pose && old != parent {
+                let arguments = encode(&(id.0, entity, parent.some()).to_value());
+                self.extensions(point::REPARENT)
+                    .iter()
+                    .try_for_each(|hook| self.call(point::REPARENT, &hook.id, &arguments).map(drop))?;
+            }
+            self.edit(id, |document| document.place(entity, parent, before))
+        })
+    }
+
+    /// Lets listeners catch up after a change that was not a transaction.
+    pub(crate) fn settle(&self) {
+        self.begin("");
+        self.tell_listeners();
+        self.end(true);
+    }
+
+    /// Calls each listener that is behind, unless its plugin is on the stack, until none is.
+    fn tell_listeners(&self) {
+        if self.transactions.telling.replace(true) {
+            return;
+        }
+        let (listeners, documents) = (self.extensions(point::LISTENER), self.documents.borrow().tabs.clone());
+        let round = || {
+            let mut told = false;
+            for listener in
+                listeners.iter().filter(|listener| !listener.owner().is_some_and(|owner| self.is_on_stack(owner)))
+            {
+                for &id in &documents {
+                    let Ok(end) = self.read(id, |document| Ok(document.changes.end())) else { continue };
+                    let cursor = listener.cursors.borrow_mut().insert(id, end).unwrap_or(0);
+                    if cursor != end {
+                        told = true;
+                        self.notify(listener, &(id.0, cursor));
+                    }
+                }
+            }
+            told
+        };
+        if (0..MAX_ROUNDS).all(|_| round()) {
+            self.log.error(
+                "editor",
+                format_args!("listeners were still answering each other's edits after {MAX_ROUNDS} rounds"),
+            );
+        }
+        documents.into_iter().for_each(|id| self.if_open(id, |document| document.changes.trim()));
+        self.transactions.telling.set(false);
+    }
+
+    pub(super) fn tell_listeners_of_log(&self) {
+        let cursor = self.log_cursor.replace(self.log.end());
+        if cursor != self.log_cursor.get() {
+            self.call_all(point::LISTENER, &(Value::None, cursor));
+        }
+    }
+
+    /// Moves through the history outside any transaction. Listeners may then write only derived data.
+    fn replay<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        let outcome = work(&mut self.documents.borrow_mut().get_mut(id)?.document)?;
+        self.if_open(id, |document| document.set_replaying(true));
+        self.settle();
+        self.if_open(id, |document| document.set_replaying(false));
+        Ok(outcome)
+    }
+
+    /// Undoes or redoes until `choose` of the steps now applied are, and gives whether any moved.
+    pub fn jump(&self, choose: impl FnOnce(usize) -> usize) -> Result<bool> {
+        self.replay(self.active(), |document| document.jump(choose))
+    }
+
+    /// Says which gesture the coming edits belong to.
+    pub(crate) fn set_gesture(&self, gesture: Option<u64>) {
+        self.transactions.gesture.set(gesture);
+    }
+
+    pub(crate) fn is_cancelled(&self, gesture: u64) -> bool {
+        self.transactions.cancelled.get() == Some(gesture)
+    }
+
+    /// Takes back a gesture's edits, and drops any that it still makes.
+    pub(crate) fn cancel_gesture(&self, gesture: u64) {
+        self.transactions.cancelled.set(Some(gesture));
+        if self.open_gesture() == Some(gesture) {
+            self.report(self.replay(self.active(), |document| {
+                document.cancel_gesture();
+                Ok(())
+            }));
+        }
+    }
+
+    /// The gesture whose step is still open.
+    pub(crate) fn open_gesture(&self) -> Option<u64> {
+        self.read(self.active(), |document| Ok(document.gesture())).ok().flatten()
+    }
+
+    pub(crate) fn finish_gesture(&self) {
+        self.if_open(self.active(), Document::finish_gesture);
+    }
+}

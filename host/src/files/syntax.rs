@@ -1,0 +1,268 @@
+//! Reads RON into values with no schema.
+//!
+//! The `ron` crate cannot do this: without a Rust type it forgets the names of enum variants, and
+//! unclaimed data must be written back just as it was read.
+
+use mortise_value::{AssetRef, Error, Name, Result, Value, failure};
+use std::fmt::Display;
+
+/// Below the limit of the encoding that carries values to plugins.
+const MAX_NESTING: usize = 100;
+
+pub struct Parser<'a> {
+    /// Names the text in errors.
+    origin: &'a str,
+    text: &'a str,
+    at: usize,
+    depth: usize,
+}
+
+fn is_word(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
+impl<'a> Parser<'a> {
+    pub fn new(origin: &'a str, text: &'a str) -> Self {
+        Self { origin, text, at: 0, depth: 0 }
+    }
+
+    /// An error as `origin:line:column: cause`.
+    pub fn error_at(&self, offset: usize, cause: impl Display) -> Error {
+        let before = &self.text[..offset];
+        let column = before.rsplit('\n').next().unwrap_or_default().chars().count() + 1;
+        failure!("{}:{}:{column}: {cause}", self.origin, before.matches('\n').count() + 1)
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let cause = match self.rest().chars().next() {
+            None => format!("the file ends where {what} should be: it may have been cut short"),
+            _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.rest().starts_with(marker)) => {
+                "this is a merge conflict marker: resolve the conflict first".into()
+            }
+            Some(found) => format!("expected {what}, but found {found:?}"),
+        };
+        self.error_at(self.at, cause)
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let length = rest.find(|letter| !wanted(letter)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
+    }
+
+    /// Skips white space and comments, and gives the offset of what follows.
+    pub fn offset(&mut self) -> usize {
+        loop {
+            self.take_while(char::is_whitespace);
+            if self.rest().starts_with("//") {
+                self.take_while(|letter| letter != '\n');
+            } else if self.rest().starts_with("/*") {
+                self.block_comment();
+            } else {
+                return self.at;
+            }
+        }
+    }
+
+    fn block_comment(&mut self) {
+        let (bytes, mut open) = (self.text.as_bytes(), 0);
+        while self.at < bytes.len() {
+            match bytes[self.at..] {
+                [b'/', b'*', ..] => (open, self.at) = (open + 1, self.at + 2),
+                [b'*', b'/', ..] if open == 1 => return self.at += 2,
+                [b'*', b'/', ..] => (open, self.at) = (open - 1, self.at + 2),
+                _ => self.at += 1,
+            }
+        }
+    }
+
+    fn peek(&mut self) -> Option<char> {
+        self.offset();
+        self.rest().chars().next()
+    }
+
+    fn eat(&mut self, token: char) -> bool {
+        let found = self.peek() == Some(token);
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn expect(&mut self, token: char) -> Result<()> {
+        if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("{token:?}"))) }
+    }
+
+    pub fn end(&mut self) -> Result<()> {
+        self.peek().map_or(Ok(()), |_| Err(self.expected("the end of the file")))
+    }
+
+    /// An identifier, and whether it is raw.
+    fn identifier(&mut self) -> Option<(&'a str, bool)> {
+        let first = self.peek()?;
+        if self.rest().strip_prefix("r#").is_some_and(|rest| rest.starts_with(is_word)) {
+            self.at += 2;
+            return Some((self.take_while(|letter| is_word(letter) || matches!(letter, '.' | '+' | '-')), true));
+        }
+        (first.is_alphabetic() || first == '_').then(|| (self.take_while(is_word), false))
+    }
+
+    /// Comma-separated items between two brackets.
+    pub fn sequence(&mut self, [open, close]: [char; 2], mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        self.expect(open)?;
+        self.depth += 1;
+        if self.depth > MAX_NESTING {
+            return Err(self.error_at(self.at, format_args!("values are nested more than {MAX_NESTING} deep")));
+        }
+        while !self.eat(close) {
+            item(self)?;
+            if !self.eat(',') && self.peek() != Some(close) {
+                return Err(self.expected(&format!("',' or {close:?}")));
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    /// A struct, with or without a name. `field` reads each value, given its name and that one's offset.
+    pub fn fields(&mut self, mut field: impl FnMut(&mut Self, &'a str, usize) -> Result<()>) -> Result<()> {
+        let start = self.offset();
+        if self.identifier().is_some() && self.peek() != Some('(') {
+            self.at = start;
+        }
+        let mut seen = std::collections::BTreeSet::new();
+        self.sequence(['(', ')'], |parser| {
+            let offset = parser.offset();
+            let (name, _) = parser.identifier().ok_or_else(|| parser.expected("a field's name"))?;
+            if !seen.insert(name) {
+                return Err(parser.error_at(offset, format_args!("the field {name} is given twice")));
+            }
+            parser.expect(':')?;
+            field(parser, name, offset)
+        })
+    }
+
+    /// The next value as a Rust type.
+    pub fn read<T: mortise_value::Data>(&mut self, name: &str) -> Result<T> {
+        let offset = self.offset();
+        T::from_value(self.value()?).map_err(|error| self.error_at(offset, format_args!("{name} {error}")))
+    }
+
+    pub fn value(&mut self) -> Result<Value> {
+        match self.peek() {
+            Some('(') => self.parenthesized(),
+            Some('[') => self.items(['[', ']']).map(Value::List),
+            Some('{') => {
+                let mut entries = Vec::new();
+                self.sequence(['{', '}'], |parser| {
+                    let key = parser.value()?;
+                    parser.expect(':')?;
+                    parser.value().map(|value| entries.push((key, value)))
+                })?;
+                Ok(Value::Map(entries))
+            }
+            Some(quote @ ('"' | '\'')) => self.quoted(quote).map(Value::Text),
+            Some('r') if self.rest()[1..].trim_start_matches('#').starts_with('"') => {
+                self.raw_string().map(Value::Text)
+            }
+            Some('0'..='9' | '-' | '+' | '.') => self.number(),
+            _ => self.word(),
+        }
+    }
+
+    fn items(&mut self, brackets: [char; 2]) -> Result<Vec<Value>> {
+        let mut items = Vec::new();
+        self.sequence(brackets, |parser| parser.value().map(|item| items.push(item)))?;
+        Ok(items)
+    }
+
+    fn parenthesized(&mut self) -> Result<Value> {
+        let start = self.at;
+        self.at += 1;
+        let named = self.peek() == Some(')') || (self.identifier().is_some() && self.peek() == Some(':'));
+        self.at = start;
+        if !named {
+            return self.items(['(', ')']).map(Value::Tuple);
+        }
+        let mut fields: Vec<(Name, Value)> = Vec::new();
+        self.fields(|parser, name, _| parser.value().map(|value| fields.push((name.into(), value))))?;
+        Ok(Value::Struct(fields))
+    }
+
+    fn word(&mut self) -> Result<Value> {
+        let start = self.at;
+        let (name, raw) = self.identifier().ok_or_else(|| self.expected("a value"))?;
+        let payload = if self.peek() == Some('(') { Some(self.parenthesized()?) } else { None };
+        let wrong = |cause: &str| Err(self.error_at(start, cause));
+        match (if raw { "" } else { name }, payload.as_ref().map(Value::items)) {
+            ("true" | "false", None) => Ok(Value::Bool(name == "true")),
+            ("None", None) => Ok(Value::None),
+            ("Some", Some(Some([inner]))) => Ok(Value::Some(Box::new(inner.clone()))),
+            ("Entity", Some(Some([Value::Text(id)]))) => {
+                id.parse().map(Value::Entity).map_err(|error| self.error_at(start, error))
+            }
+            ("Asset", Some(Some([Value::Text(id), Value::Text(path)]))) => {
+                Ok(Value::Asset(Box::new(AssetRef { id: id.clone(), path: path.clone() })))
+            }
+            ("Some", _) => wrong("write Some(value)"),
+            ("Entity", _) => wrong("write Entity(\"uuid\")"),
+            ("Asset", _) => wrong("write Asset(\"id\", \"path\"), where the id may be empty"),
+            ("inf" | "NaN", _) => wrong("numbers must be finite"),
+            _ => Ok(Value::Variant(name.into(), payload.map(Box::new))),
+        }
+    }
+
+    fn number(&mut self) -> Result<Value> {
+        let start = self.at;
+        let typed = self.take_while(|letter| letter.is_ascii_alphanumeric() || matches!(letter, '.' | '_' | '+' | '-'));
+        let digits = if typed.contains('_') { &typed.replace('_', "") } else { typed };
+        let radix = [("0x", 16), ("0o", 8), ("0b", 2)]
+            .into_iter()
+            .find(|(prefix, _)| digits.trim_start_matches(['-', '+']).starts_with(prefix));
+        let number = match radix {
+            Some((prefix, radix)) => i128::from_str_radix(&digits.replacen(prefix, "", 1), radix).ok().map(Value::Int),
+            None if digits.contains(['.', 'e', 'E']) => {
+                digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::F64)
+            }
+            None => digits.parse().ok().map(Value::Int),
+        };
+        number.ok_or_else(|| self.error_at(start, format_args!("{typed:.40} is not a finite number")))
+    }
+
+    fn quoted(&mut self, quote: char) -> Result<String> {
+        let start = self.at;
+        self.at += 1;
+        let mut escaped = false;
+        loop {
+            self.take_while(|letter| letter != quote && letter != '\\');
+            match self.rest().chars().take(2).collect::<Vec<_>>()[..] {
+                ['\\', next] => (escaped, self.at) = (true, self.at + 1 + next.len_utf8()),
+                [] | ['\\'] => {
+                    return Err(self.error_at(start, "this text has no closing quote: the file may have been cut short"));
+                }
+                _ => break self.at += 1,
+            }
+        }
+        let literal = &self.text[start..self.at];
+        match (escaped, quote) {
+            (false, _) => Ok(literal[1..literal.len() - 1].to_owned()),
+            (true, '"') => ron::from_str(literal),
+            (true, _) => ron::from_str::<char>(literal).map(String::from),
+        }
+        .map_err(|error| self.error_at(start, error.code))
+    }
+
+    fn raw_string(&mut self) -> Result<String> {
+        let start = self.at;
+        self.at += 1;
+        let closing = format!("\"{}", self.take_while(|letter| letter == '#'));
+        let (text, _) = self.rest()[1..]
+            .split_once(&closing)
+            .ok_or_else(|| self.error_at(start, "this text has no closing quote"))?;
+        self.at += 1 + text.len() + closing.len();
+        Ok(text.into())
+    }
+}

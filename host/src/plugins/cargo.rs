@@ -1,0 +1,114 @@
+//! Runs cargo on a plugin crate, and turns its messages into log entries.
+
+use crate::editor::log::{ERROR, Log, WARNING};
+use crate::files::{at, file_name};
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{CompilerMessage, Message};
+use mortise_value::records::LogEntry;
+use mortise_value::{Result, bail, failure};
+use std::io::{BufRead, BufReader, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+/// Shows a build's progress on a terminal.
+pub fn print_progress(step: &str) {
+    if std::io::stderr().is_terminal() {
+        eprintln!("{step}");
+    }
+}
+
+/// Builds the crate for development and gives its library.
+pub fn build(folder: &Path, log: &Log, progress: &mut (dyn FnMut(&str) + Send)) -> Result<PathBuf> {
+    build_with(folder, &[], log, progress)
+}
+
+pub fn build_with(
+    folder: &Path,
+    options: &[&str],
+    log: &Log,
+    progress: &mut (dyn FnMut(&str) + Send),
+) -> Result<PathBuf> {
+    let manifest = folder.join("Cargo.toml");
+    let manifest = manifest.canonicalize().map_err(at(&manifest))?;
+    let mut cargo = Command::new("cargo");
+    cargo.args(["build", "--lib", "--message-format=json", "--color=never"]).args(options).current_dir(folder);
+    let child = cargo.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = child.map_err(|error| {
+        failure!("cargo could not be started ({error}): building a plugin needs Rust, from rustup.rs")
+    })?;
+    let (messages, remarks) = (child.stdout.take().expect("piped"), child.stderr.take().expect("piped"));
+
+    let (mut library, mut errors) = (None, 0);
+    let remarks = std::thread::scope(|scope| {
+        let remarks = scope.spawn(|| {
+            let is_step = |line: &String| {
+                ["Compiling", "Downloading", "Updating", "Blocking"]
+                    .iter()
+                    .any(|verb| line.trim_start().starts_with(verb))
+            };
+            let mut others = Vec::new();
+            for line in BufReader::new(remarks).lines().map_while(Result::ok) {
+                if is_step(&line) {
+                    progress(line.trim().split(" (").next().unwrap_or_default())
+                } else {
+                    others.push(line)
+                }
+            }
+            others.join("\n")
+        });
+        for message in Message::parse_stream(BufReader::new(messages)).map_while(Result::ok) {
+            match message {
+                Message::CompilerMessage(message) => errors += usize::from(report(message, &manifest, log)),
+                Message::CompilerArtifact(artifact)
+                    if artifact.target.is_cdylib() && same_file(artifact.manifest_path.as_ref(), &manifest) =>
+                {
+                    let mut files = artifact.filenames.into_iter();
+                    library =
+                        files.find(|file| file.extension() == Some(std::env::consts::DLL_EXTENSION)).map(PathBuf::from);
+                }
+                _ => {}
+            }
+        }
+        remarks.join().unwrap_or_default()
+    });
+
+    let name = manifest.parent().map(file_name).unwrap_or_default();
+    match (child.wait()?.success(), library) {
+        (true, Some(library)) => Ok(library),
+        (true, None) => {
+            bail!("{} builds no plugin: it needs crate-type = [\"cdylib\"] under [lib]", manifest.display())
+        }
+        (false, _) if errors > 0 => bail!("{name} did not build: fix the errors above"),
+        (false, _) => bail!("{name} did not build:\n{remarks}"),
+    }
+}
+
+fn same_file(a: &Path, canonical: &Path) -> bool {
+    a.canonicalize().is_ok_and(|a| a == canonical)
+}
+
+/// Logs a compiler message with its file and line, and gives whether it is an error.
+fn report(CompilerMessage { message, .. }: CompilerMessage, manifest: &Path, log: &Log) -> bool {
+    let level = match message.level {
+        DiagnosticLevel::Error | DiagnosticLevel::Ice => ERROR,
+        DiagnosticLevel::Warning => WARNING,
+        _ => return false,
+    };
+    let span = message.spans.iter().find(|span| span.is_primary);
+    let place =
+        span.map(|span| format!("{}:{}:{}: ", span.file_name, span.line_start, span.column_start)).unwrap_or_default();
+    let detail =
+        message.rendered.as_deref().and_then(|rendered| rendered.split_once('\n')).map_or("", |(_, detail)| detail);
+    // The compiler's paths start at the workspace, which is this crate's folder or one above it.
+    let file = span
+        .and_then(|span| manifest.ancestors().map(|folder| folder.join(&span.file_name)).find(|path| path.is_file()));
+    log.push(LogEntry {
+        level,
+        category: "build".into(),
+        text: format!("{place}{}\n{detail}", message.message).trim_end().into(),
+        file: file.unwrap_or_default().to_string_lossy().into_owned(),
+        line: span.map_or(0, |span| span.line_start as u32),
+        ..LogEntry::default()
+    });
+    level == ERROR
+}

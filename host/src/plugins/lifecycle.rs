@@ -1,0 +1,240 @@
+//! Putting a staged library in place, and taking one out. A version that is refused for any reason
+//! leaves the one before it running.
+
+use super::library::{Library, Refusal};
+use super::{Entry, package};
+use crate::editor::Editor;
+use crate::editor::log::INFO;
+use mortise_value::records::{Requirement, point};
+use mortise_value::{Result, Value, bail, encode, failure};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+impl Library {
+    fn requirements(&self) -> impl Iterator<Item = Requirement> {
+        self.extensions
+            .iter()
+            .filter(|extension| extension.point == point::REQUIREMENT)
+            .map(|extension| extension.info())
+    }
+}
+
+impl Editor {
+    /// Loads the built-in plugins, then the installed ones, then those that were asked for by path.
+    /// A later one takes the place of an earlier one with its id.
+    pub(crate) fn load_selected_plugins(&self) {
+        let without = &self.plugins.selection.without;
+        let built_ins = self.resources.built_ins().filter(|(id, _)| !without.iter().any(|left_out| left_out == id));
+        let paths = built_ins
+            .map(|(_, path)| path)
+            .chain(package::installed(&self.home))
+            .chain(self.plugins.selection.libraries.clone());
+        paths.for_each(|path| self.report(self.offer(&path).map(drop)));
+        self.install_waiting();
+        let problems: Vec<String> = self
+            .plugins
+            .entries
+            .borrow()
+            .values()
+            .filter(|entry| entry.waiting.is_some())
+            .map(|entry| entry.problem.clone())
+            .collect();
+        problems.into_iter().for_each(|problem| self.log.error("plugins", problem));
+    }
+
+    /// Loads a library, in place of any plugin with its id, and gives that id.
+    pub fn load_plugin(&self, path: &Path) -> Result<String> {
+        let id = self.offer(path)?;
+        self.install_waiting();
+        match self.plugins.entries.borrow().get(&id).map(|entry| &entry.problem) {
+            Some(problem) if !problem.is_empty() => bail!("{problem}"),
+            _ => Ok(id),
+        }
+    }
+
+    fn entry<T>(&self, id: &str, work: impl FnOnce(&mut Entry) -> T) -> Result<T> {
+        self.plugins.entries.borrow_mut().get_mut(id).map(work).ok_or_else(|| failure!("there is no plugin {id:?}"))
+    }
+
+    pub(crate) fn reload_plugin(&self, id: &str) -> Result<()> {
+        self.load_plugin(&self.entry(id, |entry| entry.path.clone())?).map(drop)
+    }
+
+    pub(crate) fn enable_plugin(&self, id: &str, enable: bool) -> Result<()> {
+        let needs =
+            |entry: &Entry| entry.running.iter().flat_map(Library::requirements).any(|required| required.plugin == id);
+        if let Some((needy, _)) = self.plugins.entries.borrow().iter().find(|(_, entry)| !enable && needs(entry)) {
+            bail!("plugin {id:?} cannot be disabled: {needy:?} needs it");
+        }
+        match self.entry(id, |entry| std::mem::replace(&mut entry.disabled, !enable))? {
+            true if enable => return self.reload_plugin(id),
+            false if !enable => self.swap(id, None),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Takes out the plugins that came from these libraries, and brings back those they replaced.
+    pub(super) fn forget_plugins(&self, libraries: &[PathBuf]) {
+        let ids: Vec<String> = self
+            .plugins
+            .entries
+            .borrow()
+            .iter()
+            .filter(|(_, entry)| libraries.contains(&entry.path))
+            .map(|(id, _)| id.clone())
+            .collect();
+        for id in ids {
+            self.swap(&id, None);
+            self.plugins.entries.borrow_mut().shift_remove(&id);
+            if let Some((_, built_in)) = self.resources.built_ins().find(|(built_in, _)| *built_in == id) {
+                self.report(self.load_plugin(&built_in).map(drop));
+            }
+        }
+    }
+
+    /// Whether a change to this file should be loaded: not if another library has taken its place.
+    pub(super) fn follows_library(&self, path: &Path, id: Option<&str>) -> bool {
+        id.is_none_or(|id| {
+            self.plugins.entries.borrow().get(id).is_some_and(|entry| entry.offered == path && !entry.disabled)
+        })
+    }
+
+    /// Stages a library and has it wait for its turn.
+    fn offer(&self, path: &Path) -> Result<String> {
+        let path = std::path::absolute(path)?;
+        self.watch_library(&path);
+        let ((id, version), staged) = match self.stage(&path) {
+            Ok(library) => ((library.owner.id.clone(), library.version.clone()), Ok(library)),
+            Err(Refusal { plugin: Some(plugin), error }) => (plugin, Err(error)),
+            Err(Refusal { plugin: None, error }) => return Err(error),
+        };
+        self.note_library_id(&path, &id);
+        if self.plugins.selection.without.contains(&id) {
+            return Ok(id);
+        }
+        let mut entries = self.plugins.entries.borrow_mut();
+        let blank = Entry {
+            version,
+            path: path.clone(),
+            offered: PathBuf::new(),
+            running: None,
+            waiting: None,
+            disabled: false,
+            problem: String::new(),
+        };
+        let entry = entries.entry(id.clone()).or_insert(blank);
+        entry.offered = path;
+        let library = staged.inspect_err(|error| entry.problem = error.to_string())?;
+        entry.waiting = Some(library).filter(|_| !entry.disabled);
+        Ok(id)
+    }
+
+    /// Puts in place each waiting library that can be, until no more can.
+    fn install_waiting(&self) {
+        let next = || {
+            let waiting: Vec<String> = self
+                .plugins
+                .entries
+                .borrow()
+                .iter()
+                .filter(|(_, entry)| entry.waiting.is_some())
+                .map(|(id, _)| id.clone())
+                .collect();
+            waiting.into_iter().find(|id| {
+                let problem = self.obstacle(id).err().map(|error| format!("plugin {id:?} {error}")).unwrap_or_default();
+                self.entry(id, |entry| entry.problem.clone_from(&problem)).is_ok() && problem.is_empty()
+            })
+        };
+        while let Some(id) = next() {
+            self.swap(&id, self.entry(&id, |entry| entry.waiting.take()).ok().flatten());
+        }
+    }
+
+    /// What keeps a waiting library from being put in place.
+    fn obstacle(&self, id: &str) -> Result<()> {
+        let entries = self.plugins.entries.borrow();
+        let Some(library) = &entries[id].waiting else { return Ok(()) };
+        for Requirement { plugin, version } in library.requirements() {
+            let Some(other) = entries.get(&plugin).and_then(|entry| entry.running.as_ref()) else {
+                bail!("needs the plugin {plugin:?}, which is not loaded");
+            };
+            if !semver::VersionReq::parse(&version)?.matches(&other.version.parse()?) {
+                bail!("needs version {version} of the plugin {plugin:?}, and this editor has {}", other.version);
+            }
+        }
+        for extension in &library.extensions {
+            if let Some(rival) =
+                self.registry.borrow().get(&extension.point, &extension.id).filter(|rival| rival.plugin() != id)
+            {
+                let holder = if rival.plugin().is_empty() {
+                    "the editor".into()
+                } else {
+                    format!("the plugin {:?}", rival.plugin())
+                };
+                bail!("cannot have the {} {:?}: {holder} has it", extension.point, extension.id);
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces all that one version of a plugin registered with what another did, or with nothing.
+    fn swap(&self, id: &str, new: Option<Library>) {
+        let at = |point: &'static str| {
+            self.registry.borrow().all_at(point).into_iter().filter(move |extension| extension.plugin() == id)
+        };
+        for hook in at(point::UNLOAD) {
+            if hook.stopped().is_none() {
+                self.notify(&hook, &());
+            } else {
+                // It must still stop its threads, but whatever else it does is not kept.
+                let _ = self.transaction("", || {
+                    self.invoke(&hook, &encode(&Value::None)).and::<()>(Err(failure!("set aside")))
+                });
+            }
+        }
+        at(point::STATE).for_each(|state| self.collect_state(&state));
+
+        let version = new.as_ref().map(|library| library.version.clone());
+        let Ok(old) = self.entry(id, |entry| {
+            if let Some(new) = &new {
+                (entry.version, entry.path) = (new.version.clone(), new.path.clone());
+            }
+            std::mem::replace(&mut entry.running, new)
+        }) else {
+            return;
+        };
+        old.iter().for_each(|old| self.gpu.revoke(old.owner.serial));
+        self.registry.borrow_mut().rebuild(self.plugins.extensions().into_iter());
+        let migrated = self.adopt_types();
+        if old.is_some() || !migrated.is_empty() {
+            let done = match (&old, version) {
+                (_, None) => format!("unloaded {id}"),
+                (None, Some(version)) => format!("loaded {id} {version}"),
+                (Some(_), Some(version)) => format!("reloaded {id} {version}"),
+            };
+            let migrated = if migrated.is_empty() {
+                "nothing to migrate".into()
+            } else {
+                format!("migrated {}", migrated.join(", "))
+            };
+            self.log.write(INFO, "plugins", format_args!("{done}: {migrated}"));
+        }
+        at(point::LOAD).for_each(|hook| self.notify(&hook, &()));
+        self.settle();
+        self.log.repaint();
+    }
+
+    /// Carries every document over to the schemas that are registered now.
+    fn adopt_types(&self) -> Vec<String> {
+        let components = self.extensions(point::COMPONENT);
+        let mut documents = self.documents.borrow_mut();
+        let types = Arc::new(documents.types.succeeding(components.iter().map(|component| component.info())));
+        documents.types = types.clone();
+        documents
+            .each_mut()
+            .flat_map(|document| document.set_types(types.clone()))
+            .map(|migrated| migrated.to_string())
+            .collect()
+    }
+}

@@ -1,0 +1,161 @@
+//! The window's commands, and what it does about them between frames.
+
+use super::Window;
+use super::dialogs::Dialog;
+use super::file_picker::{FilePicker, Purpose};
+use super::layout::Layout;
+use crate::editor::Editor;
+use crate::files::project::{self, Project};
+use egui::ViewportCommand;
+use egui_material_icons::icons::{
+    ICON_CLOSE, ICON_CREATE_NEW_FOLDER, ICON_FOLDER_OPEN, ICON_LOGOUT, ICON_NOTE_ADD, ICON_RESET_WRENCH, ICON_SAVE,
+    ICON_SAVE_AS,
+};
+use mortise_plugin_api::DocumentId;
+use mortise_value::records::CommandInfo;
+use mortise_value::{Result, bail};
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+#[derive(Clone)]
+pub enum Request {
+    NewScene,
+    ChooseToOpen,
+    ChooseNewProject,
+    /// A scene, a project's folder or its file.
+    Open(PathBuf),
+    NewProject(PathBuf),
+    Save,
+    SaveAs,
+    Close(DocumentId),
+    CloseActive,
+    Quit,
+    ShowPanel {
+        id: String,
+        another: bool,
+    },
+    ResetLayout,
+}
+
+pub fn register(editor: &Editor, requests: &Rc<RefCell<Vec<Request>>>) {
+    for (id, title, icon, menu, order, shortcut, request) in [
+        ("file.new", "New Scene", ICON_NOTE_ADD, "File", 0, "Ctrl+N", Request::NewScene),
+        ("file.new_project", "New Project…", ICON_CREATE_NEW_FOLDER, "File", 1, "", Request::ChooseNewProject),
+        ("file.open", "Open…", ICON_FOLDER_OPEN, "File", 2, "Ctrl+O", Request::ChooseToOpen),
+        ("file.save", "Save", ICON_SAVE, "File", 100, "Ctrl+S", Request::Save),
+        ("file.save_as", "Save As…", ICON_SAVE_AS, "File", 101, "Ctrl+Shift+S", Request::SaveAs),
+        ("file.close", "Close Scene", ICON_CLOSE, "File", 900, "Ctrl+W", Request::CloseActive),
+        ("file.quit", "Quit", ICON_LOGOUT, "File", 901, "Ctrl+Q", Request::Quit),
+        ("window.reset_layout", "Reset Layout", ICON_RESET_WRENCH, "Window", 900, "", Request::ResetLayout),
+    ] {
+        let [title, icon, menu, shortcut] = [title, icon.codepoint, menu, shortcut].map(String::from);
+        let requests = requests.clone();
+        editor.add_command(
+            id,
+            CommandInfo { title, icon, menu, order, shortcut, ..CommandInfo::default() },
+            move |editor, ()| {
+                requests.borrow_mut().push(request.clone());
+                editor.log.repaint();
+                Ok(())
+            },
+        );
+    }
+    let requests = requests.clone();
+    editor.add_function("window.show_panel", move |editor, (id,): (String,)| {
+        if editor.registry.borrow().get(mortise_value::records::point::PANEL, &id).is_none() {
+            bail!("no loaded plugin has the panel {id:?}");
+        }
+        requests.borrow_mut().push(Request::ShowPanel { id, another: false });
+        editor.log.repaint();
+        Ok(())
+    });
+}
+
+/// The project that opening this path enters, unless it is a scene of the open one or of none.
+fn project_entered(editor: &Editor, path: &Path) -> Option<PathBuf> {
+    let is_project = path.is_dir() || path.ends_with(project::FILE);
+    let folder = if path.is_dir() { Some(path.to_owned()) } else { Project::around(path) };
+    folder.filter(|folder| is_project || editor.project_folder().as_ref() != Some(folder))
+}
+
+impl Window {
+    pub(super) fn serve_requests(&mut self, context: &egui::Context) {
+        if context.input(|input| input.viewport().close_requested()) && !self.closing {
+            context.send_viewport_cmd(ViewportCommand::CancelClose);
+            self.requests.borrow_mut().push(Request::Quit);
+        }
+        for request in self.requests.take() {
+            self.serve(context, request, &[]);
+        }
+    }
+
+    /// Does what was asked, once the user has saved or given up whatever that would drop.
+    pub(super) fn serve(&mut self, context: &egui::Context, request: Request, given_up: &[DocumentId]) {
+        let editor = self.stage.editor.clone();
+        let dropped = match &request {
+            Request::CloseActive => return self.serve(context, Request::Close(editor.active()), given_up),
+            Request::Close(id) => vec![*id],
+            Request::Open(path) if project_entered(&editor, path).is_none() => Vec::new(),
+            Request::Open(_) | Request::NewProject(_) | Request::Quit => editor.tabs(),
+            _ => Vec::new(),
+        };
+        match dropped.into_iter().find(|id| editor.is_modified(*id) && !given_up.contains(id)) {
+            Some(scene) => {
+                editor.activate(scene);
+                self.dialog = Some(Dialog::Unsaved { scene, then: request, given_up: given_up.to_vec() });
+            }
+            None => {
+                let outcome = self.carry_out(context, request);
+                self.show_failure(outcome);
+            }
+        }
+    }
+
+    fn carry_out(&mut self, context: &egui::Context, request: Request) -> Result<()> {
+        let editor = self.stage.editor.clone();
+        match request {
+            Request::NewScene => drop(editor.new_scene()),
+            Request::ChooseToOpen => self.dialog = Some(Dialog::Files(FilePicker::new(&editor, Purpose::Open))),
+            Request::ChooseNewProject => {
+                self.dialog = Some(Dialog::Files(FilePicker::new(&editor, Purpose::NewProject)))
+            }
+            Request::Open(path) => match project_entered(&editor, &path) {
+                Some(folder) => self.switch_project(
+                    &folder,
+                    Some(&path).filter(|path| path.is_file() && !path.ends_with(project::FILE)),
+                )?,
+                None => editor.open(&path)?,
+            },
+            Request::NewProject(folder) => {
+                editor.create_project(&folder, false).and_then(|()| self.switch_project(&folder, None))?
+            }
+            Request::Save if editor.path(editor.active()).is_some() => editor.save(editor.active(), None)?,
+            Request::Save | Request::SaveAs => {
+                self.dialog =
+                    Some(Dialog::Files(FilePicker::new(&editor, Purpose::Save { scene: editor.active(), then: None })));
+            }
+            Request::Close(id) => editor.close(id),
+            Request::CloseActive => editor.close(editor.active()),
+            Request::Quit => {
+                self.closing = true;
+                context.send_viewport_cmd(ViewportCommand::Close);
+            }
+            Request::ShowPanel { id, another } => {
+                self.layout.follow_registry(&editor);
+                self.layout.show(&id, another);
+            }
+            Request::ResetLayout => self.layout.reset(),
+        }
+        Ok(())
+    }
+
+    fn switch_project(&mut self, folder: &Path, scene: Option<&PathBuf>) -> Result<()> {
+        let editor = self.stage.editor.clone();
+        editor.report(self.layout.save());
+        editor.open_project(folder, scene.map(PathBuf::as_path))?;
+        self.layout = Layout::open(&editor);
+        self.ask_for_trust();
+        editor.note_recent_project()
+    }
+}

@@ -1,0 +1,65 @@
+//! The window on the user's screen.
+
+use super::Window;
+use crate::editor::Editor;
+use mortise_value::{Error, Result, bail, failure};
+use std::rc::Rc;
+
+/// What to do once the first frame is up.
+pub type Start = Box<dyn FnOnce(&Editor)>;
+
+struct App {
+    window: Window,
+    start: Option<Start>,
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
+        if let Some(start) = self.start.take_if(|_| ui.ctx().cumulative_frame_nr() > 0) {
+            start(&self.window.stage.editor);
+        }
+        self.window.frame(ui);
+    }
+
+    fn on_exit(&mut self) {
+        self.window.shut_down();
+    }
+}
+
+/// Fails with what to do if there is plainly no screen.
+pub fn check_display() -> Result<()> {
+    let named = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+        .iter()
+        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
+    if cfg!(all(unix, not(target_os = "macos"))) && !named {
+        bail!(
+            "there is no display: run this on a desktop, or draw the editor into a file with `mortise screenshot -o editor.png`"
+        );
+    }
+    Ok(())
+}
+
+/// Opens the window, has `open` make the editor for it, and returns when the user quits.
+pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<(Rc<Editor>, Start)>) -> Result<()> {
+    let viewport = egui::ViewportBuilder::default().with_title("Mortise").with_app_id("mortise");
+    let viewport = viewport.with_inner_size([1440.0, 860.0]).with_min_inner_size([720.0, 420.0]);
+    let mut refusal = None;
+    let create = |creation: &eframe::CreationContext<'_>| {
+        let opened =
+            creation.wgpu_render_state.clone().ok_or_else(|| Error::new(crate::gpu::NO_ADAPTER)).and_then(open);
+        let (editor, start) = opened.map_err(|error| refusal.insert(error).to_string())?;
+        editor.use_system_clipboard();
+        Window::prepare(&editor, &creation.egui_ctx);
+        Ok(Box::new(App { window: Window::new(editor), start: Some(start) }) as Box<dyn eframe::App>)
+    };
+    let outcome =
+        eframe::run_native("Mortise", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create));
+    match (refusal, outcome) {
+        (Some(refusal), _) => Err(refusal),
+        (None, Ok(())) => Ok(()),
+        (None, Err(eframe::Error::Wgpu(_))) => Err(Error::new(crate::gpu::NO_ADAPTER)),
+        (None, Err(error)) => {
+            Err(failure!("the window could not be opened ({error}): check that DISPLAY names a running display"))
+        }
+    }
+}
