@@ -85,10 +85,10 @@ fn pointer(ui: &Ui, gesture: &Gesture, response: &Response) -> Pointer {
     let (position, released) = (input.pointer, !input.down.has(Buttons::PRIMARY));
     let idle = Pointer { position, origin: position, ..Pointer::default() };
     match gesture {
-        // A release that this panel did not see, because it was hidden, must not move the handle.
-        Gesture::Handle(_) if released && !input.released.has(Buttons::PRIMARY) => idle,
         Gesture::Handle(held) => {
-            Pointer { position, pressed: false, released, cancelled: ui.key_pressed("Escape"), ..*held }
+            // After Escape the button counts as up, though it was never released.
+            let cancelled = released && !input.released.has(Buttons::PRIMARY);
+            Pointer { position, pressed: false, released, cancelled, ..*held }
         }
         Gesture::None if pressed_on(response, &input, Buttons::PRIMARY) => {
             Pointer { origin: input.press_origin, free: true, pressed: true, released, ..idle }
@@ -101,7 +101,7 @@ fn pointer(ui: &Ui, gesture: &Gesture, response: &Response) -> Pointer {
 /// Gives the camera or the selection a press that no handle wanted, and ends gestures that are over.
 fn finish_gesture(ui: &mut Ui, gesture: &mut Gesture, pointer: Pointer, shot: &Shot, icons: &[Icon]) -> Result<()> {
     let input = ui.input();
-    if pointer.holder != 0 && !pointer.released && !pointer.cancelled {
+    if pointer.holder != 0 && !pointer.released {
         *gesture = Gesture::Handle(pointer);
     } else if matches!(gesture, Gesture::Handle(_)) {
         *gesture = Gesture::None;
@@ -111,7 +111,7 @@ fn finish_gesture(ui: &mut Ui, gesture: &mut Gesture, pointer: Pointer, shot: &S
         *gesture = if input.alt { orbit } else { Gesture::Select(pointer.origin) };
     }
     let Gesture::Select(corner) = *gesture else { return Ok(()) };
-    if input.down.has(Buttons::PRIMARY) && !ui.key_pressed("Escape") {
+    if input.down.has(Buttons::PRIMARY) {
         selecting::paint_box(ui, corner);
         return Ok(());
     }

@@ -30,7 +30,7 @@ fn grid(view: &View) -> Grid {
         (_, true) => (x, y),
         _ => (x, z),
     };
-    Grid { axes, color: Role::Grid.color() }
+    Grid { axes, color: Role::Grid.color().with_alpha(0.42) }
 }
 
 pub fn draw(ui: &Ui, canvas: &str, shot: &Shot) -> Result<Picture> {
