@@ -2,6 +2,7 @@
 
 use super::{Canvas, ROW, color, draw, finite, rect, size, spoken, to_rect, widget};
 use egui::{Align, Layout, Popup, PopupCloseBehavior, ScrollArea, Ui, UiBuilder, vec2};
+use egui_material_icons::icons::ICON_EXPAND_MORE;
 use mortise_plugin_api::RStr;
 use mortise_plugin_api::layout::{Body, Flow, Interaction, LayoutTable, Point, Rect, Response, Rgba, Trigger};
 use std::rc::Rc;
@@ -25,6 +26,9 @@ pub const TABLE: LayoutTable = LayoutTable {
     modal,
     close,
 };
+
+/// How far to each side the contents of a scroll area can be seen.
+const SCROLL_BLEED: f32 = 4.0;
 
 fn contents<'a>(canvas: &'a Rc<Canvas>, mut body: Body<'a>) -> impl FnOnce(&mut Ui) + 'a {
     move |ui| canvas.lend(ui, || body.write(&[]))
@@ -101,7 +105,12 @@ extern "C" fn scroll(id: u64, height: f32, follow_end: bool, body: Body<'_>) -> 
     widget(|at| {
         let area =
             ScrollArea::vertical().id_salt(id).auto_shrink([false, height.is_finite()]).stick_to_bottom(follow_end);
-        let shown = area.max_height(finite(height)).show(at.ui, contents(at.canvas, body));
+        // A popup offers only the room that it took last, so a list in one could otherwise never grow.
+        let area = area.min_scrolled_height(if height.is_finite() { finite(height) } else { 0.0 });
+        let shown = area.max_height(finite(height)).show(at.ui, |ui| {
+            ui.shrink_clip_rect(ui.max_rect().expand2(vec2(SCROLL_BLEED, f32::INFINITY)));
+            contents(at.canvas, body)(ui);
+        });
         at.ui.response().with_new_rect(shown.inner_rect)
     })
 }
@@ -117,7 +126,7 @@ extern "C" fn rows(
     widget(|at| {
         let height = finite(row_height).max(1.0);
         let area = ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false).stick_to_bottom(follow_end);
-        let shown = area.show_viewport(at.ui, |ui, view| {
+        let shown = area.min_scrolled_height(0.0).show_viewport(at.ui, |ui, view| {
             ui.set_height(height * count as f32);
             let row = |index: u64| ui.max_rect().top() + index as f32 * height;
             let span = |from: u64, to: u64| egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), row(from)..=row(to));
@@ -162,6 +171,16 @@ extern "C" fn combo(label: RStr<'_>, text: RStr<'_>, width: f32, body: Body<'_>)
             .selected_text(text.as_str())
             .width(width)
             .height(360.0)
+            .icon(|ui, area, _, _| {
+                let (arrow, font) = (ICON_EXPAND_MORE.codepoint, egui::FontId::proportional(15.0));
+                ui.painter().text(
+                    area.center(),
+                    egui::Align2::CENTER_CENTER,
+                    arrow,
+                    font,
+                    ui.visuals().weak_text_color(),
+                );
+            })
             .truncate();
         let show = |ui: &mut Ui| combo.show_ui(ui, contents(at.canvas, body)).response;
         at.ui.allocate_ui(vec2(width, ROW), show).inner.accessible_name(label.as_str())

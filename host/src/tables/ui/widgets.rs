@@ -90,7 +90,14 @@ extern "C" fn checkbox(label: RStr<'_>, text: RStr<'_>, value: &mut bool, look: 
         } else {
             egui::Checkbox::new(value, text.as_str())
         };
-        at.ui.add(checkbox.indeterminate(look.has(Look::MIXED))).accessible_name(label.as_str())
+        // An empty box must show on a header as well as on a panel.
+        let style = at.ui.style().clone();
+        let idle = &mut at.ui.visuals_mut().widgets.inactive;
+        (idle.bg_fill, idle.bg_stroke.color) =
+            (at.canvas.color("field"), at.canvas.color("weak_text").gamma_multiply(0.6));
+        let response = at.ui.add(checkbox.indeterminate(look.has(Look::MIXED)));
+        at.ui.set_style(style);
+        response.accessible_name(label.as_str())
     })
 }
 
@@ -161,6 +168,7 @@ extern "C" fn color_field(label: RStr<'_>, value: &mut Rgba, look: Look, width: 
             );
         } else {
             egui::color_picker::show_color_at(painter, color(*value), area.shrink(3.0));
+            painter.rect_stroke(area.shrink(3.0), 0, (1.0, at.canvas.color("border")), egui::StrokeKind::Inside);
         }
 
         let (id, [r, g, b, _]) = (response.id, value.map(linear_from_gamma));
@@ -204,7 +212,8 @@ fn sense(sense: Sense) -> egui::Sense {
 
 fn named(response: egui::Response, label: &str) -> egui::Response {
     if !label.is_empty() {
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, response.enabled(), label));
+        let role = if response.sense.interactive() { Role::Button } else { Role::Label };
+        response.widget_info(|| WidgetInfo::labeled(role, response.enabled(), label));
     }
     response
 }
