@@ -62,10 +62,12 @@ impl Listing {
         &self.items[from..self.items.partition_point(|item| item.rows.start < rows.end).max(from)]
     }
 
-    pub fn update(&mut self, entries: &Entries, view: &View, columns: usize) {
+    /// Gives whether old entries have been dropped, which moves all the others up.
+    pub fn update(&mut self, entries: &Entries, view: &View, columns: usize) -> bool {
         let columns = if view.wrap || !view.expanded.is_empty() { columns } else { 0 };
         let (numbers, wanted) = (entries.numbers(), Some((view.clone(), columns)));
-        if self.made_for != wanted || self.done.start != numbers.start {
+        let shifted = self.done.start != numbers.start;
+        if shifted || self.made_for != wanted {
             *self = Self { done: numbers.start..numbers.start, made_for: wanted, ..Self::default() };
         }
         let search = view.search.to_lowercase();
@@ -91,5 +93,6 @@ impl Listing {
             self.items.push(Item { number, repeats: 1, rows: self.rows()..self.rows() + height });
         }
         self.done = numbers;
+        shifted
     }
 }

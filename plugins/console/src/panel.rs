@@ -21,6 +21,9 @@ struct Console {
     selected: Option<(usize, usize)>,
     #[field(skip)]
     jump_to_end: bool,
+    /// The number and row of the top entry in sight, unless the list is following its end.
+    #[field(skip)]
+    reading: Option<(usize, usize)>,
 }
 
 impl Console {
@@ -102,10 +105,10 @@ fn toolbar(ui: &mut Ui, console: &mut Console) -> Result<()> {
 }
 
 fn list(ui: &mut Ui, console: &mut Console) -> Result<()> {
-    let Console { entries, view, listing, selected, .. } = console;
+    let Console { entries, view, listing, selected, reading, .. } = console;
     let letter = ui.measure_text(Text::new("0".repeat(20)).monospace(), f32::MAX).x / 20.0;
     let columns = ((Cells::of(ui.available(), view).text.width() / letter) as usize).saturating_sub(2).max(8);
-    listing.update(entries, view, columns);
+    let shifted = listing.update(entries, view, columns);
     if listing.items.is_empty() {
         let hint =
             if entries.numbers().is_empty() { "Nothing has been logged." } else { "No entry passes the filters." };
@@ -114,7 +117,14 @@ fn list(ui: &mut Ui, console: &mut Console) -> Result<()> {
     }
     let (count, listed_for) = (listing.rows(), view.clone());
     let reveal = std::mem::take(&mut console.jump_to_end).then_some(count - 1);
-    ui.rows("entries", Rows { count, height: LINE_HEIGHT, reveal, follow_end: !console.paused }, |ui, rows| {
+    let paused = console.paused;
+    ui.rows("entries", Rows { count, height: LINE_HEIGHT, reveal, follow_end: !paused }, |ui, rows| {
+        if let Some((number, row)) = reading.filter(|_| shifted) {
+            let now = listing.items.iter().find(|item| item.number >= number).map_or(0, |item| item.rows.start);
+            ui.scroll_by((now as f32 - row as f32) * LINE_HEIGHT);
+        }
+        let top = listing.within(&rows).first().filter(|_| paused || rows.end < count);
+        *reading = top.map(|item| (item.number, item.rows.start));
         let page = Page { rows, columns };
         for item in listing.within(&page.rows) {
             let Some(entry) = entries.get(item.number) else { continue };

@@ -30,8 +30,7 @@ impl Prompt {
     pub fn draw(&mut self, ui: &mut Ui) -> Result<bool> {
         ui.label(Text::new(icons::CHEVRON_RIGHT).size(16.0).color(Role::Accent));
         let field = TextEdit::new("Lua prompt").hint("Lua, such as scene.count()").monospace();
-        // A recalled line gets a field of its own, whose cursor starts at the end.
-        let field = ui.scope(self.recalled.as_ref().map(|(at, _)| at), |ui| ui.text_edit(field, &mut self.text));
+        let field = ui.text_edit(field, &mut self.text);
         if std::mem::take(&mut self.refocus) {
             field.focus();
         }

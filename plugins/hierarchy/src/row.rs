@@ -6,7 +6,7 @@ use crate::{dropping, toggles};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Buttons, Flow};
 
-const FRAME_COMMAND: &str = "viewport.frame";
+const FRAME_COMMAND: &str = "viewport.frame_selection";
 
 /// How far from the left a row's contents start. Very deep rows keep some room for their names.
 pub fn indent(depth: u32, width: f32) -> f32 {

@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What a widget shows while the selected entities differ.
 pub const DASH: &str = "—";
 /// The room that an icon button takes at the end of a row.
-pub const BUTTON_ROOM: f32 = 26.0;
+pub const BUTTON_ROOM: f32 = 28.0;
 
 /// Which sections and nested values the user has folded, and the page shown of each long list. It
 /// is borrowed only for a moment, since other plugins' editors draw forms within forms.
@@ -54,7 +54,9 @@ pub struct Form<'a> {
 
 fn has_body(ty: &Type, value: &Value) -> bool {
     match (ty, value) {
-        (Type::Struct(_) | Type::Tuple(_) | Type::List(_) | Type::Map(..), _) => true,
+        (Type::Struct(_) | Type::Tuple(_), _) => true,
+        (Type::List(_), Value::List(items)) => !items.is_empty(),
+        (Type::Map(..), Value::Map(entries)) => !entries.is_empty(),
         (Type::Enum(_), Value::Variant(_, payload)) => payload.is_some(),
         (Type::Option(ty), Value::Some(inner)) => has_body(ty, inner),
         (Type::Any, _) => untyped::type_of(value).is_some_and(|ty| has_body(&ty, value)),
@@ -108,7 +110,7 @@ impl<'a> Form<'a> {
             let mut cell = Rect::new(ui.available().min, vec2(ui.available().width(), ROW_HEIGHT));
             let (name, sense) = match foldable {
                 true => (format!("{} fold", slot.name), Sense::CLICK),
-                false => (format!("{} label", slot.name), Sense::default()),
+                false => (slot.name.to_owned(), Sense::default()),
             };
             let area = ui.allocate(&name, cell.size(), sense);
             cell = area.rect();

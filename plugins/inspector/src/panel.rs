@@ -18,7 +18,7 @@ pub fn for_each(ui: &Ui, entities: &[EntityRef], label: &str, action: impl Fn(En
     ui.editor().transaction(label, || entities.iter().copied().try_for_each(action))
 }
 
-#[panel("Inspector", dock = Dock::Right, icon = icons::TUNE, min_width = 300.0)]
+#[panel("Inspector", dock = Dock::Right, icon = icons::TUNE, min_width = 320.0)]
 fn panel(ui: &mut Ui, inspected: &mut Inspected, copied: &mut Copied) -> Result<()> {
     inspected.subject.refresh(ui.editor());
     let subject = &inspected.subject;

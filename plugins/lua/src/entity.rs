@@ -37,7 +37,7 @@ impl IntoLua for LuaEntity {
 impl FromLua for LuaEntity {
     fn from_lua(value: LuaValue, _: &Lua) -> Result<Self> {
         let entity = value.as_userdata().and_then(|object| object.borrow::<Self>().ok()).map(|entity| *entity);
-        entity.ok_or_else(|| Error::external(format!("needs an entity, but has a {}", value.type_name())))
+        entity.ok_or_else(|| Error::external(format!("needs an entity, but has the type {}", value.type_name())))
     }
 }
 

@@ -24,6 +24,7 @@ pub fn summary(plugin: &PluginInfo) -> String {
 
 pub fn draw(ui: &mut Ui, plugin: &PluginInfo) {
     ui.frame(Role::Header.color(), vec2(10.0, 4.0), |ui| {
+        ui.allocate("", vec2(ui.available().width(), 0.0), Sense::default());
         if !plugin.problem.is_empty() {
             ui.label(Text::new(&plugin.problem).monospace().color(Role::Error).wrap());
         }

@@ -7,13 +7,14 @@ use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use std::cmp::Reverse;
 
-/// Every command that has a title and needs no arguments, sorted by [`title`].
+/// Every command that has a title and needs no arguments, sorted by [`title`]; those of no menu
+/// come last.
 pub fn commands(editor: Editor) -> Vec<Listed<CommandInfo>> {
     let runnable = |info: &CommandInfo| {
         !info.title.is_empty() && info.parameters.iter().all(|parameter| matches!(parameter.ty, Type::Option(_)))
     };
     let mut commands: Vec<_> = editor.commands().iter().filter(|command| runnable(&command.info)).cloned().collect();
-    commands.sort_by_cached_key(|command| title(&command.info));
+    commands.sort_by_cached_key(|command| (command.info.menu.is_empty(), title(&command.info)));
     commands
 }
 
