@@ -98,6 +98,9 @@ impl Offscreen {
     pub fn let_time_pass(&self) -> Result<()> {
         let mut harness = self.harness()?;
         harness.input_mut().time = Some(harness.ctx.input(|input| input.time) + 1.0);
+        harness.step();
+        // A time that is left in the input would stop the clock for good.
+        harness.input_mut().time = None;
         Ok(())
     }
 
