@@ -26,36 +26,53 @@ struct Gizmo {
     drag: Option<Drag>,
 }
 
-macro_rules! tools {
-    ($($tool:ident, $command:ident: $id:literal, $title:literal, $icon:ident, $key:literal, $mode:ident;)*) => {$(
-        #[tool($title, icon = icons::$icon)]
-        fn $tool(ui: &mut Ui, viewport: &mut Viewport, gizmo: &mut Gizmo, options: &mut Options) -> Result<()> {
-            let outcome = gizmo.run(ui, viewport, Mode::$mode, options);
-            options::toolbar(ui, viewport, Mode::$mode, options).and(outcome)
-        }
-
-        /// Puts this gizmo on the selection.
-        #[command(named = $id, title = concat!($title, " Tool"), icon = icons::$icon, shortcut = $key)]
-        fn $command(editor: &mut Editor) -> Result<()> {
-            editor.use_tool(Some($id))
-        }
-    )*};
+#[tool("Move", icon = icons::OPEN_WITH)]
+fn translate(ui: &mut Ui, viewport: &mut Viewport, gizmo: &mut Gizmo, options: &mut Options) -> Result<()> {
+    gizmo.run(ui, viewport, Mode::Move, options)
 }
 
-tools! {
-    translate, use_translate: "gizmo.translate", "Move", OPEN_WITH, "W", Move;
-    rotate, use_rotate: "gizmo.rotate", "Rotate", ROTATE_RIGHT, "E", Rotate;
-    scale, use_scale: "gizmo.scale", "Scale", OPEN_IN_FULL, "R", Scale;
+/// Moves the selection by handles in the viewport.
+#[command("gizmo.translate", title = "Move Tool", icon = icons::OPEN_WITH, shortcut = "W")]
+fn use_translate(editor: &mut Editor) -> Result<()> {
+    editor.use_tool(Some("gizmo.translate"))
+}
+
+#[tool("Rotate", icon = icons::ROTATE_RIGHT)]
+fn rotate(ui: &mut Ui, viewport: &mut Viewport, gizmo: &mut Gizmo, options: &mut Options) -> Result<()> {
+    gizmo.run(ui, viewport, Mode::Rotate, options)
+}
+
+/// Turns the selection by handles in the viewport.
+#[command("gizmo.rotate", title = "Rotate Tool", icon = icons::ROTATE_RIGHT, shortcut = "E")]
+fn use_rotate(editor: &mut Editor) -> Result<()> {
+    editor.use_tool(Some("gizmo.rotate"))
+}
+
+#[tool("Scale", icon = icons::OPEN_IN_FULL)]
+fn scale(ui: &mut Ui, viewport: &mut Viewport, gizmo: &mut Gizmo, options: &mut Options) -> Result<()> {
+    gizmo.run(ui, viewport, Mode::Scale, options)
+}
+
+/// Scales the selection by handles in the viewport.
+#[command("gizmo.scale", title = "Scale Tool", icon = icons::OPEN_IN_FULL, shortcut = "R")]
+fn use_scale(editor: &mut Editor) -> Result<()> {
+    editor.use_tool(Some("gizmo.scale"))
 }
 
 impl Gizmo {
-    fn run(&mut self, ui: &mut Ui, viewport: &mut Viewport, mode: Mode, options: &Options) -> Result<()> {
-        let Some(anchor) = self.anchors.current(&ui.editor(), viewport.scene, mode, options) else { return Ok(()) };
-        let handles = handles::lay_out(&viewport.view, anchor, mode);
+    fn run(&mut self, ui: &mut Ui, viewport: &mut Viewport, mode: Mode, options: &mut Options) -> Result<()> {
+        let outcome = self.work_handles(ui, viewport, mode, options);
+        options::toolbar(ui, viewport, mode, options).and(outcome)
+    }
+
+    fn work_handles(&mut self, ui: &mut Ui, viewport: &mut Viewport, mode: Mode, options: &Options) -> Result<()> {
+        let anchor = self.anchors.current(&ui.editor(), viewport.scene, mode, options);
+        let handles = anchor.map(|anchor| handles::lay_out(&viewport.view, anchor, mode)).unwrap_or_default();
         let under_pointer = handles::nearest(&handles, viewport.pointer.origin);
         let grab = viewport.grab((), under_pointer.is_some());
         if grab == Grab::Pressed {
-            self.drag = under_pointer.map(|part| Drag::begin(viewport, anchor, mode, part, ui.input().alt));
+            let begin = |(anchor, part)| Drag::begin(viewport, anchor, mode, part, ui.input().alt);
+            self.drag = anchor.zip(under_pointer).map(begin);
         }
         match (grab, &mut self.drag) {
             (Grab::Pressed | Grab::Dragged, Some(drag)) => {

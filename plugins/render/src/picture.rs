@@ -7,7 +7,7 @@ use mortise_sdk::spatial::services::Shot;
 use mortise_sdk::spatial::{Camera, View};
 
 const SKY: Color = Color::rgb(0.42, 0.56, 0.75);
-const GROUND: Color = Color::rgb(0.27, 0.28, 0.31);
+const GROUND: Color = Color::rgb(0.33, 0.38, 0.46);
 const LONGEST_SIDE: u32 = 16384;
 
 /// Rows of sRGB red, green, blue and alpha.

@@ -28,19 +28,19 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     if rect.size().min_element() < 1.0 {
         return Ok(());
     }
-    let response = ui.interact("Scene view", instance, rect, Sense::CLICK | Sense::DRAG);
-    if response.contains_pointer() || !panes.panes.contains_key(&panes.current) {
+    let surface = Surface::new(ui, rect);
+    if surface.clicks.contains_pointer() || !panes.panes.contains_key(&panes.current) {
         panes.current = instance;
     }
     let pane = panes.panes.entry(instance).or_default();
     pane.rect = rect;
-    navigate(ui, pane, &response, preferences);
+    navigate(ui, pane, &surface, preferences);
 
     let view = View { pixels_per_point: input.pixels_per_point, ..pane.camera.view(rect, preferences) };
     let (shot, canvas) = (picture::shot(ui.scene(), view, pane), format!("viewport.{instance}"));
     let drawn = picture::paint(ui, &canvas, &shot);
 
-    let pointer = pointer(ui, &pane.gesture, &response);
+    let pointer = pointer(ui, &pane.gesture, &surface);
     let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axes::SIZE + 6.0, 0.0) };
     let mut viewport = Viewport { scene: shot.scene, view, pointer, toolbar_room, ..Viewport::default() };
     debug::paint(ui, &viewport)?;
@@ -56,19 +56,34 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     Ok(())
 }
 
-/// Whether this button went down on the picture in this frame. It may be up again already.
-fn pressed_on(response: &Response, input: &Input, button: Buttons) -> bool {
-    input.pressed.has(button) && (response.held() || response.clicked())
+/// The picture as a widget. A button on top of it takes a press's click but leaves it the drag, so
+/// the two are sensed apart, and the click says whose the press is.
+struct Surface {
+    drags: Response,
+    clicks: Response,
 }
 
-fn navigate(ui: &mut Ui, pane: &mut Pane, response: &Response, preferences: &Preferences) {
+impl Surface {
+    fn new(ui: &mut Ui, rect: Rect) -> Self {
+        let drags = ui.interact("Scene drag area", "drags", rect, Sense::DRAG);
+        Self { drags, clicks: ui.interact("Scene view", "clicks", rect, Sense::CLICK) }
+    }
+
+    /// Whether this button went down on it in this frame. In a slow frame the button may be up
+    /// again already, or the pointer too far away for a click.
+    fn pressed(&self, input: &Input, button: Buttons) -> bool {
+        let swept = self.drags.held() && input.pointer.distance(input.press_origin) > 4.0;
+        input.pressed.has(button) && (self.clicks.held() || self.clicks.clicked() || swept)
+    }
+}
+
+fn navigate(ui: &mut Ui, pane: &mut Pane, surface: &Surface, preferences: &Preferences) {
     let input = ui.input();
     if matches!(pane.gesture, Gesture::None) {
-        let button =
-            [Buttons::MIDDLE, Buttons::SECONDARY].into_iter().find(|button| pressed_on(response, &input, *button));
+        let button = [Buttons::MIDDLE, Buttons::SECONDARY].into_iter().find(|button| surface.pressed(&input, *button));
         if let Some(button) = button {
             pane.gesture = Gesture::Camera(Navigation::begin(button, &input));
-        } else if response.hovered() {
+        } else if surface.clicks.hovered() {
             navigation::zoom(&input, &mut pane.camera, pane.rect, preferences);
         }
     }
@@ -80,7 +95,7 @@ fn navigate(ui: &mut Ui, pane: &mut Pane, response: &Response, preferences: &Pre
 }
 
 /// The pointer as tools and overlays get it.
-fn pointer(ui: &Ui, gesture: &Gesture, response: &Response) -> Pointer {
+fn pointer(ui: &Ui, gesture: &Gesture, surface: &Surface) -> Pointer {
     let input = ui.input();
     let (position, released) = (input.pointer, !input.down.has(Buttons::PRIMARY));
     let idle = Pointer { position, origin: position, ..Pointer::default() };
@@ -90,10 +105,10 @@ fn pointer(ui: &Ui, gesture: &Gesture, response: &Response) -> Pointer {
             let cancelled = released && !input.released.has(Buttons::PRIMARY);
             Pointer { position, pressed: false, released, cancelled, ..*held }
         }
-        Gesture::None if pressed_on(response, &input, Buttons::PRIMARY) => {
+        Gesture::None if surface.pressed(&input, Buttons::PRIMARY) => {
             Pointer { origin: input.press_origin, free: true, pressed: true, released, ..idle }
         }
-        Gesture::None => Pointer { free: response.hovered() && input.down == Buttons::default(), ..idle },
+        Gesture::None => Pointer { free: surface.clicks.hovered() && input.down == Buttons::default(), ..idle },
         Gesture::Camera(_) | Gesture::Select(_) => idle,
     }
 }
