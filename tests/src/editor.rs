@@ -55,7 +55,7 @@ impl Setup {
     }
 
     pub fn headless_in(self, sandbox: Rc<Sandbox>) -> TestEditor {
-        let editor = Editor::new(Home::at(&sandbox.path("home")), &self.0, Log::new(WARNING)).unwrap();
+        let editor = Editor::new(Home::at(&sandbox.path("home")), &self.0, Log::new(0)).unwrap();
         TestEditor { window: None, editor, sandbox }
     }
 

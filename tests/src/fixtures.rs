@@ -32,26 +32,19 @@ pub fn example(name: &str) -> PathBuf {
     library(&format!("example_{name}"))
 }
 
-/// The built SDK. Fixtures link it with `rustc` alone, which needs no lock and takes a second.
-static SDK: LazyLock<PathBuf> = LazyLock::new(|| {
-    let mut cargo = Command::new(env!("CARGO"));
-    let built =
-        cargo.args(["build", "-p", "mortise-sdk", "--message-format=json"]).current_dir(checkout()).output().unwrap();
-    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
-    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<serde_json::Value>();
-    let sdk = messages
-        .flatten()
-        .filter(|message| message["target"]["name"] == "mortise_sdk" && message["filenames"].is_array())
-        .last()
-        .unwrap();
-    let metadata = sdk["filenames"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter_map(|file| file.as_str())
-        .find(|file| file.ends_with(".rmeta"));
+/// A library that the SDK is built from. Fixtures link it with `rustc` alone, which needs no lock
+/// and takes a second.
+fn rlib(name: &str) -> PathBuf {
+    static MESSAGES: LazyLock<Vec<serde_json::Value>> = LazyLock::new(|| {
+        let mut cargo = Command::new(env!("CARGO"));
+        let built = cargo.args(["build", "-p", "mortise-sdk", "--message-format=json"]).current_dir(checkout()).output().unwrap();
+        assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+        serde_json::Deserializer::from_slice(&built.stdout).into_iter().flatten().collect()
+    });
+    let files = MESSAGES.iter().filter(|message| message["target"]["name"] == name).filter_map(|message| message["filenames"].as_array());
+    let metadata = files.flatten().filter_map(|file| file.as_str()).find(|file| file.ends_with(".rmeta"));
     Path::new(metadata.unwrap()).with_extension("rlib")
-});
+}
 
 /// A plugin whose library stays at one path as its source changes, as an author's does.
 pub struct Fixture {
@@ -87,7 +80,7 @@ impl Fixture {
         let hash = |value: &dyn std::fmt::Debug| {
             format!("{:x}", BuildHasherDefault::<DefaultHasher>::new().hash_one(format!("{value:?}")))
         };
-        let cache = target().join("fixtures").join(hash(&SDK.metadata().unwrap().modified().unwrap()));
+        let cache = target().join("fixtures").join(hash(&rlib("mortise_sdk").metadata().unwrap().modified().unwrap()));
         let library = cache.join(hash(&(id, source)));
         if library.exists() {
             return Ok(library);
@@ -95,30 +88,17 @@ impl Fixture {
         std::fs::create_dir_all(&cache).unwrap();
         let scratch = tempfile::tempdir_in(&cache).unwrap();
         std::fs::write(scratch.path().join("lib.rs"), source).unwrap();
-        let mut rustc = Command::new("rustc");
-        rustc.args([
-            "lib.rs",
-            "-o",
-            "out",
-            "--edition=2024",
-            "--crate-type=cdylib",
-            "--crate-name",
-            id,
-            "--error-format=short",
-        ]);
-        rustc
-            .args(["-Cdebuginfo=line-tables-only", "--extern", &format!("mortise_sdk={}", SDK.display()), "-L"])
-            .arg(SDK.parent().unwrap());
-        let built = rustc
-            .env("CARGO_PKG_NAME", id)
-            .env("CARGO_PKG_VERSION", "1.2.3")
-            .current_dir(scratch.path())
-            .output()
-            .unwrap();
-        if !built.status.success() {
-            return Err(String::from_utf8_lossy(&built.stderr).into());
-        }
-        std::fs::rename(scratch.path().join("out"), &library).unwrap();
+        std::fs::rename(Self::rustc(scratch.path(), id, "1.2.3", "mortise_sdk")?, &library).unwrap();
         Ok(library)
+    }
+
+    /// Builds the `lib.rs` in a folder as this package, against one of the SDK's libraries.
+    pub fn rustc(folder: &Path, package: &str, version: &str, dependency: &str) -> Result<PathBuf, String> {
+        let (mut rustc, rlib) = (Command::new("rustc"), rlib(dependency));
+        rustc.args(["lib.rs", "-o", "out", "--edition=2024", "--crate-type=cdylib", "--error-format=short", "-Cdebuginfo=line-tables-only"]);
+        rustc.args(["--crate-name", &package.replace('-', "_"), "--extern", &format!("{dependency}={}", rlib.display()), "-L"]);
+        rustc.arg(rlib.parent().unwrap()).env("CARGO_PKG_NAME", package).env("CARGO_PKG_VERSION", version);
+        let built = rustc.current_dir(folder).output().unwrap();
+        if built.status.success() { Ok(folder.join("out")) } else { Err(String::from_utf8_lossy(&built.stderr).into()) }
     }
 }

@@ -70,7 +70,8 @@ fn named(fields: &Fields) -> syn::Result<Named> {
         let Some(name) = &field.ident else {
             return Err(syn::Error::new(field.span(), "give this field a name: files and migration go by names"));
         };
-        let (local, text, ty) = (local(name), name.unraw().to_string(), &field.ty);
+        let (local, text, ty) =
+            (format_ident!("__field_{}", name.unraw(), span = field.ty.span()), name.unraw().to_string(), &field.ty);
         named.names.push(name.clone());
         named.locals.push(local.clone());
         let settings = options::of(&field.attrs, "field", FIELD_OPTIONS)?;
@@ -88,10 +89,6 @@ fn named(fields: &Fields) -> syn::Result<Named> {
         named.reads.push(quote_spanned!(ty.span()=> __sdk::Fields::read::<#ty>(&mut __fields, #text, #local)?;));
     }
     Ok(named)
-}
-
-fn local(field: &Ident) -> Ident {
-    format_ident!("__field_{}", field.unraw())
 }
 
 /// `show_if(flag)` or `show_if(kind = Kind::A | Kind::B)`.

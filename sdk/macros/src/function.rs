@@ -23,7 +23,7 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
     }
     let kind = syn::Ident::new(kind, Span::call_site());
     let (mut describe, mut fetch, mut pass, mut finish) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut position = 0usize;
+    let (mut position, call, declaration) = (0usize, format_ident!("__call"), format_ident!("__declaration"));
     for (index, input) in signature.inputs.iter().enumerate() {
         let FnArg::Typed(input) = input else {
             return Err(syn::Error::new(
@@ -31,30 +31,32 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
                 "the editor calls free functions; keep data in a #[derive(State)] struct",
             ));
         };
-        let (local, span) = (format_ident!("__parameter_{index}"), input.ty.span());
+        let (local, span) =
+            (format_ident!("__parameter_{}", index, span = written_span(&input.ty)), written_span(&input.ty));
         if let Type::Reference(reference) = &*input.ty {
             let (ty, mutable) = (&reference.elem, reference.mutability);
             let param = quote_spanned!(span=> <#ty as __sdk::Param<::mortise_sdk::declare::#kind>>);
-            describe.push(quote!(#param::describe(&mut declaration);));
-            fetch.push(quote!(let #mutable #local = #param::fetch(__call)?;));
+            describe.push(quote_spanned!(span=> #param::describe(&mut #declaration);));
+            fetch.push(quote_spanned!(span=> let #mutable #local = #param::fetch(#call)?;));
             pass.push(quote!(&#mutable *#local));
-            finish.extend(mutable.map(|_| quote!(#param::finish(#local, __call)?;)));
+            finish.extend(mutable.map(|_| quote_spanned!(span=> #param::finish(#local, #call)?;)));
         } else {
             let (ty, pattern) = (&input.ty, &input.pat);
             let name = quote!(#pattern).to_string().replace("mut ", "");
             let argument = quote_spanned!(span=> <#ty as __sdk::Argument<::mortise_sdk::declare::#kind>>);
-            describe.push(quote!(#argument::describe(&mut declaration, #name);));
-            fetch.push(quote!(let #local = #argument::fetch(__call, #position, #name)?;));
+            describe.push(quote_spanned!(span=> #argument::describe(&mut #declaration, #name);));
+            fetch.push(quote_spanned!(span=> let #local = #argument::fetch(#call, #position, #name)?;));
             pass.push(quote!(#local));
             position += 1;
         }
     }
+    let returned = format_ident!("__returned");
     let (fallible, output) = result(&signature.output);
     let fallible = fallible.then(|| quote_spanned!(signature.output.span()=> ?));
     let deliver = output.map(|ty| {
         let output = quote_spanned!(ty.span()=> <#ty as __sdk::Output<::mortise_sdk::declare::#kind>>);
-        describe.push(quote!(#output::describe(&mut declaration);));
-        quote!(#output::deliver(__output, __call)?;)
+        describe.push(quote_spanned!(ty.span()=> #output::describe(&mut #declaration);));
+        quote_spanned!(ty.span()=> #output::deliver(#returned, #call)?;)
     });
     let (name, doc, calls) =
         (&signature.ident, options::doc(&function.attrs), options::calls(&options::parse(settings)?)?);
@@ -64,13 +66,13 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
             use ::mortise_sdk::__private as __sdk;
             __sdk::register!(
                 {
-                    let mut declaration = ::mortise_sdk::declare::#kind::new(stringify!(#name), #doc) #calls;
+                    let mut #declaration = ::mortise_sdk::declare::#kind::new(stringify!(#name), #doc) #calls;
                     #(#describe)*
-                    declaration
+                    #declaration
                 },
-                |__call| {
+                |#call| {
                     #(#fetch)*
-                    let __output = #name(#(#pass),*) #fallible;
+                    let #returned = #name(#(#pass),*) #fallible;
                     #(#finish)*
                     #deliver
                     Ok(())
@@ -78,6 +80,11 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
             );
         };
     })
+}
+
+/// Where a parameter's type is written, past any `&mut`.
+fn written_span(ty: &Type) -> Span {
+    if let Type::Reference(reference) = ty { reference.elem.span() } else { ty.span() }
 }
 
 /// Whether the function returns a `Result`, and what it gives on success unless that is `()`.

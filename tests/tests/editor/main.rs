@@ -1,0 +1,33 @@
+//! The host, the SDK and the command line, end to end.
+
+mod abi;
+mod authoring;
+mod command_line;
+mod compile_errors;
+mod document;
+mod files;
+mod migration;
+mod model;
+mod panics;
+mod real_window;
+mod reload;
+mod sdk;
+mod window;
+
+use mortise_tests::{Fixture, TestEditor};
+
+/// The example of the plugin manual, exactly as it stands there.
+const SPINNER: &str = include_str!("../../fixtures/spinner.rs");
+
+/// Loads a fixture's present build.
+#[track_caller]
+fn load(editor: &TestEditor, fixture: &Fixture) {
+    editor.editor.load_plugin(&fixture.path()).unwrap();
+}
+
+/// Edits a fixture's source, rebuilds it and reloads it.
+#[track_caller]
+fn reload(editor: &TestEditor, fixture: &Fixture, source: &str) {
+    fixture.rebuild(source);
+    load(editor, fixture);
+}
