@@ -91,7 +91,8 @@ pub fn install_fonts(context: &egui::Context) {
     let faces = [
         ("regular", FontData::from_static(include_bytes!("../../../assets/fonts/Inter-Regular.otf"))),
         (BOLD, FontData::from_static(include_bytes!("../../../assets/fonts/Inter-SemiBold.otf"))),
-        ("icons", egui_material_icons::font_insert().data),
+        // The crate's own tweak lowers the icons, which puts them off centre beside Inter.
+        ("icons", egui_material_icons::font_insert().data.tweak(egui::FontTweak::default())),
     ];
     fonts.font_data.extend(faces.map(|(name, data)| (name.into(), Arc::new(data))));
     for (family, face) in

@@ -82,6 +82,15 @@ fn case_20_a_colour_pick_is_one_step_and_escape_cancels_it() {
 }
 
 #[test]
+fn a_colour_is_typed_in_hex() {
+    let editor = sample();
+    editor.lua("a:add('Light', { color = { 1, 1, 1, 0.5 } })");
+    editor.click("Color");
+    editor.type_into("Hex", "ff3300");
+    assert_eq!(editor.lua("a:get('Light').color"), "color(1, 0.2, 0, 0.5)");
+}
+
+#[test]
 fn editing_one_axis_of_many_leaves_the_others() {
     let editor = sample();
     editor.lua(

@@ -196,8 +196,7 @@ fn a_script_clicks_and_types_in_an_off_screen_editor() {
         print(scene.count(), door:world_position())"#;
     sandbox.write("drive.lua", script);
     sandbox.mortise(["new", "project"]).ok();
-    sandbox.write("clear.lua", format!("for _, root in ipairs(scene.roots()) do root:destroy() end {script}"));
-    let printed = sandbox.mortise(["screenshot", "project", "-o", "shot.png", "--script", "clear.lua"]).ok();
+    let printed = sandbox.mortise(["screenshot", "project", "-o", "shot.png", "--script", "drive.lua"]).ok();
     assert!(printed.starts_with("2\tvec3(4, 0, 0)\n"), "{printed}");
     assert!(sandbox.mortise(["run", "drive.lua"]).failure().contains("window"));
 }

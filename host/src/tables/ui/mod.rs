@@ -2,6 +2,7 @@
 //!
 //! They work on the innermost open container of the [`Canvas`] that the window is drawing on.
 
+mod colors;
 pub mod input;
 pub mod layout;
 mod numbers;

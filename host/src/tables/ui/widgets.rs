@@ -1,11 +1,11 @@
 //! The `ui.widgets` table.
 
+use super::colors::color_field;
 use super::numbers::number;
 use super::{BOLD, Place, ROW, color, draw, finite, rect, scoped_id, size, spoken, widget};
-use egui::ecolor::{Hsva, gamma_from_linear, linear_from_gamma};
 use egui::text::{CCursor, CCursorRange, LayoutJob};
 use egui::{Align, Color32, FontFamily, FontId, Role, TextEdit, TextFormat, Ui, WidgetInfo, vec2};
-use mortise_plugin_api::layout::{Point, Rect, Response, Rgba};
+use mortise_plugin_api::layout::{Point, Rect, Response};
 use mortise_plugin_api::widgets::{Look, Sense, TextStyle, WidgetsTable};
 use mortise_plugin_api::{RStr, Sink};
 
@@ -133,67 +133,6 @@ extern "C" fn text(
             out.write(text.as_bytes());
         }
         join_typing(at, &response);
-        response
-    })
-}
-
-/// What an open colour picker remembers: a grey has no hue to read back.
-#[derive(Clone, Copy)]
-struct Picking {
-    gesture: u64,
-    picked: Hsva,
-    value: Rgba,
-}
-
-extern "C" fn color_field(label: RStr<'_>, value: &mut Rgba, look: Look, width: f32) -> Response {
-    widget(|at| {
-        let width = if width > 0.0 { finite(width) } else { at.ui.available_width().max(ROW) };
-        let (area, mut response) = at.ui.allocate_exact_size(vec2(width, ROW), egui::Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::ColorWell, response.enabled(), label.as_str()));
-        let (painter, visuals) = (at.ui.painter(), at.ui.style().interact(&response));
-        painter.rect(
-            area,
-            visuals.corner_radius,
-            at.canvas.color("field"),
-            visuals.bg_stroke,
-            egui::StrokeKind::Inside,
-        );
-        if look.has(Look::MIXED) {
-            painter.text(
-                area.center(),
-                egui::Align2::CENTER_CENTER,
-                MIXED,
-                egui::TextStyle::Body.resolve(at.ui.style()),
-                visuals.text_color(),
-            );
-        } else {
-            egui::color_picker::show_color_at(painter, color(*value), area.shrink(3.0));
-            painter.rect_stroke(area.shrink(3.0), 0, (1.0, at.canvas.color("border")), egui::StrokeKind::Inside);
-        }
-
-        let (id, [r, g, b, _]) = (response.id, value.map(linear_from_gamma));
-        let fresh = Picking {
-            gesture: id.with(at.ui.ctx().cumulative_pass_nr()).value(),
-            picked: Hsva::from_rgba_unmultiplied(r, g, b, value[3]),
-            value: *value,
-        };
-        let kept = at.ui.data_mut(|data| data.remove_temp::<Option<Picking>>(id)).flatten().unwrap_or(fresh);
-        let mut picking = if kept.value == *value { kept } else { Picking { gesture: kept.gesture, ..fresh } };
-        let popup = egui::Popup::from_toggle_button_response(&response)
-            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let shown = popup.show(|ui| {
-            ui.spacing_mut().slider_width = 250.0;
-            egui::color_picker::color_picker_hsva_2d(ui, &mut picking.picked, egui::color_picker::Alpha::OnlyBlend)
-        });
-        let Some(shown) = shown else { return response };
-        at.canvas.picker_gesture.set(Some(picking.gesture));
-        if shown.inner {
-            let [r, g, b] = picking.picked.to_rgb().map(gamma_from_linear);
-            *value = [r, g, b, picking.picked.a].map(|channel| (channel.clamp(0.0, 1.0) * 1000.0).round() / 1000.0);
-            response.mark_changed();
-            at.editor.set_gesture(Some(picking.gesture));
-        }
-        at.ui.data_mut(|data| data.insert_temp(id, Some(Picking { value: *value, ..picking })));
         response
     })
 }
