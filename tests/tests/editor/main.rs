@@ -6,6 +6,7 @@ mod command_line;
 mod compile_errors;
 mod document;
 mod files;
+mod manual;
 mod migration;
 mod model;
 mod panics;
@@ -16,7 +17,7 @@ mod window;
 
 use mortise_tests::{Fixture, TestEditor};
 
-/// The example of the plugin manual, exactly as it stands there.
+/// A whole plugin with a component, an inspector, a system and a command.
 const SPINNER: &str = include_str!("../../fixtures/spinner.rs");
 
 /// Loads a fixture's present build.

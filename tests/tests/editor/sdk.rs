@@ -11,7 +11,7 @@ fn said(editor: &TestEditor, cursor: &mut u64) -> String {
 }
 
 #[test]
-fn the_manuals_example_works() {
+fn a_whole_plugin_needs_no_unsafe_and_no_undo_code() {
     let editor =
         Setup::only(&["transform", "inspector"]).plugin(Fixture::compile("spinner", crate::SPINNER).unwrap()).window();
     editor.run("spinner.add", ());

@@ -1,0 +1,59 @@
+//! The manual's code, compiled and run as it stands there.
+
+use mortise_tests::*;
+
+/// Every block of this language on a page, joined.
+fn code(page: &str, language: &str) -> String {
+    let text = std::fs::read_to_string(checkout().join(page)).unwrap();
+    text.split("```").filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+fn plugin(id: &str, source: &str) -> std::path::PathBuf {
+    Fixture::compile(id, &format!("#![forbid(unsafe_code)] #![deny(warnings)] {source}")).unwrap()
+}
+
+#[test]
+fn the_tutorial_works_to_its_end() {
+    let source = code("docs/tutorial.md", "rust");
+    let editor = Setup::default().plugin(plugin("beacon", &source)).window();
+    let script = editor.sandbox.write("test.lua", code("docs/tutorial.md", "lua"));
+    editor.run("lua.run", (script.to_str().unwrap().to_owned(), Vec::<String>::new()));
+
+    editor.press("Ctrl+B");
+    editor.click("Twice as far");
+    let renamed = source.replace("reach", "radius").replace("#[field(", "#[field(was = \"reach\", ");
+    editor.editor.load_plugin(&plugin("beacon", &renamed)).unwrap();
+    assert_eq!(editor.field::<f32>(editor.entity("Beacon"), "Beacon", "radius"), 4.0);
+    editor.click("Beacons tab");
+    assert!(editor.sees("Find a beacon") && editor.problems().is_empty());
+}
+
+#[test]
+fn the_readmes_plugin_heals() {
+    let editor = Setup::only(&["inspector"]).plugin(plugin("health", &code("README.md", "rust"))).window();
+    let hero = editor.spawn("Hero", None);
+    editor.add(hero, "Health", fields!());
+    editor.select(&[hero]);
+    editor.click("Heal");
+    assert_eq!(editor.field::<f32>(hero, "Health", "points"), 100.0);
+}
+
+#[test]
+fn the_plugin_pages_example_balances_lights() {
+    let editor = Setup::only(&["render"]).plugin(plugin("exposure", &code("docs/plugins.md", "rust"))).headless();
+    let lights = [1, 5].map(|intensity| {
+        let light = editor.spawn("Light", None);
+        editor.add(light, "Light", fields!(intensity: intensity));
+        light
+    });
+    editor.run("exposure.balance", ());
+    editor.wait_until(|editor| lights.map(|light| editor.field::<f32>(light, "Light", "intensity")) == [3.0; 2]);
+}
+
+#[test]
+fn the_example_scene_file_is_as_the_editor_writes_it() {
+    let scene = code("docs/files.md", "ron").split_inclusive("\n)\n").last().unwrap().to_owned();
+    let editor = Setup::only(&[]).headless();
+    editor.editor.open(&editor.sandbox.write("a.scene.ron", &scene)).unwrap();
+    assert_eq!(editor.text(), scene);
+}
