@@ -57,8 +57,15 @@ impl Handle {
     pub fn paint(&self, ui: &mut Ui, lit: bool) {
         let color = if lit { Role::Outline } else { self.part.role() }.color();
         let solid = matches!(self.part, Part::Axis(_));
+        let width = if solid { 2.5 } else { 1.5 } + f32::from(lit);
+        // A rim keeps a green handle apart from green grass.
+        let rim = |width: f32| Stroke::new(width + 2.0, Role::Window.color().with_alpha(0.45));
+        if !self.face.is_empty() {
+            ui.paint_polygon(&self.face, Color::TRANSPARENT, rim(1.2));
+        }
         for line in &self.lines {
-            ui.paint_line(line, Stroke::new(if solid { 2.5 } else { 1.5 } + f32::from(lit), color));
+            ui.paint_line(line, rim(width));
+            ui.paint_line(line, Stroke::new(width, color));
         }
         if !self.face.is_empty() {
             ui.paint_polygon(&self.face, color.with_alpha(if solid { 1.0 } else { 0.35 }), Stroke::new(1.2, color));

@@ -101,6 +101,6 @@ impl Camera {
         let narrowing = if rect.height() > 0.0 { (rect.width() / rect.height()).clamp(0.1, 1.0) } else { 1.0 };
         let half_angle = ((preferences.field_of_view.clamp(1.0, 170.0) / 2.0).to_radians().tan() * narrowing).atan();
         self.focus = bounds.center();
-        self.set_distance(radius / half_angle.sin() * 1.25);
+        self.set_distance(radius / half_angle.sin() * 1.1);
     }
 }

@@ -4,14 +4,12 @@ use crate::{Panes, Preferences};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::View;
 
-/// Frames the meshes under these entities, and the origins of those among them that may have none.
+/// Frames the meshes under these entities, or the entities' origins if there are none.
 fn frame(scene: Scene, entities: &[Entity], panes: &mut Panes, preferences: &Preferences) {
-    let origins = Bounds::around(scene.world_matrices(entities).iter().map(|pose| pose.w_axis.truncate()));
-    let meshes = scene.bounds_of(entities);
-    let bounds =
-        if entities.len() == 1 { meshes.or(origins) } else { meshes.into_iter().chain(origins).reduce(Bounds::union) };
+    let origins = || Bounds::around(scene.world_matrices(entities).iter().map(|pose| pose.w_axis.truncate()));
+    let bounds = scene.bounds_of(entities).or_else(origins).filter(|bounds| bounds.size().is_finite());
     let pane = panes.current();
-    pane.camera.frame(bounds.filter(|bounds| bounds.size().is_finite()).unwrap_or_default(), pane.rect, preferences);
+    pane.camera.frame(bounds.unwrap_or_default(), pane.rect, preferences);
 }
 
 /// Moves the view to the selection, or to the whole scene if nothing is selected.

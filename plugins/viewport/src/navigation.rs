@@ -12,13 +12,13 @@ pub struct Navigation {
     pointer: Vec2,
     /// Multiplies the speed of flight.
     throttle: f32,
-    /// The camera flew in the frame before, so the time since then is no idle pause.
-    flying: bool,
+    /// The time of the frame before, if the camera flew in it; a pause between keys is no flight.
+    flew_at: Option<f64>,
 }
 
 impl Navigation {
     pub fn begin(button: Buttons, input: &Input) -> Self {
-        Self { button, pointer: input.press_origin, throttle: 1.0, flying: false }
+        Self { button, pointer: input.press_origin, throttle: 1.0, flew_at: None }
     }
 
     /// Follows one frame of the drag, and gives whether it goes on.
@@ -44,9 +44,10 @@ impl Navigation {
         self.throttle = (self.throttle * (input.scroll.y * 0.005).exp()).clamp(0.02, 50.0);
         let axis = |plus, minus| f32::from(ui.key_down(plus)) - f32::from(ui.key_down(minus));
         let heading = camera.rotation() * vec3(axis("D", "A"), 0.0, axis("S", "W")) + Vec3::Y * axis("E", "Q");
-        let was_flying = std::mem::replace(&mut self.flying, heading != Vec3::ZERO && !input.typing);
-        if self.flying {
-            let seconds = input.delta.min(if was_flying { 0.25 } else { 1.0 / 60.0 });
+        let before = self.flew_at.take();
+        if heading != Vec3::ZERO && !input.typing {
+            self.flew_at = Some(input.time);
+            let seconds = before.map_or(1.0 / 60.0, |before| (input.time - before).min(0.25) as f32);
             // The distance says at what scale the user is working.
             let speed = camera.distance * 0.6 * self.throttle * if input.shift { 3.0 } else { 1.0 };
             camera.focus += heading.normalize_or_zero() * speed * seconds;

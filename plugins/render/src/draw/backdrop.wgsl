@@ -65,7 +65,7 @@ fn grid(floor_point: Floor) -> @location(0) vec4<f32> {
     // Each tenfold step away, the finest lines fade out and the others take their place.
     let level = log2(frame.grid_distance * 0.3) / log2(10.0);
     let spacing = pow(10.0, floor(level));
-    let fresh = 1.0 - fract(level) * fract(level);
+    let fresh = 1.0 - smoothstep(0.5, 1.0, fract(level));
     let fine = lines(place, pixel, spacing) * 0.45 * fresh;
     let medium = lines(place, pixel, spacing * 10.0) * mix(0.45, 1.0, fresh);
     let coarse = lines(place, pixel, spacing * 100.0);

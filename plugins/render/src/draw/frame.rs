@@ -39,8 +39,11 @@ impl Frame {
         let Grid { axes: ((across, across_color), (along, along_color)), color } =
             shot.grid.clone().unwrap_or_default();
         // An orthographic eye is no nearer to one thing than another, so the view's size stands in.
-        let distance =
-            if view.orthographic { view.height } else { view.eye.dot(across.cross(along)).abs().max(shot.focus / 4.0) };
+        let distance = if view.orthographic {
+            view.height / 2.0
+        } else {
+            view.eye.dot(across.cross(along)).abs().max(shot.focus / 4.0)
+        };
 
         let matrices = [crop * view.clip_from_world(), direction_from_clip, shadow_from_world];
         let mut uniforms: Vec<Vec4> =

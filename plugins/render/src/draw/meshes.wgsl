@@ -68,12 +68,13 @@ fn sunshine(position: vec3<f32>, normal: vec3<f32>) -> f32 {
     let place = (frame.shadow_from_world * vec4<f32>(lifted, 1.0)).xyz;
     let uv = place.xy * vec2<f32>(0.5, -0.5) + 0.5;
     let texel = 1.0 / vec2<f32>(textureDimensions(shadow_map));
-    var lit = 0.0;
-    for (var tap = 0; tap < 9; tap++) {
-        let offset = vec2<f32>(f32(tap % 3 - 1), f32(tap / 3 - 1));
-        lit += textureSampleCompareLevel(shadow_map, shadow_sampler, uv + offset * texel, min(place.z, 1.0));
-    }
-    return mix(lit / 9.0, 1.0, smoothstep(0.9, 1.0, max(abs(place.x), abs(place.y))));
+    let depth = min(place.z, 1.0);
+    let reach = texel * 0.75;
+    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2<f32>(reach.x, -reach.y), depth)
+        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2<f32>(reach.x, -reach.y), depth);
+    return mix(lit / 4.0, 1.0, smoothstep(0.9, 1.0, max(abs(place.x), abs(place.y))));
 }
 
 // Leaves the middle tones as they are, and rolls bright ones off toward white.
@@ -99,10 +100,12 @@ fn shade(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0)
     let eye = toward_eye(fragment.position);
     // The slant keeps the shaded sides of a box apart.
     var color = base.rgb * mix(GROUND_LIGHT, SKY_LIGHT, dot(normal, vec3<f32>(0.17, 0.46, 0.08)) + 0.5);
+    // Outside the loop, since a software adapter runs both sides of a branch for every light.
+    let first_strength = select(1.0, sunshine(fragment.position, normal), frame.shadow_texel > 0.0);
     for (var index = 0; index < i32(frame.light_count); index++) {
         let light = frame.lights[index];
         var toward = -light.direction;
-        var strength = 1.0;
+        var strength = select(1.0, first_strength, index == 0);
         if light.range > 0.0 {
             let offset = light.position - fragment.position;
             let squared = max(dot(offset, offset), 1e-8);
@@ -111,8 +114,6 @@ fn shade(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0)
             toward = offset * inverseSqrt(squared);
             strength = window * window * 2.0 / (1.0 + squared);
             strength *= smoothstep(light.outer, light.inner, dot(-toward, light.direction));
-        } else if index == 0 && frame.shadow_texel > 0.0 {
-            strength = sunshine(fragment.position, normal);
         }
         let halfway = (toward + eye) / max(length(toward + eye), 1e-6);
         let gloss = 0.14 * pow(max(dot(normal, halfway), 1e-6), 48.0);
