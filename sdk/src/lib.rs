@@ -30,7 +30,7 @@
 
 extern crate self as mortise_sdk;
 
-mod assets;
+pub mod assets;
 mod component;
 pub mod declare;
 mod editor;
@@ -84,7 +84,9 @@ macro_rules! attributes {
 
 attributes! {
     command => Command,
+    exporter => Exporter,
     field_editor => FieldEditor,
+    importer => Importer,
     inspector => Inspector,
     listener => Listener,
     on_load => OnLoad,
@@ -101,6 +103,7 @@ attributes! {
 
 /// Everything that most plugins need.
 pub mod prelude {
+    pub use crate::assets::{Export, Import};
     pub use crate::declare::{Dock, Time};
     pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
     pub use crate::spatial::prelude::*;
@@ -110,6 +113,7 @@ pub mod prelude {
         Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
+    pub use crate::{exporter, importer};
 }
 
 /// What the macros expand to. It can change in any version.

@@ -44,7 +44,9 @@ macro_rules! attributes {
 
 attributes! {
     command => Command,
+    exporter => Exporter,
     field_editor => FieldEditor,
+    importer => Importer,
     inspector => Inspector,
     listener => Listener,
     on_load => OnLoad,

@@ -21,6 +21,23 @@ macro_rules! provide {
 }
 pub(crate) use provide;
 
+/// Implements `Param` for a type that a kind lends to its function.
+macro_rules! lend {
+    ($ty:ty, $kind:ty) => {
+        impl $crate::declare::parameters::Param<$kind> for $ty {
+            type Guard = Box<Self>;
+            fn fetch(call: &mut $crate::declare::parameters::Call) -> $crate::Result<Box<Self>> {
+                call.take_lent()
+            }
+            fn finish(lent: Box<Self>, call: &mut $crate::declare::parameters::Call) -> $crate::Result<()> {
+                call.lent = Some(lent);
+                Ok(())
+            }
+        }
+    };
+}
+pub(crate) use lend;
+
 /// Defines builder methods that each set one field.
 macro_rules! options {
     ($($(#[$doc:meta])* $name:ident($($argument:ident: $ty:ty)?) => |$this:ident| $set:expr;)*) => {$(
@@ -46,6 +63,7 @@ pub(crate) mod parameters;
 pub(crate) mod schema;
 mod systems;
 
+pub use crate::assets::{Exporter, Importer};
 pub use crate::spatial::{Overlay, Tool};
 pub use commands::{Command, Service};
 pub use component::ComponentType;

@@ -12,6 +12,8 @@ pub struct Call {
     /// The entity that an inspector, system or hook is working on.
     pub(crate) subject: EntityRef,
     pub(crate) event: Option<Event>,
+    /// What the kind lends to its function, and takes back afterward.
+    pub(crate) lent: Option<Box<dyn std::any::Any>>,
     pub(crate) reply: Value,
 }
 
@@ -22,7 +24,7 @@ impl Call {
             Value::None => Vec::new(),
             single => vec![single],
         };
-        Self { arguments, subject: Scene::default().entity(Entity::NONE), event: None, reply: Value::None }
+        Self { arguments, subject: Scene::default().entity(Entity::NONE), event: None, lent: None, reply: Value::None }
     }
 
     /// Takes an argument; one that was left out reads as [`Value::None`].
@@ -33,6 +35,11 @@ impl Call {
     /// Reads an argument and leaves it for other parameters.
     pub(crate) fn peek<T: Data>(&self, position: usize) -> Result<T> {
         T::from_value(self.arguments.get(position).cloned().unwrap_or_default())
+    }
+
+    pub(crate) fn take_lent<T: 'static>(&mut self) -> Result<Box<T>> {
+        let lent = self.lent.take().and_then(|lent| lent.downcast().ok());
+        lent.ok_or_else(|| crate::failure!("the function must take its {} once, as &mut", std::any::type_name::<T>()))
     }
 
     /// Takes the subject from the first two arguments.

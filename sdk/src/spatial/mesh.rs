@@ -1,6 +1,6 @@
-//! Meshes, images and materials: what a plugin makes for the renderer to draw.
+//! Meshes, images and fonts: what a plugin makes for the renderer to draw.
 
-use crate::glam::{Vec2, Vec3};
+use crate::glam::{Vec2, Vec3, Vec4};
 use crate::{Asset, AssetRef, Bytes, Color, Component, Packed, Result, bail, record};
 
 record! {
@@ -15,6 +15,12 @@ record! {
         uvs: Packed<Vec2>,
         /// Three vertices for each triangle, anticlockwise as seen from its front.
         indices: Packed<u32>,
+        /// Each vertex's colour in linear light, with alpha, by which its material's is multiplied; or none.
+        colors: Packed<Vec4>,
+        /// Each vertex's tangent, with the bitangent's sign last, as in glTF; or none.
+        tangents: Packed<Vec4>,
+        /// How many of the indices each material slot draws, in order. If empty, the first draws all.
+        submeshes: Vec<u32>,
     }
 
     /// A picture, for use as a texture.
@@ -27,12 +33,10 @@ record! {
         pixels: Bytes,
     }
 
-    /// How a surface looks.
-    pub struct Material {
-        /// Its colour, by which the texture is multiplied.
-        color: Color,
-        /// An [`Image`] that repeats across it, or nothing.
-        texture: AssetRef,
+    /// A typeface.
+    pub struct Font {
+        /// The contents of a TTF or OTF file.
+        file: Bytes,
     }
 }
 
@@ -44,8 +48,8 @@ impl Asset for Image {
     const KIND: &'static str = "image";
 }
 
-impl Asset for Material {
-    const KIND: &'static str = "material";
+impl Asset for Font {
+    const KIND: &'static str = "font";
 }
 
 impl Mesh {
@@ -67,16 +71,37 @@ impl Mesh {
         self.indices.0.extend([a, b, c, a, c, d]);
     }
 
+    /// The indices that each material slot draws.
+    pub fn slots(&self) -> Vec<std::ops::Range<usize>> {
+        let counts = self
+            .submeshes
+            .iter()
+            .map(|count| *count as usize)
+            .chain(self.submeshes.is_empty().then_some(self.indices.0.len()));
+        counts.scan(0, |start, count| Some(std::mem::replace(start, *start + count)..*start)).collect()
+    }
+
     /// Says what is wrong with it, if it cannot be drawn.
     pub fn check(&self) -> Result<()> {
         let vertices = self.positions.0.len();
-        for (name, count) in [("normals", self.normals.0.len()), ("uvs", self.uvs.0.len())] {
+        for (name, count) in [
+            ("normals", self.normals.0.len()),
+            ("uvs", self.uvs.0.len()),
+            ("colours", self.colors.0.len()),
+            ("tangents", self.tangents.0.len()),
+        ] {
             if count != 0 && count != vertices {
                 bail!("it has {vertices} positions but {count} {name}");
             }
         }
         if !self.indices.0.len().is_multiple_of(3) {
             bail!("its {} indices are not whole triangles", self.indices.0.len());
+        }
+        let drawn: usize = self.submeshes.iter().map(|count| *count as usize).sum();
+        if !self.submeshes.is_empty()
+            && (drawn != self.indices.0.len() || self.submeshes.iter().any(|count| count % 3 != 0))
+        {
+            bail!("its submeshes do not divide its {} indices into whole triangles", self.indices.0.len());
         }
         if let Some(index) = self.indices.0.iter().find(|index| **index as usize >= vertices) {
             bail!("it names vertex {index}, but has only {vertices}");
@@ -112,13 +137,13 @@ pub struct GeneratedMesh {
     pub uvs: Vec<Vec2>,
     /// Three vertices for each triangle.
     pub indices: Vec<u32>,
-    /// Its [`Material`], unless a `MeshRenderer` names one.
+    /// Its [`Material`](super::Material), unless a `MeshRenderer` names one.
     #[field(asset = "material")]
     pub material: AssetRef,
 }
 
 impl GeneratedMesh {
-    /// This mesh with a [`Material`] from the asset store.
+    /// This mesh with a [`Material`](super::Material) from the asset store.
     #[must_use]
     pub fn with_material(self, material: AssetRef) -> Self {
         Self { material, ..self }
@@ -126,13 +151,19 @@ impl GeneratedMesh {
 }
 
 impl From<Mesh> for GeneratedMesh {
-    fn from(Mesh { positions, normals, uvs, indices }: Mesh) -> Self {
+    fn from(Mesh { positions, normals, uvs, indices, .. }: Mesh) -> Self {
         Self { positions: positions.0, normals: normals.0, uvs: uvs.0, indices: indices.0, ..Self::default() }
     }
 }
 
 impl From<GeneratedMesh> for Mesh {
     fn from(GeneratedMesh { positions, normals, uvs, indices, .. }: GeneratedMesh) -> Self {
-        Self { positions: Packed(positions), normals: Packed(normals), uvs: Packed(uvs), indices: Packed(indices) }
+        Self {
+            positions: Packed(positions),
+            normals: Packed(normals),
+            uvs: Packed(uvs),
+            indices: Packed(indices),
+            ..Self::default()
+        }
     }
 }

@@ -1,0 +1,3 @@
+//! The project's files as assets.
+
+mortise_sdk::export_plugin!(id = "assets");

@@ -1,0 +1,3 @@
+//! Imports and exports glTF.
+
+mortise_sdk::export_plugin!(id = "gltf");

@@ -1,0 +1,3 @@
+//! Imports Hazel scenes.
+
+mortise_sdk::export_plugin!(id = "hazel");

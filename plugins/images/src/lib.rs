@@ -1,0 +1,3 @@
+//! Imports pictures and fonts.
+
+mortise_sdk::export_plugin!(id = "images");

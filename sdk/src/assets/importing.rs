@@ -1,0 +1,274 @@
+//! Declares importers: functions from a file to assets and entities.
+
+use super::{Asset, services};
+use crate::component::qualified;
+use crate::declare::parameters::{Call, Function, Kind};
+use crate::declare::{lend, options};
+use crate::{AssetRef, Component, Data, Editor, Result, Task, Value, bail, failure, record, title_case};
+use std::path::{Component as Step, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+record! {
+    /// Describes an importer or an exporter.
+    pub struct FormatInfo {
+        /// The format's name.
+        title: String,
+        /// The endings of its files, in lower case and without the dot.
+        extensions: Vec<String>,
+        /// For an importer, the kind of asset that a whole file is; empty for a model or scene.
+        kind: String,
+    }
+
+    /// All that an importer read from a file.
+    pub struct Imported {
+        /// Its assets.
+        assets: Vec<ImportedAsset>,
+        /// Its entities, parents first.
+        entities: Vec<ImportedEntity>,
+        /// What was missing or left out, each said once.
+        warnings: Vec<String>,
+        /// The other files that it names, found or not.
+        dependencies: Vec<String>,
+    }
+
+    /// One asset in a file.
+    pub struct ImportedAsset {
+        /// Its name in the file; empty if it is the whole file.
+        name: String,
+        /// Its [`Asset::KIND`].
+        kind: String,
+        /// The asset.
+        value: Value,
+    }
+
+    /// One entity in a file.
+    pub struct ImportedEntity {
+        /// Its name.
+        name: String,
+        /// Its parent's number.
+        parent: Option<usize>,
+        /// Each component's stored name and fields.
+        components: Vec<(String, Value)>,
+    }
+}
+
+/// One file being imported, on a thread of its own when there is a window.
+pub struct Import {
+    path: PathBuf,
+    /// The project's files that have moved: where each first was, and where it is.
+    moved: Vec<(String, String)>,
+    imported: Imported,
+    task: Task,
+    progress: Arc<AtomicU32>,
+}
+
+/// Without `.` and `..`, whether or not the path exists.
+fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for step in path.components() {
+        if step == Step::ParentDir { _ = tidy.pop() } else { tidy.push(step) }
+    }
+    tidy
+}
+
+/// The path as it is spelled on disk, in whatever letter case.
+fn on_disk(path: &Path) -> Option<PathBuf> {
+    if path.exists() {
+        return Some(path.into());
+    }
+    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let entries = on_disk(path.parent()?)?.read_dir().ok()?.flatten().map(|entry| entry.path());
+    entries.filter(|entry| entry.file_name().is_some_and(|other| other.to_string_lossy().to_lowercase() == name)).min()
+}
+
+impl Import {
+    /// The file.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's contents.
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        Ok(std::fs::read(&self.path)?)
+    }
+
+    /// The file that this one names, if there is one. The name may have backslashes or another
+    /// letter case, or be a path on its author's computer to a file that lies beside this one.
+    pub fn find(&self, name: &str) -> Option<PathBuf> {
+        let name = name.replace('\\', "/");
+        let beside = |file: &Path, name: &str| tidy(&file.with_file_name(name));
+        let own = self.moved.iter().filter(|(_, now)| Path::new(now) == self.path).map(|(first, _)| Path::new(first));
+        let follow = |path: PathBuf| {
+            self.moved.iter().find(|(first, _)| Path::new(first) == path).map_or(path, |(_, now)| now.into())
+        };
+        let moved = [self.path.as_path()].into_iter().chain(own).map(|file| follow(beside(file, &name)));
+        let bare = beside(&self.path, name.rsplit('/').next().unwrap_or_default());
+        [beside(&self.path, &name)]
+            .into_iter()
+            .chain(moved)
+            .chain([bare])
+            .find_map(|path| on_disk(&path).filter(|path| path.is_file()))
+    }
+
+    /// Finds a file, and notes that this one is to be imported again whenever that one changes.
+    fn depend_on(&mut self, name: &str) -> (PathBuf, bool) {
+        let found = self.find(name);
+        let path = found.clone().unwrap_or_else(|| tidy(&self.path.with_file_name(name.replace('\\', "/"))));
+        push_once(&mut self.imported.dependencies, path.to_string_lossy().into_owned());
+        (path, found.is_some())
+    }
+
+    /// The contents of a side file, such as a buffer or a material library.
+    pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
+        match self.depend_on(name) {
+            (path, true) => std::fs::read(path).map_err(|error| failure!("{name}: {error}")),
+            (_, false) => bail!("{name} is missing"),
+        }
+    }
+
+    /// A reference to another file, such as a texture, which its own importer reads when it is
+    /// needed. If it is missing there is a warning, and the reference is kept.
+    pub fn file(&mut self, name: &str) -> AssetRef {
+        let (path, found) = self.depend_on(name);
+        if !found {
+            self.warn(format_args!("{name} is missing"));
+        }
+        AssetRef::new(path.to_string_lossy())
+    }
+
+    /// Adds an asset, and gives a reference for this import's other assets and entities. Scenes
+    /// keep the name, so it must stay the same as the file is edited. It is made unique if need
+    /// be. The empty name stands for the whole file.
+    pub fn asset<T: Asset>(&mut self, name: &str, asset: &T) -> AssetRef {
+        let wanted: String = name
+            .chars()
+            .map(|letter| if letter.is_control() || "#/\\".contains(letter) { '_' } else { letter })
+            .collect();
+        let taken = |name: &String| self.imported.assets.iter().any(|other| other.name == *name);
+        let mut names = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted} {number}")));
+        let name = names.find(|name| !taken(name)).unwrap_or_default();
+        let reference = AssetRef::new(format!("#{name}"));
+        self.imported.assets.push(ImportedAsset { name, kind: T::KIND.into(), value: asset.to_value() });
+        reference
+    }
+
+    /// Adds an entity under one that was added before, and gives its number.
+    pub fn entity(&mut self, name: &str, parent: Option<usize>) -> usize {
+        self.imported.entities.push(ImportedEntity { name: name.into(), parent, components: Vec::new() });
+        self.imported.entities.len() - 1
+    }
+
+    /// Gives an entity a component.
+    pub fn add<T: Component>(&mut self, entity: usize, component: &T) {
+        self.add_named(entity, T::name(), component.to_value());
+    }
+
+    /// Gives an entity a component by stored name, as a struct value whose names are identifiers.
+    /// One that no plugin has is kept as unclaimed data.
+    pub fn add_named(&mut self, entity: usize, component: &str, fields: Value) {
+        self.imported.entities[entity].components.push((component.into(), fields));
+    }
+
+    /// Says, once, that something is missing or left out.
+    pub fn warn(&mut self, warning: impl std::fmt::Display) {
+        push_once(&mut self.imported.warnings, warning.to_string());
+    }
+
+    /// Says how far it has come, from 0 to 1. Fails if the import has been cancelled.
+    pub fn progress(&self, done: f32) -> Result<()> {
+        self.progress.store(done.to_bits(), Ordering::Relaxed);
+        if self.task.is_cancelled() { bail!("the import was cancelled") } else { Ok(()) }
+    }
+}
+
+fn push_once(list: &mut Vec<String>, item: String) {
+    if !list.contains(&item) {
+        list.push(item);
+    }
+}
+
+/// `#[importer("Title", extensions = &["obj"])]`: reads a kind of file.
+///
+/// It takes `&mut Import` and nothing else: it may run on another thread, where there is no editor.
+/// An error changes nothing, and is shown with the file's name in front.
+pub struct Importer(String, FormatInfo);
+
+impl Importer {
+    /// The extension point of importers. One is called with a path, the project's moved files and
+    /// no ticket, and returns an [`Imported`]. With a ticket it works in the background and answers
+    /// through [`services::IMPORTED`]; with a ticket and no path it returns how far that has come.
+    pub const POINT: &str = "importer";
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self(qualified(function), FormatInfo { title: title_case(function), ..FormatInfo::default() })
+    }
+
+    options! {
+        /// The format's name.
+        named(title: &str) => |this| this.1.title = title.into();
+        /// The endings of its files, without the dot.
+        extensions(endings: &[&str]) => |this| this.1.extensions = endings.iter().map(|ending| ending.to_lowercase()).collect();
+        /// A whole file is one asset of this kind, added under the empty name, as an image is.
+        kind(kind: &str) => |this| this.1.kind = kind.into();
+    }
+}
+
+thread_local! {
+    /// The progress of each background import, by ticket.
+    static RUNNING: std::cell::RefCell<std::collections::HashMap<u64, Arc<AtomicU32>>> = Default::default();
+}
+
+fn import(function: Function, import: Import) -> Result<Imported> {
+    let mut call = Call::new(Value::None);
+    call.lent = Some(Box::new(import));
+    function(&mut call)?;
+    Ok(call.take_lent::<Import>()?.imported)
+}
+
+impl Kind for Importer {
+    fn point(&self) -> &'static str {
+        Self::POINT
+    }
+    fn id(&self) -> String {
+        self.0.clone()
+    }
+    fn info(&self) -> Result<Value> {
+        Ok(self.1.to_value())
+    }
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        let (path, moved, ticket): (Option<String>, _, Option<u64>) = (call.take(0)?, call.take(1)?, call.take(2)?);
+        let progress = Arc::<AtomicU32>::default();
+        let job = |path: String, progress| Import {
+            path: path.into(),
+            moved,
+            imported: Imported::default(),
+            task: Task::default(),
+            progress,
+        };
+        match (path, ticket) {
+            (Some(path), None) => call.reply = import(function, job(path, progress))?.to_value(),
+            (Some(path), Some(ticket)) => {
+                RUNNING.with_borrow_mut(|running| running.insert(ticket, progress.clone()));
+                let job = job(path, progress);
+                let work = move |task: &Task| match import(function, Import { task: task.clone(), ..job }) {
+                    Ok(imported) => (ticket, imported.to_value(), String::new()),
+                    Err(error) => (ticket, Value::None, error.to_string()),
+                };
+                Editor::new().spawn_task(work, move |editor, outcome| {
+                    RUNNING.with_borrow_mut(|running| running.remove(&ticket));
+                    editor.call(services::IMPORTED, outcome)
+                });
+            }
+            (None, ticket) => {
+                let progress =
+                    RUNNING.with_borrow(|running| Some(f32::from_bits(running.get(&ticket?)?.load(Ordering::Relaxed))));
+                call.reply = progress.to_value();
+            }
+        }
+        Ok(())
+    }
+}
+
+lend!(Import, Importer);

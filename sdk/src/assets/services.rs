@@ -1,0 +1,25 @@
+//! The services behind [`Assets`](super::Assets), and their signatures.
+
+use crate::{Data, Editor};
+
+/// `(AssetRef, wait: bool)`: loads an asset's file into the store, or marks it as missing.
+pub const REQUEST: &str = "assets.request/1";
+/// `(AssetRef) -> AssetRef`: the same asset with its stable id and present path.
+pub const CURRENT: &str = "assets.current/1";
+/// `(kind: String) -> Vec<AssetRef>`: the project's assets of a kind.
+pub const LIST: &str = "assets.list/1";
+/// `(AssetRef, parent: Option<Entity>) -> Entity`: adds a model or picture to the scene.
+pub const PLACE: &str = "assets.place/1";
+/// `() -> bool`: draws the selected asset where the Inspector stands, if there is one.
+pub const INSPECT: &str = "assets.inspect/1";
+/// `(ticket: u64, Option<Imported>, error: String)`: takes the outcome of a background import.
+pub const IMPORTED: &str = "assets.imported/1";
+/// `(Vec<(MeshRenderer, Packed<Mat4>)>, side: u32) -> Image`: a framed, lit picture of some meshes,
+/// each with its one world matrix, on a clear background. The renderer provides it.
+pub const THUMBNAIL: &str = "thumbnail.draw/1";
+
+/// Calls a service that may be absent or busy.
+pub(super) fn optional<R: Data>(service: &str, arguments: impl Data) -> Option<R> {
+    let editor = Editor::new();
+    editor.provides(service).then(|| editor.call(service, arguments).ok()).flatten()
+}

@@ -1,0 +1,42 @@
+//! Declares kinds of asset that are RON files, edited in the Inspector.
+
+use super::Asset;
+use crate::declare::parameters::Kind;
+use crate::records::KeptInfo;
+use crate::{Data, Result, Value, title_case};
+
+/// What [`register_asset_type!`](crate::register_asset_type) declares. Its id is the asset's kind,
+/// and its record a [`KeptInfo`].
+pub struct AssetType(&'static str, KeptInfo);
+
+impl AssetType {
+    /// The extension point of asset types.
+    pub const POINT: &str = "asset_type";
+
+    #[doc(hidden)]
+    pub fn of<T: Asset>() -> Self {
+        let ty = crate::declare::schema::fields_of::<T>();
+        Self(T::KIND, KeptInfo { title: title_case(T::KIND), ty, persistent: true })
+    }
+}
+
+impl Kind for AssetType {
+    fn point(&self) -> &'static str {
+        Self::POINT
+    }
+    fn id(&self) -> String {
+        self.0.into()
+    }
+    fn info(&self) -> Result<Value> {
+        Ok(self.1.to_value())
+    }
+}
+
+/// Makes files named `*.kind.ron` assets of this [`Asset`] type, a `#[derive(Data)]` struct. The
+/// Project panel can then create them, and the Inspector edits them by their fields.
+#[macro_export]
+macro_rules! register_asset_type {
+    ($asset:ty) => {
+        $crate::__register!($crate::assets::AssetType::of::<$asset>(), |_| Ok(()));
+    };
+}
