@@ -1,7 +1,7 @@
 //! The entries of the Create menu. Each makes an entity, selects it and gives its id.
 
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, Light, LightKind};
+use mortise_sdk::spatial::{Camera, CircleRenderer, Light, LightKind, SpriteRenderer, TextRenderer};
 
 fn create(editor: &Editor, name: &str, pose: Transform, component: impl Component) -> Result<Entity> {
     editor.transaction(&format!("Create {name}"), || {
@@ -34,6 +34,24 @@ shapes! {
     create_torus: "Torus", ADJUST, 205;
     create_plane: "Plane", GRID_ON, 206;
     create_quad: "Quad", CROP_SQUARE, 207;
+}
+
+/// Adds a white square that can show a picture.
+#[command(title = "Sprite", icon = icons::IMAGE, menu = "Create/2D", order = 250)]
+fn create_sprite(editor: &mut Editor) -> Result<Entity> {
+    create(editor, "Sprite", Transform::default(), SpriteRenderer::default())
+}
+
+/// Adds a flat disc that can become a ring.
+#[command(title = "Circle", icon = icons::RADIO_BUTTON_UNCHECKED, menu = "Create/2D", order = 251)]
+fn create_circle(editor: &mut Editor) -> Result<Entity> {
+    create(editor, "Circle", Transform::default(), CircleRenderer::default())
+}
+
+/// Adds some writing.
+#[command(title = "Text", icon = icons::TEXT_FIELDS, menu = "Create/2D", order = 252)]
+fn create_text(editor: &mut Editor) -> Result<Entity> {
+    create(editor, "Text", Transform::default(), TextRenderer::default())
 }
 
 /// Adds a camera that looks at the origin. It is the primary one unless another is.

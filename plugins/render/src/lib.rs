@@ -1,4 +1,5 @@
-//! Meshes, cameras and lights: their components, their pictures, and questions about their geometry.
+//! Meshes, sprites, text, cameras and lights: their components, their pictures, and questions about
+//! their geometry.
 //!
 //! [`scene`] mirrors what a scene holds and needs no graphics adapter; [`draw`] turns that into
 //! pixels. Other plugins reach both through the services in this file.
@@ -7,22 +8,29 @@
 
 mod create;
 mod draw;
+mod game;
+mod inspector;
 mod overlays;
 mod picture;
 mod scene;
 mod shapes;
+mod text;
 
 use draw::Painter;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Probe, Shot};
-use mortise_sdk::spatial::{Camera, Light};
-use mortise_sdk::{Bytes, Packed, record, register_component};
+use mortise_sdk::spatial::{Camera, CircleRenderer, Image, Light, Material, SpriteRenderer, TextRenderer};
+use mortise_sdk::{Bytes, Packed, record, register_asset_type, register_component};
 use scene::{Stage, Stages};
 
 register_component!(MeshRenderer);
 register_component!(Camera);
 register_component!(Light);
 register_component!(GeneratedMesh);
+register_component!(SpriteRenderer);
+register_component!(CircleRenderer);
+register_component!(TextRenderer);
+register_asset_type!(Material);
 
 /// Caches, all of which are built again from the scene after a reload.
 #[derive(State, Default)]
@@ -34,11 +42,16 @@ struct Renderer {
 }
 
 impl Renderer {
-    /// The painter, which opens the graphics adapter at its first use, and the scene as it is now.
+    /// The painter, and the scene as it is now.
     fn prepare(&mut self, editor: &Editor, scene: Scene) -> Result<(&mut Painter, &mut Stage)> {
-        let painter = self.painter.take().map_or_else(|| Painter::new(editor.assets()), Ok)?;
-        Ok((self.painter.insert(painter), self.stages.current(editor, scene)))
+        Ok((open(&mut self.painter, editor)?, self.stages.current(editor, scene)))
     }
+}
+
+/// The graphics adapter is opened at the painter's first use.
+fn open<'a>(painter: &'a mut Option<Painter>, editor: &Editor) -> Result<&'a mut Painter> {
+    let opened = painter.take().map_or_else(|| Painter::new(*editor), Ok)?;
+    Ok(painter.insert(opened))
 }
 
 #[on_load]
@@ -49,7 +62,19 @@ fn stock_shapes(editor: &mut Editor) -> Result<()> {
 #[service("view.draw/1")]
 fn draw_view(editor: &mut Editor, renderer: &mut Renderer, canvas: String, shot: Shot) -> Result<Picture> {
     let (painter, stage) = renderer.prepare(editor, shot.scene)?;
-    painter.draw_canvas(canvas, stage, &shot)
+    let picture = painter.draw_canvas(canvas, stage, &shot)?;
+    Ok(Picture { text_layouts: renderer.stages.typesetter.layouts, ..picture })
+}
+
+#[service("thumbnail.draw/1")]
+fn draw_thumbnail(
+    editor: &mut Editor,
+    renderer: &mut Renderer,
+    meshes: Vec<(MeshRenderer, Packed<Mat4>)>,
+    side: u32,
+) -> Result<Image> {
+    let stage = renderer.stages.of_meshes(editor, meshes);
+    picture::thumbnail(open(&mut renderer.painter, editor)?, &stage, side)
 }
 
 #[service("view.pick/1")]
@@ -80,7 +105,7 @@ record! {
 #[command("geometry.measure", hidden)]
 fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Measures {
     let stage = renderer.stages.current(editor, editor.scene());
-    Measures { triangles: stage.triangles(), bounds: stage.bounds(|_| true) }
+    Measures { triangles: stage.triangles(), bounds: stage.triangle_bounds() }
 }
 
 /// The picture from the primary camera, as rows of sRGB red, green, blue and alpha.

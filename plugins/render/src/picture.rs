@@ -4,35 +4,68 @@ use crate::draw::Painter;
 use crate::scene::{Fixture, Stage};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Shot;
-use mortise_sdk::spatial::{Camera, View};
+use mortise_sdk::spatial::{Camera, Image, View};
+use mortise_sdk::Packed;
 
 const SKY: Color = Color::rgb(0.42, 0.56, 0.75);
 const GROUND: Color = Color::rgb(0.33, 0.38, 0.46);
+/// What lies beside a picture of fixed aspect.
+pub const BARS: Color = Color::BLACK;
 const LONGEST_SIDE: u32 = 16384;
 
-/// Rows of sRGB red, green, blue and alpha.
-pub fn take(painter: &mut Painter, stage: &mut Stage, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
+fn check_size([width, height]: [u32; 2]) -> Result<Vec2> {
     if ![width, height].iter().all(|side| (1..=LONGEST_SIDE).contains(side)) {
         bail!("a picture's sides must be from 1 to {LONGEST_SIDE} pixels long, but it is {width}x{height}");
     }
-    let whole = vec2(width as f32, height as f32);
-    let bounds = stage.bounds(|marks| !marks.hidden).unwrap_or_default();
+    Ok(vec2(width as f32, height as f32))
+}
+
+/// Rows of sRGB red, green, blue and alpha.
+pub fn take(painter: &mut Painter, stage: &Stage, size: [u32; 2]) -> Result<Vec<u8>> {
+    let whole = check_size(size)?;
     let view = match primary_camera(stage) {
-        Some(Fixture { value: camera, position, rotation, .. }) => {
-            let aspect = camera.aspect.max(0.01);
-            let size = if camera.fixed_aspect { whole.min(vec2(whole.y * aspect, whole.x / aspect)) } else { whole };
-            View::through(&camera, position, rotation, Rect::new(Vec2::ZERO, size.round().max(Vec2::ONE)))
-        }
-        None => framing(bounds, whole),
+        Some(camera) => through(&camera, fitted(&camera.value, whole)),
+        None => framing(stage, whole),
     };
+    read(painter, stage, &shot(stage, view), size)
+}
+
+/// A square picture of everything, on a clear background.
+pub fn thumbnail(painter: &mut Painter, stage: &Stage, side: u32) -> Result<Image> {
+    let shot = Shot { sky: SKY.with_alpha(0.0), ..shot(stage, framing(stage, check_size([side; 2])?)) };
+    let mut pixels = read(painter, stage, &shot, [side; 2])?;
+    // Drawing over nothing has multiplied each colour by its alpha.
+    for pixel in pixels.chunks_exact_mut(4) {
+        let alpha = u32::from(pixel[3]).max(1);
+        pixel[..3].iter_mut().for_each(|channel| *channel = (u32::from(*channel) * 255 / alpha).min(255) as u8);
+    }
+    Ok(Image { width: side, height: side, pixels: Packed(pixels) })
+}
+
+/// The size of a camera's picture in this much room.
+pub fn fitted(camera: &Camera, room: Vec2) -> Vec2 {
+    let aspect = camera.aspect.max(0.01);
+    let size = if camera.fixed_aspect { room.min(vec2(room.y * aspect, room.x / aspect)) } else { room };
+    size.round().max(Vec2::ONE)
+}
+
+pub fn through(camera: &Fixture<Camera>, size: Vec2) -> View {
+    View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size))
+}
+
+pub fn shot(stage: &Stage, view: View) -> Shot {
+    let bounds = stage.extent();
     // A vast floor must not spread the shadows so thin that nothing near the camera has one.
     let focus = view.depth(bounds.center()).max(bounds.size().length().min(60.0) / 2.0);
-    let shot = Shot { scene: stage.scene, view, focus, sky: SKY, ground: GROUND, ..Shot::default() };
+    Shot { scene: stage.scene, view, focus, sky: SKY, ground: GROUND, ..Shot::default() }
+}
 
-    let [inner_width, inner_height] = view.pixels();
+/// The shot's pixels, in the middle of a picture of this size.
+fn read(painter: &mut Painter, stage: &Stage, shot: &Shot, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
+    let [inner_width, inner_height] = shot.view.pixels();
     let (left, top) = ((width - inner_width) / 2, (height - inner_height) / 2);
     let mut pixels = [0, 0, 0, 255].repeat(width as usize * height as usize);
-    painter.read_tiles(stage, &shot, |[x, y, tile_width, _], tile| {
+    painter.read_tiles(stage, shot, |[x, y, tile_width, _], tile| {
         for (row, source) in (top + y..).zip(tile.chunks(tile_width as usize * 4)) {
             let start = (row as usize * width as usize + (left + x) as usize) * 4;
             pixels[start..start + source.len()].copy_from_slice(source);
@@ -42,18 +75,24 @@ pub fn take(painter: &mut Painter, stage: &mut Stage, [width, height]: [u32; 2])
 }
 
 /// The first in hierarchy order, if there are several.
-fn primary_camera(stage: &Stage) -> Option<Fixture<Camera>> {
+pub fn primary_camera(stage: &Stage) -> Option<Fixture<Camera>> {
     let primary = |id: Entity| stage.cameras.get(&id).copied().filter(|camera| camera.value.primary);
-    stage.scene.all().into_iter().find_map(|entity| primary(entity.id()))
+    match stage.cameras.keys().filter_map(|id| primary(*id)).collect::<Vec<_>>()[..] {
+        [] => None,
+        [only] => Some(only),
+        _ => stage.scene.all().into_iter().find_map(|entity| primary(entity.id())),
+    }
 }
 
-/// A view from the front right and above that holds the whole box.
-fn framing(bounds: Bounds, size: Vec2) -> View {
+/// A view that holds everything: from the front right and above, or from the front if there are only flats.
+fn framing(stage: &Stage, size: Vec2) -> View {
     const FOV: f32 = 35.0;
+    let bounds = stage.extent();
+    let flat = stage.batches.by_kind.is_empty() && bounds.size().z < bounds.size().length() / 2.0;
     let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 0.0).unwrap_or(1.0);
     let narrowest = ((FOV / 2.0).to_radians().tan() * (size.x / size.y).min(1.0)).atan();
     let distance = radius / narrowest.sin() * 1.03;
-    let rotation = Transform { rotation: vec3(-22.0, 30.0, 0.0), ..Transform::default() }.quat();
+    let rotation = Transform { rotation: if flat { Vec3::ZERO } else { vec3(-22.0, 30.0, 0.0) }, ..Transform::default() }.quat();
     let camera =
         Camera { fov: FOV, near: (distance - radius) / 2.0, far: distance + radius * 2.0, ..Camera::default() };
     View::through(&camera, bounds.center() + rotation * Vec3::Z * distance, rotation, Rect::new(Vec2::ZERO, size))

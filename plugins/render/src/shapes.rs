@@ -6,7 +6,7 @@ use std::f32::consts::{PI, TAU};
 pub fn all() -> [(&'static str, Mesh); 8] {
     let slope = vec2(2.0, 1.0).normalize();
     [
-        ("builtin:cube", faces(&[Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z], 0.5)),
+        ("builtin:cube", cube()),
         ("builtin:plane", faces(&[Vec3::Y], 0.0)),
         ("builtin:quad", faces(&[Vec3::Z], 0.0)),
         ("builtin:sphere", lathe(&[arc(Vec2::ZERO, 0.5, [0.0, PI], 24)])),
@@ -18,6 +18,10 @@ pub fn all() -> [(&'static str, Mesh); 8] {
         ("builtin:capsule", lathe(&[capsule()])),
         ("builtin:torus", lathe(&[arc(vec2(0.375, 0.0), 0.125, [0.0, TAU], 20)])),
     ]
+}
+
+pub fn cube() -> Mesh {
+    faces(&[Vec3::X, Vec3::NEG_X, Vec3::Y, Vec3::NEG_Y, Vec3::Z, Vec3::NEG_Z], 0.5)
 }
 
 /// One-metre squares that face these ways, each at `distance` from the origin.

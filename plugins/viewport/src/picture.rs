@@ -61,6 +61,7 @@ pub fn statistics(ui: &mut Ui, shot: &Shot, picture: &Picture) {
         format!("Triangles: {}", picture.triangles),
         format!("Draw calls: {}", picture.draw_calls),
         format!("Redraws: {}", picture.redraws),
+        format!("Text layouts: {}", picture.text_layouts),
         format!("Pixels: {width} × {height}"),
     ];
     let row = ui.measure_text("0", 100.0).y + 2.0;

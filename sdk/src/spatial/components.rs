@@ -11,7 +11,7 @@ pub struct MeshRenderer {
     pub mesh: AssetRef,
     /// Multiplies the material's colour. Below full opacity, the mesh is see-through.
     pub color: Color,
-    /// How its surface looks. With none it is plain white.
+    /// How each of its slots looks. With none it is plain white; further slots take the last.
     #[field(asset = "material")]
     pub materials: Vec<AssetRef>,
 }

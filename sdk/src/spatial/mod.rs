@@ -5,6 +5,7 @@
 
 mod components;
 mod debug;
+mod flat;
 mod geometry;
 mod handles;
 mod material;
@@ -19,6 +20,7 @@ mod visibility;
 
 pub use components::{Camera, Light, LightKind, MeshRenderer, Projection};
 pub use debug::circle_points;
+pub use flat::{Anchor, CircleRenderer, SpriteRenderer, TextAlignment, TextRenderer, VerticalAlignment};
 pub use geometry::{Bounds, Hit, Ray};
 pub use handles::Grab;
 pub use material::{AlphaMode, Material, Placement, TextureWrap};

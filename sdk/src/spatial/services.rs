@@ -10,7 +10,7 @@ use crate::{Color, Data, Editor, Entity, Packed, Result, Scene, record};
 pub const WORLD_POSES: &str = "poses.world/1";
 /// `(Scene, Probe) -> Option<Hit>`: the first triangle that a ray meets.
 pub const RAYCAST: &str = "geometry.raycast/1";
-/// `(Scene, Packed<Entity>) -> Option<Bounds>`: the box around these subtrees' meshes.
+/// `(Scene, Packed<Entity>) -> Option<Bounds>`: the box around these subtrees' meshes, sprites and texts.
 pub const BOUNDS: &str = "geometry.bounds/1";
 /// `(String, Shot) -> Picture`: draws a view into the canvas of this name. It does no work if
 /// nothing that the canvas shows has changed.
@@ -42,7 +42,7 @@ record! {
         view: View,
         /// The distance from the eye to what matters most, around which shadows are drawn.
         focus: f32,
-        /// The background above the horizon.
+        /// The background above the horizon. If it is clear, so is the whole background.
         sky: Color,
         /// The background below it.
         ground: Color,
@@ -68,12 +68,14 @@ record! {
         texture: u64,
         /// How many meshes it shows.
         meshes: u64,
-        /// How many triangles they have.
+        /// How many triangles it draws.
         triangles: u64,
-        /// How many draw calls they take.
+        /// How many draw calls that takes.
         draw_calls: u64,
         /// How many times this canvas has really been drawn.
         redraws: u64,
+        /// How many times any text has been laid out.
+        text_layouts: u64,
     }
 
     /// A line that outlasts the call that drew it.

@@ -21,12 +21,13 @@ pub fn tiles([x, y, width, height]: Region) -> impl Iterator<Item = Region> {
 
 pub struct Frame {
     pub uniforms: Vec<Vec4>,
-    /// The matrix of the first light, if that casts shadows.
-    pub shadow_from_world: Option<Mat4>,
+    pub clip_from_world: Mat4,
+    /// The matrix of the first light and the width of its texels, if it casts shadows.
+    pub shadow: Option<(Mat4, f32)>,
 }
 
 impl Frame {
-    pub const BYTES: usize = (3 * 4 + 11 + 3 * MAX_LIGHTS) * size_of::<Vec4>();
+    pub const BYTES: usize = (3 * 4 + 12 + 3 * MAX_LIGHTS) * size_of::<Vec4>();
 
     pub fn new(stage: &Stage, shot: &Shot, region: Region) -> Self {
         let (view, lights) = (&shot.view, choose_lights(stage, shot));
@@ -45,20 +46,23 @@ impl Frame {
             view.eye.dot(across.cross(along)).abs().max(shot.focus / 4.0)
         };
 
-        let matrices = [crop * view.clip_from_world(), direction_from_clip, shadow_from_world];
+        let clip_from_world = crop * view.clip_from_world();
+        let screen = vec2(crop.x_axis.x, crop.y_axis.y) * 2.0 / view.rect.size();
+        let matrices = [clip_from_world, direction_from_clip, shadow_from_world];
         let mut uniforms: Vec<Vec4> =
             matrices.iter().flat_map(|matrix| [0, 1, 2, 3].map(|at| matrix.col(at))).collect();
         uniforms.extend([
             view.eye.extend(shot.focus),
             view.forward.extend(f32::from(view.orthographic)),
             vec4(lights.len() as f32, shadow_texel, view.pixels_per_point, distance),
+            vec4(screen.x, screen.y, crop.w_axis.x, crop.w_axis.y),
             across.extend(0.0),
             along.extend(0.0),
         ]);
         let colors = [shot.sky, shot.ground, shot.outline.unwrap_or_default(), color, across_color, along_color];
         uniforms.extend(colors.map(|color| Vec4::from_array(color.into())));
         uniforms.extend(lights.iter().flat_map(light_uniforms));
-        Self { uniforms, shadow_from_world: shadow.map(|(matrix, _)| matrix) }
+        Self { uniforms, clip_from_world, shadow }
     }
 }
 
@@ -106,7 +110,7 @@ fn shadow_box(shot: &Shot, sun: Quat) -> (Mat4, f32) {
     let view = &shot.view;
     let seen = view.metres_per_point(view.eye + view.forward * shot.focus) * view.rect.size().length();
     // The box grows in steps and moves by whole texels, so that edges hold still as the camera moves.
-    let radius = 1.25f32.powf((seen * 0.7).max(6.0).log(1.25).ceil());
+    let radius = 1.25f32.powf((seen * 0.7).max((shot.focus * 2.0).clamp(1e-3, 6.0)).log(1.25).ceil());
     let texel = radius * 2.0 / SHADOW_SIZE as f32;
     let center = (sun.inverse() * (view.eye + view.forward * shot.focus) / texel).round() * texel;
     let shadow_from_sun = Mat4::from_translation(Vec3::Z * 0.5)

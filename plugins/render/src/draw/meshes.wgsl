@@ -1,24 +1,41 @@
 // Mesh instances: lit, as the sun sees them, as a mask, and as numbers for picking.
+// `pipelines.rs` puts the constants TEXTURED, MAPPED, MASKED, MIRRORED and FOR_SUN in front.
 
-@group(1) @binding(0) var shadow_map: texture_depth_2d;
-@group(1) @binding(1) var shadow_sampler: sampler_comparison;
-@group(2) @binding(0) var<uniform> surface_color: vec4<f32>;
-@group(2) @binding(1) var surface_texture: texture_2d<f32>;
-@group(2) @binding(2) var surface_sampler: sampler;
+struct Material {
+    color: vec4<f32>,
+    emissive: vec3<f32>,
+    cutoff: f32,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    occlusion_strength: f32,
+    // These two rows place the maps.
+    u: vec3<f32>,
+    unlit: f32,
+    v: vec3<f32>,
+    blended: f32,
+}
 
-const SKY_LIGHT = vec3<f32>(0.25, 0.28, 0.35);
-const GROUND_LIGHT = vec3<f32>(0.12, 0.11, 0.10);
+@group(1) @binding(0) var color_map: texture_2d<f32>;
+@group(1) @binding(1) var map_sampler: sampler;
+@group(1) @binding(2) var<uniform> material: Material;
+@group(1) @binding(3) var normal_map: texture_2d<f32>;
+@group(1) @binding(4) var metallic_roughness_map: texture_2d<f32>;
+@group(1) @binding(5) var occlusion_map: texture_2d<f32>;
+@group(1) @binding(6) var emissive_map: texture_2d<f32>;
 
 struct Vertex {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uv: vec2<f32>,
+    @location(3) tangent: vec4<f32>,
+    @location(4) root_of_color: vec4<f32>,
     // The rows of the world matrix.
-    @location(3) x: vec4<f32>,
-    @location(4) y: vec4<f32>,
-    @location(5) z: vec4<f32>,
-    @location(6) color: vec4<f32>,
-    @location(7) number: f32,
+    @location(5) x: vec4<f32>,
+    @location(6) y: vec4<f32>,
+    @location(7) z: vec4<f32>,
+    @location(8) tint: vec4<f32>,
+    @location(9) number: f32,
 }
 
 struct Fragment {
@@ -26,108 +43,115 @@ struct Fragment {
     @location(0) position: vec3<f32>,
     @location(1) normal: vec3<f32>,
     @location(2) uv: vec2<f32>,
-    @location(3) color: vec4<f32>,
-    // The bytes of its number, which are small enough to survive interpolation.
-    @location(4) number: vec3<f32>,
-}
-
-fn world_position(vertex: Vertex) -> vec4<f32> {
-    let local = vec4<f32>(vertex.position, 1.0);
-    return vec4<f32>(dot(vertex.x, local), dot(vertex.y, local), dot(vertex.z, local), 1.0);
+    // Its last part is zero if the mesh has none.
+    @location(3) tangent: vec4<f32>,
+    @location(4) color: vec4<f32>,
+    // The instance's alpha, which holds whatever the material does with its own.
+    @location(5) opacity: f32,
+    @location(6) number: vec3<f32>,
 }
 
 @vertex
 fn place(vertex: Vertex) -> Fragment {
-    let position = world_position(vertex);
-    // The cofactors carry normals through any scale, even zero, and turn them with the winding in a mirror.
-    let cofactors = mat3x3<f32>(
-        cross(vertex.y.xyz, vertex.z.xyz),
-        cross(vertex.z.xyz, vertex.x.xyz),
-        cross(vertex.x.xyz, vertex.y.xyz),
-    );
-    let normal = vertex.normal * cofactors;
-    let bytes = (vec3<u32>(u32(vertex.number)) >> vec3<u32>(0u, 8u, 16u)) & vec3<u32>(255u);
+    let local = vec4<f32>(vertex.position, 1.0);
+    let position = vec4<f32>(dot(vertex.x, local), dot(vertex.y, local), dot(vertex.z, local), 1.0);
+    let handedness = select(1.0, -1.0, MIRRORED);
+    // Scaled to about one, so that the products below neither vanish nor overflow.
+    let longest = max(abs(vertex.x.xyz), max(abs(vertex.y.xyz), abs(vertex.z.xyz)));
+    let rows = mat3x3<f32>(vertex.x.xyz, vertex.y.xyz, vertex.z.xyz)
+        * (1.0 / max(max(longest.x, longest.y), max(longest.z, 1e-30)));
+    // The cofactors carry normals through any scale, even zero.
+    let cofactors = mat3x3<f32>(cross(rows[1], rows[2]), cross(rows[2], rows[0]), cross(rows[0], rows[1]));
+    let tangent = vertex.tangent * 2.0 - 1.0;
+    let uv = vec3<f32>(vertex.uv, 1.0);
     return Fragment(
-        frame.clip_from_world * position,
+        select(frame.clip_from_world * position, frame.shadow_from_world * position, FOR_SUN),
         position.xyz,
-        normal / max(length(normal), 1e-20),
-        vertex.uv,
-        vertex.color,
-        vec3<f32>(bytes),
+        unit(vertex.normal * cofactors, vec3<f32>(0.0)) * handedness,
+        vec2<f32>(dot(material.u, uv), dot(material.v, uv)),
+        vec4<f32>(unit(tangent.xyz * rows, vec3<f32>(0.0)), round(tangent.w) * handedness),
+        vertex.root_of_color * vertex.root_of_color * material.color * vec4<f32>(vertex.tint.rgb, 1.0),
+        vertex.tint.a,
+        number_bytes(vertex.number),
     );
 }
 
-@vertex
-fn place_for_sun(vertex: Vertex) -> @builtin(position) vec4<f32> {
-    return frame.shadow_from_world * world_position(vertex);
-}
-
-// How much of the first light reaches a point.
-fn sunshine(position: vec3<f32>, normal: vec3<f32>) -> f32 {
-    let lifted = position + (normal * 2.2 - frame.lights[0].direction) * frame.shadow_texel;
-    let place = (frame.shadow_from_world * vec4<f32>(lifted, 1.0)).xyz;
-    let uv = place.xy * vec2<f32>(0.5, -0.5) + 0.5;
-    let texel = 1.0 / vec2<f32>(textureDimensions(shadow_map));
-    let depth = min(place.z, 1.0);
-    let reach = texel * 0.75;
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + reach, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - reach, depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv + vec2<f32>(reach.x, -reach.y), depth)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - vec2<f32>(reach.x, -reach.y), depth);
-    return mix(lit / 4.0, 1.0, smoothstep(0.9, 1.0, max(abs(place.x), abs(place.y))));
-}
-
-// Leaves the middle tones as they are, and rolls bright ones off toward white.
-fn tone_map(color: vec3<f32>) -> vec3<f32> {
-    let knee = 0.7;
-    let peak = max(color.r, max(color.g, color.b));
-    if peak <= knee {
-        return color;
+fn base_color(fragment: Fragment) -> vec4<f32> {
+    if TEXTURED {
+        return fragment.color * textureSample(color_map, map_sampler, fragment.uv);
     }
-    let room = 1.0 - knee;
-    let mapped = 1.0 - room * room / (peak - knee + room);
-    return mix(vec3<f32>(mapped), color * (mapped / peak), 1.0 / (0.15 * (peak - mapped) + 1.0));
+    return fragment.color;
 }
 
-fn to_srgb(color: vec3<f32>) -> vec3<f32> {
-    return select(1.055 * pow(color, vec3<f32>(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3<f32>(0.0031308));
+fn is_cut_out(alpha: f32) -> bool {
+    return MASKED && alpha < material.cutoff;
+}
+
+// Tilts the front's normal by the map. With no tangents, they follow from how the map lies on the triangle.
+fn tilt(fragment: Fragment, normal: vec3<f32>) -> vec3<f32> {
+    let step = mat2x3<f32>(dpdx(fragment.position), dpdy(fragment.position));
+    let across = dpdx(fragment.uv);
+    let down = dpdy(fragment.uv);
+    let winding = sign(across.x * down.y - across.y * down.x);
+    let right = unit(step * vec2<f32>(down.y, -across.y) * winding, vec3<f32>(0.0));
+    let up = step * vec2<f32>(down.x, -across.x) * winding;
+
+    let given = abs(fragment.tangent.w) > 0.5;
+    let leaning = select(right, fragment.tangent.xyz, given);
+    let tangent = unit(leaning - normal * dot(leaning, normal), vec3<f32>(0.0));
+    let bitangent = cross(normal, tangent);
+    let side = sign(select(dot(bitangent, up), fragment.tangent.w, given));
+    let texel = textureSample(normal_map, map_sampler, fragment.uv).xyz * 2.0 - 1.0;
+    return unit((tangent * texel.x + bitangent * side * texel.y) * material.normal_scale + normal * texel.z, normal);
 }
 
 @fragment
 fn shade(fragment: Fragment, @builtin(front_facing) front: bool) -> @location(0) vec4<f32> {
-    let base = fragment.color * surface_color * textureSample(surface_texture, surface_sampler, fragment.uv);
-    let normal = normalize(fragment.normal) * select(-1.0, 1.0, front);
+    let base = base_color(fragment);
+    let side = select(-1.0, 1.0, front);
     let eye = toward_eye(fragment.position);
-    // The slant keeps the shaded sides of a box apart.
-    var color = base.rgb * mix(GROUND_LIGHT, SKY_LIGHT, dot(normal, vec3<f32>(0.17, 0.46, 0.08)) + 0.5);
-    // Outside the loop, since a software adapter runs both sides of a branch for every light.
-    let first_strength = select(1.0, sunshine(fragment.position, normal), frame.shadow_texel > 0.0);
-    for (var index = 0; index < i32(frame.light_count); index++) {
-        let light = frame.lights[index];
-        var toward = -light.direction;
-        var strength = select(1.0, first_strength, index == 0);
-        if light.range > 0.0 {
-            let offset = light.position - fragment.position;
-            let squared = max(dot(offset, offset), 1e-8);
-            let part = squared / (light.range * light.range);
-            let window = saturate(1.0 - part * part);
-            toward = offset * inverseSqrt(squared);
-            strength = window * window * 2.0 / (1.0 + squared);
-            strength *= smoothstep(light.outer, light.inner, dot(-toward, light.direction));
-        }
-        let halfway = (toward + eye) / max(length(toward + eye), 1e-6);
-        let gloss = 0.14 * pow(max(dot(normal, halfway), 1e-6), 48.0);
-        color += (base.rgb + gloss) * light.radiance * strength * saturate(dot(normal, toward));
+    let facet = unit(cross(unit(dpdx(fragment.position), eye), unit(dpdy(fragment.position), eye)), eye);
+    let normal = unit(fragment.normal, facet * select(-side, side, dot(facet, eye) > 0.0));
+    var point = Point(fragment.position, normal * side, normal * side, base.rgb, material.metallic, material.roughness, 1.0);
+    var emissive = material.emissive;
+    if MAPPED {
+        let factors = textureSample(metallic_roughness_map, map_sampler, fragment.uv);
+        point.normal = tilt(fragment, normal) * side;
+        point.metallic *= factors.b;
+        point.roughness *= factors.g;
+        point.occlusion = mix(1.0, textureSample(occlusion_map, map_sampler, fragment.uv).r, material.occlusion_strength);
+        emissive *= textureSample(emissive_map, map_sampler, fragment.uv).rgb;
     }
-    return vec4<f32>(to_srgb(tone_map(max(color, vec3<f32>(0.0)))), base.a);
+    point.metallic = saturate(point.metallic);
+    point.roughness = saturate(point.roughness);
+    let color = select(tone_map(illuminate(point) + emissive), base.rgb, material.unlit > 0.5);
+    if MASKED {
+        if is_cut_out(base.a) {
+            discard;
+        }
+    }
+    return vec4<f32>(to_srgb(color), saturate(fragment.opacity * mix(1.0, base.a, material.blended)));
+}
+
+@fragment
+fn block_sun(fragment: Fragment) {
+    if is_cut_out(base_color(fragment).a) {
+        discard;
+    }
 }
 
 @fragment
 fn fill(fragment: Fragment) -> @location(0) vec4<f32> {
+    if is_cut_out(base_color(fragment).a) {
+        discard;
+    }
     return vec4<f32>(1.0);
 }
 
 @fragment
 fn identify(fragment: Fragment) -> @location(0) vec4<f32> {
-    return vec4<f32>(round(fragment.number) / 255.0, 1.0);
+    if is_cut_out(base_color(fragment).a) {
+        discard;
+    }
+    return number_color(fragment.number);
 }

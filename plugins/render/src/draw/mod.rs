@@ -4,24 +4,30 @@
 //! multisampled view itself.
 
 mod frame;
+mod lens;
+mod order;
 mod picking;
 mod pipelines;
+mod plan;
+mod quads;
 mod surfaces;
 mod targets;
+mod textures;
 
-use crate::scene::{Kind, Stage};
+use crate::scene::Stage;
 use frame::{Frame, Region, SHADOW_SIZE};
-use mortise_sdk::Assets;
+use lens::Lens;
 use mortise_sdk::gpu::{self, BindGroup, BindingKind, Buffer, BufferKind, Compare, Draw, Format, Handle, Pass};
-use mortise_sdk::gpu::{Pipeline, Sampler, Texture, Wrap};
+use mortise_sdk::gpu::{Sampler, Texture, Wrap};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Shot};
-use pipelines::Pipelines;
+use pipelines::{Job, Pipelines, Program};
 use std::collections::HashMap;
 use surfaces::Surfaces;
 use targets::Targets;
 
 pub struct Painter {
+    editor: Editor,
     pipelines: Pipelines,
     surfaces: Surfaces,
     uniforms: Buffer,
@@ -30,8 +36,8 @@ pub struct Painter {
     shadow_group: BindGroup,
     /// Lives as long as the group that names it.
     _shadow_sampler: Sampler,
-    /// The stage's version, the sun's matrix and the isolation that the shadow map holds.
-    shadows_of: Option<(u64, Mat4, bool)>,
+    /// The stage's version, the sun's matrix, the isolation and the simplifying that the shadow map holds.
+    shadows_of: Option<(u64, Mat4, bool, bool)>,
     canvases: HashMap<String, Canvas>,
     /// Counts requests for a canvas.
     requests: u64,
@@ -46,13 +52,14 @@ struct Canvas {
 }
 
 impl Painter {
-    pub fn new(assets: Assets) -> Result<Self> {
+    pub fn new(editor: Editor) -> Result<Self> {
         let uniforms = Buffer::zeroed(BufferKind::UNIFORM, Frame::BYTES)?;
         let shadow_map = Texture::target([SHADOW_SIZE; 2], Format::DEPTH32, 1)?;
         let sampler = Sampler::new(true, [Wrap::CLAMP; 2], Compare::LESS_EQUAL)?;
         Ok(Self {
-            pipelines: Pipelines::new()?,
-            surfaces: Surfaces::new(assets)?,
+            editor,
+ pipelines: Pipelines::default(),
+            surfaces: Surfaces::new(editor.assets())?,
             frame_group: BindGroup::new(&[(BindingKind::UNIFORM, uniforms.handle())])?,
             shadow_group: BindGroup::new(&[
                 (BindingKind::DEPTH_TEXTURE, shadow_map.handle()),
@@ -68,7 +75,7 @@ impl Painter {
     }
 
     /// Brings the canvas of this name up to date, which is no work if it already is.
-    pub fn draw_canvas(&mut self, name: String, stage: &mut Stage, shot: &Shot) -> Result<Picture> {
+    pub fn draw_canvas(&mut self, name: String, stage: &Stage, shot: &Shot) -> Result<Picture> {
         /// Nothing says when a view closes, so a canvas goes once this many requests were for others.
         const PATIENCE: u64 = 500;
         self.requests += 1;
@@ -83,7 +90,7 @@ impl Painter {
         };
         let wanted = Some((stage.version, shot.clone()));
         if canvas.shows != wanted {
-            let drawn = self.draw(stage, shot, [0, 0, width, height], &canvas.targets)?;
+            let drawn = self.draw(stage, shot, [0, 0, width, height], &canvas.targets, true)?;
             canvas.picture = Picture { redraws: canvas.picture.redraws + 1, ..drawn };
             canvas.shows = wanted;
         }
@@ -91,78 +98,64 @@ impl Painter {
         Ok(self.canvases.entry(name).insert_entry(canvas).get().picture.clone())
     }
 
-    /// Draws a view of any size piece by piece, and hands over each piece's pixels.
-    pub fn read_tiles(&mut self, stage: &mut Stage, shot: &Shot, mut take: impl FnMut(Region, &[u8])) -> Result<()> {
+    /// Draws a view of any size at full detail, piece by piece, and hands over each piece's pixels.
+    pub fn read_tiles(&mut self, stage: &Stage, shot: &Shot, mut take: impl FnMut(Region, &[u8])) -> Result<()> {
         let [width, height] = shot.view.pixels();
         for region @ [_, _, width, height] in frame::tiles([0, 0, width, height]) {
             let targets = Targets::new([width, height])?;
-            self.draw(stage, shot, region, &targets)?;
+            self.draw(stage, shot, region, &targets, false)?;
             take(region, &targets.resolved.read([0, 0, width, height])?);
         }
         Ok(())
     }
 
-    fn draw(&mut self, stage: &mut Stage, shot: &Shot, region: Region, targets: &Targets) -> Result<Picture> {
+    fn draw(&mut self, stage: &Stage, shot: &Shot, region: Region, targets: &Targets, simplify: bool) -> Result<Picture> {
         let frame = Frame::new(stage, shot, region);
         self.uniforms.write(0, &frame.uniforms)?;
-        let shown = shown_batches(stage, shot)?;
-        let (mut opaque, mut translucent, mut casters, mut selected) = (vec![], vec![], vec![], vec![]);
-        for (kind, draw) in &shown {
-            let (surface, see_through) = self.surfaces.get(&kind.material)?;
-            let groups = [self.shadow_group.handle(), surface];
-            if kind.translucent || see_through {
-                translucent.push(self.bind(*draw, &self.pipelines.translucent, &groups));
-            } else {
-                opaque.push(self.bind(*draw, &self.pipelines.opaque, &groups));
-                casters.push(self.bind(*draw, &self.pipelines.shadow, &[]));
-            }
-            if kind.marks.selected && shot.outline.is_some() {
-                selected.push(self.bind(*draw, &self.pipelines.mask, &[]));
+        self.surfaces.begin_picture();
+        let shown = |marks| stage.shows(marks, shot.isolate);
+        if let Some(shadow) = frame.shadow {
+            let shadows_of = Some((stage.version, shadow.0, shot.isolate, simplify));
+            if shadows_of != self.shadows_of {
+                let casters = self.plan(stage, Job::Shadow, &Lens::of_sun(shot.view, shadow, simplify), shown)?;
+                let pass = Pass { depth: self.shadow_map.handle(), clear: true, clear_depth: 1.0, ..Pass::default() };
+                gpu::run(pass, &casters.opaque)?;
+                self.shadows_of = shadows_of;
             }
         }
 
-        let shadows_of = frame.shadow_from_world.map(|matrix| (stage.version, matrix, shot.isolate));
-        if shadows_of.is_some() && shadows_of != self.shadows_of {
-            gpu::run(
-                Pass { depth: self.shadow_map.handle(), clear: true, clear_depth: 1.0, ..Pass::default() },
-                &casters,
-            )?;
-            self.shadows_of = shadows_of;
+        let lens = Lens::of_view(shot.view, frame.clip_from_world, simplify);
+        let plan = self.plan(stage, Job::Shade, &lens, shown)?;
+        let mut calls = plan.opaque.clone();
+        if shot.sky.a > 0.0 {
+            calls.push(self.call(Program::Sky, 3, &[])?);
         }
-        let shape = |count| Draw { count, instances: 1, ..Draw::default() };
-        let mut draws = opaque;
-        draws.push(self.bind(shape(3), &self.pipelines.sky, &[]));
-        draws.extend(shot.grid.is_some().then(|| self.bind(shape(6), &self.pipelines.grid, &[])));
-        draws.extend(translucent);
-        if !selected.is_empty() {
-            gpu::run(targets.mask_pass(), &selected)?;
-            draws.push(self.bind(shape(3), &self.pipelines.outline, &[targets.mask_group.handle()]));
+        calls.extend(&plan.depth);
+        if shot.grid.is_some() {
+            calls.push(self.call(Program::Grid, 6, &[])?);
         }
-        gpu::run(targets.view_pass(), &draws)?;
+        calls.extend(&plan.blended);
+        let selected = self.plan(stage, Job::Mask, &lens, |marks| shot.outline.is_some() && marks.selected && shown(marks))?;
+        if !(selected.opaque.is_empty() && selected.blended.is_empty()) {
+            gpu::run(targets.mask_pass(), &selected.calls())?;
+            calls.push(self.call(Program::Outline, 3, &[targets.mask_group.handle()])?);
+        }
+        gpu::run(targets.view_pass(), &calls)?;
+        let drawn = plan.calls();
         Ok(Picture {
             texture: targets.resolved.handle().0,
-            meshes: shown.iter().map(|(_, draw)| u64::from(draw.instances)).sum(),
-            triangles: shown.iter().map(|(_, draw)| u64::from(draw.instances) * u64::from(draw.count / 3)).sum(),
-            draw_calls: shown.len() as u64,
-            redraws: 0,
+            meshes: plan.meshes,
+            triangles: drawn.iter().map(|call| u64::from(call.instances) * u64::from(call.count / 3)).sum(),
+            draw_calls: drawn.len() as u64,
+            ..Picture::default()
         })
     }
 
-    /// Completes a draw call. The frame's uniforms are the first group of every pipeline.
-    fn bind(&self, mut draw: Draw, pipeline: &Pipeline, groups: &[Handle]) -> Draw {
-        draw.pipeline = pipeline.handle();
-        draw.groups[0] = self.frame_group.handle();
-        draw.groups[1..=groups.len()].copy_from_slice(groups);
-        draw
+    /// A call for one instance of `count` vertices. The frame's uniforms are the first group of every pipeline.
+    fn call(&mut self, program: Program, count: u32, groups: &[Handle]) -> Result<Draw> {
+        let mut call = Draw { pipeline: self.pipelines.get(program)?, count, instances: 1, ..Draw::default() };
+        call.groups[0] = self.frame_group.handle();
+        call.groups[1..=groups.len()].copy_from_slice(groups);
+        Ok(call)
     }
-}
-
-/// The batches that a shot shows, each uploaded and with its draw call.
-fn shown_batches(stage: &mut Stage, shot: &Shot) -> Result<Vec<(std::rc::Rc<Kind>, Draw)>> {
-    let shown: Vec<bool> = stage.batches.by_kind.keys().map(|kind| stage.shows(kind.marks, shot.isolate)).collect();
-    let mut draws = Vec::new();
-    for ((kind, batch), _) in stage.batches.by_kind.iter_mut().zip(shown).filter(|(_, shown)| *shown) {
-        draws.extend(batch.draw()?.map(|draw| (kind.clone(), draw)));
-    }
-    Ok(draws)
 }

@@ -1,81 +1,165 @@
-//! Materials and their textures on the graphics adapter. One that is missing is plain white.
+//! Materials and sprites' pictures as bind groups, made again when an asset that they use changes.
 
+use super::textures::{Encoding, Found, Textures};
 use mortise_sdk::Assets;
-use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Compare, Format, Handle, Sampler};
-use mortise_sdk::gpu::{Texture, TextureSpec, Wrap};
+use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Compare, Handle, Sampler, Texture, Wrap};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Image, Material};
+use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
 use std::collections::HashMap;
+use std::rc::Rc;
 
-struct Surface {
-    material: Material,
-    /// Those of the material and of its texture.
-    generations: [u64; 2],
-    group: BindGroup,
-    /// These live as long as the group that names them.
-    _resources: (Buffer, Texture),
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub enum Wanted {
+    /// With an empty reference, plain white on both sides.
+    Material(AssetRef),
+    /// For a mesh that is missing.
+    Placeholder,
+    Sprite { texture: AssetRef, pixelated: bool, repeats: bool },
+}
+
+/// What a draw call has to know of a surface.
+#[derive(Clone, Copy, Default)]
+pub struct Surface {
+    pub group: Handle,
+    pub alpha: AlphaMode,
+    pub double_sided: bool,
+    pub textured: bool,
+    /// It has a map besides the texture.
+    pub mapped: bool,
+}
+
+struct Known {
+    surface: Surface,
+    /// The assets that it is made from, each with its generation then.
+    sources: Vec<(AssetRef, u64)>,
+    /// The store's generation when those were last compared.
+    checked: u64,
+    last_use: u64,
+    _resources: (BindGroup, Option<Buffer>, Vec<Rc<Texture>>, Sampler),
 }
 
 pub struct Surfaces {
     assets: Assets,
-    sampler: Sampler,
-    known: HashMap<AssetRef, Surface>,
+    textures: Textures,
+    known: HashMap<Wanted, Known>,
+    /// Counts pictures.
+    clock: u64,
 }
 
 impl Surfaces {
     pub fn new(assets: Assets) -> Result<Self> {
-        Ok(Self { assets, sampler: Sampler::new(true, [Wrap::REPEAT; 2], Compare::ALWAYS)?, known: HashMap::new() })
+        Ok(Self { assets, textures: Textures::new(assets)?, known: HashMap::new(), clock: 0 })
     }
 
-    /// A material's bind group, and whether it is see-through.
-    pub fn get(&mut self, reference: &AssetRef) -> Result<(Handle, bool)> {
-        let generations = |material: &Material| [reference, &material.texture].map(|one| self.assets.generation(one));
-        if self.known.get(reference).is_none_or(|known| known.generations != generations(&known.material)) {
-            let material: Material = self.assets.get(reference).unwrap_or_default();
-            let color = Buffer::new(BufferKind::UNIFORM, &[material.color.to_linear()])?;
-            let texture = self.assets.get(&material.texture).ok().and_then(|image| {
-                let warn = |error| log::warn!("the texture {:?} cannot be used: {error}", material.texture.path);
-                upload(image).map_err(warn).ok()
-            });
-            let texture = texture.map_or_else(|| upload(Image::from_fn(1, 1, |_, _| Color::WHITE)), Ok)?;
-            let group = BindGroup::new(&[
-                (BindingKind::UNIFORM, color.handle()),
-                (BindingKind::TEXTURE, texture.handle()),
-                (BindingKind::SAMPLER, self.sampler.handle()),
-            ])?;
-            let surface =
-                Surface { generations: generations(&material), material, group, _resources: (color, texture) };
-            self.known.insert(reference.clone(), surface);
+    /// Frees what many pictures in a row have not asked for.
+    pub fn begin_picture(&mut self) {
+        const PATIENCE: u64 = 1000;
+        self.clock += 1;
+        self.known.retain(|_, known| self.clock - known.last_use < PATIENCE);
+    }
+
+    pub fn get(&mut self, wanted: &Wanted) -> Result<Surface> {
+        let (assets, now) = (self.assets, self.assets.store_generation());
+        let current = |known: &&mut Known| {
+            known.checked == now || known.sources.iter().all(|(source, then)| assets.generation(source) == *then)
+        };
+        if let Some(known) = self.known.get_mut(wanted).filter(current) {
+            (known.checked, known.last_use) = (now, self.clock);
+            return Ok(known.surface);
         }
-        let surface = &self.known[reference];
-        Ok((surface.group.handle(), surface.material.color.a < 1.0))
+        // The old one stays until now, so that the textures which have not changed are shared.
+        let made = self.make(wanted)?;
+        Ok(self.known.entry(wanted.clone()).insert_entry(made).get().surface)
+    }
+
+    /// What is wanted as a material, or none for the placeholder.
+    fn material(&self, wanted: &Wanted) -> Option<Material> {
+        let plain = Material { double_sided: true, ..Material::default() };
+        match wanted {
+            Wanted::Material(reference) => self.assets.get(reference).ok().or_else(|| {
+                (self.assets.generation(reference) == 0 && !self.assets.is_missing(reference)).then_some(plain)
+            }),
+            Wanted::Placeholder => None,
+            Wanted::Sprite { texture, pixelated, repeats } => {
+                let wrap = if *repeats { TextureWrap::Repeat } else { TextureWrap::Clamp };
+                let placement = Placement { wrap_u: wrap, wrap_v: wrap, pixelated: *pixelated, ..Placement::default() };
+                Some(Material { texture: texture.clone(), placement, ..plain })
+            }
+        }
+    }
+
+    fn make(&mut self, wanted: &Wanted) -> Result<Known> {
+        let found = self.material(wanted);
+        let missing = found.is_none();
+        let mut material = found.unwrap_or(Material { double_sided: true, ..Material::default() });
+        let maps = [
+            (material.texture.clone(), Encoding::Color),
+            (material.normal_map.clone(), Encoding::Data),
+            (material.metallic_roughness_map.clone(), Encoding::Data),
+            (material.occlusion_map.clone(), Encoding::Data),
+            (material.emissive_map.clone(), Encoding::Color),
+        ];
+        let mut found = maps.each_ref().map(|(reference, encoding)| self.textures.get(reference, *encoding));
+        if missing || matches!(found[0], Found::Missing) {
+            found[0] = Found::Ready(self.textures.checks.clone());
+            (material.color, material.metallic, material.placement.pixelated) = (Color::WHITE, 0.0, true);
+        }
+        let ready = found.each_ref().map(|map| matches!(map, Found::Ready(_)));
+        // White stands in for an absent map, which is neutral for all but these two.
+        if !ready[1] {
+            material.normal_scale = 0.0;
+        }
+        if !ready[4] && !material.emissive_map.is_empty() {
+            material.emissive_strength = 0.0;
+        }
+        let textures = found.map(|map| if let Found::Ready(texture) = map { texture } else { self.textures.white.clone() });
+
+        let sampler = sampler(&material.placement)?;
+        let mut bindings = vec![(BindingKind::TEXTURE, textures[0].handle()), (BindingKind::SAMPLER, sampler.handle())];
+        let sprite = matches!(wanted, Wanted::Sprite { .. });
+        let buffer = (!sprite).then(|| Buffer::new(BufferKind::UNIFORM, &uniforms(&material))).transpose()?;
+        if let Some(buffer) = &buffer {
+            bindings.push((BindingKind::UNIFORM, buffer.handle()));
+            bindings.extend(textures[1..].iter().map(|map| (BindingKind::TEXTURE, map.handle())));
+        }
+        let group = BindGroup::new(&bindings)?;
+        let own = if let Wanted::Material(reference) = wanted { Some(reference.clone()) } else { None };
+        let sources = maps.into_iter().map(|(reference, _)| reference).chain(own).filter(|source| !source.is_empty());
+        Ok(Known {
+            surface: Surface {
+                group: group.handle(),
+                alpha: material.alpha,
+                double_sided: material.double_sided,
+                textured: ready[0],
+                mapped: ready[1..].contains(&true),
+            },
+            sources: sources.map(|source| (source.clone(), self.assets.generation(&source))).collect(),
+            checked: self.assets.store_generation(),
+            last_use: self.clock,
+            _resources: (group, buffer, textures.into(), sampler),
+        })
     }
 }
 
-/// A texture with all its mip levels.
-fn upload(mut image: Image) -> Result<Texture> {
-    let Image { width, height, .. } = image;
-    if image.pixels.0.is_empty() || image.pixels.0.len() as u128 != u128::from(width) * u128::from(height) * 4 {
-        bail!("it is {width}x{height} pixels, but has {} bytes", image.pixels.0.len());
-    }
-    let levels = width.max(height).ilog2() + 1;
-    let texture = Texture::new(TextureSpec { size: [width, height], format: Format::RGBA8_SRGB, levels, samples: 1 })?;
-    for level in 0..levels {
-        texture.write(level, [0, 0, image.width, image.height], &image.pixels.0)?;
-        image = halve(&image);
-    }
-    Ok(texture)
+fn sampler(placement: &Placement) -> Result<Sampler> {
+    let wrap = [placement.wrap_u, placement.wrap_v].map(|wrap| match wrap {
+        TextureWrap::Repeat => Wrap::REPEAT,
+        TextureWrap::Clamp => Wrap::CLAMP,
+        TextureWrap::Mirror => Wrap::MIRROR,
+    });
+    Sampler::new(!placement.pixelated, wrap, Compare::ALWAYS)
 }
 
-/// Averages squares of the channels, which is close to averaging light.
-fn halve(image: &Image) -> Image {
-    let energy = |x: u32, y: u32| {
-        let start = (y.min(image.height - 1) as usize * image.width as usize + x.min(image.width - 1) as usize) * 4;
-        let pixel = Vec4::from_array([0, 1, 2, 3].map(|channel| f32::from(image.pixels.0[start + channel]) / 255.0));
-        pixel * pixel
-    };
-    Image::from_fn((image.width / 2).max(1), (image.height / 2).max(1), |x, y| {
-        let sum: Vec4 = [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(dx, dy)| energy(x * 2 + dx, y * 2 + dy)).iter().sum();
-        (sum / 4.0).map(f32::sqrt).to_array().into()
-    })
+/// As `meshes.wgsl` reads them.
+fn uniforms(material: &Material) -> [Vec4; 5] {
+    let origin = material.placement.offset;
+    let [u, v] = Vec2::AXES.map(|axis| Placement { offset: Vec2::ZERO, ..material.placement }.apply(axis));
+    let emissive = material.emissive.to_linear().truncate() * material.emissive_strength.max(0.0);
+    [
+        material.color.to_linear(),
+        emissive.extend(material.alpha_cutoff),
+        vec4(material.metallic, material.roughness, material.normal_scale, material.occlusion_strength),
+        vec4(u.x, v.x, origin.x, f32::from(material.unlit)),
+        vec4(u.y, v.y, origin.y, f32::from(material.alpha == AlphaMode::Blend)),
+    ]
 }

@@ -1,17 +1,10 @@
-//! Mesh instances, grouped so that each group is one draw call and uploads only what changed.
+//! Mesh instances, grouped so that those of one group can share their draw calls.
 
 use super::Marks;
 use super::model::Model;
-use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Draw};
 use mortise_sdk::prelude::*;
 use std::collections::{BTreeMap, HashMap};
-use std::ops::Range;
 use std::rc::Rc;
-
-/// Three rows of the world matrix, the colour, and the number that picking reads.
-pub const INSTANCE: &[Attribute] =
-    &[Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::F32];
-type Row = [f32; 17];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
@@ -23,64 +16,56 @@ pub enum Source {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Kind {
     pub source: Source,
-    pub material: AssetRef,
+    pub materials: Vec<AssetRef>,
     pub translucent: bool,
+    /// Its triangles wind the other way.
+    pub mirrored: bool,
     pub marks: Marks,
+}
+
+impl Kind {
+    pub fn new(MeshRenderer { mesh, color, materials }: MeshRenderer, world_from_local: Mat4, marks: Marks) -> Self {
+        let mirrored = world_from_local.determinant() < 0.0;
+        Self { source: Source::Asset(mesh), materials, translucent: color.a < 1.0, mirrored, marks }
+    }
 }
 
 pub struct Instance {
     pub entity: Entity,
     pub world_from_local: Mat4,
-    color: Color,
-    number: u32,
+    /// Three rows of the world matrix, and the linear colour.
+    pub numbers: [f32; 16],
+    /// The centre and radius of a sphere around it, in the world.
+    pub sphere: (Vec3, f32),
+    /// Its largest scale.
+    pub stretch: f32,
 }
 
 impl Instance {
-    fn row(&self) -> Row {
-        let mut row = [self.number as f32; 17];
-        row[..16].copy_from_slice(&self.world_from_local.transpose().to_cols_array());
-        row[12..16].copy_from_slice(&self.color.to_linear().to_array());
-        row
+    fn new(entity: Entity, (world_from_local, color): (Mat4, Color), model: Option<&Model>) -> Self {
+        let mut numbers = world_from_local.transpose().to_cols_array();
+        numbers[12..].copy_from_slice(&color.to_linear().to_array());
+        let stretch = (0..3).map(|axis| world_from_local.col(axis).length()).fold(0.0, f32::max);
+        Self { entity, world_from_local, numbers, sphere: sphere(world_from_local, model), stretch }
     }
 }
 
-#[derive(Default)]
+fn sphere(world_from_local: Mat4, model: Option<&Model>) -> (Vec3, f32) {
+    let bounds = model.map(|model| model.bounds.transformed(world_from_local)).unwrap_or_default();
+    (bounds.center(), bounds.size().length() / 2.0)
+}
+
 pub struct Batch {
     pub model: Option<Rc<Model>>,
     pub instances: Vec<Instance>,
-    /// The buffer, and how many instances it has room for.
-    buffer: Option<(Buffer, usize)>,
-    /// Spans the instances that differ from the buffer.
-    stale: Option<Range<usize>>,
 }
 
 impl Batch {
-    fn touch(&mut self, index: usize) {
-        let stale = self.stale.get_or_insert(index..index);
-        *stale = stale.start.min(index)..stale.end.max(index + 1);
-    }
-
-    /// Its draw call, without pipeline or bind groups. There is none while its mesh is missing.
-    pub fn draw(&mut self) -> Result<Option<Draw>> {
-        let (Some(model), count) = (&self.model, self.instances.len()) else { return Ok(None) };
-        let (buffer, room) = match self.buffer.take().filter(|(_, room)| *room >= count) {
-            Some(fitting) => fitting,
-            None => {
-                self.stale = Some(0..count);
-                let room = count + count / 2;
-                (Buffer::zeroed(BufferKind::VERTEX, room * size_of::<Row>())?, room)
-            }
-        };
-        if let Some(stale) = self.stale.take().filter(|stale| stale.start < count) {
-            let rows: Vec<Row> = self.instances[stale.start..stale.end.min(count)].iter().map(Instance::row).collect();
-            buffer.write(stale.start, &rows)?;
+    pub fn set_model(&mut self, model: Option<Rc<Model>>) {
+        if model.as_ref().map(Rc::as_ptr) != self.model.as_ref().map(Rc::as_ptr) {
+            self.instances.iter_mut().for_each(|one| one.sphere = sphere(one.world_from_local, model.as_deref()));
+            self.model = model;
         }
-        let [vertices, indices] = model.buffers()?;
-        let mut draw = Draw { indices: indices.handle(), instances: count as u32, ..Draw::default() };
-        draw.count = model.triangles().len() as u32 * 3;
-        draw.buffers[..2].copy_from_slice(&[vertices.handle(), buffer.handle()]);
-        self.buffer = Some((buffer, room));
-        Ok(Some(draw))
     }
 }
 
@@ -89,18 +74,11 @@ impl Batch {
 pub struct Batches {
     pub by_kind: BTreeMap<Rc<Kind>, Batch>,
     places: HashMap<Entity, (Rc<Kind>, usize)>,
-    /// The entity of each number; the first is number one.
-    numbered: Vec<Entity>,
-    free_numbers: Vec<u32>,
 }
 
 impl Batches {
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
         self.places.keys().copied()
-    }
-
-    pub fn entity_numbered(&self, number: u32) -> Option<Entity> {
-        self.numbered.get(number.checked_sub(1)? as usize).copied()
     }
 
     pub fn find(&self, entity: Entity) -> Option<(&Model, &Instance)> {
@@ -110,38 +88,29 @@ impl Batches {
     }
 
     /// Adds or updates an entity's instance, and gives whether that changed anything. `model` is
-    /// asked only if the batch is new.
+    /// asked only if the batch is new. Each instance of [`Entity::NONE`] is one more.
     pub fn put(
         &mut self,
         entity: Entity,
         kind: Kind,
-        (world_from_local, color): (Mat4, Color),
+        look: (Mat4, Color),
         model: impl FnOnce(&Source) -> Option<Rc<Model>>,
     ) -> bool {
         if let Some((_, index)) = self.places.get(&entity).filter(|(present, _)| **present == kind) {
             let batch = self.by_kind.get_mut(&kind).expect("an instance's batch exists");
-            let instance = &mut batch.instances[*index];
-            let changed = (instance.world_from_local, instance.color) != (world_from_local, color);
-            if changed {
-                (instance.world_from_local, instance.color) = (world_from_local, color);
-                batch.touch(*index);
-            }
+            let instance = Instance::new(entity, look, batch.model.as_deref());
+            let changed = instance.numbers != batch.instances[*index].numbers;
+            batch.instances[*index] = instance;
             return changed;
         }
         self.remove(entity);
-        let number = self.free_numbers.pop().unwrap_or_else(|| {
-            self.numbered.push(entity);
-            self.numbered.len() as u32
-        });
-        self.numbered[number as usize - 1] = entity;
         let kind = self.by_kind.get_key_value(&kind).map_or_else(|| Rc::new(kind.clone()), |(kind, _)| kind.clone());
-        let batch = self
-            .by_kind
-            .entry(kind.clone())
-            .or_insert_with(|| Batch { model: model(&kind.source), ..Batch::default() });
-        self.places.insert(entity, (kind, batch.instances.len()));
-        batch.touch(batch.instances.len());
-        batch.instances.push(Instance { entity, world_from_local, color, number });
+        let batch =
+            self.by_kind.entry(kind.clone()).or_insert_with(|| Batch { model: model(&kind.source), instances: vec![] });
+        if entity != Entity::NONE {
+            self.places.insert(entity, (kind, batch.instances.len()));
+        }
+        batch.instances.push(Instance::new(entity, look, batch.model.as_deref()));
         true
     }
 
@@ -149,10 +118,9 @@ impl Batches {
     pub fn remove(&mut self, entity: Entity) -> bool {
         let Some((kind, index)) = self.places.remove(&entity) else { return false };
         let batch = self.by_kind.get_mut(&kind).expect("an instance's batch exists");
-        self.free_numbers.push(batch.instances.swap_remove(index).number);
+        batch.instances.swap_remove(index);
         if let Some(moved) = batch.instances.get(index) {
             self.places.insert(moved.entity, (kind, index));
-            batch.touch(index);
         } else if batch.instances.is_empty() {
             self.by_kind.remove(&kind);
         }

@@ -2,17 +2,22 @@
 //! of an edit follows what changed. Nothing here touches the graphics adapter until it is drawn.
 
 mod batches;
+mod flats;
+mod levels;
 mod marks;
 mod model;
 mod queries;
 mod stage;
 
-pub use batches::{INSTANCE, Kind};
+pub use batches::{Instance, Kind};
+pub use flats::{Figure, Flat};
 pub use marks::Marks;
-pub use model::VERTEX;
+pub use model::{Level, Model, VERTEX};
 pub use stage::{Fixture, Stage};
 
+use crate::text::Typesetter;
 use model::Models;
+use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 
 /// The scenes that were last asked about.
@@ -21,6 +26,7 @@ pub struct Stages {
     /// The latest is last.
     recent: Vec<Stage>,
     models: Models,
+    pub typesetter: Typesetter,
     /// Counts changes over all scenes, so that no two states of any share a version.
     clock: u64,
 }
@@ -33,14 +39,32 @@ impl Stages {
     pub fn current(&mut self, editor: &Editor, scene: Scene) -> &mut Stage {
         let known = self.recent.iter().position(|stage| stage.scene == scene);
         let mut stage = known.map_or_else(|| Stage::new(scene), |index| self.recent.remove(index));
-        if stage.update(editor.assets(), &mut self.models) || known.is_none() {
+        if stage.update(editor.assets(), &mut self.models, &mut self.typesetter) || known.is_none() {
             self.clock += 1;
             stage.version = self.clock;
         }
         if self.recent.len() == Self::KEPT {
             self.recent.remove(0);
         }
+        if known.is_none() {
+ self.models.sweep();
+}
         self.recent.push(stage);
         self.recent.last_mut().expect("one was just pushed")
+    }
+
+    /// A stage of these meshes alone, which belongs to no scene.
+    pub fn of_meshes(&mut self, editor: &Editor, meshes: Vec<(MeshRenderer, Packed<Mat4>)>) -> Stage {
+        let mut stage = Stage::default();
+        for (renderer, poses) in meshes {
+            for pose in poses.0.into_iter().filter(Mat4::is_finite) {
+                let kind = Kind::new(renderer.clone(), pose, Marks::default());
+                let model = |_: &_| self.models.get(editor.assets(), &renderer.mesh);
+                stage.batches.put(Entity::NONE, kind, (pose, renderer.color), model);
+            }
+        }
+        self.clock += 1;
+        stage.version = self.clock;
+        stage
     }
 }

@@ -1,8 +1,9 @@
-//! Raycasts, bounds and counts, from the real triangles in world space.
+//! Raycasts, bounds and counts, from the real triangles in world space. Flats and
+//! placeholders can be framed, but are neither measured nor hit.
 
 use super::batches::Instance;
 use super::model::Model;
-use super::{Marks, Stage};
+use super::{Flat, Marks, Stage};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Probe;
 use std::collections::HashSet;
@@ -11,6 +12,10 @@ impl Stage {
     fn instances(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Instance)> {
         let batches = self.batches.by_kind.iter().filter(move |(kind, _)| wanted(kind.marks));
         batches.flat_map(|(_, batch)| batch.instances.iter().filter_map(|one| Some((batch.model.as_deref()?, one))))
+    }
+
+    fn real_instances(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Instance)> {
+        self.instances(wanted).filter(|(model, _)| !model.placeholder)
     }
 
     fn subtrees(&self, roots: &[Entity]) -> HashSet<Entity> {
@@ -24,21 +29,35 @@ impl Stage {
     }
 
     pub fn triangles(&self) -> u64 {
-        self.instances(|_| true).map(|(model, _)| model.triangles().len() as u64).sum()
+        self.real_instances(|_| true).map(|(model, _)| model.triangles().len() as u64).sum()
     }
 
-    pub fn bounds(&self, wanted: impl Fn(Marks) -> bool) -> Option<Bounds> {
-        enclose(self.instances(wanted))
+    pub fn triangle_bounds(&self) -> Option<Bounds> {
+        enclose(self.real_instances(|_| true))
+    }
+
+    /// The box around all that shows in the world, which is found once for each version.
+    pub fn extent(&self) -> Bounds {
+        let known = self.extent.get().filter(|(version, _)| *version == self.version);
+        let (_, extent) = known.unwrap_or_else(|| {
+            let flats = self.flats.all.values().filter(|flat| !flat.marks.hidden).filter_map(Flat::bounds);
+            let extent = flats.chain(enclose(self.instances(|marks| !marks.hidden))).reduce(Bounds::union);
+            (self.version, extent.unwrap_or_default())
+        });
+        self.extent.set(Some((self.version, extent)));
+        extent
     }
 
     pub fn bounds_of(&self, roots: &[Entity]) -> Option<Bounds> {
-        enclose(self.subtrees(roots).into_iter().filter_map(|entity| self.batches.find(entity)))
+        let entities = self.subtrees(roots);
+        let flats = entities.iter().flat_map(|entity| self.flats.of(*entity)).filter_map(Flat::bounds);
+        flats.chain(enclose(entities.iter().filter_map(|entity| self.batches.find(*entity)))).reduce(Bounds::union)
     }
 
     pub fn raycast(&self, &Probe { ray, ref ignored, isolate }: &Probe) -> Option<Hit> {
         let ignored = self.subtrees(&ignored.0);
         let mut nearest: Option<Hit> = None;
-        for (model, &Instance { entity, world_from_local, .. }) in self.instances(|marks| self.shows(marks, isolate)) {
+        for (model, &Instance { entity, world_from_local, .. }) in self.real_instances(|marks| self.shows(marks, isolate)) {
             let reach = nearest.map_or(f32::INFINITY, |hit| hit.distance);
             if !meets_box(ray, model.bounds.transformed(world_from_local), reach) || ignored.contains(&entity) {
                 continue;

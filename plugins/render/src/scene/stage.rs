@@ -1,6 +1,9 @@
-//! One scene's meshes, lights and cameras in world space, and how changes reach them.
+//! One scene's meshes, flats, lights and cameras in world space, and how changes reach them.
 
 use super::batches::{Batches, Kind, Source};
+use super::flats::Flats;
+use crate::text::Typesetter;
+use std::cell::Cell;
 use super::marks::{Inheritance, Marks};
 use super::model::{Model, Models};
 use mortise_sdk::prelude::*;
@@ -24,8 +27,11 @@ pub struct Stage {
     /// Differs whenever a picture of it might.
     pub version: u64,
     pub batches: Batches,
+    pub flats: Flats,
     pub lights: BTreeMap<Entity, Fixture<Light>>,
     pub cameras: BTreeMap<Entity, Fixture<Camera>>,
+    /// The box around all that shows, and the version that it is of.
+    pub(super) extent: Cell<Option<(u64, Bounds)>>,
     /// Some entity is isolated.
     isolating: bool,
     /// The model and material of each generated mesh.
@@ -54,15 +60,16 @@ impl Stage {
     }
 
     /// Catches up with the scene and the asset store, and gives whether a picture might differ.
-    pub fn update(&mut self, assets: Assets, models: &mut Models) -> bool {
+    pub fn update(&mut self, assets: Assets, models: &mut Models, typesetter: &mut Typesetter) -> bool {
         let mut changed =
             std::mem::replace(&mut self.store_generation, assets.store_generation()) != self.store_generation;
         if changed {
             for (kind, batch) in &mut self.batches.by_kind {
                 if let Source::Asset(reference) = &kind.source {
-                    batch.model = models.get(assets, reference);
+                    batch.set_model(models.get(assets, reference));
                 }
             }
+            self.flats.refresh_fonts(assets, typesetter);
         }
         let events = self.changes.read(self.scene);
         if events.is_empty() {
@@ -77,6 +84,7 @@ impl Stage {
             let entity = self.scene.entity(id);
             let marks = inheritance.marks(entity);
             changed |= self.read_mesh(entity, world_from_local, marks, assets, models);
+            changed |= self.flats.read(entity, world_from_local, marks, assets, typesetter);
             changed |= read_fixture(&mut self.lights, entity, world_from_local, marks);
             read_fixture(&mut self.cameras, entity, world_from_local, marks);
         }
@@ -85,15 +93,19 @@ impl Stage {
 
     fn sort_events(&mut self, events: &[Event], changed: &mut bool) -> Stale {
         let inherited = [Transform::name(), Locked::name(), Isolated::name()];
-        let own = [MeshRenderer::name(), Light::name(), Camera::name()];
+        let own = [[MeshRenderer::name(), Light::name(), Camera::name()], Flats::components()].concat();
         let mut stale = Stale::default();
         for event in events {
             match (event, event.component()) {
                 (Event::Reset, _) => {
-                    (self.batches, self.generated) = Default::default();
+                    (self.batches, self.generated, self.flats) = Default::default();
                     (stale.everything, *changed) = (true, true);
                 }
-                (Event::EntityMoved(id) | Event::EntityActiveChanged(id), _) => stale.subtrees.push(*id),
+                (Event::EntityMoved(id), _) => {
+                    *changed |= self.flats.reorder();
+                    stale.subtrees.push(*id);
+                }
+                (Event::EntityActiveChanged(id), _) => stale.subtrees.push(*id),
                 (Event::EntityDeleted(id), _) => _ = stale.entities.insert(*id),
                 (_, Some((id, name))) if inherited.contains(&name) => stale.subtrees.push(id),
                 (_, Some((id, name))) if own.contains(&name) => _ = stale.entities.insert(id),
@@ -128,7 +140,8 @@ impl Stage {
         entities.extend(covered);
         if everything {
             let drawn = [MeshRenderer::name(), GeneratedMesh::name(), Light::name(), Camera::name()];
-            entities.extend(drawn.into_iter().flat_map(|name| self.scene.ids_with(name)));
+            entities.extend(drawn.into_iter().chain(Flats::components()).flat_map(|name| self.scene.ids_with(name)));
+            entities.extend(self.flats.all.keys().map(|(entity, _)| *entity));
             entities.extend(self.batches.entities().chain(self.lights.keys().chain(self.cameras.keys()).copied()));
         }
         let mut sorted: Vec<Entity> = entities.into_iter().collect();
@@ -150,20 +163,20 @@ impl Stage {
             &*self.generated.entry(id).or_insert_with(|| {
                 let mesh = entity.get::<GeneratedMesh>().unwrap_or_default();
                 let material = mesh.material.clone();
-                (Model::new(mesh.into(), &entity.name()), material)
+                (Model::new(mesh.into(), &entity.name()).map(Model::without_levels).map(Rc::new), material)
             })
         });
         if (renderer.is_none() && generated.is_none()) || !pose.is_finite() {
             return self.batches.remove(id);
         }
         marks.hidden |= renderer.is_some() && !entity.is_enabled(MeshRenderer::name());
-        let MeshRenderer { mesh, color, materials } = renderer.unwrap_or_default();
-        let kind = Kind {
-            source: if generated.is_some() { Source::Generated(id) } else { Source::Asset(mesh) },
-            material: materials.first().or(generated.map(|(_, material)| material)).cloned().unwrap_or_default(),
-            translucent: color.a < 1.0,
-            marks,
-        };
+        let renderer = renderer.unwrap_or_default();
+        let color = renderer.color;
+        let mut kind = Kind::new(renderer, pose, marks);
+        if let Some((_, material)) = generated {
+            kind.source = Source::Generated(id);
+            kind.materials.resize(1, material.clone());
+        }
         self.batches.put(id, kind, (pose, color), |source| match source {
             Source::Asset(reference) => models.get(assets, reference),
             Source::Generated(_) => generated?.0.clone(),

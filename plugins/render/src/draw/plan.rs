@@ -1,0 +1,226 @@
+//! The draw calls of one pass: what the lens sees, at the detail it needs, in as few calls as the
+//! order of blending allows.
+
+use super::Painter;
+use super::lens::Lens;
+use super::order::{self, Layer};
+use super::pipelines::{Job, Program, Variant};
+use super::quads::{self, Quad};
+use super::surfaces::{Surface, Wanted};
+use crate::scene::{Flat, Instance, Kind, Level, Marks, Model, Stage};
+use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Draw, Handle};
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::{AlphaMode, View};
+
+/// Three rows of the world matrix, the colour, and the number that picking reads.
+pub const INSTANCE: &[Attribute] =
+    &[Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::F32];
+type Row = [f32; 17];
+
+/// A mesh's call has its vertices first and its instances second; a flat's has only instances.
+const ROWS: usize = 1;
+const QUADS: usize = 0;
+
+#[derive(Default)]
+pub struct Plan {
+    pub opaque: Vec<Draw>,
+    /// Keeps blended things out of the solid parts of flats that they cut through.
+    pub depth: Vec<Draw>,
+    /// Back to front, and then what is on the screen.
+    pub blended: Vec<Draw>,
+    /// When picking, the entity of each number; the first is number one.
+    pub numbered: Vec<Entity>,
+    /// How many mesh instances it draws.
+    pub meshes: u64,
+    rows: Vec<Row>,
+    quads: Vec<Quad>,
+    /// The calls name these.
+    buffers: Vec<Buffer>,
+}
+
+#[derive(Clone, Copy)]
+enum Blended<'a> {
+    /// A call among those that are set aside, and its one instance.
+    Mesh(usize, &'a Instance),
+    Flat(Entity, &'a Flat),
+}
+
+impl Plan {
+    pub fn calls(&self) -> Vec<Draw> {
+        [&self.opaque[..], &self.blended].concat()
+    }
+
+    fn number(&mut self, entity: Entity) -> f32 {
+        self.numbered.push(entity);
+        self.numbered.len() as f32
+    }
+
+    /// Adds instances, and gives the byte at which they start.
+    fn add_rows(&mut self, instances: &[&Instance], job: Job) -> u64 {
+        let start = size_of_val(&self.rows[..]) as u64;
+        for instance in instances {
+            let mut row = [if job == Job::Identify { self.number(instance.entity) } else { 0.0 }; 17];
+            row[..16].copy_from_slice(&instance.numbers);
+            self.rows.push(row);
+        }
+        start
+    }
+
+    fn add_blended_mesh(&mut self, mut call: Draw, instance: &Instance) {
+        call.offsets[ROWS] = self.add_rows(&[instance], Job::Shade);
+        let shared = |call: &Draw| (call.pipeline, call.groups, call.indices, call.first);
+        match self.blended.last_mut().filter(|last| shared(last) == shared(&call)) {
+            Some(last) => last.instances += 1,
+            None => self.blended.push(Draw { instances: 1, ..call }),
+        }
+    }
+
+    /// A quad with no texture joins any call; `call` has the group that stands for none.
+    fn add_quad(&mut self, mut call: Draw, quad: Quad, texture: Option<Handle>) {
+        let none = call.groups[1];
+        let fits = |last: &&mut Draw| {
+            last.pipeline == call.pipeline && texture.is_none_or(|texture| [none, texture].contains(&last.groups[1]))
+        };
+        if let Some(last) = self.blended.last_mut().filter(fits) {
+            last.instances += 1;
+            last.groups[1] = texture.unwrap_or(last.groups[1]);
+        } else {
+            (call.offsets[QUADS], call.groups[1]) = (size_of_val(&self.quads[..]) as u64, texture.unwrap_or(none));
+            self.blended.push(call);
+        }
+        self.quads.push(quad);
+    }
+
+    fn upload(&mut self) -> Result<()> {
+        let rows = (!self.rows.is_empty()).then(|| Buffer::new(BufferKind::VERTEX, &self.rows)).transpose()?;
+        let quads = (!self.quads.is_empty()).then(|| Buffer::new(BufferKind::VERTEX, &self.quads)).transpose()?;
+        for call in self.opaque.iter_mut().chain(&mut self.depth).chain(&mut self.blended) {
+            let (slot, buffer) = if is_flat(call) { (QUADS, &quads) } else { (ROWS, &rows) };
+            call.buffers[slot] = buffer.as_ref().map(Buffer::handle).unwrap_or_default();
+        }
+        self.buffers.extend(rows.into_iter().chain(quads));
+        Ok(())
+    }
+}
+
+fn is_flat(call: &Draw) -> bool {
+    call.indices == Handle::default()
+}
+
+impl Painter {
+    pub(super) fn plan(&mut self, stage: &Stage, job: Job, lens: &Lens, wanted: impl Fn(Marks) -> bool) -> Result<Plan> {
+        let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
+        for (kind, batch) in stage.batches.by_kind.iter().filter(|(kind, _)| wanted(kind.marks)) {
+            let Some(model) = batch.model.as_deref() else { continue };
+            // Also for what is out of sight, so that turning round loads nothing.
+            let surfaces = self.slot_surfaces(kind, model)?;
+            for (level, instances) in self.by_level(model, &batch.instances, lens) {
+                plan.meshes += instances.len() as u64;
+                let start = plan.add_rows(&instances, job);
+                for (slot, surface) in surfaces.iter().enumerate() {
+                    let indices = &level.detail.slots[slot];
+                    let see_through = kind.translucent || surface.alpha == AlphaMode::Blend;
+                    if indices.is_empty() || (see_through && job == Job::Shadow) {
+                        continue;
+                    }
+                    let blended = see_through && job == Job::Shade;
+                    let mut call = self.mesh_call(job, kind, surface, blended)?;
+                    (call.indices, call.first, call.count) = (level.indices()?, indices.start as u32, indices.len() as u32);
+                    (call.buffers[0], call.offsets[ROWS], call.instances) = (model.vertices()?, start, instances.len() as u32);
+                    if blended {
+                        layers.extend(instances.iter().map(|instance| Layer {
+                            thing: Blended::Mesh(set_aside.len(), instance),
+                            center: instance.world_from_local.transform_point3(model.slot_centers[slot]),
+                            normal: Vec3::ZERO,
+                            rank: 0,
+                        }));
+                        set_aside.push(call);
+                    } else {
+                        plan.opaque.push(call);
+                    }
+                }
+            }
+        }
+
+        let mut on_screen = Vec::new();
+        for (&(entity, _), flat) in stage.flats.all.iter().filter(|(_, flat)| job != Job::Shadow && wanted(flat.marks)) {
+            let (thing, matrix) = (Blended::Flat(entity, flat), flat.world_from_local);
+            let layer = |center, normal| Layer { thing, center, normal, rank: stage.flats.rank(stage.scene, entity) };
+            match flat.bounds() {
+                None => on_screen.push(layer(matrix.w_axis.truncate(), Vec3::ZERO)),
+                // Glyphs can reach past their lines, hence the whole diagonal.
+                Some(bounds) if lens.sees((bounds.center(), bounds.size().length())) => {
+                    let normal = matrix.x_axis.truncate().cross(matrix.y_axis.truncate()).normalize_or_zero();
+                    layers.push(layer(bounds.center(), normal));
+                }
+                Some(_) => {}
+            }
+        }
+        let crossing = order::back_to_front(&mut layers, &lens.view);
+        self.blend(&mut plan, job, &lens.view, &layers, &set_aside)?;
+        if crossing && job == Job::Shade {
+            let pipeline = self.pipelines.get(Program::FlatDepth)?;
+            plan.depth = plan.blended.iter().filter(|call| is_flat(call)).map(|call| Draw { pipeline, ..*call }).collect();
+        }
+        order::back_to_front(&mut on_screen, &View { forward: Vec3::NEG_Z, ..View::default() });
+        self.blend(&mut plan, job, &lens.view, &on_screen, &set_aside)?;
+        plan.upload()?;
+        Ok(plan)
+    }
+
+    /// A slot beyond the last material takes that one.
+    fn slot_surfaces(&mut self, kind: &Kind, model: &Model) -> Result<Vec<Surface>> {
+        let wanted = |slot: usize| match kind.materials.get(slot).or(kind.materials.last()) {
+            _ if model.placeholder => Wanted::Placeholder,
+            material => Wanted::Material(material.cloned().unwrap_or_default()),
+        };
+        (0..model.slot_centers.len()).map(|slot| self.surfaces.get(&wanted(slot))).collect()
+    }
+
+    /// The instances in sight, each at the coarsest level whose error does not show.
+    fn by_level<'a>(&self, model: &'a Model, instances: &'a [Instance], lens: &Lens) -> Vec<(&'a Level, Vec<&'a Instance>)> {
+        let coarser = lens.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
+        let mut levels: Vec<_> = std::iter::once(&model.whole).chain(coarser).map(|level| (level, Vec::new())).collect();
+        for instance in instances.iter().filter(|instance| lens.sees(instance.sphere)) {
+            let fine_enough = |level: &&Level| level.detail.error * instance.stretch < lens.tolerance(instance.sphere);
+            levels[coarser.iter().take_while(fine_enough).count()].1.push(instance);
+        }
+        levels.retain(|(_, instances)| !instances.is_empty());
+        levels
+    }
+
+    fn mesh_call(&mut self, job: Job, kind: &Kind, surface: &Surface, blended: bool) -> Result<Draw> {
+        let (shaded, masked) = (job == Job::Shade, surface.alpha == AlphaMode::Mask);
+        let variant = Variant {
+            textured: surface.textured && (shaded || masked),
+            mapped: surface.mapped && shaded,
+            masked,
+            blended,
+            // A wall with one side blocks the sun from both.
+            culled: !surface.double_sided && job != Job::Shadow,
+            mirrored: kind.mirrored && job != Job::Shadow,
+        };
+        let shadows = if shaded { self.shadow_group.handle() } else { Handle::default() };
+        self.call(Program::Meshes(job, variant), 0, &[surface.group, shadows])
+    }
+
+    fn blend(&mut self, plan: &mut Plan, job: Job, view: &View, layers: &[Layer<Blended<'_>>], set_aside: &[Draw]) -> Result<()> {
+        let mut flat_call = None;
+        for layer in layers {
+            match layer.thing {
+                Blended::Mesh(call, instance) => plan.add_blended_mesh(set_aside[call], instance),
+                Blended::Flat(entity, flat) => {
+                    let call = *flat_call.insert(flat_call.map_or_else(|| self.flat_call(job), Ok)?);
+                    let number = (job == Job::Identify).then(|| plan.number(entity));
+                    quads::of(flat, view, number, &mut self.surfaces, |quad, texture| plan.add_quad(call, quad, texture))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn flat_call(&mut self, job: Job) -> Result<Draw> {
+        let white = self.surfaces.get(&Wanted::Sprite { texture: AssetRef::default(), pixelated: false, repeats: false })?;
+        self.call(Program::Flats(job), 6, &[white.group])
+    }
+}

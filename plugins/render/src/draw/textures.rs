@@ -1,0 +1,130 @@
+//! Images on the graphics adapter, with their mip levels. Surfaces that use one image share it.
+
+use mortise_sdk::Assets;
+use mortise_sdk::gpu::{Format, Texture, TextureSpec};
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::Image;
+use mortise_sdk::Packed;
+use std::collections::HashMap;
+use std::rc::{Rc, Weak};
+use std::sync::LazyLock;
+
+/// What an image's numbers mean.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Encoding {
+    /// sRGB colours.
+    Color,
+    /// Directions or factors, read as they are.
+    Data,
+}
+
+pub enum Found {
+    Ready(Rc<Texture>),
+    /// Nothing was named, or it is still loading.
+    Nothing,
+    Missing,
+}
+
+pub struct Textures {
+    assets: Assets,
+    /// By the asset's key and generation.
+    known: HashMap<(String, u64, Encoding), Weak<Texture>>,
+    pub white: Rc<Texture>,
+    /// The placeholder.
+    pub checks: Rc<Texture>,
+}
+
+impl Textures {
+    pub fn new(assets: Assets) -> Result<Self> {
+        let check = |x, y| if (x + y) % 2 == 0 { Color::rgb(1.0, 0.0, 1.0) } else { Color::rgb(0.35, 0.0, 0.35) };
+        Ok(Self {
+            assets,
+            known: HashMap::new(),
+            white: Rc::new(upload(Image::from_fn(1, 1, |_, _| Color::WHITE), Encoding::Color)?),
+            checks: Rc::new(upload(Image::from_fn(4, 4, check), Encoding::Color)?),
+        })
+    }
+
+    pub fn get(&mut self, reference: &AssetRef, encoding: Encoding) -> Found {
+        let generation = self.assets.generation(reference);
+        if generation == 0 {
+            return if self.assets.is_missing(reference) { Found::Missing } else { Found::Nothing };
+        }
+        let key = (reference.key().to_owned(), generation, encoding);
+        if let Some(texture) = self.known.get(&key).and_then(Weak::upgrade) {
+            return Found::Ready(texture);
+        }
+        let warn = |error| log::warn!("the texture {:?} cannot be used: {error}", reference.path);
+        let texture = self.assets.get(reference).ok().and_then(|image| upload(image, encoding).map_err(warn).ok());
+        let Some(texture) = texture.map(Rc::new) else { return Found::Missing };
+        self.known.retain(|_, texture| texture.strong_count() > 0);
+        self.known.insert(key, Rc::downgrade(&texture));
+        Found::Ready(texture)
+    }
+}
+
+/// A texture with all its mip levels, less any that are too large for the adapter.
+fn upload(mut image: Image, encoding: Encoding) -> Result<Texture> {
+    /// Every adapter takes a side this long.
+    const SAFE_SIDE: u32 = 2048;
+    let Image { width, height, .. } = image;
+    if image.pixels.0.is_empty() || image.pixels.0.len() as u128 != u128::from(width) * u128::from(height) * 4 {
+        bail!("it is {width}x{height} pixels, but has {} bytes", image.pixels.0.len());
+    }
+    let format = if encoding == Encoding::Color { Format::RGBA8_SRGB } else { Format::RGBA8 };
+    let (texture, levels) = loop {
+        let longest = image.width.max(image.height);
+        let levels = longest.ilog2() + 1;
+        match Texture::new(TextureSpec { size: [image.width, image.height], format, levels, samples: 1 }) {
+            Err(_) if longest > SAFE_SIDE => image = halve(&image, encoding),
+            texture => break (texture?, levels),
+        }
+    };
+    for level in 0..levels {
+        texture.write(level, [0, 0, image.width, image.height], &image.pixels.0)?;
+        image = halve(&image, encoding);
+    }
+    Ok(texture)
+}
+
+/// Linear light is counted in this many steps, which tell all sRGB bytes apart.
+const STEPS: u32 = 4095;
+
+static LINEAR: LazyLock<[u32; 256]> = LazyLock::new(|| {
+    std::array::from_fn(|byte| (Color::rgb(byte as f32 / 255.0, 0.0, 0.0).to_linear().x * STEPS as f32).round() as u32)
+});
+
+static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    (0..=STEPS).map(|light| LINEAR.windows(2).filter(|pair| pair[0] + pair[1] < 2 * light).count() as u8).collect()
+});
+
+/// Colours are averaged as light, and by their alpha, so that what is clear does not tint an edge.
+fn halve(image: &Image, encoding: Encoding) -> Image {
+    let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
+    let right = if image.width > 1 { 4 } else { 0 };
+    let row = image.width as usize * 4;
+    let down = if image.height > 1 { row } else { 0 };
+    let (source, linear, srgb, color) = (&image.pixels.0[..], &*LINEAR, &SRGB[..], encoding == Encoding::Color);
+    let mut pixels = vec![0; width as usize * height as usize * 4];
+    for (y, line) in pixels.chunks_exact_mut(width as usize * 4).enumerate() {
+        for (x, pixel) in line.chunks_exact_mut(4).enumerate() {
+            let a = y * 2 * row + x * 8;
+            let (b, c, d) = (a + right, a + down, a + down + right);
+            let mean = |at: usize| {
+                let sum = source[a + at] as u32 + source[b + at] as u32 + source[c + at] as u32 + source[d + at] as u32;
+                ((sum + 2) / 4) as u8
+            };
+            let weight = |texel: usize| source[texel + 3] as u32 + 1;
+            let (wa, wb, wc, wd) = (weight(a), weight(b), weight(c), weight(d));
+            let mean_light = |at: usize| {
+                let top = linear[source[a + at] as usize] * wa + linear[source[b + at] as usize] * wb;
+                let bottom = linear[source[c + at] as usize] * wc + linear[source[d + at] as usize] * wd;
+                srgb[((top + bottom) / (wa + wb + wc + wd)) as usize]
+            };
+            (pixel[0], pixel[1], pixel[2]) =
+                if color { (mean_light(0), mean_light(1), mean_light(2)) } else { (mean(0), mean(1), mean(2)) };
+            pixel[3] = mean(3);
+        }
+    }
+    Image { width, height, pixels: Packed(pixels) }
+}

@@ -1,0 +1,70 @@
+//! What the scene's own cameras see: the Game panel, and a preview of the selected camera.
+
+use crate::scene::Fixture;
+use crate::{Renderer, picture};
+use mortise_sdk::gpu::Handle;
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::{Camera, View};
+
+#[panel("Game", icon = icons::VIDEOCAM, dock = Dock::Bottom, full_bleed, min_width = 200.0)]
+fn game(ui: &mut Ui, renderer: &mut Renderer) {
+    let (room, pixels_per_point) = (ui.available(), ui.input().pixels_per_point);
+    let Some(camera) = picture::primary_camera(renderer.stages.current(&ui.editor(), ui.scene())) else {
+        ui.hint(icons::VIDEOCAM, "There is no primary camera. Add one from the Create menu.");
+        return;
+    };
+    if room.size().min_element() < 1.0 {
+        return;
+    }
+    // Whole pixels, so that the picture is sharp.
+    let snap = |point: Vec2| (point * pixels_per_point).round() / pixels_per_point;
+    let size = snap(picture::fitted(&camera.value, room.size()));
+    let rect = Rect::new(snap(room.center() - size / 2.0), size);
+    match draw(ui.editor(), renderer, "game", ui.scene(), &camera, size, pixels_per_point) {
+        Ok(texture) => {
+            ui.paint_rect(room, 0.0, picture::BARS, Stroke::NONE);
+            ui.paint_texture(texture, rect);
+            ui.interact("Game view", "picture", rect, Sense::CLICK);
+        }
+        Err(error) => ui.hint(icons::VIDEOCAM, &error.to_string()),
+    }
+}
+
+#[overlay]
+fn camera_preview(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
+    /// The preview is a small copy of a picture this large, so what is on the screen keeps its proportions.
+    const WHOLE: Vec2 = vec2(1280.0, 720.0);
+    const SCALE: f32 = 0.175;
+    const TITLE: f32 = 22.0;
+    let (scene, room) = (viewport.scene, viewport.view.rect);
+    let cameras = &renderer.stages.current(&ui.editor(), scene).cameras;
+    let mut selected = cameras.iter().filter(|(id, camera)| camera.marks.selected && scene.entity(**id).is_selected());
+    let Some((&id, &camera)) = selected.next().filter(|_| room.size().cmpge(WHOLE * SCALE * 1.5).all()) else {
+        return Ok(());
+    };
+    let size = picture::fitted(&camera.value, WHOLE);
+    let texture = draw(ui.editor(), renderer, "preview", scene, &camera, size, viewport.view.pixels_per_point * SCALE)?;
+    let frame = Rect::new(room.max - WHOLE * SCALE - 9.0, WHOLE * SCALE);
+    let card = Rect { min: frame.min - vec2(3.0, TITLE), max: frame.max + 3.0 };
+    ui.paint_rect(card, 4.0, Role::Panel.color().with_alpha(0.92), Stroke::NONE);
+    let title = Rect::new(card.min + vec2(8.0, 0.0), vec2(frame.width() - 10.0, TITLE));
+    ui.paint_text(title, vec2(0.0, 0.5), scene.entity(id).name());
+    ui.paint_rect(frame, 0.0, picture::BARS, Stroke::NONE);
+    ui.paint_texture(texture, Rect::centered(frame.center(), size * SCALE));
+    ui.interact("Camera preview", "preview", frame, Sense::CLICK);
+    Ok(())
+}
+
+fn draw(
+    editor: Editor,
+    renderer: &mut Renderer,
+    canvas: &str,
+    scene: Scene,
+    camera: &Fixture<Camera>,
+    size: Vec2,
+    pixels_per_point: f32,
+) -> Result<Handle> {
+    let (painter, stage) = renderer.prepare(&editor, scene)?;
+    let view = View { pixels_per_point, ..picture::through(camera, size) };
+    Ok(Handle(painter.draw_canvas(canvas.into(), stage, &picture::shot(stage, view))?.texture))
+}

@@ -1,0 +1,124 @@
+//! A scene's sprites, circles and texts, each with its pose.
+
+use super::Marks;
+use crate::text::{Layout, Typesetter};
+use mortise_sdk::Assets;
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::{Anchor, CircleRenderer, SpriteRenderer, TextRenderer};
+use std::cell::OnceCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+#[derive(PartialEq)]
+pub enum Figure {
+    Sprite(SpriteRenderer),
+    Circle(CircleRenderer),
+    Text(TextRenderer, Rc<Layout>),
+}
+
+#[derive(PartialEq)]
+pub struct Flat {
+    pub figure: Figure,
+    /// A text's size is in here, so that its layout is in ems.
+    pub world_from_local: Mat4,
+    pub marks: Marks,
+}
+
+impl Flat {
+    /// Where on the screen it is anchored, unless it stands in the world.
+    pub fn anchor(&self) -> Option<Vec2> {
+        match &self.figure {
+            Figure::Sprite(SpriteRenderer { anchor, .. }) | Figure::Text(TextRenderer { anchor, .. }, _) => *anchor,
+            Figure::Circle(_) => Anchor::World,
+        }
+        .place()
+    }
+
+    /// What it covers of its own XY plane.
+    pub fn extent(&self) -> Rect {
+        match &self.figure {
+            Figure::Text(_, layout) => layout.extent,
+            Figure::Sprite(_) | Figure::Circle(_) => Rect::centered(Vec2::ZERO, Vec2::ONE),
+        }
+    }
+
+    /// Its box in the world, unless it is on the screen.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let Rect { min, max } = self.extent();
+        let own = Bounds { min: min.extend(0.0), max: max.extend(0.0) };
+        self.anchor().is_none().then(|| own.transformed(self.world_from_local))
+    }
+}
+
+#[derive(Default)]
+pub struct Flats {
+    /// By entity and layer: on one entity, a circle lies over a sprite and a text over both.
+    pub all: BTreeMap<(Entity, usize), Flat>,
+    /// Each entity's place in the hierarchy.
+    ranks: OnceCell<HashMap<Entity, usize>>,
+}
+
+impl Flats {
+    /// The component of each layer.
+    pub fn components() -> [&'static str; 3] {
+        [SpriteRenderer::name(), CircleRenderer::name(), TextRenderer::name()]
+    }
+
+    pub fn of(&self, entity: Entity) -> impl Iterator<Item = &Flat> {
+        self.all.range((entity, 0)..(entity, usize::MAX)).map(|(_, flat)| flat)
+    }
+
+    /// Of two in one plane, the one of higher rank is on top.
+    pub fn rank(&self, scene: Scene, entity: Entity) -> usize {
+        let ranks = self.ranks.get_or_init(|| scene.all().into_iter().map(EntityRef::id).zip(0..).collect());
+        ranks.get(&entity).copied().unwrap_or_default()
+    }
+
+    /// Notes that the hierarchy's order has changed, and gives whether that may show.
+    pub fn reorder(&mut self) -> bool {
+        self.ranks.take().is_some()
+    }
+
+    /// Lays out again the texts whose font has been replaced.
+    pub fn refresh_fonts(&mut self, assets: Assets, typesetter: &mut Typesetter) {
+        for flat in self.all.values_mut() {
+            if let Figure::Text(text, layout) = &mut flat.figure {
+                *layout = typesetter.lay_out(assets, text, Some(layout));
+            }
+        }
+    }
+
+    /// Reads an entity again, and gives whether its flats changed.
+    pub fn read(&mut self, entity: EntityRef, pose: Mat4, marks: Marks, assets: Assets, typesetter: &mut Typesetter) -> bool {
+        let mut changed = false;
+        for (layer, component) in Self::components().into_iter().enumerate() {
+            let key = (entity.id(), layer);
+            let before = self.all.remove(&key);
+            let mut world_from_local = pose;
+            let figure = match layer {
+                _ if !entity.is_enabled(component) => None,
+                0 => entity.get().map(Figure::Sprite),
+                1 => entity.get().map(Figure::Circle),
+                _ => entity.get().map(|text: TextRenderer| {
+                    let known = before.as_ref().and_then(|flat| match &flat.figure {
+                        Figure::Text(_, layout) => Some(layout),
+                        _ => None,
+                    });
+                    world_from_local *= Mat4::from_scale(Vec3::splat(text.size.max(0.0)));
+                    let layout = typesetter.lay_out(assets, &text, known);
+                    Figure::Text(text, layout)
+                }),
+            };
+            let flat = figure.filter(|_| world_from_local.is_finite());
+            let flat = flat.map(|figure| Flat { figure, world_from_local, marks });
+            changed |= flat != before;
+            if let Some(flat) = flat {
+                if before.is_none() {
+                    self.reorder();
+                }
+                self.all.insert(key, flat);
+            }
+        }
+        changed
+    }
+}
