@@ -37,6 +37,7 @@ mod editor;
 mod entity;
 mod events;
 pub mod extensions;
+mod files;
 pub mod gpu;
 pub mod icons;
 mod logging;
@@ -89,8 +90,10 @@ attributes! {
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
+    on_file_drop => OnFileDrop,
     on_load => OnLoad,
     on_reparent => OnReparent,
+    on_save => OnSave,
     on_unload => OnUnload,
     overlay => Overlay,
     panel => Panel,
@@ -113,7 +116,7 @@ pub mod prelude {
         Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
-    pub use crate::{exporter, importer};
+    pub use crate::{exporter, importer, on_file_drop, on_save};
 }
 
 /// What the macros expand to. It can change in any version.

@@ -3,7 +3,8 @@
 use crate::component::qualified;
 use crate::{Data, Editor, Result};
 
-/// A struct that Preferences shows as a page and saves for this user.
+/// A struct that Preferences shows as a page and saves for this user, or with `#[settings(project)]`
+/// in the project's `project.ron`.
 ///
 /// Any declared function can borrow it as a parameter, and change it through `&mut`.
 pub trait Settings: Data + Default {

@@ -63,11 +63,12 @@ pub mod glue {
     impl Kept {
         pub(crate) fn of<T: Data>(point: &'static str, name: &str) -> Self {
             let ty = crate::declare::schema::fields_of::<T>();
-            Self(point, qualified(name), KeptInfo { title: title_case(name), ty, persistent: false })
+            Self(point, qualified(name), KeptInfo { title: title_case(name), ty, ..KeptInfo::default() })
         }
 
         crate::declare::options! {
             persistent() => |this| this.2.persistent = true;
+            project() => |this| this.2.project = true;
             title(title: &str) => |this| this.2.title = title.into();
         }
     }

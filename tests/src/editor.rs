@@ -214,9 +214,13 @@ impl TestEditor {
     /// Lets the editor run until another thread or process has brought something about.
     #[track_caller]
     pub fn wait_until(&self, done: impl Fn(&Self) -> bool) {
-        let patience = std::time::Instant::now() + std::time::Duration::from_secs(900);
+        let mut since = std::time::Instant::now();
         while !done(self) {
-            assert!(std::time::Instant::now() < patience, "it never happened: {:#?}", self.problems());
+            // A cold build takes as long as it takes.
+            if !self.editor.builds().is_empty() {
+                since = std::time::Instant::now();
+            }
+            assert!(since.elapsed().as_secs() < 60, "it never happened: {:#?}", self.problems());
             std::thread::sleep(std::time::Duration::from_millis(10));
             if self.window.is_some() { self.settle() } else { self.editor.poll() }
         }

@@ -61,24 +61,24 @@ pub enum Command {
     },
     /// Count a scene's entities, triangles and components, and give its bounds
     Info {
-        /// The scene
+        /// A scene, or any file that can be imported
         file: PathBuf,
         /// Print JSON
         #[arg(long)]
         json: bool,
     },
-    /// Read a scene and write it again, under the loaded plugins' schemas
+    /// Convert between scenes and any formats that plugins import and export, by extension
     Convert {
-        /// The scene to read
+        /// The file to read
         #[arg(value_name = "IN")]
         input: PathBuf,
-        /// The scene to write
+        /// The file to write; side files go beside it
         #[arg(value_name = "OUT")]
         output: PathBuf,
     },
     /// Draw a scene from its primary camera
     Render {
-        /// The scene
+        /// A scene, or any file that can be imported
         file: PathBuf,
         #[command(flatten)]
         picture: Picture,
@@ -93,6 +93,12 @@ pub enum Command {
         /// A Lua script to run first
         #[arg(long, value_name = "FILE")]
         script: Option<PathBuf>,
+    },
+    /// List broken references, missing plugins and script syntax errors; fails if there are any
+    Check {
+        /// A project, a scene, or any file that can be imported
+        #[arg(value_name = "PROJECT|SCENE")]
+        path: PathBuf,
     },
     /// Make, build, test, share and list plugins
     #[command(subcommand)]

@@ -1,6 +1,7 @@
 //! The command line. Results go to standard output, and everything else to standard error.
 
 mod arguments;
+mod check;
 mod plugin;
 mod scenes;
 
@@ -29,6 +30,7 @@ pub fn main() -> ExitCode {
         Some(Command::Convert { input, output }) => scenes::convert(&options, &input, &output),
         Some(Command::Render { file, picture }) => scenes::render(&options, &file, &picture),
         Some(Command::Screenshot { path, picture, script }) => scenes::screenshot(&options, path, &picture, script),
+        Some(Command::Check { path }) => check::run(&options, &path),
         Some(Command::Plugin(command)) => plugin::run(&options, command),
     };
     outcome.map_or_else(
@@ -79,7 +81,7 @@ impl Options {
             Some(path.clone()).filter(|path| path.is_dir())
         };
         let scene =
-            folder.as_deref().map_or(Ok(path), |folder| Project::open(folder).map(|project| project.start_scene))?;
+            folder.as_deref().map_or(Ok(path), |folder| Project::open(folder).map(|project| project.start_scene()))?;
         self.enter_project(editor, Some(folder.as_deref().unwrap_or(&scene)))?;
         editor.open(&scene)
     }

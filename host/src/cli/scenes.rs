@@ -6,7 +6,7 @@ use crate::editor::Editor;
 use crate::files;
 use crate::window::Offscreen;
 use mortise_value::glam::Vec3;
-use mortise_value::{Bytes, Result, bail, failure, record};
+use mortise_value::{Bytes, Result, failure, record};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -39,17 +39,19 @@ struct Corners {
     max: [f32; 3],
 }
 
-fn check_scene_name(file: &Path) -> Result<()> {
-    if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) || file.is_dir() {
-        return Ok(());
-    }
-    bail!("{}: no loaded plugin handles this kind of file; a scene's name ends in .scene.ron", file.display())
+/// Any other kind of file is a plugin's to import or export.
+fn is_scene(file: &Path) -> bool {
+    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) || file.is_dir()
 }
 
-fn open(options: &Options, file: &Path) -> Result<Rc<Editor>> {
-    check_scene_name(file)?;
-    let editor = options.editor(None)?;
-    options.open(&editor, Some(file.into())).map(|()| editor)
+pub fn open(options: &Options, file: &Path) -> Result<Rc<Editor>> {
+    let editor = options.editor(Some(file))?;
+    if is_scene(file) {
+        options.open(&editor, Some(file.into()))?;
+    } else {
+        provided::<()>(&editor, "assets", "assets.open", (file.to_string_lossy().into_owned(),))?;
+    }
+    Ok(editor)
 }
 
 fn write_png(path: &Path, picture: &image::RgbaImage) -> Result<()> {
@@ -99,9 +101,11 @@ pub fn info(options: &Options, file: &Path, json: bool) -> Result<()> {
 }
 
 pub fn convert(options: &Options, input: &Path, output: &Path) -> Result<()> {
-    check_scene_name(output)?;
     let editor = open(options, input)?;
-    editor.save(editor.active(), Some(output))
+    if is_scene(output) {
+        return editor.save(editor.active(), Some(output));
+    }
+    provided(&editor, "assets", "assets.export", (output.to_string_lossy().into_owned(),))
 }
 
 pub fn render(options: &Options, file: &Path, Picture { output, size: [width, height] }: &Picture) -> Result<()> {

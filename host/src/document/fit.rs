@@ -329,7 +329,7 @@ fn choices(ty: &EnumType) -> String {
 }
 
 /// Whether a file can hold this value and give it back.
-fn storable(value: &Value, depth: usize) -> Result<(), String> {
+pub fn storable(value: &Value, depth: usize) -> Result<(), String> {
     let name = |name: &Name| {
         let plain = !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
         if plain { Ok(()) } else { Err(format!("has the name {name:?}, which is not an identifier: use a map")) }

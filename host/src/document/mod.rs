@@ -21,7 +21,7 @@ pub use row::{Layout, Row};
 pub use types::{Types, stable_hash};
 
 use bevy_ecs::world::World;
-use mortise_value::{Entity, Result, failure};
+use mortise_value::{Entity, Result, Value, failure};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -85,6 +85,22 @@ impl Document {
     /// Fails unless the entity exists.
     pub fn check(&self, entity: Entity) -> Result<()> {
         if self.exists(entity) { Ok(()) } else { Err(failure!("the scene has no entity {entity}")) }
+    }
+
+    /// Every reference to an entity or asset that is set, with the entity and component that hold it.
+    pub fn references(&self) -> impl Iterator<Item = (Entity, &'static str, Value)> {
+        let rows = self.descendants(Entity::NONE).flat_map(|entity| self.rows(entity).map(move |row| (entity, row)));
+        rows.filter(|(_, row)| !row.layout.is_derived()).flat_map(|(entity, row)| {
+            let mut found = Vec::new();
+            Value::Struct(row.fields(true)).visit_mut(&mut |value| match value {
+                Value::Entity(target) if *target != Entity::NONE => {
+                    found.push((entity, row.layout.name, value.clone()))
+                }
+                Value::Asset(asset) if !asset.is_empty() => found.push((entity, row.layout.name, value.clone())),
+                _ => {}
+            });
+            found
+        })
     }
 
     /// The fingerprint of the schema that a type's values follow, if that is known.

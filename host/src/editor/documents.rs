@@ -6,7 +6,8 @@ use crate::document::{Contents, Document, Types};
 use crate::files::project::SCENE_SUFFIX;
 use crate::files::{self, scene_reader, scene_writer};
 use mortise_plugin_api::DocumentId;
-use mortise_value::{Entity, Result, bail, failure};
+use mortise_value::records::point;
+use mortise_value::{Data, Entity, Result, bail, encode, failure};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -174,6 +175,11 @@ impl Editor {
         };
         if self.tab_of(&path).is_some_and(|tab| tab != id) {
             bail!("{} is open in another tab: close that first", path.display());
+        }
+        let arguments = encode(&(id.0, std::path::absolute(&path)?.to_string_lossy().into_owned()).to_value());
+        for hook in self.extensions(point::SAVE) {
+            self.call(point::SAVE, &hook.id, &arguments)
+                .map_err(|error| error.within(format_args!("{} was not saved", path.display())))?;
         }
         files::write(&path, self.scene_text(id)?)?;
         let mut documents = self.documents.borrow_mut();

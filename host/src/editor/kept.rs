@@ -3,6 +3,7 @@
 use super::Editor;
 use super::registry::Extension;
 use crate::document::fit::{self, Fitted, Mode};
+use crate::files::project::Project;
 use crate::files::values::ValueFile;
 use mortise_value::records::{KeptInfo, point};
 use mortise_value::{
@@ -60,7 +61,7 @@ impl Editor {
         let info = KeptInfo {
             title: "Editor".into(),
             ty: StructType { name: "Preferences".into(), fields },
-            persistent: true,
+            ..KeptInfo::default()
         };
         self.registry.borrow_mut().add_host(point::SETTINGS, PREFERENCES, &info, Box::new(|_, _| Ok(Value::None)));
     }
@@ -73,11 +74,11 @@ impl Editor {
     fn fitted(&self, point: &str, id: &str) -> Result<(StructType, Fitted)> {
         let extension =
             self.registry.borrow().get(point, id).ok_or_else(|| failure!("no loaded plugin has the {point} {id:?}"))?;
-        let (KeptInfo { ty, .. }, kept) = (extension.info(), self.kept.borrow());
-        let stored = if point == point::STATE {
-            kept.state.get(id).or(kept.view_state.values.get(id))
-        } else {
-            kept.settings.values.get(id)
+        let (KeptInfo { ty, project, .. }, kept, open) = (extension.info(), self.kept.borrow(), self.project.borrow());
+        let stored = match &*open {
+            _ if point == point::STATE => kept.state.get(id).or(kept.view_state.values.get(id)),
+            Some(open) if project => open.file.settings.get(id),
+            _ => kept.settings.values.get(id),
         };
         let fields = if let Some(Value::Struct(fields)) = stored { fields.clone() } else { Vec::new() };
         let fitted = fit::fields(fields, &ty, None, Mode::Migrate)
@@ -101,7 +102,17 @@ impl Editor {
             return Ok(());
         }
         self.log.repaint();
-        self.kept.borrow_mut().settings.set(id, &named(&ty, Fitted { unclaimed: old.unclaimed, ..new }))
+        let value = named(&ty, Fitted { unclaimed: old.unclaimed, ..new });
+        let shared =
+            self.registry.borrow().get(point::SETTINGS, id).is_some_and(|group| group.info::<KeptInfo>().project);
+        match &mut *self.project.borrow_mut() {
+            Some(project) if shared => {
+                let mut settings = Project::open(&project.folder)?.file.settings;
+                settings.insert(id.into(), value);
+                project.set("settings", &settings)
+            }
+            _ => self.kept.borrow_mut().settings.set(id, &value),
+        }
     }
 
     /// The shortcuts that the user has changed, by command.

@@ -8,6 +8,7 @@ mod calls;
 mod commands;
 mod desktop;
 mod documents;
+mod file_commands;
 mod kept;
 pub mod log;
 mod projects;
@@ -74,6 +75,7 @@ impl Editor {
         editor.new_scene();
         editor.read_settings();
         editor.register_commands();
+        editor.register_file_commands();
         editor.load_selected_plugins();
         Ok(editor)
     }

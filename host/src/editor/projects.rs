@@ -23,7 +23,7 @@ impl Editor {
         if demo {
             self.resources.copy("assets/demo", folder)?;
         } else {
-            files::write(&project.start_scene, whole_text(&Document::new(Default::default())))?;
+            files::write(&project.start_scene(), whole_text(&Document::new(Default::default())))?;
         }
         self.trust(&project.folder)
     }
@@ -45,7 +45,7 @@ impl Editor {
     /// Enters a project, and has one of its scenes, by default the start scene, take the place of
     /// all that are open. If that scene cannot be read, nothing changes.
     pub fn open_project(&self, folder: &Path, scene: Option<&Path>) -> Result<()> {
-        let (start, old) = (Project::open(folder)?.start_scene, self.tabs());
+        let (start, old) = (Project::open(folder)?.start_scene(), self.tabs());
         self.open_tab(scene.unwrap_or(&start))?;
         old.into_iter().for_each(|tab| self.close(tab));
         self.enter_project(folder)

@@ -2,6 +2,7 @@
 
 pub mod home;
 pub mod project;
+pub mod records;
 pub mod scene_reader;
 pub mod scene_writer;
 mod syntax;

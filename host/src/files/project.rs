@@ -1,29 +1,56 @@
 //! A project: a folder with a `project.ron`.
 
-use super::{at, entries, file_name};
-use mortise_value::{Quoted, Result, bail};
-use serde::Deserialize;
+use super::{at, entries, file_name, records};
+use mortise_value::{Data, Field, Result, StructType, Type, Value, bail, record};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "project.ron";
 pub const SCENE_SUFFIX: &str = ".scene.ron";
 const START_SCENE: &str = "scenes/main.scene.ron";
+const FOLDERS: [&str; 4] = ["scenes", "assets", "scripts", "plugins"];
 
-#[derive(Deserialize)]
-struct ProjectFile {
-    format: u32,
-    #[serde(default)]
-    name: String,
-    #[serde(default)]
-    start_scene: String,
+record! {
+    pub struct Folders {
+        scenes: String,
+        assets: String,
+        scripts: String,
+        plugins: String,
+    }
+
+    pub struct ProjectFile {
+        name: String,
+        start_scene: String,
+        folders: Folders,
+        /// The ids of the plugins that it needs.
+        plugins: Vec<String>,
+        settings: BTreeMap<String, Value>,
+    }
+}
+
+impl ProjectFile {
+    fn schema(name: String) -> StructType {
+        fn field<T: Data>(name: &str, default: T) -> Field {
+            Field { name: name.into(), ty: T::ty(), default: default.to_value(), ..Field::default() }
+        }
+        let folders =
+            StructType { name: "Folders".into(), fields: FOLDERS.map(|name| field(name, name.to_owned())).into() };
+        let fields = vec![
+            field("name", name),
+            field("start_scene", START_SCENE.to_owned()),
+            Field { ty: Type::Struct(folders.clone()), ..field("folders", folders.default_value()) },
+            field("plugins", Vec::<String>::new()),
+            field("settings", BTreeMap::<String, Value>::new()),
+        ];
+        StructType { name: "Project".into(), fields }
+    }
 }
 
 #[derive(Clone, PartialEq)]
 pub struct Project {
     /// Absolute, with links resolved.
     pub folder: PathBuf,
-    pub name: String,
-    pub start_scene: PathBuf,
+    pub file: ProjectFile,
 }
 
 impl Project {
@@ -32,12 +59,22 @@ impl Project {
         if folder.is_dir() && !path.exists() {
             bail!("{} is not a project: it has no {FILE}; `mortise new` makes one", folder.display());
         }
-        let file: ProjectFile = super::read_ron(&path)?;
-        super::check_format(file.format.into()).map_err(at(&path))?;
         let folder = folder.canonicalize().map_err(at(folder))?;
-        let name = if file.name.is_empty() { file_name(&folder) } else { file.name };
-        let start_scene = folder.join(if file.start_scene.is_empty() { START_SCENE } else { &file.start_scene });
-        Ok(Self { folder, name, start_scene })
+        Ok(Self { file: Data::from_value(records::read(&path, &ProjectFile::schema(file_name(&folder)))?)?, folder })
+    }
+
+    pub fn start_scene(&self) -> PathBuf {
+        self.folder.join(&self.file.start_scene)
+    }
+
+    pub fn plugins_folder(&self) -> PathBuf {
+        self.folder.join(&self.file.folders.plugins)
+    }
+
+    /// Changes one field of its file.
+    pub fn set(&mut self, field: &str, data: &impl Data) -> Result<()> {
+        records::write(&self.folder.join(FILE), vec![(field.into(), data.to_value())])?;
+        Self::open(&self.folder).map(|changed| *self = changed)
     }
 
     /// The folder of the project that holds this path.
@@ -51,22 +88,18 @@ impl Project {
         if entries(folder).iter().any(|entry| !file_name(entry).starts_with('.')) {
             bail!("{} is not empty: choose a new folder", folder.display());
         }
-        for inner in ["scenes", "assets", "scripts", "plugins"] {
+        for inner in FOLDERS {
             std::fs::create_dir_all(folder.join(inner)).map_err(at(folder))?;
         }
         let name = file_name(&folder.canonicalize().map_err(at(folder))?);
-        let text = format!(
-            "(\n    format: {},\n    name: {},\n    start_scene: \"{START_SCENE}\",\n)\n",
-            super::FORMAT,
-            Quoted(&name)
-        );
-        super::write(&folder.join(FILE), text)?;
+        let defaults = ProjectFile::schema(name).fields.into_iter().map(|field| (field.name.into(), field.default));
+        records::write(&folder.join(FILE), defaults.collect())?;
         Self::open(folder)
     }
 
     /// The folders of its plugin crates.
     pub fn plugin_crates(&self) -> Vec<PathBuf> {
-        entries(&self.folder.join("plugins")).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()).collect()
+        entries(&self.plugins_folder()).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()).collect()
     }
 
     /// Its scene files.

@@ -241,7 +241,9 @@ impl<'a> Parser<'a> {
             match self.rest().chars().take(2).collect::<Vec<_>>()[..] {
                 ['\\', next] => (escaped, self.at) = (true, self.at + 1 + next.len_utf8()),
                 [] | ['\\'] => {
-                    return Err(self.error_at(start, "this text has no closing quote: the file may have been cut short"));
+                    return Err(
+                        self.error_at(start, "this text has no closing quote: the file may have been cut short")
+                    );
                 }
                 _ => break self.at += 1,
             }

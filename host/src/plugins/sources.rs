@@ -5,6 +5,7 @@ use super::watcher::Watcher;
 use super::{cargo, template};
 use crate::editor::Editor;
 use crate::editor::log::WARNING;
+use crate::files::project::Project;
 use crate::files::{at, file_name};
 use mortise_value::{Result, failure};
 use std::collections::BTreeMap;
@@ -98,6 +99,20 @@ impl Editor {
         {
             self.report(self.develop(folder, true));
         }
+        for id in self.missing_plugins() {
+            self.log.write(
+                WARNING,
+                "plugins",
+                format_args!("this project needs the plugin {id:?}, which is not installed"),
+            );
+        }
+    }
+
+    /// The plugins that the project names and that are neither loaded nor its own.
+    pub(crate) fn missing_plugins(&self) -> Vec<String> {
+        let Some(project) = self.project.borrow().clone() else { return Vec::new() };
+        let own: Vec<String> = project.plugin_crates().iter().map(|folder| file_name(folder)).collect();
+        project.file.plugins.into_iter().filter(|id| !self.has_plugin(id) && !own.contains(id)).collect()
     }
 
     pub(crate) fn forget_project_plugins(&self) {
@@ -109,10 +124,9 @@ impl Editor {
     /// Makes a plugin crate in the open project, starts building it, and gives its folder.
     pub(crate) fn new_project_plugin(&self, name: &str) -> Result<String> {
         super::library::check_id(name)?;
-        let folder = self
-            .project_folder()
-            .ok_or_else(|| failure!("open a project first: a new plugin goes in its plugins folder"))?;
-        let folder = folder.join("plugins").join(name);
+        let folder = self.project.borrow().as_ref().map(Project::plugins_folder);
+        let folder = folder.ok_or_else(|| failure!("open a project first: a new plugin goes in its plugins folder"))?;
+        let folder = folder.join(name);
         template::create(&self.resources, &folder)?;
         self.develop(&folder, true).map(|()| folder.to_string_lossy().into_owned())
     }

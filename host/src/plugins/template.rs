@@ -18,7 +18,8 @@ pub fn create(resources: &Resources, folder: &Path) -> Result<()> {
     }
     // The plugins of one project share one copy.
     let siblings = folder.parent().and_then(|parent| parent.canonicalize().ok());
-    let shared = siblings.is_some() && siblings == Project::around(folder).map(|project| project.join("plugins"));
+    let shared = siblings.is_some()
+        && siblings == Project::around(folder).and_then(|project| Some(Project::open(&project).ok()?.plugins_folder()));
     let sdk = if shared { format!("../{SDK_FOLDER}") } else { SDK_FOLDER.into() };
 
     let words =

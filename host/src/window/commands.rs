@@ -12,8 +12,8 @@ use egui_material_icons::icons::{
     ICON_SAVE_AS,
 };
 use mortise_plugin_api::DocumentId;
-use mortise_value::records::CommandInfo;
-use mortise_value::{Result, bail};
+use mortise_value::records::{CommandInfo, point};
+use mortise_value::{Data, Result, bail};
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -21,8 +21,7 @@ use std::rc::Rc;
 #[derive(Clone)]
 pub enum Request {
     NewScene,
-    ChooseToOpen,
-    ChooseNewProject,
+    Choose(Purpose),
     /// A scene, a project's folder or its file.
     Open(PathBuf),
     NewProject(PathBuf),
@@ -41,8 +40,16 @@ pub enum Request {
 pub fn register(editor: &Editor, requests: &Rc<RefCell<Vec<Request>>>) {
     for (id, title, icon, menu, order, shortcut, request) in [
         ("file.new", "New Scene", ICON_NOTE_ADD, "File", 0, "Ctrl+N", Request::NewScene),
-        ("file.new_project", "New Project…", ICON_CREATE_NEW_FOLDER, "File", 1, "", Request::ChooseNewProject),
-        ("file.open", "Open…", ICON_FOLDER_OPEN, "File", 2, "Ctrl+O", Request::ChooseToOpen),
+        (
+            "file.new_project",
+            "New Project…",
+            ICON_CREATE_NEW_FOLDER,
+            "File",
+            1,
+            "",
+            Request::Choose(Purpose::NewProject),
+        ),
+        ("file.open", "Open…", ICON_FOLDER_OPEN, "File", 2, "Ctrl+O", Request::Choose(Purpose::Open)),
         ("file.save", "Save", ICON_SAVE, "File", 100, "Ctrl+S", Request::Save),
         ("file.save_as", "Save As…", ICON_SAVE_AS, "File", 101, "Ctrl+Shift+S", Request::SaveAs),
         ("file.close", "Close Scene", ICON_CLOSE, "File", 900, "Ctrl+W", Request::CloseActive),
@@ -50,25 +57,34 @@ pub fn register(editor: &Editor, requests: &Rc<RefCell<Vec<Request>>>) {
         ("window.reset_layout", "Reset Layout", ICON_RESET_WRENCH, "Window", 900, "", Request::ResetLayout),
     ] {
         let [title, icon, menu, shortcut] = [title, icon.codepoint, menu, shortcut].map(String::from);
-        let requests = requests.clone();
-        editor.add_command(
-            id,
-            CommandInfo { title, icon, menu, order, shortcut, ..CommandInfo::default() },
-            move |editor, ()| {
-                requests.borrow_mut().push(request.clone());
-                editor.log.repaint();
-                Ok(())
-            },
-        );
+        let info = CommandInfo { title, icon, menu, order, shortcut, ..CommandInfo::default() };
+        forward(editor, requests, id, info, move |_, ()| Ok(request.clone()));
     }
-    let requests = requests.clone();
-    editor.add_function("window.show_panel", move |editor, (id,): (String,)| {
-        if editor.registry.borrow().get(mortise_value::records::point::PANEL, &id).is_none() {
+    let unlisted = CommandInfo::default;
+    forward(editor, requests, "window.open", unlisted(), |_, (path,): (String,)| Ok(Request::Open(path.into())));
+    forward(editor, requests, "window.choose_file", unlisted(), |_, (title, extensions, saving, command)| {
+        Ok(Request::Choose(Purpose::Command { title, extensions, saving, command }))
+    });
+    forward(editor, requests, "window.show_panel", unlisted(), |editor, (id,): (String,)| {
+        if editor.registry.borrow().get(point::PANEL, &id).is_none() {
             bail!("no loaded plugin has the panel {id:?}");
         }
-        requests.borrow_mut().push(Request::ShowPanel { id, another: false });
+        Ok(Request::ShowPanel { id, another: false })
+    });
+}
+
+/// Registers a command that leaves a request for the window's next frame.
+fn forward<A: Data>(
+    editor: &Editor,
+    requests: &Rc<RefCell<Vec<Request>>>,
+    id: &str,
+    info: CommandInfo,
+    make: impl Fn(&Editor, A) -> Result<Request> + 'static,
+) {
+    let requests = requests.clone();
+    editor.add_command(id, info, move |editor, arguments| {
         editor.log.repaint();
-        Ok(())
+        make(editor, arguments).map(|request| requests.borrow_mut().push(request))
     });
 }
 
@@ -84,6 +100,18 @@ impl Window {
         if context.input(|input| input.viewport().close_requested()) && !self.closing {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.requests.borrow_mut().push(Request::Quit);
+        }
+        for path in
+            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>())
+        {
+            if path.join(project::FILE).exists()
+                || path.ends_with(project::FILE)
+                || path.to_string_lossy().ends_with(project::SCENE_SUFFIX)
+            {
+                self.requests.borrow_mut().push(Request::Open(path));
+            } else {
+                self.stage.editor.call_all(point::FILE_DROP, &(path.to_string_lossy().into_owned(),));
+            }
         }
         for request in self.requests.take() {
             self.serve(context, request, &[]);
@@ -116,10 +144,7 @@ impl Window {
         let editor = self.stage.editor.clone();
         match request {
             Request::NewScene => drop(editor.new_scene()),
-            Request::ChooseToOpen => self.dialog = Some(Dialog::Files(FilePicker::new(&editor, Purpose::Open))),
-            Request::ChooseNewProject => {
-                self.dialog = Some(Dialog::Files(FilePicker::new(&editor, Purpose::NewProject)))
-            }
+            Request::Choose(purpose) => self.dialog = Some(Dialog::Files(FilePicker::new(&editor, purpose))),
             Request::Open(path) => match project_entered(&editor, &path) {
                 Some(folder) => self.switch_project(
                     &folder,

@@ -108,6 +108,10 @@ impl Window {
     fn chosen(&mut self, context: &Context, purpose: Purpose, path: PathBuf) {
         match purpose {
             Purpose::Open => self.serve(context, Request::Open(path), &[]),
+            Purpose::Command { command, .. } => {
+                let outcome = self.stage.editor.run(&command, (path.to_string_lossy().into_owned(),));
+                self.show_failure(outcome);
+            }
             Purpose::NewProject => self.serve(context, Request::NewProject(path), &[]),
             Purpose::Save { scene, then } => match (self.stage.editor.save(scene, Some(&path)), then) {
                 (Ok(()), Some(then)) => self.serve(context, then.0, &then.1),

@@ -18,11 +18,36 @@ use std::path::{Path, PathBuf};
 pub enum Purpose {
     Open,
     NewProject,
+    /// A plugin's own choice, which goes to one of its commands.
+    Command {
+        title: String,
+        extensions: Vec<String>,
+        saving: bool,
+        command: String,
+    },
     /// `then` is what was waiting for the save, and the scenes whose edits it may drop.
     Save {
         scene: DocumentId,
         then: Option<Box<(Request, Vec<DocumentId>)>>,
     },
+}
+
+impl Purpose {
+    fn is_saving(&self) -> bool {
+        matches!(self, Self::Save { .. } | Self::Command { saving: true, .. })
+    }
+
+    /// Whether a file of this name is of the kind that is wanted.
+    fn accepts(&self, name: &str) -> bool {
+        let Self::Command { extensions, .. } = self else { return name.ends_with(".ron") };
+        extensions.iter().any(|extension| name.to_lowercase().ends_with(&format!(".{extension}")))
+    }
+
+    /// The ending for a name that was typed with none.
+    fn suffix(&self) -> String {
+        let Self::Command { extensions, .. } = self else { return SCENE_SUFFIX.into() };
+        extensions.first().map(|extension| format!(".{extension}")).unwrap_or_default()
+    }
 }
 
 pub enum Choice {
@@ -48,7 +73,8 @@ impl FilePicker {
     pub fn new(editor: &Editor, purpose: Purpose) -> Self {
         let (scene, project) = (editor.path(editor.active()), editor.project_folder());
         let parent = |path: &Option<PathBuf>| path.as_deref().and_then(Path::parent).map(Path::to_owned);
-        let scenes = project.as_ref().map(|project| project.join("scenes")).filter(|scenes| scenes.is_dir());
+        let scenes = editor.project.borrow().as_ref().map(|project| project.folder.join(&project.file.folders.scenes));
+        let scenes = scenes.filter(|scenes| scenes.is_dir());
         let folder = if matches!(purpose, Purpose::NewProject) {
             parent(&project)
         } else {
@@ -75,7 +101,7 @@ impl FilePicker {
     fn enter(&mut self, folder: PathBuf) {
         let listed = entries(&folder).into_iter().map(|path| (path.is_dir(), file_name(&path)));
         self.listing = listed
-            .filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || name.ends_with(".ron")))
+            .filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || self.purpose.accepts(name)))
             .collect();
         self.listing.sort_by_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
         self.folder = folder.canonicalize().unwrap_or(folder);
@@ -85,18 +111,20 @@ impl FilePicker {
     /// Acts on the typed name: goes into a folder, or gives a path that will do.
     fn confirm(&mut self) -> Choice {
         let (name, mut path) = (self.name.trim(), self.folder.join(self.name.trim()));
-        let (opening, saving) = (matches!(self.purpose, Purpose::Open), matches!(self.purpose, Purpose::Save { .. }));
+        let saving = self.purpose.is_saving();
+        let opening = !saving && !matches!(self.purpose, Purpose::NewProject);
+        let is_project = matches!(self.purpose, Purpose::Open) && path.join(project::FILE).exists();
         self.wants_keyboard = true;
-        if path.is_dir() && !name.is_empty() && !(opening && path.join(project::FILE).exists()) {
+        if path.is_dir() && !name.is_empty() && !is_project {
             self.name.clear();
             self.enter(path);
             return Choice::Undecided;
         }
-        if (saving || (opening && !path.exists())) && !name.ends_with(".ron") {
-            path.as_mut_os_string().push(SCENE_SUFFIX);
+        if (saving || (opening && !path.exists())) && !self.purpose.accepts(name) {
+            path.as_mut_os_string().push(self.purpose.suffix());
         }
         self.problem = match name {
-            "" if !(opening && path.join(project::FILE).exists()) => "Type a name, or choose one above.".into(),
+            "" if !is_project => "Type a name, or choose one above.".into(),
             _ if opening && !path.exists() => format!("There is no {}.", path.display()),
             _ if saving && path.exists() && self.replacing.replace(path.clone()).as_ref() != Some(&path) => {
                 format!("{} exists already. Replace it?", file_name(&path))
@@ -107,12 +135,14 @@ impl FilePicker {
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Choice {
-        let (title, action) = match self.purpose {
-            Purpose::Open => ("Open a Scene or Project", "Open"),
-            Purpose::NewProject => ("New Project", "Create Project"),
-            Purpose::Save { .. } => ("Save Scene As", if self.replacing.is_some() { "Replace" } else { "Save" }),
+        let save = if self.replacing.is_some() { "Replace" } else { "Save" };
+        let (title, action) = match self.purpose.clone() {
+            Purpose::Open => ("Open a Scene or Project".into(), "Open"),
+            Purpose::NewProject => ("New Project".into(), "Create Project"),
+            Purpose::Save { .. } => ("Save Scene As".into(), save),
+            Purpose::Command { title, saving, .. } => (title, if saving { save } else { "Open" }),
         };
-        let shown = dialog(context, title, 560.0, |ui| {
+        let shown = dialog(context, &title, 560.0, |ui| {
             ui.horizontal(|ui| {
                 if let (true, Some(parent)) =
                     (icon_button(ui, "Parent folder", ICON_ARROW_UPWARD).clicked(), self.folder.parent())

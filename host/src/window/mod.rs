@@ -122,7 +122,7 @@ impl Window {
     fn update_title(&mut self, context: &egui::Context) {
         let editor = &self.stage.editor;
         let project =
-            editor.project.borrow().as_ref().map(|project| format!(" - {}", project.name)).unwrap_or_default();
+            editor.project.borrow().as_ref().map(|project| format!(" - {}", project.file.name)).unwrap_or_default();
         let title = format!("{}{project} - Mortise", bars::tab_title(editor, editor.active()));
         if title != self.title {
             context.send_viewport_cmd(egui::ViewportCommand::Title(title.clone()));

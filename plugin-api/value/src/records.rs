@@ -21,6 +21,10 @@ pub mod point {
     pub const LISTENER: &str = "listener";
     /// Called with a document, an entity and its coming parent before a move that keeps the pose.
     pub const REPARENT: &str = "reparent";
+    /// Called with a document and a path before the one is saved to the other. A failure stops that.
+    pub const SAVE: &str = "save";
+    /// Called with the path of a file that the user dropped on the window, unless it is a scene.
+    pub const FILE_DROP: &str = "file_drop";
     /// Called once the plugin has been swapped in.
     pub const LOAD: &str = "load";
     /// Called before the plugin is replaced or disabled, and when the editor closes.
@@ -140,6 +144,20 @@ record! {
         ty: StructType,
         /// State that also outlives the editor, for each project.
         persistent: bool,
+        /// Settings that are the project's, and not the user's.
+        project: bool,
+    }
+
+    /// Where a document's assets are.
+    pub struct AssetRoot {
+        /// What their paths start from: the folder of its project, or else its own.
+        folder: String,
+        /// Whether that is a project.
+        is_project: bool,
+        /// The folder inside it for imported files.
+        assets: String,
+        /// The folder inside it for plugin crates, which holds no assets.
+        plugins: String,
     }
 
     /// A plugin that another one needs.

@@ -1,7 +1,8 @@
-//! Dropping entities on the list: where they would go, the marker that shows it, and the move.
+//! Dropping entities or an asset on the list: where they would go, the marker that shows it, and the move.
 
 use crate::row::indent;
 use crate::tree::Tree;
+use mortise_sdk::assets;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Buttons, ROW_HEIGHT};
 use std::collections::HashSet;
@@ -20,9 +21,10 @@ struct Target {
 /// Follows a drag over the list, whose first row starts at `top`.
 pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
     let (input, view) = (ui.input(), ui.visible());
-    let Some(dragged) = view.contains(input.pointer).then(|| ui.dragged::<Vec<Entity>>(KIND)).flatten() else {
+    let (entities, asset) = (ui.dragged::<Vec<Entity>>(KIND), ui.dragged::<AssetRef>(assets::DRAG));
+    if !view.contains(input.pointer) || (entities.is_none() && asset.is_none()) {
         return Ok(());
-    };
+    }
     let past = |distance: f32| (1.0 - distance / SCROLL_EDGE).max(0.0);
     let pull = past(view.max.y - input.pointer.y) - past(input.pointer.y - view.min.y);
     if pull != 0.0 {
@@ -30,7 +32,7 @@ pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
         ui.repaint_after(0.0);
     }
 
-    let (scene, dragged): (_, HashSet<Entity>) = (ui.scene(), dragged.into_iter().collect());
+    let (scene, dragged): (_, HashSet<Entity>) = (ui.scene(), entities.into_iter().flatten().collect());
     let is_dragged = |entity: EntityRef| dragged.contains(&entity.id());
     let Target { parent, before, marker } = target(scene, tree, view, top, input.pointer.y);
     let possible = !parent.is_some_and(|parent| is_dragged(parent) || parent.ancestors().any(is_dragged));
@@ -43,6 +45,8 @@ pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
     }
     if !possible {
         ui.set_cursor("not-allowed");
+    } else if let Some(asset) = asset.filter(|_| input.released.has(Buttons::PRIMARY)) {
+        ui.editor().call::<()>(assets::services::PLACE, (asset, parent.map(EntityRef::id)))?;
     } else if input.released.has(Buttons::PRIMARY) {
         let before = std::iter::successors(before, |sibling| sibling.next_sibling()).find(|&next| !is_dragged(next));
         let all = dragged.iter().map(|&id| scene.entity(id));

@@ -3,6 +3,7 @@
 use crate::pickers;
 use crate::section::{self, Copied};
 use crate::subject::Subject;
+use mortise_sdk::assets::services::INSPECT;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Choice;
 use mortise_sdk::{short_name, title_case};
@@ -23,7 +24,9 @@ fn panel(ui: &mut Ui, inspected: &mut Inspected, copied: &mut Copied) -> Result<
     inspected.subject.refresh(ui.editor());
     let subject = &inspected.subject;
     let Some(last) = subject.entities.last() else {
-        ui.hint(icons::TUNE, "Select an entity to see its components.");
+        if !(ui.editor().provides(INSPECT) && ui.editor().call(INSPECT, ())?) {
+            ui.hint(icons::TUNE, "Select an entity to see its components.");
+        }
         return Ok(());
     };
     // A field that has the keyboard must not pass what was typed on to the next selection.

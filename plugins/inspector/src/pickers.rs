@@ -2,6 +2,7 @@
 
 use crate::form::{DASH, Form, Slot, before_button};
 use mortise_sdk::Type;
+use mortise_sdk::assets::DRAG;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Choice, Chooser, Flow, ROW_HEIGHT};
 
@@ -79,17 +80,28 @@ impl Form<'_> {
         picked.or(dropped.map(stored)).into_iter().for_each(|value| self.set(value));
     }
 
-    /// An asset of the kind that the field accepts, picked from the store.
+    /// An asset of the kind that the field accepts, picked from a list or dropped on it.
     pub fn asset(&mut self, ui: &mut Ui, slot: Slot<'_>) {
         let (assets, asset) = (ui.editor().assets(), AssetRef::from_value(slot.value.clone()).unwrap_or_default());
+        let asset = assets.current(&asset);
         let (text, color) = match asset.path.as_str() {
             _ if self.is_mixed() => (DASH, Role::Text),
             _ if asset.is_empty() => ("None", Role::WeakText),
-            path if assets.generation(&asset) == 0 => (path, Role::Warning),
+            path if assets.is_missing(&asset) => (path, Role::Warning),
             path => (path, Role::Text),
         };
         let field = reference(ui, slot.name, icons::DESCRIPTION, text, color);
-        field.tooltip(if color == Role::Warning { "No loaded asset has this path." } else { "" });
+        field.tooltip(if color == Role::Warning { "This asset is missing." } else { &asset.path });
+        if let Some(dragged) = field.contains_pointer().then(|| ui.dragged::<AssetRef>(DRAG)).flatten() {
+            let fits = assets.list(&slot.hints.asset).contains(&dragged);
+            ui.paint_rect(
+                field.rect(),
+                3.0,
+                Color::TRANSPARENT,
+                Stroke::new(2.0, if fits { Role::Accent } else { Role::Error }),
+            );
+            ui.dropped::<Value>(DRAG, &field).into_iter().filter(|_| fits).for_each(|value| self.set(value));
+        }
         let picked = pick(ui, &field, "Find asset", |query| {
             let mut found = assets.list(&slot.hints.asset);
             found.retain(|asset| asset.path.to_lowercase().contains(query));

@@ -9,7 +9,9 @@ use mortise_sdk::{Editor, Type, Value, failure};
 use std::time::UNIX_EPOCH;
 
 /// The functions that are simply commands.
-const COMMANDS: [(&str, &str); 9] = [
+const COMMANDS: [(&str, &str); 11] = [
+    ("import", "assets.import"),
+    ("export", "assets.export"),
     ("open", "document.open"),
     ("save", "document.save"),
     ("undo", "edit.undo"),

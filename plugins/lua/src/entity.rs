@@ -55,7 +55,14 @@ impl LuaEntity {
 
 fn fields(lua: &Lua, component: &str, table: &LuaValue) -> Result<Value> {
     let fields = from_lua::convert(&*Machine::of(lua).schema(component)?, table);
-    fields.map_err(|error| error.within(component)).or_raise()
+    let mut fields = fields.map_err(|error| error.within(component)).or_raise()?;
+    // A script names an asset by its path, and the scene keeps its stable id as well.
+    fields.visit_mut(&mut |value| {
+        if let Value::Asset(asset) = value {
+            **asset = Machine::of(lua).editor.assets().current(asset);
+        }
+    });
+    Ok(fields)
 }
 
 fn get(lua: &Lua, entity: EntityRef, component: &str) -> Result<LuaValue> {

@@ -23,6 +23,7 @@ fn nested(ty: &Type, value: &LuaValue, depth: usize) -> Result<Value> {
         (Type::Asset, _) if value.is_nil() || value.is_null() => AssetRef::default().to_value(),
         _ if value.is_nil() || value.is_null() => Value::None,
         (Type::Option(inner), _) => Value::Some(Box::new(nested(inner, value, depth)?)),
+        (Type::Asset, LuaValue::String(path)) => AssetRef::new(&*path.to_str()?).to_value(),
         (_, LuaValue::Boolean(flag)) => Value::Bool(*flag),
         (_, LuaValue::Integer(number)) => Value::Int((*number).into()),
         (_, LuaValue::Number(number)) => Value::F64(*number),

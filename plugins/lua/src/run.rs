@@ -17,11 +17,7 @@ struct Prompt {
 #[command("lua.run", hidden, own_steps)]
 fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<()> {
     let lua = Machine::start(*editor)?;
-    // Lua cuts a long path short in its messages; an empty chunk of the same name shows how.
-    let shortened = lua.load("").set_name(format!("@{path}")).into_function()?.info().short_src.unwrap_or_default();
-    run_file(&lua, &path, args.unwrap_or_default()).map_err(|error| {
-        Error::new(errors::with_traceback(&error).replace(&format!("{shortened}:"), &format!("{path}:")))
-    })
+    run_file(&lua, &path, args.unwrap_or_default()).map_err(|error| explain(&lua, &path, &error))
 }
 
 fn run_file(lua: &Lua, path: &str, args: Vec<String>) -> mlua::Result<()> {
@@ -31,10 +27,31 @@ fn run_file(lua: &Lua, path: &str, args: Vec<String>) -> mlua::Result<()> {
     let package: Table = lua.globals().get("package")?;
     let beside = Path::new(path).with_file_name("?.lua");
     package.set("path", format!("{};{}", beside.display(), package.get::<String>("path")?))?;
-    // `loadfile` skips a byte-order mark and a `#!` line.
+    compile(lua, path)?.call(Variadic::from(args))
+}
+
+/// `loadfile` skips a byte-order mark and a `#!` line.
+fn compile(lua: &Lua, path: &str) -> mlua::Result<Function> {
     let (script, problem): (Option<Function>, Option<String>) =
         lua.globals().get::<Function>("loadfile")?.call((path, "t"))?;
-    script.ok_or_else(|| mlua::Error::runtime(problem.unwrap_or_default()))?.call(Variadic::from(args))
+    script.ok_or_else(|| mlua::Error::runtime(problem.unwrap_or_default()))
+}
+
+/// Fails with a Lua file's syntax error, if it has one. Nothing is run.
+#[command("lua.check", hidden)]
+fn check(path: String) -> Result<()> {
+    let lua = Lua::new();
+    compile(&lua, &path).map(drop).map_err(|error| explain(&lua, &path, &error))
+}
+
+/// An error with the whole path. Lua cuts a long one short; an empty chunk of that name shows how.
+fn explain(lua: &Lua, path: &str, error: &mlua::Error) -> Error {
+    let shortened =
+        lua.load("").set_name(format!("@{path}")).into_function().ok().and_then(|chunk| chunk.info().short_src);
+    Error::new(
+        errors::with_traceback(error)
+            .replace(&format!("{}:", shortened.as_deref().unwrap_or(path)), &format!("{path}:")),
+    )
 }
 
 /// Runs a statement, or an expression whose values it gives as text. `print` writes to the log.

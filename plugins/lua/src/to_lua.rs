@@ -48,7 +48,7 @@ pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
         Value::Text(text) => text.as_str().into_lua(lua),
         Value::Bytes(bytes) => lua.create_string(bytes).map(LuaValue::String),
         Value::Entity(entity) => entity.some().map(LuaEntity).into_lua(lua),
-        Value::Asset(asset) => asset.path.as_str().into_lua(lua),
+        Value::Asset(asset) => Machine::of(lua).editor.assets().current(asset).path.into_lua(lua),
         Value::Tuple(items)
             if !matches!(ty, Type::Tuple(_))
                 && (2..=4).contains(&items.len())

@@ -46,7 +46,7 @@ pub fn state(input: &DeriveInput) -> syn::Result<TokenStream> {
 }
 
 pub fn settings(input: &DeriveInput) -> syn::Result<TokenStream> {
-    kept(input, "settings", &["title"], quote!(Settings))
+    kept(input, "settings", &["title", "project"], quote!(Settings))
 }
 
 fn kept(input: &DeriveInput, attribute: &str, known: &[&str], kind: TokenStream) -> syn::Result<TokenStream> {

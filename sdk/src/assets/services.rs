@@ -8,7 +8,7 @@ pub const REQUEST: &str = "assets.request/1";
 pub const CURRENT: &str = "assets.current/1";
 /// `(kind: String) -> Vec<AssetRef>`: the project's assets of a kind.
 pub const LIST: &str = "assets.list/1";
-/// `(AssetRef, parent: Option<Entity>) -> Entity`: adds a model or picture to the scene.
+/// `(AssetRef, parent: Option<Entity>)`: adds an asset to the scene, or gives `parent` a material.
 pub const PLACE: &str = "assets.place/1";
 /// `() -> bool`: draws the selected asset where the Inspector stands, if there is one.
 pub const INSPECT: &str = "assets.inspect/1";

@@ -16,7 +16,7 @@ impl AssetType {
     #[doc(hidden)]
     pub fn of<T: Asset>() -> Self {
         let ty = crate::declare::schema::fields_of::<T>();
-        Self(T::KIND, KeptInfo { title: title_case(T::KIND), ty, persistent: true })
+        Self(T::KIND, KeptInfo { title: title_case(T::KIND), ty, ..KeptInfo::default() })
     }
 }
 

@@ -6,6 +6,7 @@ use crate::component::qualified;
 use crate::records::point;
 use crate::runtime::entry::plugin_id;
 use crate::{Changes, Entity, EntityRef, Event, LogReader, Result, Scene, failure};
+use std::path::PathBuf;
 
 plain_kinds! {
     /// `#[on_load]`: runs once the plugin is in place, also after each reload.
@@ -16,6 +17,29 @@ plain_kinds! {
     ///
     /// It takes the entity as an `EntityRef`, and its coming parent as an `Option<Entity>`.
     OnReparent => point::REPARENT;
+    /// `#[on_save]`: runs before a scene is written, which an error prevents. It takes the `Scene`,
+    /// and the file as a `PathBuf`.
+    OnSave => point::SAVE;
+    /// `#[on_file_drop]`: runs for each file that is dropped on the window. It takes a `PathBuf`.
+    OnFileDrop => point::FILE_DROP;
+}
+
+impl Argument<OnSave> for Scene {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek(0)
+    }
+}
+
+impl Argument<OnSave> for PathBuf {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek::<String>(1).map(Self::from)
+    }
+}
+
+impl Argument<OnFileDrop> for PathBuf {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek::<String>(0).map(Self::from)
+    }
 }
 
 impl Argument<OnReparent> for EntityRef {

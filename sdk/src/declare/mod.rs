@@ -67,7 +67,7 @@ pub use crate::assets::{Exporter, Importer};
 pub use crate::spatial::{Overlay, Tool};
 pub use commands::{Command, Service};
 pub use component::ComponentType;
-pub use hooks::{Listener, OnLoad, OnReparent, OnUnload};
+pub use hooks::{Listener, OnFileDrop, OnLoad, OnReparent, OnSave, OnUnload};
 pub use inspectors::{Editable, FieldEditor, FieldEditorInfo, Inspector, InspectorInfo};
 pub use panels::{Dock, Panel, Status, Toolbar};
 pub use schema::{FieldSchema, HoldsAssets, HoldsNumbers, HoldsText};

@@ -1,6 +1,7 @@
 //! The host, the SDK and the command line, end to end.
 
 mod abi;
+mod assets;
 mod authoring;
 mod command_line;
 mod compile_errors;

@@ -57,3 +57,19 @@ fn the_example_scene_file_is_as_the_editor_writes_it() {
     editor.editor.open(&editor.sandbox.write("a.scene.ron", &scene)).unwrap();
     assert_eq!(editor.text(), scene);
 }
+
+#[test]
+fn the_asset_pages_example_imports_exports_and_has_a_type() {
+    let (sandbox, library) = (Sandbox::default(), plugin("points", &code("docs/assets.md", "rust")));
+    let mortise = |arguments: &[&str]| sandbox.mortise([arguments, &["--plugin", library.to_str().unwrap()]].concat());
+    sandbox.write("in.xyz", "1 2 3\n4 5 6.5\n");
+    mortise(&["convert", "in.xyz", "out.xyz"]).ok();
+    assert_eq!(sandbox.read("out.xyz"), sandbox.read("in.xyz"));
+    sandbox.write("bad.xyz", "1 2 3\n4");
+    assert!(mortise(&["info", "bad.xyz"]).failure().contains("bad.xyz:2: a point needs three numbers"));
+
+    mortise(&["new", "p"]).ok();
+    sandbox.write("p/make.lua", "editor.run('assets.create', 'assets', 'chest.loot.ron')");
+    mortise(&["run", "p/make.lua"]).ok();
+    assert_eq!(sandbox.read("p/assets/chest.loot.ron"), "(\n    format: 1,\n    gold: 0,\n)\n");
+}

@@ -1,0 +1,61 @@
+//! `mortise check`: what is broken in a project or scene.
+
+use super::arguments::Options;
+use super::{output, scenes};
+use crate::editor::Editor;
+use crate::files::project::{self, Project};
+use mortise_value::records::point;
+use mortise_value::{Result, Value, bail};
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub fn run(options: &Options, path: &Path) -> Result<()> {
+    let mut problems = Vec::new();
+    if path.is_dir() || path.ends_with(project::FILE) {
+        let project =
+            Project::open(&if path.is_dir() { path.into() } else { Project::around(path).unwrap_or_default() })?;
+        let editor = options.editor(Some(&project.folder))?;
+        problems.extend(
+            editor.missing_plugins().iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)),
+        );
+        for scene in project.scenes().into_iter().chain([project.start_scene()]).collect::<BTreeSet<_>>() {
+            match editor.open_instead(&scene) {
+                Ok(()) => problems.extend(in_scene(&editor, &scene)?),
+                Err(error) => problems.push(error.to_string()),
+            }
+        }
+        let scripts = crate::walk::files(&project.folder)
+            .into_iter()
+            .filter(|file| file.extension().is_some_and(|ending| ending == "lua"));
+        for script in scripts.filter(|_| editor.provides(point::COMMAND, "lua.check")) {
+            let checked = editor.run::<()>("lua.check", (script.to_string_lossy().into_owned(),));
+            problems.extend(checked.err().map(|error| error.to_string()));
+        }
+    } else {
+        problems = in_scene(&*scenes::open(options, path)?, path)?;
+    }
+    problems.iter().try_for_each(output)?;
+    match problems.len() {
+        0 => Ok(()),
+        1 => bail!("there is 1 problem"),
+        count => bail!("there are {count} problems"),
+    }
+}
+
+/// The problems of the open scene.
+fn in_scene(editor: &Editor, path: &Path) -> Result<Vec<String>> {
+    let mut problems = editor.read(editor.active(), |document| {
+        let unclaimed = document.layouts().filter(|layout| layout.info.is_none());
+        let plugins = unclaimed.map(|layout| format!("the plugin of the component {} is missing", layout.name));
+        let targets = document.references().filter_map(|(entity, component, value)| match value {
+            Value::Entity(target) if !document.exists(target) => Some(format!(
+                "{component} of {:?} refers to the entity {target}, which is missing",
+                document.node(entity).name
+            )),
+            _ => None,
+        });
+        Ok(plugins.chain(targets).collect::<Vec<_>>())
+    })?;
+    problems.extend(super::provided::<Vec<String>>(editor, "assets", "assets.check", ())?);
+    Ok(problems.into_iter().map(|problem| format!("{}: {problem}", path.display())).collect())
+}

@@ -1,0 +1,49 @@
+//! Which importer, exporter or asset type a file's name calls for.
+
+use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer};
+use mortise_sdk::extensions::{self, Listed};
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::KeptInfo;
+
+pub const SCENE_SUFFIX: &str = ".scene.ron";
+
+fn has_ending(path: &str, ending: &str) -> bool {
+    path.to_lowercase().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.'))
+}
+
+/// The last that was registered wins.
+fn format(point: &'static str, path: &str) -> Option<Listed<FormatInfo>> {
+    extensions::list::<FormatInfo>(point)
+        .iter()
+        .rfind(|format| format.info.extensions.iter().any(|ending| has_ending(path, ending)))
+        .cloned()
+}
+
+pub fn endings(point: &'static str) -> Vec<String> {
+    extensions::list::<FormatInfo>(point).iter().flat_map(|format| format.info.extensions.clone()).collect()
+}
+
+fn required(point: &'static str, verb: &str, path: &str) -> Result<Listed<FormatInfo>> {
+    format(point, path)
+        .ok_or_else(|| failure!("no loaded plugin {verb} this kind of file; they take {}", endings(point).join(", ")))
+}
+
+pub fn importer(path: &str) -> Result<Listed<FormatInfo>> {
+    required(Importer::POINT, "imports", path)
+}
+
+pub fn exporter(path: &str) -> Result<Listed<FormatInfo>> {
+    required(Exporter::POINT, "exports", path)
+}
+
+pub fn asset_type(path: &str) -> Option<Listed<KeptInfo>> {
+    extensions::list::<KeptInfo>(AssetType::POINT)
+        .iter()
+        .find(|kind| has_ending(path, &format!("{}.ron", kind.id)))
+        .cloned()
+}
+
+/// The kind of asset that a whole file is, if a plugin can read it. A model's is empty.
+pub fn kind(path: &str) -> Option<String> {
+    asset_type(path).map(|kind| kind.id).or_else(|| Some(format(Importer::POINT, path)?.info.kind))
+}

@@ -1,0 +1,99 @@
+//! What the SDK's `Assets` asks of this plugin, and the end of a background import.
+
+use crate::formats::{self, SCENE_SUFFIX};
+use crate::library::Library;
+use crate::loading::named;
+use crate::placing::{self, Placement};
+use mortise_sdk::assets::{self, Imported, Importer};
+use mortise_sdk::extensions;
+use mortise_sdk::prelude::*;
+
+#[service("assets.request/1")]
+fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
+    if assets::is_file(&reference) { Library::of(editor)?.request(editor, &reference, wait) } else { Ok(()) }
+}
+
+#[service("assets.current/1")]
+fn current(library: &mut Library, reference: AssetRef) -> AssetRef {
+    let (file, part) = library.resolve(&reference);
+    if assets::is_file(&reference) && library.index.id(&file).is_some() {
+        library.reference(&file, &part)
+    } else {
+        reference
+    }
+}
+
+#[service("assets.list/1")]
+fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
+    let library = Library::of(editor)?;
+    let wanted = |found: &str| kind.is_empty() || kind == found;
+    let mut listed = Vec::new();
+    for file in library.listing.files.keys().filter(|file| !file.ends_with(SCENE_SUFFIX)) {
+        if kind.is_empty() || formats::kind(file).is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own }))
+        {
+            listed.push(library.reference(file, ""));
+        }
+        let parts = library.loaded.get(file).into_iter().flat_map(|loaded| &loaded.parts);
+        listed.extend(
+            parts.filter(|(part, own)| !part.is_empty() && wanted(own)).map(|(part, _)| library.reference(file, part)),
+        );
+    }
+    Ok(listed)
+}
+
+#[service("assets.place/1")]
+fn place(editor: &mut Editor, reference: AssetRef, parent: Option<Entity>) -> Result<()> {
+    placing::place(editor, &reference, Placement { scene: editor.scene(), parent, position: None })
+}
+
+#[service("assets.imported/1")]
+fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error: String) -> Result<()> {
+    let mut library = Library::of(editor)?;
+    let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
+    let outcome = imported.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
+    let file = match job.file {
+        Some(file) => library.take_in(editor, &file, outcome).map(|()| file)?,
+        None => library.adopt(editor, &job.source, outcome?, true)?,
+    };
+    drop(library);
+    job.placements.into_iter().try_for_each(|placement| placing::spawn(editor, &file, "", placement).map(drop))
+}
+
+/// A scene with another root must not be drawn with this one's assets.
+#[listener]
+fn follow_scene(editor: &mut Editor, event: &Event) -> Result<()> {
+    if *event == Event::Reset { Library::of(editor).map(drop) } else { Ok(()) }
+}
+
+/// The scene that was shown in the last frame; a change of tab is no event.
+#[derive(State, Default)]
+struct Shown {
+    #[field(skip)]
+    scene: Scene,
+}
+
+#[status]
+fn progress(ui: &mut Ui, shown: &mut Shown) -> Result<()> {
+    let editor = ui.editor();
+    let switched = std::mem::replace(&mut shown.scene, ui.scene()) != shown.scene;
+    let mut library = if switched { Library::of(&editor)? } else { editor.state()? };
+    let Some(job) = library.jobs.first() else { return Ok(()) };
+    ui.repaint_after(0.1);
+    let done: Option<f32> =
+        extensions::call(Importer::POINT, &job.importer, (Value::None, Vec::<()>::new(), Some(job.ticket)))
+            .unwrap_or_default();
+    let Some(done) = done else {
+        // Its importer was reloaded or set aside, which ended it.
+        let job = library.jobs.remove(0);
+        match (library.start(&editor, &job.source, job.file.as_deref()), job.file) {
+            (Some(again), _) => again.placements.extend(job.placements),
+            (None, Some(file)) => library.load(&editor, &file, true)?,
+            (None, None) => bail!("{} was not imported: its importer has stopped", job.source.display()),
+        }
+        return Ok(());
+    };
+    let (name, others) = (job.source.file_name().unwrap_or_default().to_string_lossy(), library.jobs.len() - 1);
+    let others = if others == 0 { String::new() } else { format!(", and {others} more") };
+    ui.label(Text::new(format!("Importing {name} ({:.0}%){others}", done * 100.0)).color(Role::Accent));
+    Ok(())
+}
