@@ -37,19 +37,19 @@ shapes! {
 }
 
 /// Adds a white square that can show a picture.
-#[command(title = "Sprite", icon = icons::IMAGE, menu = "Create/2D", order = 250)]
+#[command(title = "Sprite", icon = icons::IMAGE, menu = "Create", order = 250)]
 fn create_sprite(editor: &mut Editor) -> Result<Entity> {
     create(editor, "Sprite", Transform::default(), SpriteRenderer::default())
 }
 
 /// Adds a flat disc that can become a ring.
-#[command(title = "Circle", icon = icons::RADIO_BUTTON_UNCHECKED, menu = "Create/2D", order = 251)]
+#[command(title = "Circle", icon = icons::RADIO_BUTTON_UNCHECKED, menu = "Create", order = 251)]
 fn create_circle(editor: &mut Editor) -> Result<Entity> {
     create(editor, "Circle", Transform::default(), CircleRenderer::default())
 }
 
 /// Adds some writing.
-#[command(title = "Text", icon = icons::TEXT_FIELDS, menu = "Create/2D", order = 252)]
+#[command(title = "Text", icon = icons::TEXT_FIELDS, menu = "Create", order = 252)]
 fn create_text(editor: &mut Editor) -> Result<Entity> {
     create(editor, "Text", Transform::default(), TextRenderer::default())
 }

@@ -2,10 +2,10 @@
 
 use crate::draw::Painter;
 use crate::scene::{Fixture, Stage};
+use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Shot;
 use mortise_sdk::spatial::{Camera, Image, View};
-use mortise_sdk::Packed;
 
 const SKY: Color = Color::rgb(0.42, 0.56, 0.75);
 const GROUND: Color = Color::rgb(0.33, 0.38, 0.46);
@@ -23,16 +23,16 @@ fn check_size([width, height]: [u32; 2]) -> Result<Vec2> {
 /// Rows of sRGB red, green, blue and alpha.
 pub fn take(painter: &mut Painter, stage: &Stage, size: [u32; 2]) -> Result<Vec<u8>> {
     let whole = check_size(size)?;
-    let view = match primary_camera(stage) {
-        Some(camera) => through(&camera, fitted(&camera.value, whole)),
+    let shot = match primary_camera(stage) {
+        Some(camera) => shot(stage, through(&camera, fitted(&camera.value, whole))),
         None => framing(stage, whole),
     };
-    read(painter, stage, &shot(stage, view), size)
+    read(painter, stage, &shot, size)
 }
 
 /// A square picture of everything, on a clear background.
 pub fn thumbnail(painter: &mut Painter, stage: &Stage, side: u32) -> Result<Image> {
-    let shot = Shot { sky: SKY.with_alpha(0.0), ..shot(stage, framing(stage, check_size([side; 2])?)) };
+    let shot = Shot { sky: SKY.with_alpha(0.0), ..framing(stage, check_size([side; 2])?) };
     let mut pixels = read(painter, stage, &shot, [side; 2])?;
     // Drawing over nothing has multiplied each colour by its alpha.
     for pixel in pixels.chunks_exact_mut(4) {
@@ -84,16 +84,23 @@ pub fn primary_camera(stage: &Stage) -> Option<Fixture<Camera>> {
     }
 }
 
-/// A view that holds everything: from the front right and above, or from the front if there are only flats.
-fn framing(stage: &Stage, size: Vec2) -> View {
+/// A shot that holds everything: from the front right and above, or from the front if there are only
+/// flats. A lone sheet that faces away is seen, and lit, from behind or below.
+fn framing(stage: &Stage, size: Vec2) -> Shot {
     const FOV: f32 = 35.0;
     let bounds = stage.extent();
+    let rotations = [vec3(-22.0, 30.0, 0.0), vec3(-22.0, 210.0, 0.0), vec3(50.0, 30.0, 0.0)]
+        .map(|rotation| Transform { rotation, ..Transform::default() }.quat());
+    let side = rotations.iter().position(|rotation| stage.faces(*rotation * Vec3::NEG_Z)).unwrap_or(0);
     let flat = stage.batches.by_kind.is_empty() && bounds.size().z < bounds.size().length() / 2.0;
+    let rotation = if flat { Quat::IDENTITY } else { rotations[side] };
+
     let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 0.0).unwrap_or(1.0);
     let narrowest = ((FOV / 2.0).to_radians().tan() * (size.x / size.y).min(1.0)).atan();
     let distance = radius / narrowest.sin() * 1.03;
-    let rotation = Transform { rotation: if flat { Vec3::ZERO } else { vec3(-22.0, 30.0, 0.0) }, ..Transform::default() }.quat();
     let camera =
         Camera { fov: FOV, near: (distance - radius) / 2.0, far: distance + radius * 2.0, ..Camera::default() };
-    View::through(&camera, bounds.center() + rotation * Vec3::Z * distance, rotation, Rect::new(Vec2::ZERO, size))
+    let eye = bounds.center() + rotation * Vec3::Z * distance;
+    let view = View::through(&camera, eye, rotation, Rect::new(Vec2::ZERO, size));
+    Shot { default_sun: (side > 0).then(|| rotation * vec3(0.4, -0.3, -1.0)), ..shot(stage, view) }
 }

@@ -14,6 +14,7 @@ pub fn shot(scene: Scene, view: View, pane: &Pane) -> Shot {
         focus: pane.camera.distance,
         sky: Role::Sky.color(),
         ground: Role::Ground.color(),
+        default_sun: None,
         grid: (!pane.hide_grid).then(|| grid(&view)),
         outline: Some(Role::Outline.color()),
         isolate: true,

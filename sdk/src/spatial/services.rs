@@ -46,6 +46,8 @@ record! {
         sky: Color,
         /// The background below it.
         ground: Color,
+        /// Which way the sun of a scene with no light shines, if not its usual way.
+        default_sun: Option<Vec3>,
         /// The endless grid.
         grid: Option<Grid>,
         /// The colour of the selection's outline.

@@ -24,7 +24,12 @@ impl Lens {
 
     /// For a shadow map whose texels are this many metres wide.
     pub fn of_sun(view: View, (shadow_from_world, texel): (Mat4, f32), simplify: bool) -> Self {
-        Self { view, planes: planes(shadow_from_world), tolerance: simplify.then_some(STRAY * texel), perspective: false }
+        Self {
+            view,
+            planes: planes(shadow_from_world),
+            tolerance: simplify.then_some(STRAY * texel),
+            perspective: false,
+        }
     }
 
     pub fn sees(&self, (center, radius): (Vec3, f32)) -> bool {

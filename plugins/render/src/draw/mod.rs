@@ -58,7 +58,7 @@ impl Painter {
         let sampler = Sampler::new(true, [Wrap::CLAMP; 2], Compare::LESS_EQUAL)?;
         Ok(Self {
             editor,
- pipelines: Pipelines::default(),
+            pipelines: Pipelines::default(),
             surfaces: Surfaces::new(editor.assets())?,
             frame_group: BindGroup::new(&[(BindingKind::UNIFORM, uniforms.handle())])?,
             shadow_group: BindGroup::new(&[
@@ -109,7 +109,14 @@ impl Painter {
         Ok(())
     }
 
-    fn draw(&mut self, stage: &Stage, shot: &Shot, region: Region, targets: &Targets, simplify: bool) -> Result<Picture> {
+    fn draw(
+        &mut self,
+        stage: &Stage,
+        shot: &Shot,
+        region: Region,
+        targets: &Targets,
+        simplify: bool,
+    ) -> Result<Picture> {
         let frame = Frame::new(stage, shot, region);
         self.uniforms.write(0, &frame.uniforms)?;
         self.surfaces.begin_picture();
@@ -135,7 +142,8 @@ impl Painter {
             calls.push(self.call(Program::Grid, 6, &[])?);
         }
         calls.extend(&plan.blended);
-        let selected = self.plan(stage, Job::Mask, &lens, |marks| shot.outline.is_some() && marks.selected && shown(marks))?;
+        let selected =
+            self.plan(stage, Job::Mask, &lens, |marks| shot.outline.is_some() && marks.selected && shown(marks))?;
         if !(selected.opaque.is_empty() && selected.blended.is_empty()) {
             gpu::run(targets.mask_pass(), &selected.calls())?;
             calls.push(self.call(Program::Outline, 3, &[targets.mask_group.handle()])?);

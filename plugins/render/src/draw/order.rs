@@ -22,7 +22,8 @@ pub fn back_to_front<T: Copy>(layers: &mut [Layer<T>], view: &View) -> bool {
     // layers share out their places again, by the distance of their planes.
     let mut families: BTreeMap<[i32; 3], Vec<usize>> = BTreeMap::new();
     for (place, layer) in layers.iter().enumerate() {
-        let [front, back] = [1000.0, -1000.0].map(|scale| (layer.normal * scale).round().to_array().map(|part| part as i32));
+        let [front, back] =
+            [1000.0, -1000.0].map(|scale| (layer.normal * scale).round().to_array().map(|part| part as i32));
         families.entry(front.max(back)).or_default().push(place);
     }
     for places in families.values() {

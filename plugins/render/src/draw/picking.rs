@@ -23,7 +23,8 @@ impl Painter {
             let frame = Frame::new(stage, shot, region);
             self.uniforms.write(0, &frame.uniforms)?;
             let lens = Lens::of_view(shot.view, frame.clip_from_world, true);
-            let plan = self.plan(stage, Job::Identify, &lens, |marks| !marks.locked && stage.shows(marks, shot.isolate))?;
+            let plan =
+                self.plan(stage, Job::Identify, &lens, |marks| !marks.locked && stage.shows(marks, shot.isolate))?;
             let pass = Pass { color: numbers.handle(), depth: depth.handle(), clear: true, ..Pass::default() };
             gpu::run(pass, &plan.calls())?;
             let mut previous = 0;

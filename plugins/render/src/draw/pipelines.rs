@@ -78,7 +78,9 @@ fn targets(job: Job) -> PipelineSpec<'static> {
     };
     match job {
         Job::Shade => view,
-        Job::Shadow => PipelineSpec { fragment: "", color: Format::NONE, compare: Compare::LESS_EQUAL, samples: 1, ..view },
+        Job::Shadow => {
+            PipelineSpec { fragment: "", color: Format::NONE, compare: Compare::LESS_EQUAL, samples: 1, ..view }
+        }
         Job::Mask => {
             PipelineSpec { fragment: "fill", color: Format::R8, depth: Format::NONE, compare: Compare::ALWAYS, ..view }
         }

@@ -108,7 +108,13 @@ fn is_flat(call: &Draw) -> bool {
 }
 
 impl Painter {
-    pub(super) fn plan(&mut self, stage: &Stage, job: Job, lens: &Lens, wanted: impl Fn(Marks) -> bool) -> Result<Plan> {
+    pub(super) fn plan(
+        &mut self,
+        stage: &Stage,
+        job: Job,
+        lens: &Lens,
+        wanted: impl Fn(Marks) -> bool,
+    ) -> Result<Plan> {
         let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
         for (kind, batch) in stage.batches.by_kind.iter().filter(|(kind, _)| wanted(kind.marks)) {
             let Some(model) = batch.model.as_deref() else { continue };
@@ -125,8 +131,10 @@ impl Painter {
                     }
                     let blended = see_through && job == Job::Shade;
                     let mut call = self.mesh_call(job, kind, surface, blended)?;
-                    (call.indices, call.first, call.count) = (level.indices()?, indices.start as u32, indices.len() as u32);
-                    (call.buffers[0], call.offsets[ROWS], call.instances) = (model.vertices()?, start, instances.len() as u32);
+                    (call.indices, call.first, call.count) =
+                        (level.indices()?, indices.start as u32, indices.len() as u32);
+                    (call.buffers[0], call.offsets[ROWS], call.instances) =
+                        (model.vertices()?, start, instances.len() as u32);
                     if blended {
                         layers.extend(instances.iter().map(|instance| Layer {
                             thing: Blended::Mesh(set_aside.len(), instance),
@@ -143,7 +151,8 @@ impl Painter {
         }
 
         let mut on_screen = Vec::new();
-        for (&(entity, _), flat) in stage.flats.all.iter().filter(|(_, flat)| job != Job::Shadow && wanted(flat.marks)) {
+        for (&(entity, _), flat) in stage.flats.all.iter().filter(|(_, flat)| job != Job::Shadow && wanted(flat.marks))
+        {
             let (thing, matrix) = (Blended::Flat(entity, flat), flat.world_from_local);
             let layer = |center, normal| Layer { thing, center, normal, rank: stage.flats.rank(stage.scene, entity) };
             match flat.bounds() {
@@ -160,7 +169,8 @@ impl Painter {
         self.blend(&mut plan, job, &lens.view, &layers, &set_aside)?;
         if crossing && job == Job::Shade {
             let pipeline = self.pipelines.get(Program::FlatDepth)?;
-            plan.depth = plan.blended.iter().filter(|call| is_flat(call)).map(|call| Draw { pipeline, ..*call }).collect();
+            plan.depth =
+                plan.blended.iter().filter(|call| is_flat(call)).map(|call| Draw { pipeline, ..*call }).collect();
         }
         order::back_to_front(&mut on_screen, &View { forward: Vec3::NEG_Z, ..View::default() });
         self.blend(&mut plan, job, &lens.view, &on_screen, &set_aside)?;
@@ -178,9 +188,15 @@ impl Painter {
     }
 
     /// The instances in sight, each at the coarsest level whose error does not show.
-    fn by_level<'a>(&self, model: &'a Model, instances: &'a [Instance], lens: &Lens) -> Vec<(&'a Level, Vec<&'a Instance>)> {
+    fn by_level<'a>(
+        &self,
+        model: &'a Model,
+        instances: &'a [Instance],
+        lens: &Lens,
+    ) -> Vec<(&'a Level, Vec<&'a Instance>)> {
         let coarser = lens.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
-        let mut levels: Vec<_> = std::iter::once(&model.whole).chain(coarser).map(|level| (level, Vec::new())).collect();
+        let mut levels: Vec<_> =
+            std::iter::once(&model.whole).chain(coarser).map(|level| (level, Vec::new())).collect();
         for instance in instances.iter().filter(|instance| lens.sees(instance.sphere)) {
             let fine_enough = |level: &&Level| level.detail.error * instance.stretch < lens.tolerance(instance.sphere);
             levels[coarser.iter().take_while(fine_enough).count()].1.push(instance);
@@ -204,7 +220,14 @@ impl Painter {
         self.call(Program::Meshes(job, variant), 0, &[surface.group, shadows])
     }
 
-    fn blend(&mut self, plan: &mut Plan, job: Job, view: &View, layers: &[Layer<Blended<'_>>], set_aside: &[Draw]) -> Result<()> {
+    fn blend(
+        &mut self,
+        plan: &mut Plan,
+        job: Job,
+        view: &View,
+        layers: &[Layer<Blended<'_>>],
+        set_aside: &[Draw],
+    ) -> Result<()> {
         let mut flat_call = None;
         for layer in layers {
             match layer.thing {
@@ -212,7 +235,9 @@ impl Painter {
                 Blended::Flat(entity, flat) => {
                     let call = *flat_call.insert(flat_call.map_or_else(|| self.flat_call(job), Ok)?);
                     let number = (job == Job::Identify).then(|| plan.number(entity));
-                    quads::of(flat, view, number, &mut self.surfaces, |quad, texture| plan.add_quad(call, quad, texture))?;
+                    quads::of(flat, view, number, &mut self.surfaces, |quad, texture| {
+                        plan.add_quad(call, quad, texture)
+                    })?;
                 }
             }
         }
@@ -220,7 +245,8 @@ impl Painter {
     }
 
     fn flat_call(&mut self, job: Job) -> Result<Draw> {
-        let white = self.surfaces.get(&Wanted::Sprite { texture: AssetRef::default(), pixelated: false, repeats: false })?;
+        let white =
+            self.surfaces.get(&Wanted::Sprite { texture: AssetRef::default(), pixelated: false, repeats: false })?;
         self.call(Program::Flats(job), 6, &[white.group])
     }
 }

@@ -57,7 +57,9 @@ pub fn of(
         Figure::Circle(circle) => {
             take(quad(Shape::Circle, place, centered, circle.color, vec2(circle.thickness, circle.fade)), None);
         }
-        Figure::Text(text, _) if number.is_some() => take(quad(Shape::Plain, place, centered, text.color, Vec2::ZERO), None),
+        Figure::Text(text, _) if number.is_some() => {
+            take(quad(Shape::Plain, place, centered, text.color, Vec2::ZERO), None)
+        }
         Figure::Text(text, layout) => {
             for glyph in &layout.glyphs {
                 let quad = quad(Shape::Glyph, glyph.place, glyph.uv, text.color, Vec2::X * TEXELS_PER_UNIT);

@@ -14,7 +14,11 @@ pub enum Wanted {
     Material(AssetRef),
     /// For a mesh that is missing.
     Placeholder,
-    Sprite { texture: AssetRef, pixelated: bool, repeats: bool },
+    Sprite {
+        texture: AssetRef,
+        pixelated: bool,
+        repeats: bool,
+    },
 }
 
 /// What a draw call has to know of a surface.
@@ -112,7 +116,8 @@ impl Surfaces {
         if !ready[4] && !material.emissive_map.is_empty() {
             material.emissive_strength = 0.0;
         }
-        let textures = found.map(|map| if let Found::Ready(texture) = map { texture } else { self.textures.white.clone() });
+        let textures =
+            found.map(|map| if let Found::Ready(texture) = map { texture } else { self.textures.white.clone() });
 
         let sampler = sampler(&material.placement)?;
         let mut bindings = vec![(BindingKind::TEXTURE, textures[0].handle()), (BindingKind::SAMPLER, sampler.handle())];

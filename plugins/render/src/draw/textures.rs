@@ -1,10 +1,10 @@
 //! Images on the graphics adapter, with their mip levels. Surfaces that use one image share it.
 
 use mortise_sdk::Assets;
+use mortise_sdk::Packed;
 use mortise_sdk::gpu::{Format, Texture, TextureSpec};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Image;
-use mortise_sdk::Packed;
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;

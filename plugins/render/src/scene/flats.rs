@@ -89,7 +89,14 @@ impl Flats {
     }
 
     /// Reads an entity again, and gives whether its flats changed.
-    pub fn read(&mut self, entity: EntityRef, pose: Mat4, marks: Marks, assets: Assets, typesetter: &mut Typesetter) -> bool {
+    pub fn read(
+        &mut self,
+        entity: EntityRef,
+        pose: Mat4,
+        marks: Marks,
+        assets: Assets,
+        typesetter: &mut Typesetter,
+    ) -> bool {
         let mut changed = false;
         for (layer, component) in Self::components().into_iter().enumerate() {
             let key = (entity.id(), layer);

@@ -47,8 +47,8 @@ impl Stages {
             self.recent.remove(0);
         }
         if known.is_none() {
- self.models.sweep();
-}
+            self.models.sweep();
+        }
         self.recent.push(stage);
         self.recent.last_mut().expect("one was just pushed")
     }

@@ -127,10 +127,12 @@ impl Model {
             let no_tangent = bytes(Vec4::splat(0.5));
             let vertex = |(index, (at, normal)): (usize, (&Vec3, Vec3))| {
                 let uv = uvs.0.get(index).copied().filter(|uv| uv.is_finite()).unwrap_or_default();
-                let tangent = tangents.0.get(index).and_then(|t| Some(t.truncate().try_normalize()?.extend(t.w.signum())));
+                let tangent =
+                    tangents.0.get(index).and_then(|t| Some(t.truncate().try_normalize()?.extend(t.w.signum())));
                 let tangent = tangent.map_or(no_tangent, |tangent| bytes(tangent * 0.5 + 0.5));
                 let color = colors.0.get(index).map_or(u32::MAX, |color| bytes(color.map(f32::sqrt)));
-                let [a, b, c, d, e, f, g, h] = [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
+                let [a, b, c, d, e, f, g, h] =
+                    [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
                 [a, b, c, d, e, f, g, h, tangent, color]
             };
             let vertices: Vec<_> = positions.0.iter().zip(self.normals()).enumerate().map(vertex).collect();

@@ -48,6 +48,16 @@ impl Stage {
         extent
     }
 
+    /// Whether some triangle that shows has its front toward one who looks this way.
+    pub fn faces(&self, looking: Vec3) -> bool {
+        self.instances(|marks| !marks.hidden).any(|(model, Instance { world_from_local, .. })| {
+            let handedness = if world_from_local.determinant() < 0.0 { -1.0 } else { 1.0 };
+            let mut triangles =
+                model.triangles().map(|corners| corners.map(|at| world_from_local.transform_vector3(at)));
+            triangles.any(|[a, b, c]| (b - a).cross(c - a).dot(looking) * handedness < 0.0)
+        })
+    }
+
     pub fn bounds_of(&self, roots: &[Entity]) -> Option<Bounds> {
         let entities = self.subtrees(roots);
         let flats = entities.iter().flat_map(|entity| self.flats.of(*entity)).filter_map(Flat::bounds);
@@ -57,7 +67,9 @@ impl Stage {
     pub fn raycast(&self, &Probe { ray, ref ignored, isolate }: &Probe) -> Option<Hit> {
         let ignored = self.subtrees(&ignored.0);
         let mut nearest: Option<Hit> = None;
-        for (model, &Instance { entity, world_from_local, .. }) in self.real_instances(|marks| self.shows(marks, isolate)) {
+        for (model, &Instance { entity, world_from_local, .. }) in
+            self.real_instances(|marks| self.shows(marks, isolate))
+        {
             let reach = nearest.map_or(f32::INFINITY, |hit| hit.distance);
             if !meets_box(ray, model.bounds.transformed(world_from_local), reach) || ignored.contains(&entity) {
                 continue;

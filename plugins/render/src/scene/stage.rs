@@ -2,13 +2,13 @@
 
 use super::batches::{Batches, Kind, Source};
 use super::flats::Flats;
-use crate::text::Typesetter;
-use std::cell::Cell;
 use super::marks::{Inheritance, Marks};
 use super::model::{Model, Models};
+use crate::text::Typesetter;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Isolated, Light, Locked};
 use mortise_sdk::{Assets, Changes};
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 

@@ -32,8 +32,10 @@ impl Page {
             None => {
                 let texture = Texture::new(TextureSpec { size: [SIDE; 2], format: Format::R8, levels: 1, samples: 1 })?;
                 let sampler = Sampler::new(true, [Wrap::CLAMP; 2], Compare::ALWAYS)?;
-                let group =
-                    BindGroup::new(&[(BindingKind::TEXTURE, texture.handle()), (BindingKind::SAMPLER, sampler.handle())])?;
+                let group = BindGroup::new(&[
+                    (BindingKind::TEXTURE, texture.handle()),
+                    (BindingKind::SAMPLER, sampler.handle()),
+                ])?;
                 self.uploaded.get_or_init(|| (group, texture, sampler))
             }
         };
@@ -111,7 +113,8 @@ fn distances(coverage: &[f32], width: usize) -> Vec<u8> {
         spread(&spread(&coverage.iter().map(seed).collect::<Vec<_>>(), 1), width)
     };
     let (to_ink, to_paper) = (to_where(&|covered| covered), to_where(&|covered| 1.0 - covered));
-    let byte = |(ink, paper): (&f32, &f32)| ((0.5 + (paper.sqrt() - ink.sqrt()) / TEXELS_PER_UNIT) * 255.0).round() as u8;
+    let byte =
+        |(ink, paper): (&f32, &f32)| ((0.5 + (paper.sqrt() - ink.sqrt()) / TEXELS_PER_UNIT) * 255.0).round() as u8;
     to_ink.iter().zip(&to_paper).map(byte).collect()
 }
 

@@ -25,7 +25,8 @@ impl Fonts {
     pub fn new() -> Self {
         // One locale everywhere, so that a scene does not look different for each user.
         let mut system = FontSystem::new_with_locale_and_db("en-US".into(), Database::new());
-        let (_, default) = add(&mut system, "(default)", Source::Binary(Arc::new(DEFAULT))).expect("the default font is whole");
+        let (_, default) =
+            add(&mut system, "(default)", Source::Binary(Arc::new(DEFAULT))).expect("the default font is whole");
         Self { system, default, assets: HashMap::new(), has_the_systems: false }
     }
 
@@ -61,7 +62,8 @@ fn add(system: &mut FontSystem, name: &str, file: Source) -> Option<Face> {
     let mut found = Database::new();
     found.load_font_source(file);
     let face = found.faces().next()?.clone();
-    let attributes = Attrs::new().family(Family::Name(name)).weight(face.weight).style(face.style).stretch(face.stretch);
+    let attributes =
+        Attrs::new().family(Family::Name(name)).weight(face.weight).style(face.style).stretch(face.stretch);
     let families = vec![(name.to_owned(), Language::English_UnitedStates)];
     let id = system.db_mut().push_face_info(FaceInfo { families, ..face });
     if system.get_font(id, attributes.weight).is_none() {
