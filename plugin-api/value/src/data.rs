@@ -56,6 +56,14 @@ impl Color {
         let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
         Vec4::new(linear(self.r), linear(self.g), linear(self.b), self.a)
     }
+
+    /// The colour that has these channels in linear light, each brought between 0 and 1.
+    pub fn from_linear(linear: Vec4) -> Self {
+        let [r, g, b, a] = linear.clamp(Vec4::ZERO, Vec4::ONE).to_array();
+        let encoded = |c: f64| if c <= 0.0031308 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
+        let [r, g, b] = [r, g, b].map(|c| encoded(c.into()) as f32);
+        Self { r, g, b, a }
+    }
 }
 
 impl Default for Color {

@@ -1,3 +1,25 @@
-//! Imports and exports glTF.
+//! Imports and exports glTF 2.0, as JSON with side files or as one binary GLB.
 
-mortise_sdk::export_plugin!(id = "gltf");
+mod container;
+mod lights;
+mod reading;
+mod writing;
+
+use mortise_sdk::prelude::*;
+
+#[importer("glTF", extensions = &["gltf", "glb"])]
+fn import_gltf(import: &mut Import) -> Result<()> {
+    reading::read(import)
+}
+
+#[exporter("glTF", extensions = &["gltf"])]
+fn export_gltf(export: &mut Export) -> Result<()> {
+    writing::write(export, writing::Form::SideFiles)
+}
+
+#[exporter("Binary glTF", extensions = &["glb"])]
+fn export_glb(export: &mut Export) -> Result<()> {
+    writing::write(export, writing::Form::Binary)
+}
+
+export_plugin!(id = "gltf");

@@ -5,6 +5,7 @@ use crate::component::qualified;
 use crate::declare::parameters::{Call, Function, Kind};
 use crate::declare::{lend, options};
 use crate::{AssetRef, Component, Data, Editor, Result, Task, Value, bail, failure, record, title_case};
+use std::collections::HashMap;
 use std::path::{Component as Step, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
@@ -59,6 +60,8 @@ pub struct Import {
     /// The project's files that have moved: where each first was, and where it is.
     moved: Vec<(String, String)>,
     imported: Imported,
+    /// Its assets' names, each with the last number that was put after it to make another.
+    names: HashMap<String, usize>,
     task: Task,
     progress: Arc<AtomicU32>,
 }
@@ -145,9 +148,13 @@ impl Import {
             .chars()
             .map(|letter| if letter.is_control() || "#/\\".contains(letter) { '_' } else { letter })
             .collect();
-        let taken = |name: &String| self.imported.assets.iter().any(|other| other.name == *name);
-        let mut names = [wanted.clone()].into_iter().chain((2..).map(|number| format!("{wanted} {number}")));
-        let name = names.find(|name| !taken(name)).unwrap_or_default();
+        let mut name = wanted.clone();
+        while self.names.contains_key(&name) {
+            let uses = self.names.entry(wanted.clone()).or_default();
+            *uses += 1;
+            name = format!("{wanted} {uses}");
+        }
+        self.names.insert(name.clone(), 1);
         let reference = AssetRef::new(format!("#{name}"));
         self.imported.assets.push(ImportedAsset { name, kind: T::KIND.into(), value: asset.to_value() });
         reference
@@ -217,7 +224,7 @@ impl Importer {
 
 thread_local! {
     /// The progress of each background import, by ticket.
-    static RUNNING: std::cell::RefCell<std::collections::HashMap<u64, Arc<AtomicU32>>> = Default::default();
+    static RUNNING: std::cell::RefCell<HashMap<u64, Arc<AtomicU32>>> = Default::default();
 }
 
 fn import(function: Function, import: Import) -> Result<Imported> {
@@ -244,6 +251,7 @@ impl Kind for Importer {
             path: path.into(),
             moved,
             imported: Imported::default(),
+            names: HashMap::new(),
             task: Task::default(),
             progress,
         };

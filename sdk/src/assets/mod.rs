@@ -8,7 +8,7 @@ mod importing;
 pub mod services;
 mod types;
 
-pub use exporting::{Export, Exporter};
+pub use exporting::{Contents, Export, ExportedEntity, Exporter};
 pub use importing::{FormatInfo, Import, Imported, ImportedAsset, ImportedEntity, Importer};
 pub use types::AssetType;
 

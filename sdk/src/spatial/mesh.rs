@@ -114,6 +114,15 @@ impl Mesh {
 }
 
 impl Image {
+    /// Refuses a size that no graphics adapter takes. An importer asks before it decodes the pixels.
+    pub fn check_size(width: u32, height: u32) -> Result<()> {
+        const LONGEST_SIDE: u32 = 16384;
+        if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+            bail!("it is {width} by {height} pixels, and a side must be from 1 to {LONGEST_SIDE}");
+        }
+        Ok(())
+    }
+
     /// An image whose pixel at each column and row has the colour that `paint` gives.
     pub fn from_fn(width: u32, height: u32, mut paint: impl FnMut(u32, u32) -> Color) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));

@@ -1,0 +1,177 @@
+//! A glTF file's binary data: its buffers, the views of them, and the accessors' numbers.
+
+use super::json::Json;
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use mortise_sdk::prelude::*;
+use percent_encoding::percent_decode_str;
+use std::borrow::Cow;
+
+/// What a URI holds or names.
+pub enum Source {
+    Data(Vec<u8>),
+    File(String),
+}
+
+impl Source {
+    pub fn of(uri: &Json, import: &Import) -> Result<Self> {
+        const BASE64: GeneralPurpose = GeneralPurpose::new(
+            &base64::alphabet::STANDARD,
+            GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+        );
+        let text = uri.text().ok_or_else(|| uri.error("is missing"))?;
+        if let Some((kind, data)) = text.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+            let data: Cow<[u8]> = percent_decode_str(data).into();
+            if !kind.ends_with(";base64") {
+                return Ok(Self::Data(data.into()));
+            }
+            return BASE64.decode(data).map(Self::Data).map_err(|error| uri.error(format_args!("is corrupt: {error}")));
+        }
+        // Some exporters do not encode names, so a percent sign may be just that.
+        let name = percent_decode_str(text.strip_prefix("file://").unwrap_or(text)).decode_utf8_lossy();
+        let literal = import.find(&name).is_none() && import.find(text).is_some();
+        Ok(Self::File(if literal { text.into() } else { name.into() }))
+    }
+}
+
+/// Each buffer, or why it cannot be read. That matters only if something we import lies in it.
+pub struct Buffers<'a>(Vec<Result<Cow<'a, [u8]>>>);
+
+impl<'a> Buffers<'a> {
+    pub fn load(root: &Json, chunk: Option<&'a [u8]>, import: &mut Import) -> Result<Self> {
+        let load = |buffer: Json| match (buffer.get("uri"), chunk) {
+            (uri, Some(chunk)) if !uri.is_present() && buffer.index == 0 => Ok(chunk.into()),
+            (uri, _) => match Source::of(&uri, import)? {
+                Source::Data(bytes) => Ok(bytes.into()),
+                Source::File(name) => Ok(import.read(&name)?.into()),
+            },
+        };
+        Ok(Self(root.get("buffers").items()?.into_iter().map(load).collect()))
+    }
+
+    pub fn view(&self, view: &Json) -> Result<&[u8]> {
+        let buffer = self.0[view.get("buffer").follow("buffers")?.index].as_ref().map_err(Error::clone)?;
+        let start = view.get("byteOffset").whole_or(0)?;
+        let end = start + view.get("byteLength").whole()?;
+        let beyond =
+            || view.error(format_args!("is out of range: it needs {end} bytes of a buffer of {}", buffer.len()));
+        buffer.get(start..end).ok_or_else(beyond)
+    }
+
+    /// The elements of the accessor that `index` names. One with too few components takes the rest from `fill`.
+    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: &Json, fill: [f32; N]) -> Result<Vec<T>> {
+        let accessor = index.follow("accessors")?;
+        let width = match accessor.get("type").text() {
+            Some("VEC2") if N == 2 => 2,
+            Some("VEC3") if N >= 3 => 3,
+            Some("VEC4") if N == 4 => 4,
+            _ => return Err(index.error(format_args!("needs an accessor of type VEC{N}"))),
+        };
+        let (kind, normalized) = (Scalar::of(&accessor)?, accessor.get("normalized").is_true());
+        self.elements(&accessor, kind.size() * width, |bytes| {
+            let mut element = fill;
+            for (number, bytes) in element.iter_mut().zip(bytes.chunks_exact(kind.size())) {
+                *number = kind.number(bytes, normalized);
+            }
+            element.into()
+        })
+    }
+
+    pub fn indices(&self, index: &Json) -> Result<Vec<u32>> {
+        let accessor = index.follow("accessors")?;
+        let kind = Scalar::of(&accessor)?;
+        if kind == Scalar::Float || accessor.get("type").text() != Some("SCALAR") {
+            return Err(index.error("needs an accessor of single whole numbers"));
+        }
+        self.elements(&accessor, kind.size(), unsigned)
+    }
+
+    fn elements<T>(&self, accessor: &Json, size: usize, read: impl Fn(&[u8]) -> T) -> Result<Vec<T>> {
+        /// An accessor with no view costs the file nothing, however much memory it asks for.
+        const MOST_ZEROS: usize = 1 << 24;
+        let count = accessor.get("count").whole()?;
+        let mut elements: Vec<T> = if accessor.get("bufferView").is_present() {
+            self.run(accessor, count, size)?.map(&read).collect()
+        } else if count <= MOST_ZEROS {
+            (0..count).map(|_| read(&[0; 16][..size])).collect()
+        } else {
+            return Err(accessor.error(format_args!("has {count} elements and no data")));
+        };
+        if let Some(sparse) = accessor.get("sparse").present() {
+            let (changed, indices) = (sparse.get("count").whole()?, sparse.get("indices"));
+            let places = self.run(&indices, changed, Scalar::of(&indices)?.size())?.map(unsigned);
+            for (place, bytes) in places.zip(self.run(&sparse.get("values"), changed, size)?) {
+                let beyond = || indices.error(format_args!("is out of range: it names element {place} of {count}"));
+                *elements.get_mut(place as usize).ok_or_else(beyond)? = read(bytes);
+            }
+        }
+        Ok(elements)
+    }
+
+    /// The bytes of each element at the `bufferView` and `byteOffset` of `owner`.
+    fn run<'s>(&'s self, owner: &Json, count: usize, size: usize) -> Result<impl Iterator<Item = &'s [u8]> + use<'s>> {
+        let view = owner.get("bufferView").follow("bufferViews")?;
+        let (bytes, start) = (self.view(&view)?, owner.get("byteOffset").whole_or(0)?);
+        let stride = view.get("byteStride").whole_or(0)?.max(size);
+        let end = count.checked_sub(1).map_or(0, |last| start + last * stride + size);
+        if end > bytes.len() {
+            return Err(owner.error(format_args!("is out of range: it needs {end} bytes of a view of {}", bytes.len())));
+        }
+        Ok((0..count).map(move |element| &bytes[start + element * stride..][..size]))
+    }
+}
+
+fn unsigned(bytes: &[u8]) -> u32 {
+    match *bytes {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+        [a, b] => u16::from_le_bytes([a, b]).into(),
+        _ => bytes[0].into(),
+    }
+}
+
+/// An accessor's `componentType`.
+#[derive(Clone, Copy, PartialEq)]
+enum Scalar {
+    Byte,
+    UnsignedByte,
+    Short,
+    UnsignedShort,
+    UnsignedInt,
+    Float,
+}
+
+impl Scalar {
+    fn of(owner: &Json) -> Result<Self> {
+        let code = owner.get("componentType");
+        Ok(match code.whole()? {
+            5120 => Self::Byte,
+            5121 => Self::UnsignedByte,
+            5122 => Self::Short,
+            5123 => Self::UnsignedShort,
+            5125 => Self::UnsignedInt,
+            5126 => Self::Float,
+            other => return Err(code.error(format_args!("is {other}, which is not a type of number"))),
+        })
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::Byte | Self::UnsignedByte => 1,
+            Self::Short | Self::UnsignedShort => 2,
+            Self::UnsignedInt | Self::Float => 4,
+        }
+    }
+
+    fn number(self, bytes: &[u8], normalized: bool) -> f32 {
+        let bits = unsigned(bytes);
+        let (number, most) = match self {
+            Self::Float => return f32::from_bits(bits),
+            Self::Byte => (f32::from(bits as i8), 127.0),
+            Self::UnsignedByte => (bits as f32, 255.0),
+            Self::Short => (f32::from(bits as i16), 32767.0),
+            Self::UnsignedShort => (bits as f32, 65535.0),
+            Self::UnsignedInt => (bits as f32, u32::MAX as f32),
+        };
+        if normalized { (number / most).max(-1.0) } else { number }
+    }
+}

@@ -1,0 +1,81 @@
+//! Imports a glTF file. Nothing in a file is trusted: each index and length is checked where it is
+//! used, because a panic would set the whole plugin aside.
+
+mod buffers;
+mod json;
+mod materials;
+mod meshes;
+mod nodes;
+
+use crate::container;
+use buffers::Buffers;
+use json::Json;
+use mortise_sdk::prelude::*;
+
+const SUPPORTED: [&str; 7] = [
+    "EXT_texture_webp",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_texture_transform",
+];
+
+pub fn read(import: &mut Import) -> Result<()> {
+    let file = import.bytes()?;
+    let (text, chunk) = container::split(&file)?;
+    let document = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
+        .map_err(|error| failure!("it is corrupt, or not glTF: {error}"))?;
+    let root = Json::root(&document);
+    check_support(&root, import)?;
+    let buffers = Buffers::load(&root, chunk, import)?;
+
+    // Meshes are named first, so that one keeps its name when a material has the same.
+    let (sources, mut meshes) = (root.get("meshes").items()?, Vec::new());
+    for source in &sources {
+        import.progress(0.5 * source.index as f32 / sources.len() as f32)?;
+        let (mesh, slots) = meshes::read(source, &buffers, import)?;
+        meshes.push((!mesh.indices.0.is_empty()).then(|| (import.asset(&source.name("Mesh"), &mesh), slots)));
+    }
+    let (sources, mut materials) = (root.get("materials").items()?, Vec::new());
+    let mut reader = materials::Materials::new(&buffers);
+    for source in &sources {
+        import.progress(0.5 + 0.5 * source.index as f32 / sources.len() as f32)?;
+        let material = reader.read(source, import)?;
+        materials.push(import.asset(&source.name("Material"), &material));
+    }
+    let renderer = |(mesh, slots): (AssetRef, Vec<Option<usize>>)| {
+        let materials = slots.iter().map(|slot| slot.map(|index| materials[index].clone()).unwrap_or_default());
+        MeshRenderer { mesh, materials: materials.collect(), ..MeshRenderer::default() }
+    };
+    let renderers: Vec<_> = meshes.into_iter().map(|mesh| mesh.map(renderer)).collect();
+    nodes::read(&root, &renderers, import)
+}
+
+/// Refuses a file that cannot be shown without something we lack, and names the rest that is left out.
+fn check_support(root: &Json, import: &mut Import) -> Result<()> {
+    match root.get("asset").get("version").text() {
+        Some(version) if version.split('.').next() == Some("2") => {}
+        Some(version) => bail!("it is glTF {version}, and only version 2 is supported"),
+        None => bail!("it is not glTF 2: it has no asset.version"),
+    }
+    let unsupported = |list: &str| {
+        let mut names: Vec<&str> = root.get(list).items()?.iter().filter_map(Json::text).collect();
+        names.retain(|name| !SUPPORTED.contains(name));
+        Ok::<_, Error>(names)
+    };
+    let required = unsupported("extensionsRequired")?;
+    if !required.is_empty() {
+        bail!("it requires the unsupported extension {}: export it again without", required.join(" and "));
+    }
+    for name in unsupported("extensionsUsed")? {
+        import.warn(format_args!("the extension {name} is left out"));
+    }
+    for list in ["animations", "skins"] {
+        if !root.get(list).items()?.is_empty() {
+            import.warn(format_args!("{list} are left out"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,74 @@
+//! The syntax that OBJ and MTL share: a keyword and its arguments on each line.
+
+use mortise_sdk::prelude::*;
+
+/// One line, with those that continue it.
+#[derive(Clone, Copy)]
+pub struct Statement<'a> {
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// How much of the file lies before its end, from 0 to 1.
+    pub progress: f32,
+    pub keyword: &'a str,
+    arguments: &'a str,
+}
+
+impl<'a> Statement<'a> {
+    /// Its arguments, up to any comment.
+    pub fn words(self) -> impl Iterator<Item = &'a str> {
+        self.arguments.split_ascii_whitespace().take_while(|word| !word.starts_with('#'))
+    }
+
+    /// Its arguments as one name. Only a `#` between spaces starts a comment, because 3ds Max
+    /// writes names such as `Material #25`.
+    pub fn name(self) -> &'a str {
+        self.arguments.split(" # ").next().unwrap_or_default().trim()
+    }
+
+    /// Its first `N` arguments as numbers, and how many there are.
+    pub fn numbers<const N: usize>(self) -> Result<([f32; N], usize)> {
+        let (mut numbers, mut count) = ([0.0; N], 0);
+        for (number, word) in numbers.iter_mut().zip(self.words()) {
+            *number = match word.parse() {
+                Ok(number) => number,
+                // These are how Microsoft's C library prints what is not a number.
+                Err(_) if ["#IND", "#QNAN", "#INF", "nan("].iter().any(|mark| word.contains(mark)) => f32::NAN,
+                Err(_) => bail!("{} needs numbers such as -1.5, but has {word:?}", self.keyword),
+            };
+            count += 1;
+        }
+        Ok((numbers, count))
+    }
+}
+
+/// Calls `visit` for each statement of a file, and puts the line's number in front of any error.
+pub fn read(bytes: &[u8], mut visit: impl FnMut(Statement) -> Result<()>) -> Result<()> {
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.trim_end_matches(['\0', '\x1a']);
+    if text.contains('\0') {
+        bail!("it is corrupt: it holds binary data, and should be text");
+    }
+    let mut lines = text.split(if text.contains('\n') { '\n' } else { '\r' }).zip(1..);
+    let (mut joined, mut done) = (String::new(), 0);
+    while let Some((first, line)) = lines.next() {
+        done += first.len() + 1;
+        let mut whole = first.trim_ascii();
+        if whole.is_empty() || whole.starts_with('#') {
+            continue;
+        }
+        if whole.ends_with('\\') {
+            whole.clone_into(&mut joined);
+            while joined.ends_with('\\') {
+                joined.pop();
+                joined.push(' ');
+                joined.push_str(lines.next().map_or("", |(next, _)| next.trim_ascii()));
+            }
+            whole = &joined;
+        }
+        let end = whole.bytes().position(|byte| byte.is_ascii_whitespace()).unwrap_or(whole.len());
+        let (keyword, arguments) = whole.split_at(end);
+        visit(Statement { line, progress: done as f32 / text.len() as f32, keyword, arguments })
+            .map_err(|error| error.within(format_args!("line {line}")))?;
+    }
+    Ok(())
+}

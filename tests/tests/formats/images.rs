@@ -1,0 +1,32 @@
+//! Pictures and fonts.
+
+use crate::reading::*;
+use image::ImageFormat::{Bmp, Gif, Jpeg, Png, Tga, WebP};
+use mortise_tests::Sandbox;
+
+#[test]
+fn a_picture_is_read_by_its_content() {
+    for (format, name) in
+        [(Png, "a.jpg"), (Jpeg, "a.png"), (Gif, "a.gif"), (Bmp, "a.BMP"), (Tga, "a.tga"), (WebP, "a.webp")]
+    {
+        let sandbox = Sandbox::default();
+        sandbox.write(name, picture([200, 100, 50], format));
+        sandbox.write("m.mtl", format!("newmtl a\nmap_Kd {name}\n"));
+        sandbox.write("in.obj", format!("mtllib m.mtl\n{TRIANGLE}usemtl a\nf 1 2 3\n"));
+        convert(&sandbox, "in.obj", "out.obj");
+        let color = color_of(&sandbox, "out_a.png");
+        assert!(
+            color.iter().zip([200, 100, 50]).all(|(found, wanted)| found.abs_diff(wanted) < 4),
+            "{format:?}: {color:?}"
+        );
+    }
+}
+
+#[test]
+fn a_corrupt_or_vast_file_is_an_error() {
+    refused("cut.png", &png([0; 3])[..40], "");
+    let mut vast = picture([0; 3], Tga);
+    vast[12..16].fill(0xff);
+    refused("vast.tga", vast, "65535 by 65535");
+    refused("font.ttf", "not a font", "not a TrueType or OpenType font");
+}
