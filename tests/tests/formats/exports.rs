@@ -102,3 +102,29 @@ fn no_name_breaks_a_file_or_places_one_elsewhere() {
     assert_eq!([files("a"), files("a/b"), files("a/b/c")], [1, 1, 6]);
     assert_eq!(as_gltf(&sandbox, "a/b/c/é #1.glb")["nodes"][0]["name"], name);
 }
+
+#[test]
+fn a_selection_stays_where_it_is_without_its_ancestors() {
+    let half = 0.5_f64.sqrt();
+    // The second turn, under an uneven scale, is a shear.
+    for (turn, reach) in [(90, [11.0, 0.5, 0.5]), (45, [10.0 + 2.0 * half, half, 0.5])] {
+        let sandbox = Sandbox::default();
+        let script = format!(
+            r#"local parent = scene.spawn("Parent")
+            parent:set("Transform", {{ position = {{ 10, 0, 0 }}, scale = {{ 2, 1, 1 }} }})
+            parent:add("MeshRenderer", {{}})
+            local child = scene.spawn("Child", parent)
+            child:set("Transform", {{ rotation = {{ 0, 0, {turn} }} }})
+            child:add("MeshRenderer", {{}})
+            editor.select({{ child }})
+            editor.run("assets.export_selection", "out.obj")
+            editor.run("assets.export_selection", "out.glb")"#
+        );
+        sandbox.lua(&script).ok();
+        for file in ["out.obj", "out.glb"] {
+            let (info, _) = info(&sandbox, file);
+            assert_eq!(info["triangles"], 12);
+            assert_near(&info["bounds"]["max"], &reach);
+        }
+    }
+}

@@ -30,3 +30,12 @@ fn a_corrupt_or_vast_file_is_an_error() {
     refused("vast.tga", vast, "65535 by 65535");
     refused("font.ttf", "not a font", "not a TrueType or OpenType font");
 }
+
+#[test]
+fn a_font_becomes_a_text_in_that_font() {
+    let sandbox = Sandbox::default();
+    sandbox
+        .write("Bold.otf", std::fs::read(mortise_tests::checkout().join("assets/fonts/Inter-SemiBold.otf")).unwrap());
+    let font = sandbox.lua(r#"editor.import("Bold.otf") print(scene.with("Text")[1]:get("Text").font)"#).ok();
+    assert!(font.ends_with("Bold.otf\n"), "{font}");
+}

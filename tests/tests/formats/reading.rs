@@ -1,14 +1,21 @@
 //! Ways to see what an import or export holds.
 
-use mortise_tests::{Sandbox, Vec3};
+use mortise_tests::{Outcome, Sandbox, Setup, Vec3};
 use serde_json::Value;
 
 pub const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
+/// Runs a command without the plugins that are only panels, since loading them takes most of a run.
+fn run(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
+    let needed = ["assets", "gltf", "hazel", "images", "obj", "render", "transform"];
+    let others = Setup::built_ins().into_iter().filter(|id| !needed.contains(&id.as_str()));
+    Outcome::of(sandbox.command(arguments).args(others.flat_map(|id| ["--without".into(), id])))
+}
+
 /// What `mortise info` says of a file, and its warnings.
 #[track_caller]
 pub fn info(sandbox: &Sandbox, file: &str) -> (Value, String) {
-    let outcome = sandbox.mortise(["info", file, "--json"]);
+    let outcome = run(sandbox, &["info", file, "--json"]);
     let warnings = outcome.stderr.clone();
     (serde_json::from_str(&outcome.ok()).unwrap(), warnings)
 }
@@ -16,7 +23,7 @@ pub fn info(sandbox: &Sandbox, file: &str) -> (Value, String) {
 /// Converts a file, and gives the warnings.
 #[track_caller]
 pub fn convert(sandbox: &Sandbox, from: &str, to: &str) -> String {
-    let outcome = sandbox.mortise(["convert", from, to]);
+    let outcome = run(sandbox, &["convert", from, to]);
     let warnings = outcome.stderr.clone();
     outcome.ok();
     warnings
@@ -34,7 +41,7 @@ pub fn as_gltf(sandbox: &Sandbox, file: &str) -> Value {
 pub fn refused(name: &str, contents: impl AsRef<[u8]>, cause: &str) {
     let sandbox = Sandbox::default();
     sandbox.write(name, contents);
-    let error = sandbox.mortise(["info", name]).failure();
+    let error = run(&sandbox, &["info", name]).failure();
     assert!(error.contains(name) && error.contains(cause) && !error.contains("panic"), "wanted {cause:?}: {error}");
 }
 

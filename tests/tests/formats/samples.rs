@@ -9,7 +9,7 @@ use std::path::PathBuf;
 fn rows(table: &str) -> Vec<Vec<String>> {
     let Some(folder) = std::env::var_os("MORTISE_SAMPLES").map(PathBuf::from) else {
         // The test harness hides what `eprintln!` writes.
-        writeln!(std::io::stderr(), "skipped the samples of {table}: MORTISE_SAMPLES is not set").unwrap();
+        _ = writeln!(std::io::stderr(), "skipped the samples of {table}: MORTISE_SAMPLES is not set");
         return Vec::new();
     };
     let text = std::fs::read_to_string(folder.join(table)).unwrap();

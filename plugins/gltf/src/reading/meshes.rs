@@ -83,14 +83,14 @@ fn triangles(primitive: &Json, mode: usize, vertices: usize, buffers: &Buffers) 
     if let Some(index) = indices.iter().find(|index| **index as usize >= vertices) {
         return Err(accessor.error(format_args!("has an index out of range: it names vertex {index} of {vertices}")));
     }
-    let runs = indices.windows(3).enumerate();
+    let runs = indices.windows(3);
     Ok(match mode {
         4 => {
             indices.truncate(indices.len() / 3 * 3);
             indices
         }
-        5 => runs.flat_map(|(number, run)| [run[0], run[1 + number % 2], run[2 - number % 2]]).collect(),
-        6 => runs.flat_map(|(_, run)| [run[1], run[2], indices[0]]).collect(),
+        5 => runs.enumerate().flat_map(|(number, run)| [run[0], run[1 + number % 2], run[2 - number % 2]]).collect(),
+        6 => runs.flat_map(|run| [run[1], run[2], indices[0]]).collect(),
         _ => return Err(primitive.get("mode").error(format_args!("is {mode}, which is not a kind of primitive"))),
     })
 }
