@@ -6,6 +6,9 @@ use crate::{Editor, Entity, EntityRef};
 use mortise_plugin_api::log::Message;
 use std::panic::Location;
 
+/// Some module of the plugin's own crate.
+pub static OWN_MODULE: std::sync::OnceLock<&str> = std::sync::OnceLock::new();
+
 struct Logger;
 
 fn write(level: log::Level, category: &str, text: &str, (file, line): (&str, u32), entity: Entity) {
@@ -19,6 +22,13 @@ impl log::Log for Logger {
     }
 
     fn log(&self, record: &log::Record<'_>) {
+        // The debug output of the libraries that a plugin uses would drown its own.
+        let crate_of = |module: Option<&'static str>| module?.split("::").next();
+        if record.level() >= log::Level::Debug
+            && crate_of(record.module_path_static()) != crate_of(OWN_MODULE.get().copied())
+        {
+            return;
+        }
         // Without `target:` the target is a module path, which says less than the plugin's id.
         let category = if Some(record.target()) == record.module_path() { "" } else { record.target() };
         let place = (record.file().unwrap_or_default(), record.line().unwrap_or_default());

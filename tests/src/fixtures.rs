@@ -37,11 +37,18 @@ pub fn example(name: &str) -> PathBuf {
 fn rlib(name: &str) -> PathBuf {
     static MESSAGES: LazyLock<Vec<serde_json::Value>> = LazyLock::new(|| {
         let mut cargo = Command::new(env!("CARGO"));
-        let built = cargo.args(["build", "-p", "mortise-sdk", "--message-format=json"]).current_dir(checkout()).output().unwrap();
+        let built = cargo
+            .args(["build", "-p", "mortise-sdk", "--message-format=json"])
+            .current_dir(checkout())
+            .output()
+            .unwrap();
         assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
         serde_json::Deserializer::from_slice(&built.stdout).into_iter().flatten().collect()
     });
-    let files = MESSAGES.iter().filter(|message| message["target"]["name"] == name).filter_map(|message| message["filenames"].as_array());
+    let files = MESSAGES
+        .iter()
+        .filter(|message| message["target"]["name"] == name)
+        .filter_map(|message| message["filenames"].as_array());
     let metadata = files.flatten().filter_map(|file| file.as_str()).find(|file| file.ends_with(".rmeta"));
     Path::new(metadata.unwrap()).with_extension("rlib")
 }
@@ -85,6 +92,12 @@ impl Fixture {
         if library.exists() {
             return Ok(library);
         }
+        // What was built against an earlier SDK is of no more use.
+        for stale in
+            target().join("fixtures").read_dir().into_iter().flatten().flatten().filter(|entry| entry.path() != cache)
+        {
+            let _ = std::fs::remove_dir_all(stale.path());
+        }
         std::fs::create_dir_all(&cache).unwrap();
         let scratch = tempfile::tempdir_in(&cache).unwrap();
         std::fs::write(scratch.path().join("lib.rs"), source).unwrap();
@@ -95,8 +108,22 @@ impl Fixture {
     /// Builds the `lib.rs` in a folder as this package, against one of the SDK's libraries.
     pub fn rustc(folder: &Path, package: &str, version: &str, dependency: &str) -> Result<PathBuf, String> {
         let (mut rustc, rlib) = (Command::new("rustc"), rlib(dependency));
-        rustc.args(["lib.rs", "-o", "out", "--edition=2024", "--crate-type=cdylib", "--error-format=short", "-Cdebuginfo=line-tables-only"]);
-        rustc.args(["--crate-name", &package.replace('-', "_"), "--extern", &format!("{dependency}={}", rlib.display()), "-L"]);
+        rustc.args([
+            "lib.rs",
+            "-o",
+            "out",
+            "--edition=2024",
+            "--crate-type=cdylib",
+            "--error-format=short",
+            "-Cdebuginfo=line-tables-only",
+        ]);
+        rustc.args([
+            "--crate-name",
+            &package.replace('-', "_"),
+            "--extern",
+            &format!("{dependency}={}", rlib.display()),
+            "-L",
+        ]);
         rustc.arg(rlib.parent().unwrap()).env("CARGO_PKG_NAME", package).env("CARGO_PKG_VERSION", version);
         let built = rustc.current_dir(folder).output().unwrap();
         if built.status.success() { Ok(folder.join("out")) } else { Err(String::from_utf8_lossy(&built.stderr).into()) }

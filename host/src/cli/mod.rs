@@ -11,7 +11,7 @@ use crate::files::home::Home;
 use crate::files::project::{self, Project};
 use crate::plugins::Selection;
 use crate::window::native;
-use arguments::{Arguments, Command, Options};
+use arguments::{Arguments, Command, Options, PluginCommand};
 use clap::Parser;
 use mortise_value::records::point;
 use mortise_value::{Result, Value, bail};
@@ -22,6 +22,15 @@ use std::rc::Rc;
 
 pub fn main() -> ExitCode {
     let Arguments { command, path, script, options } = Arguments::parse();
+    let draws_off_screen = matches!(
+        command,
+        Some(Command::Render { .. } | Command::Screenshot { .. } | Command::Plugin(PluginCommand::Test(_)))
+    );
+    if draws_off_screen && cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Mesa looks for a Wayland display even so, and prints an error unless it has a folder to look in.
+        // SAFETY: no other thread has been started.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+    }
     let outcome = match command {
         None => window(&options, path, script, None),
         Some(Command::New { folder, demo }) => scenes::new(&options, &folder, demo),

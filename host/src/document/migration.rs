@@ -14,6 +14,7 @@ pub struct Migrated {
     new: Arc<Layout>,
     values: usize,
     with_unclaimed: usize,
+    claimed_again: usize,
 }
 
 impl Document {
@@ -51,10 +52,12 @@ impl Document {
         self.columns.remove(old.name);
         self.unclaimed_schemas.extend(old.fingerprint.clone().map(|fingerprint| (old.name.into(), fingerprint)));
         self.column(&new);
-        let mut migrated = Migrated { old: old.clone(), new: new.clone(), values: 0, with_unclaimed: 0 };
+        let mut migrated =
+            Migrated { old: old.clone(), new: new.clone(), values: 0, with_unclaimed: 0, claimed_again: 0 };
         // Derived values are made again by whoever derives them.
         for (entity, row) in rows.into_iter().filter(|_| !old.is_derived() || new.is_derived()) {
-            let row = convert(&row, target(entity));
+            let (before, row) = (row.unclaimed().len(), convert(&row, target(entity)));
+            migrated.claimed_again += usize::from(old.info.is_some() && row.unclaimed().len() < before);
             migrated.values += usize::from(!old.is_derived());
             migrated.with_unclaimed += usize::from(!row.unclaimed().is_empty());
             self.put(entity, row);
@@ -125,6 +128,9 @@ impl fmt::Display for Migrated {
                 let removed = old.iter().filter(|old| !new.iter().any(|field| source(field) == Some(old)));
                 notes.extend(removed.map(|field| format!("{} removed", field.name)));
             }
+        }
+        if self.claimed_again > 0 {
+            notes.push(format!("{} with data claimed again", self.claimed_again));
         }
         if self.with_unclaimed > 0 && self.new.info.is_some() {
             notes.push(format!("{} with unclaimed data", self.with_unclaimed));

@@ -23,6 +23,8 @@ impl Editor {
         self.add_command("edit.redo", edit("Redo", redo, "Ctrl+Shift+Z", 1), |editor, ()| {
             editor.jump(|applied| applied + 1)
         });
+        let also_redo = CommandInfo { shortcut: "Ctrl+Y".into(), ..CommandInfo::default() };
+        self.add_command("edit.also_redo", also_redo, |editor, ()| editor.jump(|applied| applied + 1));
         self.add_function("history.jump", |editor, (applied,): (usize,)| editor.jump(|_| applied));
         self.add_function("history.list", |editor, ()| editor.read(editor.active(), |document| Ok(document.history())));
 

@@ -126,7 +126,8 @@ impl Editor {
         let rows = || contents.entities.iter().flat_map(|entity| &entity.rows);
         let affected = rows().filter(|row| row.layout.info.is_none() || !row.unclaimed().is_empty());
         let names: std::collections::BTreeSet<&str> = affected.map(|row| row.layout.name).collect();
-        if !names.is_empty() {
+        // A plugin that is being built may yet claim it.
+        if !names.is_empty() && self.builds().is_empty() {
             let names = Vec::from_iter(names).join(", ");
             self.log.write(
                 WARNING,

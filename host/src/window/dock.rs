@@ -13,7 +13,7 @@ const MARGIN: f32 = 6.0;
 /// Which panels shortcuts and keys go to.
 #[derive(Default)]
 pub struct Focus {
-    /// The one that the user last clicked, and its title.
+    /// The one that the user last clicked or dropped something on, and its title.
     clicked: Option<(Tab, String)>,
     hovered: Option<String>,
 }
@@ -120,7 +120,8 @@ impl TabViewer for Viewer<'_> {
         }
         if ui.rect_contains_pointer(whole) {
             self.focus.hovered = Some(info.title.clone());
-            if ui.input(|input| input.pointer.any_pressed()) {
+            let carrying = egui::DragAndDrop::has_any_payload(ui.ctx());
+            if ui.input(|input| input.pointer.any_pressed() || (carrying && input.pointer.any_released())) {
                 self.focus.clicked = Some((tab.clone(), info.title.clone()));
             }
         }

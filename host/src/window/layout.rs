@@ -82,7 +82,7 @@ impl Layout {
         new.retain(|id| !self.panels[*id].1.closed);
         // Each side wraps what is there before it, so the bottom row spans the window.
         new.sort_by_key(|id| {
-            ["center", "left", "right", "bottom"].iter().position(|side| *side == self.panels[*id].1.dock)
+            ["center", "left", "right", "bottom", "bottomleft"].iter().position(|side| *side == self.panels[*id].1.dock)
         });
         new.into_iter().for_each(|id| self.add(id, 0));
     }
@@ -118,16 +118,25 @@ impl Layout {
             return;
         }
         let tree = self.dock.main_surface_mut();
-        let same_side = |other: &Tab| self.panels.get(&other.panel).is_some_and(|(_, info)| info.dock == *side);
-        match tree.find_tab_from(same_side).map(|(node, _)| node) {
+        let docked = |wanted: &str| {
+            let is_there = |other: &Tab| self.panels.get(&other.panel).is_some_and(|(_, info)| info.dock == wanted);
+            tree.find_tab_from(is_there).map(|(node, _)| node)
+        };
+        let (neighbour, toward) = match side.as_str() {
+            "bottom" => (docked("bottomleft"), Split::Right),
+            "bottomleft" => (docked("bottom"), Split::Left),
+            _ => (None, Split::Right),
+        };
+        match docked(side) {
             Some(node) if instance > 0 => drop(tree.split_right(node, 0.5, vec![tab])),
             Some(node) => tree.leaf_mut(node).into_iter().for_each(|leaf| leaf.tabs.push(tab.clone())),
+            None if let Some(node) = neighbour => drop(tree.split_tabs(node, toward, 0.44, vec![tab])),
             None if tree.num_tabs() == 0 => *tree = Tree::new(vec![tab]),
             None => {
                 let (split, fraction) = match side.as_str() {
                     "left" => (Split::Left, 0.24),
                     "right" => (Split::Right, 0.76),
-                    "bottom" => (Split::Below, 0.75),
+                    "bottom" | "bottomleft" => (Split::Below, 0.73),
                     _ => (Split::Above, 0.6),
                 };
                 tree.split_tabs(NodeIndex::root(), split, fraction, vec![tab]);

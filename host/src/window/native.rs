@@ -5,7 +5,7 @@ use crate::editor::Editor;
 use mortise_value::{Error, Result, bail, failure};
 use std::rc::Rc;
 
-/// What to do once the first frame is up.
+/// What to do once the first frame is up and the project's plugins are built.
 pub type Start = Box<dyn FnOnce(&Editor)>;
 
 struct App {
@@ -15,10 +15,14 @@ struct App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        if let Some(start) = self.start.take_if(|_| ui.ctx().cumulative_frame_nr() > 0) {
+        let ready = ui.ctx().cumulative_frame_nr() > 0 && self.window.stage.editor.builds().is_empty();
+        if let Some(start) = self.start.take_if(|_| ready) {
             start(&self.window.stage.editor);
         }
         self.window.frame(ui);
+        if self.start.is_some() {
+            ui.ctx().request_repaint_after_secs(0.2);
+        }
     }
 
     fn on_exit(&mut self) {
@@ -42,7 +46,7 @@ pub fn check_display() -> Result<()> {
 /// Opens the window, has `open` make the editor for it, and returns when the user quits.
 pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<(Rc<Editor>, Start)>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default().with_title("Mortise").with_app_id("mortise");
-    let viewport = viewport.with_inner_size([1440.0, 860.0]).with_min_inner_size([720.0, 420.0]);
+    let viewport = viewport.with_inner_size([1360.0, 780.0]).with_min_inner_size([720.0, 420.0]);
     let mut refusal = None;
     let create = |creation: &eframe::CreationContext<'_>| {
         let opened =

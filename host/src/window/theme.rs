@@ -93,12 +93,14 @@ pub fn install_fonts(context: &egui::Context) {
         (BOLD, FontData::from_static(include_bytes!("../../../assets/fonts/Inter-SemiBold.otf"))),
         // The crate's own tweak lowers the icons, which puts them off centre beside Inter.
         ("icons", egui_material_icons::font_insert().data.tweak(egui::FontTweak::default())),
+        // egui's colour picker asks for the clipboard emoji. This has Material's copy icon in its place.
+        ("clipboard", FontData::from_static(include_bytes!("../../../assets/fonts/clipboard.ttf"))),
     ];
     fonts.font_data.extend(faces.map(|(name, data)| (name.into(), Arc::new(data))));
     for (family, face) in
         [(FontFamily::Proportional, "regular"), (FontFamily::Name(BOLD.into()), BOLD), (FontFamily::Monospace, "Hack")]
     {
-        fonts.families.insert(family, vec![face.into(), "icons".into()]);
+        fonts.families.insert(family, vec![face.into(), "icons".into(), "clipboard".into()]);
     }
     context.set_fonts(fonts);
     context.options_mut(|options| options.zoom_with_keyboard = false);

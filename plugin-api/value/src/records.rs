@@ -124,7 +124,7 @@ record! {
         title: String,
         /// Its icon.
         icon: String,
-        /// Where it docks at first: `left`, `center`, `right`, `bottom` or `floating`.
+        /// Where it docks at first: `left`, `center`, `right`, `bottom`, `bottomleft` or `floating`.
         dock: String,
         /// It stays closed until the user opens it.
         closed: bool,

@@ -97,7 +97,7 @@ pub fn take_drop(ui: &mut Ui, target: &Response, folder: &str) -> Result<()> {
     }
 }
 
-#[panel("Project", dock = Dock::Bottom, icon = icons::FOLDER, min_width = 380.0)]
+#[panel("Project", dock = Dock::BottomLeft, icon = icons::FOLDER, min_width = 380.0)]
 fn panel(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
     let (listing, root) =
         ui.editor().state::<Library>().map(|library| (library.listing.clone(), library.root.clone()))?;
@@ -147,7 +147,7 @@ fn tree(ui: &mut Ui, browser: &mut Browser, listing: &Listing, project: &str) ->
             let arrow = cells.take_left(if folder.is_empty() { 0.0 } else { 16.0 });
             if listing.folders.range(inside.clone()..).next().is_some_and(|next| next.starts_with(&inside)) {
                 ui.paint_icon(arrow, if folded { icons::CHEVRON_RIGHT } else { icons::EXPAND_MORE }, Role::WeakText);
-                if ui.interact(&format!("Fold {title}"), folder, arrow, Sense::CLICK).clicked()
+                if ui.interact(&format!("Fold {title}"), ("fold", folder), arrow, Sense::CLICK).clicked()
                     && !browser.folded.remove(folder)
                 {
                     browser.folded.insert(folder.into());

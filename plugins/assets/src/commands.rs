@@ -115,11 +115,13 @@ fn refresh(editor: &mut Editor) -> Result<()> {
 fn check(editor: &mut Editor) -> Result<Vec<String>> {
     let users: BTreeMap<AssetRef, Entity> =
         editor.scene().asset_references()?.into_iter().rev().map(|(entity, asset)| (asset, entity)).collect();
-    let (mut library, mut problems, mut waiting) = (Library::of(editor)?, BTreeSet::new(), Vec::new());
+    let (mut problems, mut waiting) = (BTreeSet::new(), Vec::new());
     for (asset, user) in users {
+        let provided = !assets::is_file(&asset) && !editor.assets().is_missing(&asset);
+        let mut library = Library::of(editor)?;
         let (file, part) = library.resolve(&asset);
         let found = match formats::kind(&file) {
-            _ if !assets::is_file(&asset) => editor.assets().generation(&asset) > 0,
+            _ if !assets::is_file(&asset) => provided,
             None => part.is_empty() && library.locate(&file).exists(),
             Some(_) => library.request(editor, &asset, true).map(|()| !editor.assets().is_missing(&asset))?,
         };
@@ -131,7 +133,7 @@ fn check(editor: &mut Editor) -> Result<Vec<String>> {
             problems.insert(format!("{:?} has a broken reference: {cause}", editor.scene().entity(user).name()));
         }
     }
-    let mut seen = BTreeSet::new();
+    let (mut library, mut seen) = (Library::of(editor)?, BTreeSet::new());
     while let Some(file) = waiting.pop() {
         if seen.insert(file.clone()) {
             let (found, missing): (Vec<_>, Vec<_>) =

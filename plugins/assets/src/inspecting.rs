@@ -54,10 +54,10 @@ fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>, unsaved: &mut Uns
     let (editor, file) = (ui.editor(), &asset.path);
     let old: Value = editor.assets().get_value(asset, &kind.id)?;
     let mut value = old.clone();
+    let revert = Button::new(format!("{} Revert", icons::UNDO));
+    let revert = ui.enabled(unsaved.original.is_some(), |ui| ui.button(revert));
     ui.scope(file, |ui| ui.fields(&Type::Struct(kind.info.ty), &mut value));
-    if unsaved.original.is_some()
-        && ui.button(format!("{} Revert", icons::UNDO)).tooltip("Takes back the edits since it was selected.").clicked()
-    {
+    if revert.tooltip("Takes back the edits since it was selected.").clicked() {
         value = unsaved.original.take().map_or(value, |(_, original)| original);
     } else if value != old {
         unsaved.original.get_or_insert_with(|| (file.clone(), old.clone()));

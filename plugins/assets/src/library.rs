@@ -81,8 +81,8 @@ impl Library {
         self.watcher.iter().for_each(Task::cancel);
         *self = Self { staged: std::mem::take(&mut self.staged), tickets: self.tickets, ..Self::at(editor, root) };
         if self.root.is_project && editor.is_interactive() {
-            self.watch(editor);
-            self.save_index(editor)?;
+            // A project that cannot be watched or written to can still be looked at.
+            self.watch(editor).unwrap_or_else(|error| log::warn!("{error}"));
         }
         Ok(())
     }

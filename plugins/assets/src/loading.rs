@@ -168,6 +168,11 @@ impl Library {
         editor.assets().put_value(reference, kind, value)
     }
 
+    fn forget(&mut self, editor: &Editor, reference: &AssetRef) -> Result<()> {
+        self.stored.remove(reference.key());
+        editor.assets().remove(reference)
+    }
+
     /// Gives each request for a file its asset or a placeholder; without `again`, only those that have neither.
     fn answer(&mut self, editor: &Editor, file: &str, again: bool) -> Result<()> {
         let Some(loaded) = self.loaded.get(file).filter(|loaded| !loaded.stamps.is_empty()) else { return Ok(()) };
@@ -208,6 +213,11 @@ impl Library {
                 self.loaded.remove(&file);
                 self.loaded.entry(now.clone()).or_default().requests.extend(requests);
             } else if !stale.contains(&file) {
+                continue;
+            } else if !self.locate(&file).exists() {
+                // Whatever still uses it asks again, and only then is there something to warn of.
+                self.loaded.remove(&file);
+                requests.iter().try_for_each(|(reference, _)| self.forget(editor, reference))?;
                 continue;
             }
             self.reload(editor, &now, false)?;

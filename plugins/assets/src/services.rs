@@ -10,7 +10,24 @@ use mortise_sdk::prelude::*;
 
 #[service("assets.request/1")]
 fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
-    if assets::is_file(&reference) { Library::of(editor)?.request(editor, &reference, wait) } else { Ok(()) }
+    if !assets::is_file(&reference) {
+        // One who waits has not looked in the store yet, and does so next.
+        if wait {
+            return Ok(());
+        }
+        log::warn!("{} is missing: no loaded plugin has it", reference.path);
+        return editor.assets().put_value(&reference, assets::MISSING, &());
+    }
+    // Everything that uses an asset asks for it until it is there.
+    let library = editor.state::<Library>()?;
+    let file = library.resolve(&reference).0;
+    let asked =
+        library.loaded.get(&file).is_some_and(|loaded| loaded.requests.iter().any(|(known, _)| *known == reference));
+    if asked && library.is_loading(&file) && !wait {
+        return Ok(());
+    }
+    drop(library);
+    Library::of(editor)?.request(editor, &reference, wait)
 }
 
 #[service("assets.current/1")]

@@ -67,7 +67,13 @@ fn icon(path: &str, is_folder: bool) -> &'static str {
 
 fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool, room: Rect) -> Result<()> {
     let (mut editor, selected) = (ui.editor(), browser.selected.as_deref() == Some(path));
-    let asset = editor.state::<Library>()?.reference(path, "");
+    let library = editor.state::<Library>()?;
+    // An earlier tile of this frame may have moved it.
+    if !is_folder && !library.listing.files.contains_key(path) {
+        return Ok(());
+    }
+    let asset = library.reference(path, "");
+    drop(library);
     let tile = ui.interact(name(path), path, room, Sense::CLICK | Sense::DRAG).tooltip(path);
     if selected || tile.hovered() {
         ui.paint_rect(room, 5.0, if selected { Role::Selection } else { Role::Hover }, Stroke::NONE);

@@ -3,44 +3,62 @@
 use crate::library::Library;
 use mortise_sdk::prelude::*;
 use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use std::collections::BTreeSet;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 /// Saving a file is a burst of events; this much quiet means that it is over.
 const QUIET: Duration = Duration::from_millis(80);
 
+/// Watches each listed folder by itself, which leaves out `.git` and plugins' build output.
+struct Watch {
+    watcher: RecommendedWatcher,
+    folders: BTreeSet<String>,
+    changes: Receiver<()>,
+}
+
+impl Watch {
+    /// Gives whether there was a folder that it did not watch yet.
+    fn cover(&mut self, library: &Library) -> bool {
+        let wanted: BTreeSet<String> = library.listing.folders.iter().cloned().chain([String::new()]).collect();
+        for gone in self.folders.difference(&wanted) {
+            // The system has usually dropped the watch along with the folder.
+            let _ = self.watcher.unwatch(library.folder().join(gone).as_path());
+        }
+        for new in wanted.difference(&self.folders).map(|folder| library.folder().join(folder)) {
+            if let Err(error) = self.watcher.watch(&new, RecursiveMode::NonRecursive) {
+                log::warn!("changes in {} will go unnoticed: {error}", new.display());
+            }
+        }
+        !wanted.is_subset(&std::mem::replace(&mut self.folders, wanted.clone()))
+    }
+}
+
 impl Library {
-    pub fn watch(&mut self, editor: &Editor) {
-        let ((sender, changes), folder) = (mpsc::channel(), self.folder().to_owned());
-        let (root, crates) = (folder.clone(), folder.join(&self.root.plugins));
+    pub fn watch(&mut self, editor: &Editor) -> Result<()> {
+        let (sender, changes) = mpsc::channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
-            let matters = |path: &std::path::PathBuf| {
-                let hidden = path
-                    .strip_prefix(&root)
-                    .is_ok_and(|inside| inside.iter().any(|step| step.as_encoded_bytes().starts_with(b".")));
-                !hidden && !path.starts_with(&crates)
-            };
-            if event.is_ok_and(|event| !event.kind.is_access() && event.paths.iter().any(matters)) {
+            // Reading a file is an event too, and the editor reads what it watches.
+            if event.is_ok_and(|event| !event.kind.is_access()) {
                 let _ = sender.send(());
             }
-        });
-        match watcher.and_then(|mut watcher| watcher.watch(&folder, RecursiveMode::Recursive).map(|()| watcher)) {
-            Ok(watcher) => self.wait(editor, watcher, changes),
-            Err(error) => log::warn!("changes in {} will go unnoticed: {error}", folder.display()),
-        }
+        })?;
+        self.follow(editor, Watch { watcher, folders: BTreeSet::new(), changes })
     }
 
-    /// Each task ends at a change, and starts the next. Cancelling one drops the watcher.
-    fn wait(&mut self, editor: &Editor, watcher: RecommendedWatcher, changes: Receiver<()>) {
-        let work = move |task: &Task| {
-            while !task.is_cancelled() && changes.recv_timeout(4 * QUIET).is_err() {}
-            while changes.recv_timeout(QUIET).is_ok() {}
-            (watcher, changes)
+    /// Catches up, and starts a task that ends at the next change. Cancelling it drops the watcher.
+    fn follow(&mut self, editor: &Editor, mut watch: Watch) -> Result<()> {
+        let mut outcome = self.refresh(editor);
+        // A new folder may have been filled before it was watched.
+        while watch.cover(self) {
+            outcome = self.refresh(editor);
+        }
+        let wait = move |task: &Task| {
+            while !task.is_cancelled() && watch.changes.recv_timeout(4 * QUIET).is_err() {}
+            while watch.changes.recv_timeout(QUIET).is_ok() {}
+            watch
         };
-        self.watcher = Some(editor.spawn_task(work, |editor, (watcher, changes)| {
-            let mut library = editor.state::<Self>()?;
-            library.wait(editor, watcher, changes);
-            library.refresh(editor)
-        }));
+        self.watcher = Some(editor.spawn_task(wait, |editor, watch| editor.state::<Self>()?.follow(editor, watch)));
+        outcome
     }
 }

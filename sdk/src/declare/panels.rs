@@ -18,6 +18,8 @@ pub enum Dock {
     Right,
     /// With the Console.
     Bottom,
+    /// With the Project panel.
+    BottomLeft,
     /// In a window of its own.
     Floating,
 }

@@ -24,7 +24,8 @@ inventory::collect!(Registration);
 static PLUGIN: OnceLock<Plugin> = OnceLock::new();
 static EXTENSIONS: OnceLock<Vec<(Box<dyn Kind>, Function)>> = OnceLock::new();
 
-pub fn describe(id: &'static str, version: &'static str) -> &'static Plugin {
+pub fn describe(id: &'static str, version: &'static str, module: &'static str) -> &'static Plugin {
+    crate::logging::OWN_MODULE.get_or_init(|| module);
     PLUGIN.get_or_init(|| Plugin { api: API_VERSION, id: id.into(), version: version.into(), load })
 }
 
@@ -106,7 +107,7 @@ macro_rules! export_plugin {
     (id = $id:expr $(, requires = [$($plugin:literal = $version:literal),* $(,)?])? $(,)?) => {
         #[unsafe(no_mangle)]
         extern "C" fn mortise_plugin_entry() -> &'static $crate::__private::Plugin {
-            $crate::__private::describe($id, env!("CARGO_PKG_VERSION"))
+            $crate::__private::describe($id, env!("CARGO_PKG_VERSION"), module_path!())
         }
         $($($crate::__register!($crate::__private::Requires($plugin, $version), |_| Ok(()));)*)?
     };

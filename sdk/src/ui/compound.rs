@@ -75,10 +75,15 @@ impl Ui {
 
     /// What an empty panel shows: a large icon, and a hint on what to do.
     pub fn hint(&mut self, icon: &str, text: &str) {
-        self.space((self.available().height() * 0.5 - 50.0).clamp(4.0, 120.0));
+        let room = self.available().height();
+        self.space((room * 0.5 - 50.0).clamp(0.0, 120.0));
         self.group(Flow::CENTERED, self.available().width(), |ui| {
-            ui.label(Text::new(icon).size(30.0).weak());
-            ui.label(Text::new(text).weak().wrap());
+            if room >= 64.0 {
+                ui.label(Text::new(icon).size(30.0).weak());
+            }
+            ui.frame(crate::Color::TRANSPARENT, crate::glam::vec2(12.0, 0.0), |ui| {
+                ui.label(Text::new(text).weak().wrap())
+            });
         });
     }
 

@@ -271,13 +271,14 @@ fn check_lists_what_is_broken() {
     sandbox.write(
         "p/scenes/other.scene.ron",
         r#"(format: 1, entities: [(id: "00000000-0000-4000-8000-000000000001", name: "Door", components: {
-            "MeshRenderer": (mesh: "assets/gone.obj", materials: ["assets/bad.material.ron"]),
+            "MeshRenderer": (mesh: "assets/gone.obj", materials: ["assets/bad.material.ron", "builtin:gold"]),
             "lock.Lock": (key: Entity("00000000-0000-4000-8000-000000000002"))})])"#,
     );
     let checked = sandbox.mortise(["check", "p"]);
     for expected in [
         "the plugin \"terrain\" is missing",
         "bad.lua:2:",
+        "builtin:gold is missing",
         "other.scene.ron: \"Door\" has a broken reference: assets/gone.obj is missing",
         "bad.material.ron:2:12: metallic needs a finite number",
         "the plugin of the component lock.Lock is missing",
@@ -285,7 +286,7 @@ fn check_lists_what_is_broken() {
     ] {
         assert!(checked.stdout.contains(expected), "{expected}: {}", checked.stdout);
     }
-    assert!(checked.failure().contains("there are 6 problems"));
+    assert!(checked.failure().contains("there are 7 problems"));
 }
 
 #[test]

@@ -148,6 +148,8 @@ fn each_reload_says_in_one_line_what_migrated() {
     assert_eq!(editor.log().last().unwrap().text, line);
     load(&editor, &fixture);
     assert_eq!(editor.log().last().unwrap().text, "reloaded f 1.2.3: nothing to migrate");
+    reload(&editor, &fixture, &component("speed: f32, kind: f32, label: String, old: u8", ""));
+    assert!(editor.log().last().unwrap().text.ends_with("(old added, 1 with data claimed again)"));
 }
 
 #[test]
