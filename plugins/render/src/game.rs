@@ -30,8 +30,7 @@ fn game(ui: &mut Ui, renderer: &mut Renderer) {
     }
 }
 
-#[overlay]
-fn camera_preview(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
+pub fn camera_preview(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
     /// The preview is a small copy of a picture this large, so what is on the screen keeps its proportions.
     const WHOLE: Vec2 = vec2(1280.0, 720.0);
     const SCALE: f32 = 0.175;

@@ -1,12 +1,12 @@
 //! Cameras and lights in a viewport: an icon for each, and the reach of those that are selected.
 
-use crate::Renderer;
 use crate::scene::Fixture;
+use crate::{Renderer, game};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light, LightKind, View};
 
 #[overlay]
-fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) {
+fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
     let stage = renderer.stages.current(&ui.editor(), viewport.scene);
     for (&id, camera) in stage.cameras.iter().filter(|(_, camera)| stage.shows(camera.marks, true)) {
         if camera.marks.selected {
@@ -25,6 +25,8 @@ fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Rende
         };
         viewport.icon(ui, (!light.marks.locked).then_some(id), light.position, icon, Role::Warning);
     }
+    // Last, so that no line crosses it.
+    game::camera_preview(ui, viewport, renderer)
 }
 
 fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Fixture<Camera>) {

@@ -81,7 +81,9 @@ impl Typesetter {
 fn shape(fonts: &mut Fonts, assets: Assets, source: &Source) -> Buffer {
     let face = fonts.face(assets, &source.font.0);
     let mut buffer = Buffer::new_empty(Metrics::new(EM, EM * source.line_spacing));
-    buffer.set_text(&mut fonts.system, &source.text, &face.as_attrs(), Shaping::Advanced, None);
+    // The shaper panics on a line that holds two paragraphs of opposite direction.
+    let text = source.text.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    buffer.set_text(&mut fonts.system, &text, &face.as_attrs(), Shaping::Advanced, None);
     buffer
 }
 
