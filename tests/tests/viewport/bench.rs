@@ -64,6 +64,10 @@ impl Bench {
     /// A small window, since it is drawn in software, that looks from [`EYE`] at the origin.
     pub fn with(setup: Setup) -> Self {
         let bench = Self(setup.headless().with_window([720, 520]));
+        // Closing the Game panel leaves the Scene panel the whole height.
+        if bench.sees("Game tab") {
+            bench.click_with(bench.rect("Game tab").center(), PointerButton::Middle, Modifiers::NONE);
+        }
         bench.look(EYE, Vec3::ZERO);
         bench
     }
@@ -173,6 +177,17 @@ impl Bench {
     pub fn press_in_view(&self, keys: &str) {
         self.send([Event::PointerMoved(self.view().rect.right_bottom() - egui::vec2(20.0, 20.0))]);
         self.press(keys);
+    }
+
+    pub fn show_statistics(&self) {
+        self.menu(&["View options", "Statistics"]);
+    }
+
+    /// The number on a line of the statistics.
+    #[track_caller]
+    pub fn figure(&self, name: &str) -> u32 {
+        self.settle();
+        self.labels().iter().find_map(|label| label.strip_prefix(name)?.strip_prefix(": ")?.parse().ok()).unwrap()
     }
 
     /// How many pixels of the window are close to a colour.

@@ -121,10 +121,9 @@ fn a_camera_is_aligned_with_the_view_in_one_step() {
 fn the_view_is_drawn_again_only_when_what_it_shows_has_changed() {
     let bench = Bench::open();
     let cubes = [0.0, 2.0, 4.0].map(|x| bench.cube(Vec3::X * x));
-    bench.menu(&["View options", "Statistics"]);
+    bench.show_statistics();
     assert!(bench.sees("Meshes: 3") && bench.sees("Triangles: 36") && bench.sees("Draw calls: 1"));
-    let redraws =
-        || bench.labels().iter().find_map(|label| label.strip_prefix("Redraws: ")?.parse::<u32>().ok()).unwrap();
+    let redraws = || bench.figure("Redraws");
     let before = redraws();
     bench.send([Event::PointerMoved(bench.at(Vec3::ZERO))]);
     bench.edit(|document| document.rename(cubes[0], "Renamed"));

@@ -3,10 +3,17 @@
 mod bench;
 mod camera;
 mod examples;
+mod flats;
+mod game;
 mod geometry;
 mod gizmo_cases;
 mod gizmos;
 mod hooks;
+mod materials;
+mod meshes;
 mod pictures;
 mod poses;
 mod selecting;
+mod studio;
+mod texts;
+mod walk;

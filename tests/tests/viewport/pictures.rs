@@ -1,57 +1,6 @@
 //! Pixels from `mortise render`, on Vulkan and on OpenGL.
 
-use image::RgbaImage;
-use mortise_tests::{Outcome, Sandbox};
-
-/// In front of each scene's script. The camera shows 4 by 4 metres around the origin.
-const PRELUDE: &str = r#"
-    function put(component, fields, transform, parent)
-        local entity = scene.spawn(component, parent)
-        entity:set("Transform", transform or {})
-        entity:add(component, fields)
-        return entity
-    end
-    function shape(mesh, color, transform, parent)
-        return put("MeshRenderer", { mesh = "builtin:" .. mesh, color = color }, transform, parent)
-    end
-    function flat_camera(transform)
-        return put("Camera", { projection = "Orthographic", size = 4 }, transform or { position = {0, 0, 10} })
-    end
-    RED, GREEN, WHITE = {1, 0, 0, 1}, {0, 1, 0, 1}, {1, 1, 1, 1}
-"#;
-
-/// Draws a scene on each back end, and checks each picture.
-fn check(size: &str, script: &str, expect: impl Fn(&RgbaImage)) {
-    let sandbox = Sandbox::default();
-    sandbox.lua(&format!("{PRELUDE}{script}\neditor.save('test.scene.ron')")).ok();
-    for backend in ["vulkan", "gl"] {
-        println!("on {backend}");
-        let mut command = sandbox.command(["render", "test.scene.ron", "-o", "out.png", "--size", size]);
-        Outcome::of(command.env("WGPU_BACKEND", backend)).ok();
-        expect(&image::open(sandbox.path("out.png")).unwrap().into_rgba8());
-    }
-}
-
-/// `r` or `g` where that colour is plain to see, and otherwise a dot.
-fn hue(picture: &RgbaImage, x: u32, y: u32) -> char {
-    match picture.get_pixel(x, y).0.map(i32::from) {
-        [r, g, b, _] if r > g.max(b) + 40 => 'r',
-        [r, g, b, _] if g > r.max(b) + 40 => 'g',
-        _ => '.',
-    }
-}
-
-/// The hue in the middle of each of 4 by 4 squares, row by row.
-fn hues(picture: &RgbaImage) -> String {
-    let (width, height) = picture.dimensions();
-    let row =
-        |y: u32| (0..4).map(|x| hue(picture, width * (2 * x + 1) / 8, height * (2 * y + 1) / 8)).collect::<String>();
-    [0, 1, 2, 3].map(row).join(" ")
-}
-
-fn brightness(picture: &RgbaImage, x: u32, y: u32) -> i32 {
-    picture.get_pixel(x, y)[1].into()
-}
+use crate::studio::{brightness, check, hue, hues};
 
 #[test]
 fn nearer_meshes_hide_farther_ones_and_what_is_switched_off_is_not_drawn() {
