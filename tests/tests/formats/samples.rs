@@ -2,6 +2,7 @@
 
 use crate::reading::{convert, facing, info, numbers, triangles};
 use mortise_tests::Sandbox;
+use serde_json::json;
 use std::io::Write;
 use std::path::PathBuf;
 
@@ -20,24 +21,59 @@ fn rows(table: &str) -> Vec<Vec<String>> {
     rows
 }
 
+/// Exports each model that it is given, and prints the figures of each export and of the model's scene.
+/// One run serves all the models, since starting the editor takes longer than most imports.
+const ROUND_TRIPS: &str = r#"
+    local function load(file)
+        for _, root in ipairs(scene.roots()) do root:destroy() end
+        editor.import(file)
+    end
+    local function measure(file)
+        local found = editor.run("geometry.measure")
+        local min, max = found.bounds.min, found.bounds.max
+        print(file, found.triangles, min.x, min.y, min.z, max.x, max.y, max.z)
+    end
+    for number, model in ipairs(arg) do
+        local exports = { number .. ".obj", number .. ".gltf", number .. ".glb" }
+        load(model)
+        for _, file in ipairs(exports) do editor.export(file) end
+        for _, file in ipairs(exports) do load(file) measure(file) end
+        editor.open(number .. ".scene.ron")
+        measure(number .. ".scene.ron")
+    end
+"#;
+
+/// Compares a count of triangles and the six sides of their bounds with a row's.
+#[track_caller]
+fn check_figures(row: &[String], file: &str, found: &[f64]) {
+    let wanted: Vec<f64> = row[1..8].iter().map(|cell| cell.parse().unwrap()).collect();
+    let tolerance = wanted[1..].iter().fold(0.0, |most: f64, side| most.max(side.abs())) * 2e-4;
+    let near = (1..7).all(|side| (found[side] - wanted[side]).abs() <= tolerance);
+    assert!(near && found[0] == wanted[0], "{} as {file}: {found:?} is not {wanted:?}", row[0]);
+}
+
 fn check_models(endings: &[&str]) {
-    for row in rows("expected.tsv").iter().filter(|row| endings.iter().any(|ending| row[0].ends_with(ending))) {
-        let sandbox = Sandbox::default();
-        let wanted: Vec<f64> = row[2..8].iter().map(|cell| cell.parse().unwrap()).collect();
-        let tolerance = wanted.iter().fold(0.0, |most: f64, side| most.max(side.abs())) * 2e-4;
-        for file in [&row[0], "out.obj", "out.gltf", "out.glb", "out.scene.ron"] {
-            if file != row[0] {
-                convert(&sandbox, &row[0], file);
-            }
-            let (info, _) = info(&sandbox, file);
-            assert_eq!(info["triangles"].to_string(), row[1], "{} as {file}", row[0]);
-            let bounds = [numbers(&info["bounds"]["min"]), numbers(&info["bounds"]["max"])].concat();
-            let near = (0..6).all(|side| (bounds[side] - wanted[side]).abs() <= tolerance);
-            assert!(near, "{} as {file}: {bounds:?} is not {wanted:?}", row[0]);
-        }
-        if let Some((_, note)) = row[8].split_once("surface area is ") {
+    let sandbox = Sandbox::default();
+    let mut rows = rows("expected.tsv");
+    rows.retain(|row| endings.iter().any(|ending| row[0].ends_with(ending)));
+    for (row, number) in rows.iter().zip(1..) {
+        let (info, _) = info(&sandbox, &row[0]);
+        check_figures(
+            row,
+            "it is",
+            &numbers(&json!([info["triangles"], info["bounds"]["min"], info["bounds"]["max"]])),
+        );
+        convert(&sandbox, &row[0], &format!("{number}.scene.ron"));
+    }
+    sandbox.write("trips.lua", ROUND_TRIPS);
+    let printed = sandbox.mortise(["run", "trips.lua"].into_iter().chain(rows.iter().map(|row| row[0].as_str()))).ok();
+    assert_eq!(printed.lines().count(), rows.len() * 4);
+    for (place, (file, figures)) in printed.lines().map(|line| line.split_once('\t').unwrap()).enumerate() {
+        let row = &rows[place / 4];
+        check_figures(row, file, &figures.split('\t').map(|cell| cell.parse().unwrap()).collect::<Vec<_>>());
+        if let Some((_, note)) = row[8].split_once("surface area is ").filter(|_| file.ends_with(".obj")) {
             let wanted: f32 = note.split(' ').next().unwrap().parse().unwrap();
-            let area: f32 = triangles(&sandbox.read("out.obj")).into_iter().map(|one| facing(one).length()).sum();
+            let area: f32 = triangles(&sandbox.read(file)).into_iter().map(|one| facing(one).length()).sum();
             assert!((area / wanted - 1.0).abs() < 1e-3, "{}: {area} is not {wanted}", row[0]);
         }
     }
