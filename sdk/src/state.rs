@@ -89,8 +89,12 @@ pub mod glue {
         Kept::of::<T>(point::STATE, T::NAME)
     }
 
+    /// Hands the state over, if it has been used. The next use asks the host for it again.
     pub fn call<T: State>(call: &mut Call) -> Result<()> {
-        call.reply = fetch::<T>()?.to_value();
+        if STATES.with_borrow(|states| states.contains_key(&TypeId::of::<T>())) {
+            call.reply = fetch::<T>()?.to_value();
+            drop(STATES.with_borrow_mut(|states| states.remove(&TypeId::of::<T>())));
+        }
         Ok(())
     }
 

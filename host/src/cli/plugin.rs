@@ -84,7 +84,7 @@ fn running(editor: &Editor, id: &str) -> Result<PluginInfo> {
         .plugin_list()
         .into_iter()
         .find(|plugin| plugin.id == id)
-        .ok_or_else(|| failure!("plugin {id:?} is left out by --without"))?;
+        .ok_or_else(|| failure!("plugin {id:?} is no longer loaded"))?;
     if plugin.state == "running" { Ok(plugin) } else { bail!("plugin {id:?} {}", plugin.problem) }
 }
 

@@ -11,6 +11,7 @@ use mortise_value::{
 };
 use std::collections::{BTreeMap, HashMap};
 use std::path::PathBuf;
+use std::rc::Rc;
 
 const PREFERENCES: &str = "editor.Preferences";
 const SHORTCUTS: &str = "editor.shortcuts";
@@ -141,28 +142,24 @@ impl Editor {
 
     /// Asks a plugin for its state, even one that is set aside: its memory is still there.
     pub(crate) fn collect_state(&self, state: &Extension) {
-        if let Ok(value) = self.invoke(state, &encode(&Value::None)).and_then(|bytes| decode(&bytes)) {
+        if let Ok(value @ Value::Struct(_)) = self.invoke(state, &encode(&Value::None)).and_then(|bytes| decode(&bytes))
+        {
             self.kept.borrow_mut().state.insert(state.id.clone(), value);
         }
     }
 
     pub(super) fn read_view_state(&self) {
         let file = self.open_values(self.home.view_state(self.project_folder().as_deref()).join("state.ron"));
-        let mut kept = self.kept.borrow_mut();
-        kept.state.retain(|id, _| !file.values.contains_key(id));
-        kept.view_state = file;
+        self.kept.borrow_mut().view_state = file;
     }
 
     /// Only a window has a view worth keeping.
     pub(super) fn save_view_state(&self) {
-        for state in self
-            .extensions(point::STATE)
-            .iter()
-            .filter(|state| self.plugins.selection.watch && state.info::<KeptInfo>().persistent)
-        {
+        let is_kept = |state: &&Rc<Extension>| self.plugins.selection.watch && state.info::<KeptInfo>().persistent;
+        for state in self.extensions(point::STATE).iter().filter(is_kept) {
             self.collect_state(state);
             let kept = &mut *self.kept.borrow_mut();
-            self.report(kept.state.get(&state.id).map_or(Ok(()), |value| kept.view_state.set(&state.id, value)));
+            self.report(kept.state.remove(&state.id).map_or(Ok(()), |value| kept.view_state.set(&state.id, &value)));
         }
     }
 }

@@ -23,12 +23,10 @@ impl Editor {
     /// Loads the built-in plugins, then the installed ones, then those that were asked for by path.
     /// A later one takes the place of an earlier one with its id.
     pub(crate) fn load_selected_plugins(&self) {
-        let without = &self.plugins.selection.without;
-        let built_ins = self.resources.built_ins().filter(|(id, _)| !without.iter().any(|left_out| left_out == id));
-        let paths = built_ins
-            .map(|(_, path)| path)
-            .chain(package::installed(&self.home))
-            .chain(self.plugins.selection.libraries.clone());
+        let found =
+            self.resources.built_ins().map(|(id, path)| (id.into(), path)).chain(package::installed(&self.home));
+        let wanted = found.filter(|(id, _)| !self.plugins.selection.without.contains(id)).map(|(_, path)| path);
+        let paths = wanted.chain(self.plugins.selection.libraries.clone());
         paths.for_each(|path| self.report(self.offer(&path).map(drop)));
         self.install_waiting();
         let problems: Vec<String> = self
@@ -87,7 +85,11 @@ impl Editor {
         for id in ids {
             self.swap(&id, None);
             self.plugins.entries.borrow_mut().shift_remove(&id);
-            if let Some((_, built_in)) = self.resources.built_ins().find(|(built_in, _)| *built_in == id) {
+            if let Some((_, built_in)) = self
+                .resources
+                .built_ins()
+                .find(|(built_in, _)| *built_in == id && !self.plugins.selection.without.contains(&id))
+            {
                 self.report(self.load_plugin(&built_in).map(drop));
             }
         }
@@ -110,9 +112,6 @@ impl Editor {
             Err(Refusal { plugin: None, error }) => return Err(error),
         };
         self.note_library_id(&path, &id);
-        if self.plugins.selection.without.contains(&id) {
-            return Ok(id);
-        }
         let mut entries = self.plugins.entries.borrow_mut();
         let blank = Entry {
             version,
@@ -126,7 +125,7 @@ impl Editor {
         let entry = entries.entry(id.clone()).or_insert(blank);
         entry.offered = path;
         let library = staged.inspect_err(|error| entry.problem = error.to_string())?;
-        entry.waiting = Some(library).filter(|_| !entry.disabled);
+        (entry.waiting, entry.disabled) = (Some(library), false);
         Ok(id)
     }
 

@@ -26,12 +26,11 @@ fn library_in(folder: &Path) -> Option<PathBuf> {
     entries(folder).into_iter().find(|file| file.extension().is_some_and(|extension| extension == DLL_EXTENSION))
 }
 
-/// The libraries of the installed plugins.
-pub fn installed(home: &Home) -> impl Iterator<Item = PathBuf> {
-    entries(&home.plugins())
-        .into_iter()
-        .filter(|folder| !file_name(folder).starts_with('.'))
-        .filter_map(|folder| library_in(&folder))
+/// The id and library of each installed plugin.
+pub fn installed(home: &Home) -> impl Iterator<Item = (String, PathBuf)> {
+    let found =
+        entries(&home.plugins()).into_iter().filter_map(|folder| Some((file_name(&folder), library_in(&folder)?)));
+    found.filter(|(id, _)| !id.starts_with('.'))
 }
 
 /// Writes the package into the crate's folder, and gives its path.

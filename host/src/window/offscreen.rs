@@ -86,12 +86,16 @@ impl Offscreen {
         self.settle()
     }
 
-    /// Where the widget of this name is. A control wins over plain text, and a later one over an earlier.
-    pub fn find(&self, label: &str) -> Result<Rect> {
+    /// The widget of this name. A control wins over plain text, and a later one over an earlier.
+    fn with_widget<T>(&self, label: &str, work: impl FnOnce(&egui_kittest::Node<'_>, f32) -> T) -> Result<T> {
         let harness = self.harness()?;
         let found = harness.query_all_by_label(label).max_by_key(|node| node.accesskit_node().role() != Role::Label);
-        let scale = harness.ctx.pixels_per_point();
-        found.map(|node| node.rect() / scale).ok_or_else(|| failure!("nothing in the window is labelled {label:?}"))
+        let found = found.ok_or_else(|| failure!("nothing in the window is labelled {label:?}"))?;
+        Ok(work(&found, harness.ctx.pixels_per_point()))
+    }
+
+    pub fn find(&self, label: &str) -> Result<Rect> {
+        self.with_widget(label, |widget, scale| widget.rect() / scale)
     }
 
     /// Keeps the next click from making a double click with the last.
@@ -112,6 +116,8 @@ impl Offscreen {
     }
 
     pub fn click(&self, label: &str) -> Result<()> {
+        self.settle()?;
+        self.with_widget(label, |widget, _| widget.scroll_to_me())?;
         self.settle()?;
         self.click_at(self.find(label)?.center(), PointerButton::Primary, Modifiers::NONE)
     }

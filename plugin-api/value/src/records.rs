@@ -31,7 +31,8 @@ pub mod point {
     pub const UNLOAD: &str = "unload";
     /// Called on the editor's thread after a wake.
     pub const POLL: &str = "poll";
-    /// State that outlives a reload: [`super::KeptInfo`]. Called for its value before one.
+    /// State that outlives a reload: [`super::KeptInfo`]. Called before one, and as the project
+    /// closes, to hand its value over, or none if it has not been used.
     pub const STATE: &str = "state";
     /// A group of preferences: [`super::KeptInfo`]. Never called.
     pub const SETTINGS: &str = "settings";

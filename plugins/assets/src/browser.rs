@@ -29,34 +29,31 @@ pub struct Browser {
     pub selected: Option<String>,
     #[field(skip)]
     pub dialog: Option<Dialog>,
-    /// The tiles, and the listing, folder and search that they were found for.
     #[field(skip)]
-    found: Option<(Rc<Listing>, String, String, Rc<Vec<String>>)>,
+    found: Option<Found>,
+}
+
+/// The tiles, and what they were found for.
+struct Found {
+    tiles: Rc<Vec<String>>,
+    listing: Rc<Listing>,
+    folder: String,
+    search: String,
 }
 
 impl Browser {
     /// The folder's folders and files, or every file that the search finds.
     fn tiles(&mut self, listing: &Rc<Listing>) -> Rc<Vec<String>> {
-        self.found.take_if(|(then, folder, search, _)| {
-            !Rc::ptr_eq(then, listing) || *folder != self.folder || *search != self.search
-        });
+        let (folder, search) = (&self.folder, &self.search);
+        self.found.take_if(|old| !Rc::ptr_eq(&old.listing, listing) || (&old.folder, &old.search) != (folder, search));
         let find = || {
-            let words: Vec<String> = self.search.split_whitespace().map(str::to_lowercase).collect();
-            let shown = |path: &&String| {
-                if words.is_empty() {
-                    parent(path) == self.folder
-                } else {
-                    words.iter().all(|word| name(path).to_lowercase().contains(word))
-                }
-            };
-            (
-                listing.clone(),
-                self.folder.clone(),
-                self.search.clone(),
-                Rc::new(listing.folders.iter().chain(listing.files.keys()).filter(shown).cloned().collect()),
-            )
+            let words: Vec<String> = search.split_whitespace().map(str::to_lowercase).collect();
+            let matches = |path: &str| words.iter().all(|word| name(path).to_lowercase().contains(word));
+            let shown = |path: &&String| if words.is_empty() { parent(path) == folder } else { matches(path) };
+            let tiles = Rc::new(listing.folders.iter().chain(listing.files.keys()).filter(shown).cloned().collect());
+            Found { tiles, listing: listing.clone(), folder: folder.clone(), search: search.clone() }
         };
-        self.found.get_or_insert_with(find).3.clone()
+        self.found.get_or_insert_with(find).tiles.clone()
     }
 
     pub fn enter(&mut self, folder: &str) {

@@ -84,10 +84,17 @@ impl Library {
     }
 }
 
-/// Copies whatever a scene uses and its new place lacks.
+/// No trouble with an asset keeps a scene from being saved.
 #[on_save]
-fn gather(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> {
-    let (mut library, root) = (Library::of(editor)?, editor.asset_root(Some(&path))?);
+fn before_save(editor: &mut Editor, scene: Scene, path: PathBuf) {
+    if let Err(error) = gather(editor, scene, &path) {
+        log::error!("{} may open without some of its assets: {error}", path.display());
+    }
+}
+
+/// Copies whatever a scene uses and its new place lacks.
+fn gather(editor: &Editor, scene: Scene, path: &Path) -> Result<()> {
+    let (mut library, root) = (Library::of(editor)?, editor.asset_root(Some(path))?);
     let references: BTreeSet<AssetRef> =
         scene.asset_references()?.into_iter().map(|(_, asset)| asset).filter(assets::is_file).collect();
     let elsewhere = root != library.root;

@@ -103,12 +103,10 @@ impl Index {
         let mut new: Vec<Entry> =
             present.keys().filter(|path| !known.contains(path)).map(|path| describe(path)).collect();
         // The surest likeness first, so that of two equal files each keeps its own id.
-        let likenesses: [fn(&Entry) -> (String, String); 3] = [
-            |entry| (entry.hash.clone(), name(&entry.path).into()),
-            |entry| (entry.hash.clone(), String::new()),
-            |entry| (String::new(), name(&entry.path).into()),
-        ];
-        for likeness in likenesses {
+        for (by_contents, by_name) in [(true, true), (true, false), (false, true)] {
+            let likeness = |entry: &Entry| {
+                (by_contents.then(|| entry.hash.clone()), by_name.then(|| name(&entry.path).to_owned()))
+            };
             let mut lost: HashMap<_, Vec<&mut Entry>> = HashMap::new();
             for entry in self.files.values_mut().filter(|entry| !present.contains_key(&entry.path)) {
                 lost.entry(likeness(entry)).or_default().push(entry);

@@ -90,6 +90,8 @@ fn plugin_list_follows_plugin_and_without_and_a_bad_library_stops_nothing() {
         "--json",
         "--without",
         "lua",
+        "--without",
+        "hierarchy",
         "--plugin",
         "bad.so",
         "--plugin",

@@ -197,3 +197,23 @@ fn without_any_one_plugin_or_all_the_editor_runs_and_saves_the_same_bytes() {
         assert_eq!(Vec::from_iter(editor.log().into_iter().filter(|entry| entry.level == 1)), []);
     }
 }
+
+#[test]
+fn persistent_state_is_kept_for_each_project_across_restarts() {
+    let fixture = Fixture::new(
+        "f",
+        r#"#[derive(State, Default)] #[state(persistent)] struct Visits { count: u8 }
+        #[command("f.visit")] fn visit(visits: &mut Visits) -> u8 { visits.count += 1; visits.count }"#,
+    );
+    let sandbox = std::rc::Rc::new(Sandbox::default());
+    for (projects, counts) in [(["a", "a", "b"], [1, 2, 1]), (["a", "b", "a"], [3, 2, 4])] {
+        let editor = Setup::only(&[]).plugin(fixture.path()).watching().headless_in(sandbox.clone());
+        let visit = |project: &str| {
+            sandbox.write(&format!("{project}/project.ron"), "(format: 1)");
+            editor.editor.enter_project(&sandbox.path(project)).unwrap();
+            editor.run("f.visit", ())
+        };
+        assert_eq!(projects.map(visit), counts.map(Value::Int));
+        editor.editor.shut_down();
+    }
+}

@@ -1,7 +1,7 @@
 //! A first visit to the whole editor, by mouse and keyboard alone.
 
 use crate::bench::{Bench, assert_near};
-use egui::vec2;
+use egui::{Event, PointerButton, vec2};
 use mortise_tests::{Sandbox, Setup, Vec3, example, vec3};
 use std::rc::Rc;
 
@@ -29,7 +29,10 @@ fn a_cube_is_made_parented_picked_dragged_edited_undone_redone_saved_and_found_a
     bench.menu(&["Create", "Empty Entity"]);
     bench.type_into("Name", "Holder");
     bench.type_into("Position X", "3");
-    bench.drag(bench.rect("Mine").center(), bench.rect("Holder").center());
+    // Near its edge the list scrolls under the drag, so the drop is aimed again.
+    bench.hold(bench.rect("Mine").center(), bench.rect("Holder").center(), PointerButton::Primary);
+    bench.send([Event::PointerMoved(bench.rect("Holder").center())]);
+    bench.release(bench.rect("Holder").center(), PointerButton::Primary);
     assert!(bench.outline().ends_with("Holder(Mine)"), "{}", bench.outline());
     let mut place = Vec3::Y * 20.0;
     assert_near(bench.world_position(cube), place, 1e-4);
@@ -94,8 +97,8 @@ fn case_25_selecting_folding_and_moving_the_camera_do_not_modify_the_scene() {
     bench.click(&bench.name(parent.unwrap()));
     bench.press("ArrowLeft");
     bench.click_at(middle);
-    bench.hold(middle, middle + vec2(60.0, 20.0), egui::PointerButton::Middle);
-    bench.release(middle + vec2(60.0, 20.0), egui::PointerButton::Middle);
+    bench.hold(middle, middle + vec2(60.0, 20.0), PointerButton::Middle);
+    bench.release(middle + vec2(60.0, 20.0), PointerButton::Middle);
     bench.press_in_view("F");
     assert!(bench.selection().len() == 1 && bench.text() == text && !bench.is_modified());
 }
