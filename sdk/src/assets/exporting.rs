@@ -1,14 +1,13 @@
 //! Declares exporters, which are functions from entities to files, and gathers what they write.
 
 use super::FormatInfo;
-use crate::component::qualified;
+use crate::bail;
+use crate::declare::lend;
 use crate::declare::parameters::{Call, Function, Kind};
-use crate::declare::{lend, options};
 use crate::glam::{Mat4, Vec3};
 use crate::spatial::{AlphaMode, CircleRenderer, GeneratedMesh, Image, Material, Mesh, MeshRenderer};
 use crate::spatial::{SpriteRenderer, TextRenderer};
-use crate::{AssetRef, Bytes, Color, Component, Data, Editor, Entity, EntityRef, Packed, Result, Scene, Value};
-use crate::{bail, title_case};
+use crate::{AssetRef, Bytes, Color, Component, Editor, Entity, EntityRef, Packed, Result, Scene};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -235,29 +234,11 @@ impl Exporter {
     /// The extension point of exporters. One is called with a path, a scene and the roots' ids.
     pub const POINT: &str = "exporter";
 
-    #[doc(hidden)]
-    pub fn new(function: &str, _doc: &str) -> Self {
-        Self(qualified(function), FormatInfo { title: title_case(function), ..FormatInfo::default() })
-    }
-
-    options! {
-        /// The format's name.
-        named(title: &str) => |this| this.1.title = title.into();
-        /// The endings of its files, without the dot.
-        extensions(endings: &[&str]) => |this| this.1.extensions = endings.iter().map(|ending| ending.to_lowercase()).collect();
-    }
+    format_options!();
 }
 
 impl Kind for Exporter {
-    fn point(&self) -> &'static str {
-        Self::POINT
-    }
-    fn id(&self) -> String {
-        self.0.clone()
-    }
-    fn info(&self) -> Result<Value> {
-        Ok(self.1.to_value())
-    }
+    crate::declare::described!();
     fn run(&self, call: &mut Call, function: Function) -> Result<()> {
         let (path, scene, roots): (String, Scene, Vec<Entity>) = (call.take(0)?, call.take(1)?, call.take(2)?);
         call.lent = Some(Box::new(Export { path: path.into(), roots: scene.entities(roots), files: Vec::new() }));

@@ -1,10 +1,9 @@
 //! Declares importers: functions from a file to assets and entities.
 
 use super::{Asset, services};
-use crate::component::qualified;
 use crate::declare::parameters::{Call, Function, Kind};
 use crate::declare::{lend, options};
-use crate::{AssetRef, Component, Data, Editor, Result, Task, Value, bail, failure, record, title_case};
+use crate::{AssetRef, Component, Data, Editor, Result, Task, Value, bail, failure, record};
 use std::collections::HashMap;
 use std::path::{Component as Step, Path, PathBuf};
 use std::sync::Arc;
@@ -207,16 +206,9 @@ impl Importer {
     /// through [`services::IMPORTED`]; with a ticket and no path it returns how far that has come.
     pub const POINT: &str = "importer";
 
-    #[doc(hidden)]
-    pub fn new(function: &str, _doc: &str) -> Self {
-        Self(qualified(function), FormatInfo { title: title_case(function), ..FormatInfo::default() })
-    }
+    format_options!();
 
     options! {
-        /// The format's name.
-        named(title: &str) => |this| this.1.title = title.into();
-        /// The endings of its files, without the dot.
-        extensions(endings: &[&str]) => |this| this.1.extensions = endings.iter().map(|ending| ending.to_lowercase()).collect();
         /// A whole file is one asset of this kind, added under the empty name, as an image is.
         kind(kind: &str) => |this| this.1.kind = kind.into();
     }
@@ -235,15 +227,7 @@ fn import(function: Function, import: Import) -> Result<Imported> {
 }
 
 impl Kind for Importer {
-    fn point(&self) -> &'static str {
-        Self::POINT
-    }
-    fn id(&self) -> String {
-        self.0.clone()
-    }
-    fn info(&self) -> Result<Value> {
-        Ok(self.1.to_value())
-    }
+    crate::declare::described!();
     fn run(&self, call: &mut Call, function: Function) -> Result<()> {
         let (path, moved, ticket): (Option<String>, _, Option<u64>) = (call.take(0)?, call.take(1)?, call.take(2)?);
         let progress = Arc::<AtomicU32>::default();

@@ -3,6 +3,24 @@
 //! The host keeps a store of immutable values by reference. A plugin may put its own there. Those
 //! of a project's files are put there on first use, by whichever plugin provides [`services`].
 
+/// Defines what the declarations of importers and exporters share.
+macro_rules! format_options {
+    () => {
+        #[doc(hidden)]
+        pub fn new(function: &str, _doc: &str) -> Self {
+            let info = FormatInfo { title: $crate::title_case(function), ..FormatInfo::default() };
+            Self($crate::component::qualified(function), info)
+        }
+
+        $crate::declare::options! {
+            /// The format's name.
+            named(title: &str) => |this| this.1.title = title.into();
+            /// The endings of its files, without the dot.
+            extensions(endings: &[&str]) => |this| this.1.extensions = endings.iter().map(|end| end.to_lowercase()).collect();
+        }
+    };
+}
+
 mod exporting;
 mod importing;
 pub mod services;

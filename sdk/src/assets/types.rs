@@ -3,7 +3,7 @@
 use super::Asset;
 use crate::declare::parameters::Kind;
 use crate::records::KeptInfo;
-use crate::{Data, Result, Value, title_case};
+use crate::title_case;
 
 /// What [`register_asset_type!`](crate::register_asset_type) declares. Its id is the asset's kind,
 /// and its record a [`KeptInfo`].
@@ -21,15 +21,7 @@ impl AssetType {
 }
 
 impl Kind for AssetType {
-    fn point(&self) -> &'static str {
-        Self::POINT
-    }
-    fn id(&self) -> String {
-        self.0.into()
-    }
-    fn info(&self) -> Result<Value> {
-        Ok(self.1.to_value())
-    }
+    crate::declare::described!();
 }
 
 /// Makes files named `*.kind.ron` assets of this [`Asset`] type, a `#[derive(Data)]` struct. The

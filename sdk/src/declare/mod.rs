@@ -38,6 +38,22 @@ macro_rules! lend {
 }
 pub(crate) use lend;
 
+/// Defines the first three methods of `Kind` for a declaration that is its id and its record.
+macro_rules! described {
+    () => {
+        fn point(&self) -> &'static str {
+            Self::POINT
+        }
+        fn id(&self) -> String {
+            self.0.to_string()
+        }
+        fn info(&self) -> $crate::Result<$crate::Value> {
+            Ok($crate::Data::to_value(&self.1))
+        }
+    };
+}
+pub(crate) use described;
+
 /// Defines builder methods that each set one field.
 macro_rules! options {
     ($($(#[$doc:meta])* $name:ident($($argument:ident: $ty:ty)?) => |$this:ident| $set:expr;)*) => {$(

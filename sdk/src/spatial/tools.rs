@@ -5,7 +5,7 @@ use crate::component::qualified;
 use crate::declare::parameters::{Call, Kind, Param};
 use crate::declare::{options, provide};
 use crate::ui::Ui;
-use crate::{Data, Editor, Result, Value, icons, record, title_case};
+use crate::{Data, Editor, Result, icons, record, title_case};
 
 record! {
     /// Describes an extension at [`Tool::POINT`].
@@ -42,15 +42,7 @@ impl Tool {
 }
 
 impl Kind for Tool {
-    fn point(&self) -> &'static str {
-        Self::POINT
-    }
-    fn id(&self) -> String {
-        self.0.clone()
-    }
-    fn info(&self) -> Result<Value> {
-        Ok(self.1.to_value())
-    }
+    crate::declare::described!();
 }
 
 /// `#[overlay]`: draws over every viewport in every frame, whichever [`Tool`] is in use. Overlays
