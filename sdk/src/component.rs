@@ -37,5 +37,6 @@ pub fn title_case(identifier: &str) -> String {
         }
         previous = letter;
     }
-    title
+    let spell = |word| if ["Id", "Ui", "Uv", "Fov", "Lod"].contains(&word) { word.to_uppercase() } else { word.into() };
+    title.split(' ').map(spell).collect::<Vec<String>>().join(" ")
 }

@@ -25,8 +25,7 @@ impl Document {
 
     pub fn spawn(&mut self, name: &str, parent: Entity) -> Result<Entity> {
         self.check_parent(parent)?;
-        let (id, essential) = (new_id(), self.types.iter().filter(|(_, info)| info.essential));
-        let rows = essential.filter_map(|(layout, _)| layout.read(Vec::new(), Mode::Write).ok()).collect();
+        let (id, rows) = (new_id(), self.types.essential_rows(|_| true).collect());
         let entities = vec![Snapshot { id, name: name.into(), parent, active: true, rows }];
         self.record(Op::Insert { entities, before: Entity::NONE }).map(|()| id)
     }

@@ -1,6 +1,7 @@
 //! The component types that loaded plugins claim.
 
-use super::row::Layout;
+use super::fit::Mode;
+use super::row::{Layout, Row};
 use mortise_value::records::ComponentInfo;
 use mortise_value::{Result, StructType, Type, bail};
 use std::collections::BTreeMap;
@@ -26,6 +27,12 @@ impl Types {
 
     pub fn iter(&self) -> impl Iterator<Item = (&Arc<Layout>, &ComponentInfo)> {
         self.0.values().filter_map(|layout| Some((layout, layout.info.as_ref()?)))
+    }
+
+    /// The defaults of the components that every entity has, or of those that are `wanted`.
+    pub fn essential_rows(&self, wanted: impl Fn(&Layout) -> bool) -> impl Iterator<Item = Row> {
+        let essential = self.iter().filter(move |(layout, info)| info.essential && wanted(layout));
+        essential.filter_map(|(layout, _)| layout.read(Vec::new(), Mode::Write).ok())
     }
 
     /// The type that claims data stored under this name: its own, or one of its earlier names.

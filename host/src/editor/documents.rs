@@ -12,6 +12,9 @@ use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// How many kinds of unclaimed data the warning about a scene names.
+const MAX_EXAMPLES: usize = 5;
+
 pub struct Open {
     pub document: Document,
     /// Absolute; `None` until it is saved.
@@ -123,16 +126,24 @@ impl Editor {
 
     pub(super) fn open_tab(&self, path: &Path) -> Result<DocumentId> {
         let contents = self.read_scene(path)?;
-        let rows = || contents.entities.iter().flat_map(|entity| &entity.rows);
-        let affected = rows().filter(|row| row.layout.info.is_none() || !row.unclaimed().is_empty());
-        let names: std::collections::BTreeSet<&str> = affected.map(|row| row.layout.name).collect();
+        let mut unclaimed = std::collections::BTreeMap::new();
+        for (entity, row) in
+            contents.entities.iter().flat_map(|entity| entity.rows.iter().map(move |row| (entity, row)))
+        {
+            let fields = row.remnants().map(|(_, remnant)| format!("{}.{}", row.layout.name, remnant.path));
+            let names: Vec<String> =
+                if row.layout.info.is_some() { fields.collect() } else { vec![row.layout.name.into()] };
+            names.into_iter().for_each(|name| _ = unclaimed.entry(name).or_insert(&entity.name));
+        }
         // A plugin that is being built may yet claim it.
-        if !names.is_empty() && self.builds().is_empty() {
-            let names = Vec::from_iter(names).join(", ");
+        if !unclaimed.is_empty() && self.builds().is_empty() {
+            let examples = unclaimed.iter().take(MAX_EXAMPLES).map(|(name, entity)| format!("{name} of {entity:?}"));
+            let examples =
+                examples.chain((unclaimed.len() > MAX_EXAMPLES).then(|| "more".into())).collect::<Vec<_>>().join(", ");
             self.log.write(
                 WARNING,
                 "files",
-                format_args!("{}: data of {names} that no loaded plugin claims is kept as it is", path.display()),
+                format_args!("{}: no loaded plugin claims {examples}; such data is kept as it is", path.display()),
             );
         }
         Ok(self.add_tab(contents, Some(std::path::absolute(path)?)))
@@ -176,6 +187,13 @@ impl Editor {
         };
         if self.tab_of(&path).is_some_and(|tab| tab != id) {
             bail!("{} is open in another tab: close that first", path.display());
+        }
+        let named_as_scene = files::file_name(&path).ends_with(SCENE_SUFFIX) || self.tab_of(&path) == Some(id);
+        if !named_as_scene
+            && path.metadata().is_ok_and(|file| file.len() > 0)
+            && !self.read_scene(&path).is_ok_and(|old| !old.entities.is_empty())
+        {
+            bail!("{} is not a scene, and is left as it is: choose a name that ends in {SCENE_SUFFIX}", path.display());
         }
         let arguments = encode(&(id.0, std::path::absolute(&path)?.to_string_lossy().into_owned()).to_value());
         for hook in self.extensions(point::SAVE) {

@@ -18,6 +18,7 @@ pub const FORMAT: i128 = 1;
 pub fn check_format(format: i128) -> Result<()> {
     match format {
         1..=FORMAT => Ok(()),
+        0 => Err(failure!("there is no format 0: the first is 1")),
         _ => Err(failure!("this file has format {format} and this editor reads up to {FORMAT}: update Mortise")),
     }
 }

@@ -95,6 +95,9 @@ impl Reader<'_> {
             row.enabled = !disabled.contains(&name);
             entity.rows.push(row);
         }
+        let lacking = |layout: &Layout| entity.rows.iter().all(|row| row.layout.name != layout.name);
+        let essentials: Vec<_> = self.types.essential_rows(lacking).collect();
+        entity.rows.extend(essentials);
         self.entities.push((start, entity));
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Brings files from elsewhere under the root, so that a scene opens later with all that it uses.
 
-use crate::index::{self, content_hash};
-use crate::library::{Library, join, slashed};
+use crate::formats;
+use crate::index::{self, name};
+use crate::library::{Library, join, parent};
 use mortise_sdk::assets::{self, Imported};
 use mortise_sdk::prelude::*;
-use std::collections::BTreeSet;
+use mortise_sdk::records::AssetRoot;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 fn copy(editor: &Editor, from: &Path, to: &Path) -> Result<()> {
@@ -45,10 +47,13 @@ impl Library {
 
     /// A folder in which none of these files would replace another.
     fn free_folder(&self, source: &Path, base: &Path, files: &[&Path], keep: bool) -> Result<String> {
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy().replace(['#', ':'], "_");
+        let stem = source.file_stem().unwrap_or_default().to_string_lossy().replace(['#', ':', '\\'], "_");
         if !(keep && self.root.is_project) {
             // Where it will be saved is not known yet, so its name must be unlike any other's.
-            let hashes = files.iter().map(|file| content_hash(file)).collect::<Result<String, _>>()?;
+            let hashes = files
+                .iter()
+                .map(|file| std::fs::read(file).map(|bytes| index::hash(&bytes)))
+                .collect::<Result<String, _>>()?;
             return Ok(join(&self.root.assets, &format!("{stem}-{:.8}", index::hash(hashes.as_bytes()))));
         }
         let is_free = |folder: &String| {
@@ -63,65 +68,82 @@ impl Library {
         Ok(names.map(|name| join(&self.root.assets, &name)).find(is_free).unwrap_or_default())
     }
 
-    /// The files that a file names, directly or through its assets.
-    pub fn needs(&mut self, editor: &Editor, file: &str) -> Result<Vec<String>> {
+    /// The file that a reference names now, and the path that the reference spells.
+    fn written(&self, reference: &AssetRef) -> (String, String) {
+        let (file, part) = self.resolve(reference);
+        let spelled = reference.path.strip_suffix(&format!("#{part}")).unwrap_or(&reference.path);
+        (file.clone(), if spelled == file { file } else { spelled.replace('\\', "/") })
+    }
+
+    /// The files that a file names. With each comes where a copy of the file at `place` would look
+    /// for it, with no index to follow moves.
+    pub fn needs(&mut self, editor: &Editor, file: &str, place: &str) -> Result<Vec<(String, String)>> {
+        let own_type = formats::asset_type(file);
         // A picture or a font names none, and is slow to read.
-        if crate::formats::importer(file).is_ok_and(|importer| !importer.info.kind.is_empty())
-            || crate::formats::kind(file).is_none()
-        {
+        if own_type.is_none() && formats::kind(file).is_none_or(|kind| !kind.is_empty()) {
             return Ok(Vec::new());
         }
         self.load(editor, file, true)?;
-        let mut needs: Vec<String> = self.loaded[file].stamps.keys().filter(|other| *other != file).cloned().collect();
-        if let Some(kind) = crate::formats::asset_type(file) {
+        let locate = |side: &String| {
+            let first = self.index.first_path(side);
+            let undisturbed = first.or(self.index.first_path(file)).is_none() && place == file;
+            // An importer also looks beside the model, for the name that the file first had.
+            (side.clone(), if undisturbed { side.clone() } else { join(parent(place), name(first.unwrap_or(side))) })
+        };
+        let mut needs: Vec<_> = self.loaded[file].stamps.keys().filter(|side| *side != file).map(locate).collect();
+        if let Some(kind) = own_type {
             let mut value: Value = editor.assets().get_value(&self.reference(file, ""), &kind.id).unwrap_or_default();
             value.visit_mut(&mut |value| match value {
-                Value::Asset(asset) if assets::is_file(asset) => needs.push(self.resolve(asset).0),
+                Value::Asset(asset) if assets::is_file(asset) => needs.push(self.written(asset)),
                 _ => {}
             });
         }
         Ok(needs)
     }
-}
 
-/// No trouble with an asset keeps a scene from being saved.
-#[on_save]
-fn before_save(editor: &mut Editor, scene: Scene, path: PathBuf) {
-    if let Err(error) = gather(editor, scene, &path) {
-        log::error!("{} may open without some of its assets: {error}", path.display());
+    /// The copies that a scene needs under another root, or under this one if its files are staged:
+    /// each target, and its source.
+    fn copies(&mut self, editor: &Editor, scene: Scene, root: &AssetRoot) -> Result<BTreeMap<PathBuf, PathBuf>> {
+        let references: BTreeSet<AssetRef> =
+            scene.asset_references()?.into_iter().map(|(_, asset)| asset).filter(assets::is_file).collect();
+        let (mut waiting, mut copies): (Vec<_>, _) =
+            (references.iter().map(|asset| self.written(asset)).collect(), BTreeMap::new());
+        while let Some((file, spelled)) = waiting.pop() {
+            let place = if *root == self.root { &file } else { &spelled };
+            let (source, target) = (self.locate(&file), Path::new(&root.folder).join(place));
+            let stays_inside =
+                Path::new(place).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
+            if source != target && source.is_file() && stays_inside && copies.insert(target, source).is_none() {
+                waiting.extend(self.needs(editor, &file, place)?);
+            }
+        }
+        Ok(copies)
     }
 }
 
 /// Copies whatever a scene uses and its new place lacks.
-fn gather(editor: &Editor, scene: Scene, path: &Path) -> Result<()> {
-    let (mut library, root) = (Library::of(editor)?, editor.asset_root(Some(path))?);
-    let references: BTreeSet<AssetRef> =
-        scene.asset_references()?.into_iter().map(|(_, asset)| asset).filter(assets::is_file).collect();
-    let elsewhere = root != library.root;
-    // Each file, and the path by which it will be looked for where there is no index of this root.
-    let written = |reference: &AssetRef| {
-        let (file, part) = library.resolve(reference);
-        let named = reference.path.strip_suffix(&format!("#{part}")).unwrap_or(&reference.path);
-        (file.clone(), if elsewhere { slashed(Path::new(named)) } else { file })
+#[on_save]
+fn gather(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> {
+    let (mut library, root) = (Library::of(editor)?, editor.asset_root(Some(&path))?);
+    let mut copies = library.copies(editor, scene, &root)?;
+    copies.retain(|target, source| !same_contents(source, target));
+    if let Some((target, source)) = copies.iter().find(|(target, _)| target.exists()) {
+        bail!(
+            "the scene uses {}, and there it would use {}, which differs; move that away first",
+            source.display(),
+            target.display()
+        );
+    }
+    // No other trouble with an asset keeps a scene from being saved.
+    let report = |outcome: Result<()>| {
+        outcome.unwrap_or_else(|error| log::error!("{} may lack an asset: {error}", path.display()))
     };
-    let (mut waiting, mut seen): (Vec<_>, _) = (references.iter().map(written).collect(), BTreeSet::new());
-    while let Some((file, named)) = waiting.pop() {
-        let (source, target) = (library.locate(&file), Path::new(&root.folder).join(&named));
-        let stays_inside =
-            Path::new(&named).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
-        if source == target || !source.is_file() || !stays_inside || !seen.insert(named) {
-            continue;
-        }
-        if !target.exists() {
-            copy(editor, &source, &target)?;
-        } else if !same_contents(&source, &target) {
-            log::warn!("{} is another file than {}, and was left as it is", target.display(), source.display());
-        }
-        waiting.extend(library.needs(editor, &file)?.into_iter().map(|file| (file.clone(), file)));
+    copies.iter().for_each(|(target, source)| report(copy(editor, source, target)));
+    if root == library.root {
+        library.scan(|_| false);
+        report(library.save_index(editor));
+    } else {
+        report(Library::at(editor, root).save_index(editor));
     }
-    if elsewhere {
-        return Library::at(editor, root).save_index(editor);
-    }
-    library.scan(|_| false);
-    library.save_index(editor)
+    Ok(())
 }

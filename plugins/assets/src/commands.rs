@@ -35,7 +35,7 @@ fn open(editor: &mut Editor, path: String) -> Result<()> {
     let file = read(editor, &path, false)?;
     let entities = Library::of(editor)?.loaded[&file].entities.clone();
     if formats::kind(&file).is_some_and(|kind| kind.is_empty()) {
-        return placing::instantiate(editor, editor.scene(), &entities, None).map_err(|error| error.within(path));
+        return placing::instantiate(editor.scene(), &entities, None).map_err(|error| error.within(path));
     }
     placing::spawn(editor, &file, "", Placement { scene: editor.scene(), ..Placement::default() }).map(drop)
 }
@@ -136,8 +136,11 @@ fn check(editor: &mut Editor) -> Result<Vec<String>> {
     let (mut library, mut seen) = (Library::of(editor)?, BTreeSet::new());
     while let Some(file) = waiting.pop() {
         if seen.insert(file.clone()) {
-            let (found, missing): (Vec<_>, Vec<_>) =
-                library.needs(editor, &file)?.into_iter().partition(|other| library.locate(other).exists());
+            let (found, missing): (Vec<_>, Vec<_>) = library
+                .needs(editor, &file, &file)?
+                .into_iter()
+                .map(|(other, _)| other)
+                .partition(|other| library.locate(other).exists());
             problems
                 .extend(missing.into_iter().map(|other| format!("{file} has a broken reference: {other} is missing")));
             waiting.extend(found);

@@ -1,7 +1,7 @@
 //! Each file's stable id, kept in the project's `assets.ron`.
 //!
-//! An id is a hash of the path that the file first had, so two people who add the same file agree on
-//! it. A file that has moved is known again by its contents, or failing that by its name.
+//! An id is a hash of the path and contents that the file first had, so two people who add the same
+//! file agree on it, and another project's file of that name has another. A file that has moved is known again by its contents, or failing that by its name.
 
 use mortise_sdk::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -28,6 +28,9 @@ pub struct Index {
     pub files: BTreeMap<String, Entry>,
     #[field(skip)]
     ids: HashMap<String, String>,
+    /// The id of each file that has moved, by the path that it first had.
+    #[field(skip)]
+    first_paths: HashMap<String, String>,
     #[field(skip)]
     pub changed: bool,
 }
@@ -42,7 +45,7 @@ pub fn hash(bytes: &[u8]) -> String {
     )
 }
 
-pub fn content_hash(path: &Path) -> std::io::Result<String> {
+fn content_hash(path: &Path) -> std::io::Result<String> {
     let (mut file, mut bytes) = (std::fs::File::open(path)?, Vec::new());
     let size = file.metadata()?.len();
     for start in [0, size.saturating_sub(SAMPLE)] {
@@ -68,8 +71,13 @@ impl Index {
         self.files
             .get(id)
             .or_else(by_path)
-            .or_else(|| self.files.get(&hash(path.as_bytes())))
+            .or_else(|| self.files.get(self.first_paths.get(path)?))
             .map(|entry| entry.path.as_str())
+    }
+
+    /// The path that a file first had, if it has moved.
+    pub fn first_path(&self, path: &str) -> Option<&str> {
+        Some(self.files[self.id(path)?].was.as_str()).filter(|was| !was.is_empty())
     }
 
     /// Notes a move that the editor itself made, of a file or a whole folder.
@@ -127,11 +135,15 @@ impl Index {
             });
         }
         for entry in new {
-            let mut ids =
-                std::iter::successors(Some(hash(entry.path.as_bytes())), |taken| Some(hash(taken.as_bytes())));
+            let mut ids = std::iter::successors(
+                Some(hash([entry.path.as_bytes(), entry.hash.as_bytes()].concat().as_slice())),
+                |taken| Some(hash(taken.as_bytes())),
+            );
             self.files.insert(ids.find(|id| !self.files.contains_key(id)).unwrap_or_default(), entry);
         }
         self.changed |= self.files != before;
+        let moved = self.files.iter().filter(|(_, entry)| !entry.was.is_empty());
+        self.first_paths = moved.map(|(id, entry)| (entry.was.clone(), id.clone())).collect();
         self.ids = self.files.iter().map(|(id, entry)| (entry.path.clone(), id.clone())).collect();
     }
 }

@@ -164,7 +164,12 @@ impl Library {
 
     /// The file that a reference names now, and the part of it, which is empty for the whole.
     pub fn resolve(&self, reference: &AssetRef) -> (String, String) {
-        let (id, path) = (reference.id.as_str(), reference.path.replace('\\', "/"));
+        let (id, path) = (reference.id.as_str(), &reference.path);
+        // A backslash is Windows's separator, unless a file really has one in its name.
+        let is_literal = || {
+            [path.as_str(), path.rsplit_once('#').unwrap_or_default().0].iter().any(|file| self.locate(file).is_file())
+        };
+        let path = if path.contains('\\') && !is_literal() { path.replace('\\', "/") } else { path.clone() };
         let has_part = if id.is_empty() { !self.locate(&path).exists() } else { id.contains('#') };
         let (path, part) = path.rsplit_once('#').filter(|_| has_part).unwrap_or((&path, ""));
         let path = path.trim_start_matches("./");

@@ -127,7 +127,8 @@ impl Library {
                 loaded.parts.retain(|_| source.exists());
             }
             Ok(Imported { mut assets, mut entities, warnings, dependencies }) => {
-                warnings.iter().for_each(|warning| log::warn!("{file}: {warning}"));
+                let shown = source.strip_prefix(self.folder()).unwrap_or(&source).display();
+                warnings.iter().for_each(|warning| log::warn!("{shown}: {warning}"));
                 let named = dependencies.iter().map(|path| self.file_at(Path::new(path)));
                 loaded.stamps =
                     named.chain([file.into()]).map(|file| (file.clone(), stamp(&self.locate(&file)))).collect();

@@ -81,7 +81,7 @@ pub fn users(editor: &mut Editor, path: String) -> Result<Vec<String>> {
             std::fs::read_to_string(library.locate(file))
                 .is_ok_and(|text| spellings.iter().any(|spelling| text.contains(spelling)))
         } else {
-            library.needs(editor, file)?.contains(&path)
+            library.needs(editor, file, file)?.iter().any(|(other, _)| *other == path)
         };
         users.extend(uses.then(|| file.clone()));
     }

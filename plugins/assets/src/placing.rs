@@ -39,15 +39,11 @@ fn check_names(fields: &mut Value) -> Result<()> {
 }
 
 /// Adds entities by pasting them, which is the one way to add data that no plugin claims.
-pub fn instantiate(editor: &Editor, scene: Scene, entities: &[ImportedEntity], parent: Option<Entity>) -> Result<()> {
-    let (types, mut text) = (editor.component_types(), String::from("(format: 1, entities: [\n"));
+pub fn instantiate(scene: Scene, entities: &[ImportedEntity], parent: Option<Entity>) -> Result<()> {
+    let mut text = String::from("(format: 1, entities: [\n");
     let id = |number: usize| Entity((number as u128 + 1).to_be_bytes()).to_value();
     for (number, entity) in entities.iter().enumerate() {
-        let essential =
-            types.iter().filter(|known| known.info.essential).map(|known| (known.id.clone(), Value::fields([])));
-        let components: std::collections::BTreeMap<String, Value> =
-            essential.chain(entity.components.iter().cloned()).collect();
-        let mut components = components.to_value();
+        let mut components = std::collections::BTreeMap::from_iter(entity.components.iter().cloned()).to_value();
         check_names(&mut components)?;
         let fields = [
             ("id", id(number)),
@@ -89,7 +85,7 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
     };
     editor.transaction(&format!("Add {title}"), || {
         let root = parent.spawn_child(title)?;
-        instantiate(editor, scene, &entities, Some(root.id())).map_err(|error| error.within(file))?;
+        instantiate(scene, &entities, Some(root.id())).map_err(|error| error.within(file))?;
         component.map_or(Ok(()), |(component, field)| {
             root.add_named(component, &Value::fields([(field, reference.to_value())]))
         })?;

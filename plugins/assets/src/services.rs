@@ -31,13 +31,24 @@ fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
 }
 
 #[service("assets.current/1")]
-fn current(library: &mut Library, reference: AssetRef) -> AssetRef {
-    let (file, part) = library.resolve(&reference);
-    if assets::is_file(&reference) && library.index.id(&file).is_some() {
-        library.reference(&file, &part)
-    } else {
-        reference
+fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
+    let known = |library: &Library| {
+        let (file, part) = library.resolve(&reference);
+        library.index.id(&file).map(|_| library.reference(&file, &part))
+    };
+    if !assets::is_file(&reference) {
+        return Ok(reference);
     }
+    if let Some(current) = known(&*editor.state()?) {
+        return Ok(current);
+    }
+    // The project may have been entered, or the file added, since the library last looked.
+    let mut library = Library::of(editor)?;
+    let file = library.resolve(&reference).0;
+    if library.root.is_project && library.folder().join(file).is_file() {
+        library.scan(|_| false);
+    }
+    Ok(known(&library).unwrap_or(reference))
 }
 
 #[service("assets.list/1")]

@@ -90,7 +90,7 @@ impl Form<'_> {
             path if assets.is_missing(&asset) => (path, Role::Warning),
             path => (path, Role::Text),
         };
-        let field = reference(ui, slot.name, icons::DESCRIPTION, text, color);
+        let field = reference(ui, slot.name, icons::DESCRIPTION, text.rsplit('/').next().unwrap_or(text), color);
         field.tooltip(if color == Role::Warning { "This asset is missing." } else { &asset.path });
         if let Some(dragged) = field.contains_pointer().then(|| ui.dragged::<AssetRef>(DRAG)).flatten() {
             let fits = assets.list(&slot.hints.asset).contains(&dragged);

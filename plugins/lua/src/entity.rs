@@ -93,7 +93,11 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
         let this = *this.borrow::<LuaEntity>()?;
         this.live(lua)?.set_name(&name).or_raise()
     });
-    api.add_field_function_set("active", |lua, this, active: bool| {
+    api.add_field_function_set("parent", |_, _, _: LuaValue| {
+        Err(mlua::Error::external("use set_parent to move an entity"))
+    });
+    api.add_field_function_set("active", |lua, this, active: LuaValue| {
+        let active = active.as_boolean().ok_or_else(|| mlua::Error::external("active needs true or false"))?;
         let this = *this.borrow::<LuaEntity>()?;
         this.live(lua)?.set_active(active).or_raise()
     });

@@ -23,7 +23,11 @@ fn parts(error: &Error) -> (String, String) {
         Error::CallbackError { cause, traceback } => match parts(cause) {
             // Rust raised it, so the place to blame is the script's innermost line.
             (message, inner) if inner.is_empty() => {
-                let mut frames = traceback.lines().skip(1).map(str::trim).filter(|frame| !frame.starts_with('['));
+                let mut frames = traceback
+                    .lines()
+                    .skip(1)
+                    .map(str::trim)
+                    .filter(|frame| !frame.starts_with('[') && !frame.starts_with("__mlua"));
                 let place = frames.find_map(|frame| frame.split_once(": in "));
                 (place.map_or(message.clone(), |(place, _)| format!("{place}: {message}")), traceback.clone())
             }

@@ -44,7 +44,10 @@ impl Export {
                 .map(|(_, letter)| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' })
                 .collect()
         };
-        let main = plain(&self.path.file_stem().unwrap_or_default().to_string_lossy());
+        let given = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        // Exports to `a b` and to `a.b` must not share their side files.
+        let checksum = given.bytes().fold(0u32, |sum, byte| sum.wrapping_mul(257).wrapping_add(byte.into()));
+        let main = if plain(&given) == given { plain(&given) } else { format!("{}-{checksum:x}", plain(&given)) };
         let stem = if label.is_empty() { main } else { format!("{main}_{}", plain(label)) };
         let numbered = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}_{number}")));
         // Some file systems do not tell letter case apart.

@@ -34,7 +34,12 @@ impl Ui {
 
     /// [`Ui::property`] whose label has a tooltip.
     pub fn property_with_tooltip<R>(&mut self, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        self.scope(label, |ui| ui.property_with(|ui| _ = ui.label(label).tooltip(tooltip), contents))
+        let draw = |ui: &mut Ui| {
+            // A long label takes two small lines, which are as tall as one row.
+            let fits = ui.measure_text(label, f32::INFINITY).x <= ui.available().width();
+            ui.label(if fits { Text::new(label) } else { Text::new(label).size(10.5).wrap() }).tooltip(tooltip);
+        };
+        self.scope(label, |ui| ui.property_with(draw, contents))
     }
 
     /// [`Ui::property`] whose left column is drawn by `label`.

@@ -305,3 +305,61 @@ fn a_plugins_project_settings_are_in_the_project_file() {
     let expected = "(\n    format: 1,\n    name: \"Mine\",\n    later: 1,\n    settings: {\"f.Tiles\": (size: 8.0), \"g.Other\": (a: 1)},\n)\n";
     assert_eq!(editor.sandbox.read("p/project.ron"), expected);
 }
+
+#[test]
+fn large_models_that_differ_only_in_the_middle_stay_apart_and_a_backslash_is_a_letter() {
+    let (sandbox, padding) = (Sandbox::default(), "# padding\n".repeat(9000));
+    for (name, face) in [("a/big.obj", "f 1 2 3  "), ("b/big.obj", "f 1 2 3 4")] {
+        sandbox.write(name, format!("{padding}{}{padding}", SQUARE.replace("f 1 2 3 4", face)));
+    }
+    sandbox.write("c\\d.obj", TRIANGLE);
+    sandbox.lua(r"for _, file in ipairs { 'a/big.obj', 'b/big.obj', [[c\d.obj]] } do editor.import(file) end editor.save('o/a.scene.ron')").ok();
+    assert_eq!(whole(&sandbox, "o/a.scene.ron"), 4);
+}
+
+#[test]
+fn a_scene_taken_elsewhere_keeps_its_own_assets_or_is_refused() {
+    let sandbox = Sandbox::default();
+    for (project, model) in [("p", TRIANGLE), ("q", SQUARE)] {
+        sandbox.mortise(["new", project]).ok();
+        sandbox.write(&format!("{project}/assets/m.obj"), model);
+        sandbox.write(
+            &format!("{project}/make.lua"),
+            format!(
+                "scene.spawn('M'):add('MeshRenderer', {{ mesh = 'assets/m.obj' }}) editor.save('{project}/s.scene.ron')"
+            ),
+        );
+        sandbox.mortise(["run", &format!("{project}/make.lua")]).ok();
+        assert!(!sandbox.read(&format!("{project}/s.scene.ron")).contains("Asset(\"\""));
+    }
+    let convert = || sandbox.mortise(["convert", "p/s.scene.ron", "q/from p.scene.ron"]);
+    assert!(convert().failure().contains("m.obj, which differs") && !sandbox.path("q/from p.scene.ron").exists());
+    sandbox.lua("editor.open('q/s.scene.ron') editor.run('assets.move', 'assets/m.obj', 'assets/rock.obj')").ok();
+    convert().ok();
+    assert_eq!([whole(&sandbox, "q/from p.scene.ron"), whole(&sandbox, "q/s.scene.ron")], [1, 2]);
+
+    write_model(&sandbox, "p/assets");
+    sandbox.lua("editor.open('p/s.scene.ron') editor.import('p/assets/models/sign.obj') editor.save() editor.run('assets.move', 'assets/maps/red.png', 'tex.png')").ok();
+    sandbox.mortise(["convert", "p/s.scene.ron", "o/s.scene.ron"]).ok();
+    assert_eq!(whole(&sandbox, "o/s.scene.ron"), 3);
+}
+
+#[test]
+fn no_save_or_export_replaces_a_file_of_another_kind_or_export() {
+    let sandbox = Sandbox::default();
+    sandbox.mortise(["new", "p"]).ok();
+    let files = [
+        ("a.obj", TRIANGLE),
+        ("b.obj", SQUARE),
+        ("p/assets/a.material.ron", "(format: 1)"),
+        ("p/project.ron", "(name: \"P\")"),
+    ];
+    for (name, text) in files {
+        sandbox.write(name, text);
+        assert!(sandbox.lua(&format!("editor.save('{name}')")).failure().contains("is not a scene"));
+        assert_eq!(sandbox.read(name), text);
+    }
+    let exports = [("a.obj", "tree.v1.gltf", 1), ("b.obj", "tree v1.gltf", 2), ("b.obj", "tree_v1.gltf", 2)];
+    exports.iter().for_each(|(model, name, _)| drop(sandbox.mortise(["convert", model, name]).ok()));
+    assert_eq!(exports.map(|(_, name, _)| whole(&sandbox, name)), exports.map(|(.., triangles)| triangles));
+}

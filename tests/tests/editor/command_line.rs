@@ -102,3 +102,13 @@ fn plugin_list_follows_plugin_and_without_and_a_bad_library_stops_nothing() {
     assert_eq!(plugins.len(), Setup::built_ins().len() - 1);
     assert_eq!(plugins.iter().find(|plugin| plugin["id"] == "hierarchy").unwrap()["path"], table.to_str().unwrap());
 }
+
+#[test]
+fn a_wrong_assignment_to_an_entity_names_the_scripts_line() {
+    for (assignment, cause) in
+        [("e.name = nil", "nil"), ("e.active = 'false'", "true or false"), ("e.parent = e", "use set_parent")]
+    {
+        let error = Sandbox::default().lua(&format!("local e = scene.spawn('E')\n{assignment}")).failure();
+        assert!(error.starts_with("error: script.lua:2: ") && error.contains(cause), "{error}");
+    }
+}

@@ -162,3 +162,18 @@ fn a_failed_save_leaves_the_scene_modified() {
     );
     assert!(editor.is_modified() && editor.editor.path(editor.editor.active()).is_none());
 }
+
+#[test]
+fn a_hand_written_entity_gets_its_essential_components_and_a_misspelt_field_is_named() {
+    let editor = editor();
+    let text = format!(
+        r#"(format: 1, entities: [(id: "{A}", name: "Bare"), (id: "{B}", name: "Door", components: {{"Transform": (positon: (1, 2, 3))}})])"#
+    );
+    editor.editor.open(&editor.sandbox.write("a.scene.ron", text)).unwrap();
+    assert_eq!(editor.field::<Vec3>(A.parse().unwrap(), "Transform", "scale"), Vec3::ONE);
+    assert!(
+        editor.problems()[0].contains("no loaded plugin claims Transform.positon of \"Door\""),
+        "{:?}",
+        editor.problems()
+    );
+}

@@ -136,9 +136,9 @@ fn components_are_added_switched_copied_reset_and_removed() {
 fn a_camera_shows_only_the_fields_of_its_kind() {
     let editor = sample();
     editor.lua("a:add('Camera')");
-    assert!(editor.sees("Fov") && !editor.sees("Size"));
+    assert!(editor.sees("FOV") && !editor.sees("Size"));
     editor.menu(&["Projection", "Orthographic"]);
-    assert!(!editor.sees("Fov") && editor.sees("Size"));
+    assert!(!editor.sees("FOV") && editor.sees("Size"));
 }
 
 #[test]

@@ -89,11 +89,11 @@ fn choose_lights(stage: &Stage, shot: &Shot) -> Vec<Fixture<Light>> {
     lights.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
     lights.truncate(MAX_LIGHTS);
     if lights.is_empty() {
-        let usual = Transform { rotation: vec3(-60.0, -25.0, 0.0), ..Transform::default() }.quat();
+        let usual = Transform { rotation: vec3(-62.0, -35.0, 0.0), ..Transform::default() }.quat();
         let turned =
             shot.default_sun.and_then(Vec3::try_normalize).map(|way| Quat::from_rotation_arc(Vec3::NEG_Z, way));
         let rotation = turned.unwrap_or(usual);
-        let value = Light { intensity: 0.55, ..Light::default() };
+        let value = Light { intensity: 0.75, ..Light::default() };
         lights.push(Fixture { value, position: Vec3::ZERO, rotation, marks: Marks::default() });
     }
     lights
