@@ -11,7 +11,7 @@ use std::sync::OnceLock;
 
 pub use mortise_plugin_api::Plugin;
 
-/// One extension, as a macro leaves it for [`load`] to find.
+/// One extension, as a macro leaves it for `load` to find.
 pub struct Registration {
     /// File and line: link order is arbitrary, so this is what orders a plugin's extensions.
     pub place: (&'static str, u32),
