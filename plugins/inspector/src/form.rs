@@ -119,7 +119,7 @@ impl<'a> Form<'a> {
                 let arrow = if open { icons::EXPAND_MORE } else { icons::CHEVRON_RIGHT };
                 ui.paint_icon(cell.take_left(14.0), arrow, Role::WeakText);
             }
-            ui.paint_cell(cell, title);
+            ui.paint_cell(cell, ui.fitted(title, cell.width()));
             if area.contains_pointer() {
                 area.tooltip(format!("{title}\n{}", slot.hints.doc).trim_end());
             }

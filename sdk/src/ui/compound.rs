@@ -34,12 +34,14 @@ impl Ui {
 
     /// [`Ui::property`] whose label has a tooltip.
     pub fn property_with_tooltip<R>(&mut self, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
-        let draw = |ui: &mut Ui| {
-            // A long label takes two small lines, which are as tall as one row.
-            let fits = ui.measure_text(label, f32::INFINITY).x <= ui.available().width();
-            ui.label(if fits { Text::new(label) } else { Text::new(label).size(10.5).wrap() }).tooltip(tooltip);
-        };
+        let draw = |ui: &mut Ui| _ = ui.label(ui.fitted(label, ui.available().width())).tooltip(tooltip);
         self.scope(label, |ui| ui.property_with(draw, contents))
+    }
+
+    /// A label for a column of this width. A long one takes two small lines, as tall as one row.
+    pub fn fitted(&self, label: &str, width: f32) -> Text {
+        let fits = self.measure_text(label, f32::INFINITY).x <= width;
+        if fits { Text::new(label) } else { Text::new(label).size(10.0).wrap() }
     }
 
     /// [`Ui::property`] whose left column is drawn by `label`.
