@@ -62,8 +62,9 @@ pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<(Rc<Editor>, Star
         (Some(refusal), _) => Err(refusal),
         (None, Ok(())) => Ok(()),
         (None, Err(eframe::Error::Wgpu(_))) => Err(Error::new(crate::gpu::NO_ADAPTER)),
-        (None, Err(error)) => {
-            Err(failure!("the window could not be opened ({error}): check that DISPLAY names a running display"))
+        (None, Err(eframe::Error::WinitEventLoop(_))) => {
+            Err(failure!("the window could not be opened: check that DISPLAY names a running display"))
         }
+        (None, Err(error)) => Err(failure!("the window could not be opened: {error}")),
     }
 }

@@ -27,8 +27,9 @@ fn eventually(mut done: impl FnMut() -> bool) {
 #[test]
 fn the_window_opens_runs_a_script_saves_and_quits_on_both_back_ends() {
     let mut xvfb = Command::new("Xvfb");
+    // Without -noreset, the server turns clients away each time that its last one has left.
     let mut xvfb = Running(
-        xvfb.args(["-displayfd", "1", "-screen", "0", "1440x860x24"])
+        xvfb.args(["-noreset", "-displayfd", "1", "-screen", "0", "1440x860x24"])
             .stdout(Stdio::piped())
             .spawn()
             .expect("Xvfb is installed"),
