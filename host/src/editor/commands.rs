@@ -1,8 +1,8 @@
 //! The commands of the headless editor. The window adds those that need it.
 
 use super::Editor;
+use mortise_value::Value;
 use mortise_value::records::CommandInfo;
-use mortise_value::{Data, Value};
 use std::path::Path;
 
 impl Editor {
@@ -20,11 +20,10 @@ impl Editor {
         self.add_command("edit.undo", edit("Undo", undo, "Ctrl+Z", 0), |editor, ()| {
             editor.jump(|applied| applied.saturating_sub(1))
         });
-        self.add_command("edit.redo", edit("Redo", redo, "Ctrl+Shift+Z", 1), |editor, ()| {
-            editor.jump(|applied| applied + 1)
-        });
+        let step_forward = |editor: &Editor, ()| editor.jump(|applied| applied + 1);
+        self.add_command("edit.redo", edit("Redo", redo, "Ctrl+Shift+Z", 1), step_forward);
         let also_redo = CommandInfo { shortcut: "Ctrl+Y".into(), ..CommandInfo::default() };
-        self.add_command("edit.also_redo", also_redo, |editor, ()| editor.jump(|applied| applied + 1));
+        self.add_command("edit.also_redo", also_redo, step_forward);
         self.add_function("history.jump", |editor, (applied,): (usize,)| editor.jump(|_| applied));
         self.add_function("history.list", |editor, ()| editor.read(editor.active(), |document| Ok(document.history())));
 
@@ -47,7 +46,7 @@ impl Editor {
 
         self.add_function("settings.set", |editor, (id, fields): (String, Value)| editor.set_settings(&id, fields));
         self.add_function("shortcuts.bind", |editor, (command, shortcut)| editor.bind_shortcut(command, shortcut));
-        self.add_function("clipboard.get", |editor, ()| Ok(editor.clipboard().to_value()));
+        self.add_function("clipboard.get", |editor, ()| Ok(editor.clipboard()));
         self.add_function("clipboard.set", |editor, (text,)| editor.set_clipboard(text));
         self.add_function("source.open", |editor, (file, line): (String, u32)| editor.open_source(&file, line));
         self.add_function("editor.run_later", |editor, (command,): (String,)| {

@@ -11,8 +11,7 @@ fn read_both(path: &Path, ty: &StructType) -> Result<(Vec<(Name, Value)>, Value)
     let (mut parser, mut fields, mut offsets) = (Parser::new(&origin, &text), Vec::new(), Vec::new());
     parser.fields(|parser, name, offset| {
         if name == "format" {
-            return super::check_format(parser.read::<u32>(name)?.into())
-                .map_err(|error| parser.error_at(offset, error));
+            return parser.format(offset);
         }
         offsets.push((name, parser.offset()));
         parser.value().map(|value| fields.push((name.into(), value)))

@@ -45,7 +45,7 @@ impl Reader<'_> {
         parser.fields(|parser, field, offset| match field {
             "format" => {
                 format = true;
-                super::check_format(parser.read::<u32>(field)?.into()).map_err(|error| parser.error_at(offset, error))
+                parser.format(offset)
             }
             "schemas" => {
                 in_order = self.entities.is_empty();

@@ -151,6 +151,11 @@ impl<'a> Parser<'a> {
         T::from_value(self.value()?).map_err(|error| self.error_at(offset, format_args!("{name} {error}")))
     }
 
+    /// The value of a `format` field that begins at `offset`, which must be one that this editor reads.
+    pub fn format(&mut self, offset: usize) -> Result<()> {
+        super::check_format(self.read::<u32>("format")?.into()).map_err(|error| self.error_at(offset, error))
+    }
+
     pub fn value(&mut self) -> Result<Value> {
         match self.peek() {
             Some('(') => self.parenthesized(),

@@ -20,8 +20,7 @@ impl ValueFile {
             let (origin, text) = (path.display().to_string(), super::read_text(&path)?);
             let mut parser = Parser::new(&origin, &text);
             parser.fields(|parser, field, offset| match field {
-                "format" => super::check_format(parser.read::<u32>(field)?.into())
-                    .map_err(|error| parser.error_at(offset, error)),
+                "format" => parser.format(offset),
                 "values" => parser.read(field).map(|read| values = read),
                 _ => {
                     Err(parser.error_at(offset, format_args!("there is no field {field}; there are format and values")))
