@@ -90,6 +90,7 @@ macro_rules! flags {
 }
 
 pub mod assets;
+pub mod columns;
 mod entry;
 pub mod gpu;
 pub mod history;

@@ -14,10 +14,18 @@ pub struct Node {
     pub previous: EntityId,
     /// The sibling after it, or zero.
     pub next: EntityId,
+    /// Its first child, or zero.
+    pub first: EntityId,
+    /// For a derived entity, the saved ancestor that it was derived for; otherwise zero.
+    pub owner: EntityId,
     /// How many children it has.
     pub children: u32,
-    /// Its own flag; an entity is in effect active only if its ancestors are too.
+    /// One for a root.
+    pub depth: u32,
+    /// Its own flag.
     pub active: bool,
+    /// It and all its ancestors are active.
+    pub active_in_scene: bool,
 }
 
 constants! {
@@ -48,6 +56,8 @@ constants! {
         DESELECTED = 10,
         /// The selection became empty.
         SELECTION_CLEARED = 11,
+        /// A sweep wrote this component of some entities, which the `columns` table's `written` gives.
+        COLUMN_WRITTEN = 12,
     }
 }
 

@@ -23,5 +23,7 @@ table! {
         contains: extern "C" fn(document: DocumentId, entity: &EntityId) -> bool,
         /// Changes the selection. Fails if one of the entities does not exist.
         select: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, mode: SelectMode) -> Status,
+        /// How many entities are selected.
+        count: extern "C" fn(document: DocumentId) -> u64,
     }
 }

@@ -5,7 +5,7 @@ use crate::declare::ComponentType;
 
 /// A struct that entities can have. Implement it with `#[derive(Component, Default)]`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a component", note = "add #[derive(Component, Default)]")]
-pub trait Component: Data {
+pub trait Component: Data + Default + crate::runtime::columns::Fielded {
     /// The name under which it is stored, such as `spinner.Spinner`.
     fn name() -> &'static str;
 

@@ -57,7 +57,7 @@ impl EntityRef {
 
     /// Whether it and all its ancestors are active. Only then is it drawn.
     pub fn is_active_in_scene(self) -> bool {
-        self.is_active() && self.ancestors().all(Self::is_active)
+        self.node().is_some_and(|node| node.active_in_scene)
     }
 
     /// Sets its own active flag.
@@ -78,6 +78,16 @@ impl EntityRef {
     /// The sibling after it.
     pub fn next_sibling(self) -> Option<Self> {
         self.relative(|node| node.next)
+    }
+
+    /// Its first child.
+    pub fn first_child(self) -> Option<Self> {
+        self.relative(|node| node.first)
+    }
+
+    /// If it is derived, as the parts of a prefab instance are, the ancestor that it was derived for.
+    pub fn owner(self) -> Option<Self> {
+        self.relative(|node| node.owner)
     }
 
     /// Its parent, that one's parent, and so on.
@@ -127,8 +137,16 @@ impl EntityRef {
         Ok(self.scene.entity(self.scene.duplicate(&[self.id])?.first().copied().unwrap_or_default()))
     }
 
-    /// Deletes it and its descendants.
+    /// Deletes it and its descendants. In a lifecycle hook or a timer, that waits until it returns.
     pub fn destroy(self) -> Result<()> {
+        if crate::play::postpone_destroy(self) { Ok(()) } else { self.destroy_now() }
+    }
+
+    /// [`destroy`](Self::destroy) that never waits. In a playing scene, destroy hooks run first.
+    pub fn destroy_now(self) -> Result<()> {
+        if crate::play::announce_removal(self, None)? {
+            return Ok(());
+        }
         check(host().scene.destroy()(self.scene.0, &self.id.0))
     }
 
@@ -219,6 +237,9 @@ impl EntityRef {
 
     /// Removes a component, unless it is essential or another one requires it.
     pub fn remove_named(self, component: &str) -> Result<()> {
+        if crate::play::announce_removal(self, Some(component))? {
+            return Ok(());
+        }
         check(host().scene.remove()(self.scene.0, &self.id.0, component.into()))
     }
 

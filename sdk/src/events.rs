@@ -3,7 +3,9 @@
 use crate::records::LogEntry;
 use crate::runtime::host::{collect, host};
 use crate::{Entity, Scene};
+use mortise_plugin_api::Sink;
 use mortise_plugin_api::scene::{Change, ChangeKind};
+use std::collections::BTreeSet;
 
 /// Something that happened, by an edit or by undo, redo or a rollback.
 ///
@@ -92,11 +94,26 @@ impl Changes {
 
     /// What happened since the last read. The first read of a scene begins with [`Event::Reset`].
     pub fn read(&mut self, scene: Scene) -> Vec<Event> {
+        self.read_with(scene, |_| true)
+    }
+
+    /// [`Changes::read`], with what systems wrote only to the components that are `wanted`.
+    pub fn read_with(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         if scene != self.scene {
             *self = Self { scene, cursor: 0 };
         }
-        let changes = collect(|out| host().scene.changes()(scene.0, &mut self.cursor, out)).unwrap_or_default();
-        let mut events: Vec<Event> = changes.into_iter().filter_map(Event::of).collect();
+        let (since, mut events, mut columns) = (self.cursor, Vec::new(), BTreeSet::new());
+        let mut take = |changes: &[Change]| {
+            events.extend(changes.iter().copied().filter_map(Event::of));
+            let written = changes.iter().filter(|change| change.kind == ChangeKind::COLUMN_WRITTEN);
+            columns.extend(written.map(|change| change.component.as_str()));
+        };
+        // A closed scene has no changes.
+        let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut take));
+        for name in columns.into_iter().filter(|name| wanted(name)) {
+            let written = collect(|out| host().columns.written()(scene.0, name.into(), since, out)).unwrap_or_default();
+            events.extend(written.into_iter().map(|entity| Event::ComponentChanged(Entity(entity), name)));
+        }
         if !events.iter().all(Event::is_selection) {
             events.push(Event::SceneChanged);
         }

@@ -48,6 +48,16 @@ impl Editor {
 }
 
 impl Scene {
+    /// Its file, unless it has never been saved.
+    pub fn path(self) -> Option<std::path::PathBuf> {
+        Editor::new().run::<Option<String>>("document.path", (self,)).ok().flatten().map(Into::into)
+    }
+
+    /// Every asset that it refers to, once, unclaimed data included.
+    pub fn assets(self) -> Result<Vec<AssetRef>> {
+        Editor::new().run("document.distinct_assets", (self,))
+    }
+
     /// Every asset reference in it, unclaimed data included, with the entity that holds it.
     pub fn asset_references(self) -> Result<Vec<(Entity, AssetRef)>> {
         Editor::new().run("document.assets", (self,))

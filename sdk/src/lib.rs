@@ -31,8 +31,10 @@
 extern crate self as mortise_sdk;
 
 pub mod assets;
+mod bulk;
 mod component;
 pub mod declare;
+mod derived;
 mod editor;
 mod entity;
 mod events;
@@ -41,6 +43,7 @@ mod files;
 pub mod gpu;
 pub mod icons;
 mod logging;
+pub mod play;
 #[allow(missing_docs, reason = "only macros name these")]
 mod runtime;
 mod scene;
@@ -51,6 +54,7 @@ mod tasks;
 pub mod ui;
 
 pub use assets::{Asset, Assets};
+pub use bulk::Place;
 pub use component::{Component, short_name, title_case};
 pub use editor::Editor;
 pub use entity::EntityRef;
@@ -85,16 +89,26 @@ macro_rules! attributes {
 
 attributes! {
     command => Command,
+    component_menu => ComponentMenu,
     exporter => Exporter,
     field_editor => FieldEditor,
+    file_template => FileTemplate,
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
+    on_awake => OnAwake,
+    on_destroy => OnDestroy,
     on_file_drop => OnFileDrop,
     on_load => OnLoad,
+    on_new_project => OnNewProject,
+    on_play => OnPlay,
     on_reparent => OnReparent,
     on_save => OnSave,
+    on_saved => OnSaved,
+    on_start => OnStart,
+    on_stop => OnStop,
     on_unload => OnUnload,
+    on_update => OnUpdate,
     overlay => Overlay,
     panel => Panel,
     service => Service,
@@ -107,8 +121,9 @@ attributes! {
 /// Everything that most plugins need.
 pub mod prelude {
     pub use crate::assets::{Export, Import};
-    pub use crate::declare::{Dock, Time};
+    pub use crate::declare::{Dock, Later, Time};
     pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
+    pub use crate::play::{GameInput, Timer};
     pub use crate::spatial::prelude::*;
     pub use crate::ui::{Button, Number, Rect, Response, Role, Sense, Stroke, Text, TextEdit, Ui};
     pub use crate::{
@@ -116,7 +131,9 @@ pub mod prelude {
         Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
-    pub use crate::{exporter, importer, on_file_drop, on_save};
+    pub use crate::{component_menu, file_template, on_new_project};
+    pub use crate::{exporter, importer, on_file_drop, on_save, on_saved};
+    pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
 }
 
 /// What the macros expand to. It can change in any version.
@@ -126,6 +143,8 @@ pub mod __private {
     pub use crate::component::qualified;
     pub use crate::declare::parameters::{Argument, Call, Output, Param};
     pub use crate::declare::schema::*;
+    pub use crate::declare::systems::{Run, SystemArgument, SystemParam, attempt};
+    pub use crate::runtime::columns::{Fielded, Visitor};
     pub use crate::runtime::entry::{Plugin, Registration, Requires, describe};
     pub use crate::{settings::glue as settings, state::glue as state};
     pub use inventory::submit;

@@ -1,7 +1,7 @@
 //! A document as plugins see it.
 
 use crate::runtime::host::{check, collect, host, text};
-use crate::{Component, Data, Entity, EntityRef, Result, Type, Value};
+use crate::{Component, Data, Editor, Entity, EntityRef, Result, Type, Value};
 use mortise_plugin_api::selection::SelectMode;
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
 use std::collections::HashSet;
@@ -100,6 +100,11 @@ impl Scene {
         ids(|out| host().selection.get()(self.0, out)).unwrap_or_default()
     }
 
+    /// How many entities are selected.
+    pub fn selection_count(self) -> usize {
+        host().selection.count()(self.0) as usize
+    }
+
     /// The selected entities, in the order they were selected.
     pub fn selected(self) -> Vec<EntityRef> {
         self.entities(self.selection())
@@ -125,6 +130,30 @@ impl Scene {
     /// Takes entities out of the selection.
     pub fn deselect(self, entities: &[Entity]) -> Result<()> {
         check(host().selection.select()(self.0, raw(entities), SelectMode::REMOVE))
+    }
+}
+
+/// Copies for playing.
+impl Scene {
+    /// Whether its document is still open.
+    pub fn is_open(self) -> bool {
+        Editor::new().run("document.is_open", (self,)).unwrap_or(false)
+    }
+
+    /// Makes a copy with the same ids and selection, which stands in for this scene in every panel.
+    /// It keeps no history and is never saved. It ends with its tab, or if this plugin stops.
+    pub fn begin_copy(self) -> Result<Self> {
+        Editor::new().run("document.begin_copy", (self,))
+    }
+
+    /// Drops this copy, and brings back its original.
+    pub fn end_copy(self) -> Result<()> {
+        Editor::new().run("document.end_copy", (self,))
+    }
+
+    /// The scene that this one stands in for, if it is a copy.
+    pub fn original(self) -> Option<Self> {
+        Editor::new().run("document.original", (self,)).ok().flatten()
     }
 }
 

@@ -2,13 +2,16 @@
 
 use super::fit::{self, Misfit, Mode};
 use super::ops::{Op, Snapshot};
-use super::{Contents, Document, Layout, MIXED_SCHEMAS, Row};
+use super::{Document, Layout, MAX_DEPTH, Row};
 use mortise_value::{Entity, Error, Result, Value, bail, failure};
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-fn new_id() -> Entity {
+pub(super) fn new_id() -> Entity {
     Entity(uuid::Uuid::new_v4().into_bytes())
+}
+
+pub(super) fn check_depth(name: &str, depth: u32) -> Result<()> {
+    if depth > MAX_DEPTH { bail!("{name:?} would make the hierarchy more than {MAX_DEPTH} deep") } else { Ok(()) }
 }
 
 impl Misfit {
@@ -25,8 +28,9 @@ impl Document {
 
     pub fn spawn(&mut self, name: &str, parent: Entity) -> Result<Entity> {
         self.check_parent(parent)?;
+        check_depth(name, self.node(parent).depth + 1)?;
         let (id, rows) = (new_id(), self.types.essential_rows(|_| true).collect());
-        let entities = vec![Snapshot { id, name: name.into(), parent, active: true, rows }];
+        let entities = vec![Snapshot { id, name: name.into(), parent, active: true, rows, ..Snapshot::default() }];
         self.record(Op::Insert { entities, before: Entity::NONE }).map(|()| id)
     }
 
@@ -48,21 +52,39 @@ impl Document {
     pub fn check_place(&self, entity: Entity, parent: Entity, before: Entity) -> Result<()> {
         self.check(entity)?;
         self.check_parent(parent)?;
+        let (node, above) = (self.node(entity), self.node(parent));
         if self.lineage(parent).any(|above| above == entity) {
-            let [entity, parent] = [entity, parent].map(|entity| &self.node(entity).name);
-            bail!("{entity:?} cannot go under {parent:?}: that would make a cycle");
+            bail!("{:?} cannot go under {:?}: that would make a cycle", node.name, above.name);
         }
         if before != Entity::NONE && !(self.exists(before) && self.node(before).parent == parent) {
-            bail!("{:?} cannot go before {before}, which is not a child of its new parent", self.node(entity).name);
+            bail!("{:?} cannot go before {before}, which is not a child of its new parent", node.name);
+        }
+        if node.owner != Entity::NONE && !self.is_before(entity, parent, before) && !self.is_copy {
+            let owner = &self.node(node.owner).name;
+            bail!("{:?} is a part of {owner:?} and cannot be moved: move it in its source, or unpack that", node.name);
+        }
+        // Only a subtree that goes deeper than it was, in a scene that could reach the limit, is measured.
+        if above.depth >= node.depth && above.depth as usize + self.count() > MAX_DEPTH as usize {
+            let deepest = self.slots(entity).map(|slot| self.at(slot).depth).max().unwrap_or(node.depth);
+            check_depth(&node.name, above.depth + 1 + deepest - node.depth)?;
         }
         Ok(())
     }
 
+    fn is_before(&self, entity: Entity, parent: Entity, before: Entity) -> bool {
+        before == entity || (self.node(entity).parent, self.next(entity)) == (parent, before)
+    }
+
+    /// The first saved sibling from this one on: derived children always come first.
+    pub(super) fn past_derived(&self, sibling: Entity) -> Entity {
+        let mut onward = std::iter::successors(sibling.some(), |sibling| self.next(*sibling).some());
+        onward.find(|sibling| self.node(*sibling).owner == Entity::NONE).unwrap_or_default()
+    }
+
     pub fn place(&mut self, entity: Entity, parent: Entity, before: Entity) -> Result<()> {
         self.check_place(entity, parent, before)?;
-        let node = self.node(entity);
-        let stays = before == entity || (node.parent, node.next) == (parent, before);
-        if stays { Ok(()) } else { self.record(Op::Place { entity, parent, before }) }
+        let before = if self.node(entity).owner == Entity::NONE { self.past_derived(before) } else { before };
+        if self.is_before(entity, parent, before) { Ok(()) } else { self.record(Op::Place { entity, parent, before }) }
     }
 
     /// The stored name for a stored or short name, whether or not a plugin claims the type.
@@ -89,7 +111,7 @@ impl Document {
     }
 
     fn replace(&mut self, entity: Entity, old: &Row, new: Row) -> Result<()> {
-        if new.same_as(old) { Ok(()) } else { self.write(entity, &old.layout, Some(new)) }
+        if new.view().same_as(old.view()) { Ok(()) } else { self.write(entity, &old.layout, Some(new)) }
     }
 
     fn fit(&self, entity: Entity, layout: &Layout, fields: Value, base: Option<&Value>) -> Result<fit::Fitted> {
@@ -120,6 +142,9 @@ impl Document {
 
     pub fn set(&mut self, entity: Entity, name: &str, fields: Value) -> Result<()> {
         let old = self.component(entity, name)?;
+        if let Some(new) = old.with_plain(&fields) {
+            return self.replace(entity, &old, new);
+        }
         let values = self.fit(entity, &old.layout, fields, Some(&old.value()))?.values;
         self.replace(entity, &old, old.edited(|fitted| fitted.values = values))
     }
@@ -158,58 +183,5 @@ impl Document {
             &old,
             old.edited(|fitted| fitted.unclaimed.retain(|(held, _)| !key.is_empty() && held != key)),
         )
-    }
-
-    /// Adds entities under `parent`, with new ids, and gives their roots.
-    pub fn paste(&mut self, contents: Contents, parent: Entity) -> Result<Vec<Entity>> {
-        self.check_parent(parent)?;
-        for (name, fingerprint) in contents.schemas {
-            let known = self.unclaimed_schemas.entry(name).or_insert_with(|| fingerprint.clone());
-            if *known != fingerprint {
-                *known = MIXED_SCHEMAS.into();
-            }
-        }
-        let mut subtrees: Vec<(Vec<Snapshot>, Entity)> = Vec::new();
-        for entity in contents.entities {
-            match subtrees.last_mut() {
-                Some((subtree, _)) if entity.parent != Entity::NONE => subtree.push(entity),
-                _ => subtrees.push((vec![Snapshot { parent, ..entity }], Entity::NONE)),
-            }
-        }
-        self.insert_copies(subtrees)
-    }
-
-    /// Copies subtrees, each next to its original, and gives the copies' roots.
-    pub fn duplicate(&mut self, entities: &[Entity]) -> Result<Vec<Entity>> {
-        entities.iter().try_for_each(|entity| self.check(*entity))?;
-        let copy = |top: Entity| (self.subtree(top).map(|entity| self.snapshot(entity)).collect(), self.node(top).next);
-        self.insert_copies(self.outermost(entities).into_iter().map(copy).collect())
-    }
-
-    /// Inserts each subtree before its sibling, with new ids. References among them follow.
-    fn insert_copies(&mut self, subtrees: Vec<(Vec<Snapshot>, Entity)>) -> Result<Vec<Entity>> {
-        let ids: FxHashMap<Entity, Entity> =
-            subtrees.iter().flat_map(|(subtree, _)| subtree).map(|entity| (entity.id, new_id())).collect();
-        let mut follow = |value: &mut Value| {
-            if let Value::Entity(entity) = value {
-                *entity = ids.get(entity).copied().unwrap_or(*entity);
-            }
-        };
-        let mut roots = Vec::new();
-        for (mut entities, before) in subtrees {
-            entities.iter_mut().skip(1).for_each(|entity| entity.parent = ids[&entity.parent]);
-            for entity in &mut entities {
-                entity.id = ids[&entity.id];
-                for row in &mut entity.rows {
-                    *row = row.edited(|fitted| {
-                        let unclaimed = fitted.unclaimed.iter_mut().map(|(_, value)| value);
-                        fitted.values.iter_mut().chain(unclaimed).for_each(|value| value.visit_mut(&mut follow));
-                    });
-                }
-            }
-            roots.push(entities[0].id);
-            self.record(Op::Insert { entities, before })?;
-        }
-        Ok(roots)
     }
 }

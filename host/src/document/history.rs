@@ -1,10 +1,15 @@
 //! Undo history: the inverse of each committed transaction, held as plain data.
 
-use super::Document;
 use super::ops::Op;
+use super::{Document, Row, Snapshot};
 use mortise_value::records;
 use mortise_value::{Entity, Result, bail};
 use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+/// About how much memory a document's history may hold. Past it the oldest steps are dropped, but
+/// never the one that would be undone or redone next.
+const MAX_BYTES: usize = 1 << 30;
 
 struct Step {
     /// Identifies the document's state after it.
@@ -12,6 +17,21 @@ struct Step {
     label: String,
     /// Applied last to first, they undo the step, or redo it once it is undone.
     ops: Vec<Op>,
+    weight: usize,
+}
+
+fn weigh(ops: &[Op]) -> usize {
+    let rows = |rows: &[Row]| rows.iter().map(Row::weight).sum::<usize>();
+    let held = |op: &Op| match op {
+        Op::Insert { entities, .. } => {
+            let entity = |entity: &Snapshot| entity.name.len() + size_of_val(&*entity.rows) + rows(&entity.rows);
+            size_of_val(&**entities) + entities.iter().map(entity).sum::<usize>()
+        }
+        Op::Rename(_, name) => name.len(),
+        Op::Set(_, _, row) => rows(row.as_slice()),
+        _ => 0,
+    };
+    size_of::<Step>() + size_of_val(ops) + ops.iter().map(held).sum::<usize>()
 }
 
 /// A step that further transactions may still join: a drag, or a value being typed.
@@ -24,8 +44,12 @@ struct Gesture {
 
 #[derive(Default)]
 pub struct History {
-    steps: Vec<Step>,
+    steps: VecDeque<Step>,
     applied: usize,
+    /// The sum of the steps' weights.
+    weight: usize,
+    /// Identifies the state before the oldest step that is kept.
+    first_id: u64,
     /// The inverses of the open transaction's edits.
     pending: Vec<Op>,
     gesture: Option<Gesture>,
@@ -42,7 +66,23 @@ impl History {
     }
 
     fn state_id(&self) -> u64 {
-        self.applied.checked_sub(1).map_or(0, |last| self.steps[last].id)
+        self.applied.checked_sub(1).map_or(self.first_id, |last| self.steps[last].id)
+    }
+
+    fn reweigh(&mut self, index: usize) {
+        let step = &mut self.steps[index];
+        self.weight -= std::mem::replace(&mut step.weight, weigh(&step.ops));
+        self.weight += step.weight;
+    }
+
+    fn keep_within(&mut self, bytes: usize) {
+        while self.weight > bytes && self.applied > 1 {
+            let oldest = self.steps.pop_front().expect("a step is applied");
+            (self.weight, self.first_id, self.applied) = (self.weight - oldest.weight, oldest.id, self.applied - 1);
+        }
+        while self.weight > bytes && self.steps.len() > self.applied + 1 {
+            self.weight -= self.steps.pop_back().map_or(0, |furthest| furthest.weight);
+        }
     }
 }
 
@@ -61,6 +101,10 @@ impl Document {
         self.history.replaying = replaying;
     }
 
+    pub fn is_replaying(&self) -> bool {
+        self.history.replaying
+    }
+
     /// A point in the open transaction to roll back to.
     pub fn mark(&self) -> usize {
         self.history.pending.len()
@@ -72,22 +116,25 @@ impl Document {
     }
 
     fn replay(&mut self, ops: Vec<Op>) -> Vec<Op> {
-        ops.into_iter().rev().map(|op| self.apply(op)).collect()
+        let mut inverses = Vec::with_capacity(ops.len());
+        inverses.extend(ops.into_iter().rev().filter_map(|op| self.revised(op).map(|op| self.apply(op))));
+        inverses
     }
 
     /// Ends the open transaction. It joins the step before if both belong to the same gesture.
     pub fn commit(&mut self, label: &str, gesture: Option<u64>) {
-        let ops = std::mem::take(&mut self.history.pending);
-        let Some(first) = ops.first() else { return };
+        let mut ops = std::mem::take(&mut self.history.pending);
+        let Some(first) = ops.first().filter(|_| !self.is_copy) else { return };
         if gesture.is_none() || gesture != self.gesture() {
             self.finish_gesture();
             let label = if label.is_empty() { self.describe(first) } else { label.into() };
             self.history.latest_id += 1;
-            let step = Step { id: self.history.latest_id, label, ops: Vec::new() };
+            let step = Step { id: self.history.latest_id, label, ops: Vec::new(), weight: 0 };
             self.history.gesture = Some(Gesture { key: gesture.unwrap_or(0), step, recorded: FxHashSet::default() });
         }
         let open = self.history.gesture.as_mut().expect("opened above");
         if gesture.is_none() {
+            ops.shrink_to_fit();
             open.step.ops = ops;
             return self.finish_gesture();
         }
@@ -125,9 +172,11 @@ impl Document {
     pub fn finish_gesture(&mut self) {
         let history = &mut self.history;
         if let Some(gesture) = history.gesture.take() {
-            history.steps.truncate(history.applied);
-            history.steps.push(gesture.step);
+            history.weight -= history.steps.drain(history.applied..).map(|step| step.weight).sum::<usize>();
+            history.steps.push_back(gesture.step);
+            history.reweigh(history.applied);
             history.applied += 1;
+            history.keep_within(MAX_BYTES);
         }
     }
 
@@ -156,7 +205,9 @@ impl Document {
                 .filter_map(|op| if let Op::Delete(entity) = op { Some(*entity) } else { None })
                 .collect();
             (self.history.steps[index].ops, self.history.applied) = (inverses, next);
+            self.history.reweigh(index);
         }
+        self.history.keep_within(MAX_BYTES);
         // What comes back is selected, as it was when the user deleted or made it.
         restored.retain(|entity| self.exists(*entity));
         if !restored.is_empty() {
@@ -170,7 +221,7 @@ impl Document {
         let label = |step: &Step| step.label.clone();
         match gesture {
             Some(open) => records::History {
-                steps: steps[..*applied].iter().chain([&open.step]).map(label).collect(),
+                steps: steps.range(..*applied).chain([&open.step]).map(label).collect(),
                 applied: applied + 1,
             },
             None => records::History { steps: steps.iter().map(label).collect(), applied: *applied },
@@ -185,5 +236,25 @@ impl Document {
         self.finish_gesture();
         // Saved in the middle of a transaction, the file matches no step.
         self.history.saved_id = if self.mark() == 0 { self.history.state_id() } else { u64::MAX };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_oldest_steps_go_first_and_the_nearest_never() {
+        let mut document = Document::new(Default::default());
+        for name in ["A", "B", "C", "D"] {
+            document.spawn(name, Entity::NONE).unwrap();
+            document.commit(name, None);
+        }
+        document.jump(|_| 2).unwrap();
+        document.history.keep_within(0);
+        assert_eq!((document.history().steps, document.history().applied), (vec!["B".into(), "C".into()], 1));
+        assert_eq!(document.history.weight, document.history.steps.iter().map(|step| weigh(&step.ops)).sum::<usize>());
+        document.jump(|_| 0).unwrap();
+        assert_eq!((document.count(), document.is_modified()), (1, true));
     }
 }

@@ -1,8 +1,8 @@
 //! Carries live values and the history over to new schemas, when a plugin comes, goes or changes.
 
-use super::fit::Mode;
+use super::conversion::Conversion;
 use super::ops::Op;
-use super::{Document, Layout, Row, Types};
+use super::{Document, Layout, Types};
 use mortise_value::{Entity, Field};
 use rustc_hash::FxHashSet;
 use std::fmt;
@@ -41,36 +41,33 @@ impl Document {
         // An entity that has, or once had, the type under both names keeps the old one unclaimed.
         let doubled = if old.name == new.name { FxHashSet::default() } else { self.ever_with(new.name) };
         let unclaimed = Layout::new(old.name, None);
-        let target = |entity: Entity| if doubled.contains(&entity) { &unclaimed } else { &new };
-        let convert = |row: &Row, layout: &Arc<Layout>| {
-            let fields = row.fields(layout.info.is_none());
-            Row { enabled: row.enabled, ..layout.read(fields, Mode::Migrate).expect("a migration refuses nothing") }
-        };
+        let conversions = [&new, &unclaimed].map(|layout| Conversion::new(&old, layout));
+        let target = |entity: Entity| &conversions[usize::from(!doubled.is_empty() && doubled.contains(&entity))];
 
-        let rows: Vec<(Entity, Row)> =
-            self.with(old.name).into_iter().filter_map(|entity| Some((entity, self.take(entity, old.name)?))).collect();
-        self.columns.remove(old.name);
+        let column = self.columns.remove(old.name).expect("the layout came from a column");
         self.unclaimed_schemas.extend(old.fingerprint.clone().map(|fingerprint| (old.name.into(), fingerprint)));
         self.column(&new);
         let mut migrated =
             Migrated { old: old.clone(), new: new.clone(), values: 0, with_unclaimed: 0, claimed_again: 0 };
         // Derived values are made again by whoever derives them.
-        for (entity, row) in rows.into_iter().filter(|_| !old.is_derived() || new.is_derived()) {
-            let (before, row) = (row.unclaimed().len(), convert(&row, target(entity)));
-            migrated.claimed_again += usize::from(old.info.is_some() && row.unclaimed().len() < before);
+        for slot in column.slots(|page| page.present).filter(|_| !old.is_derived() || new.is_derived()) {
+            let before = column.get(slot).expect("the slot is present");
+            let row = target(self.at(slot).id).convert(before);
+            migrated.claimed_again +=
+                usize::from(old.info.is_some() && row.unclaimed().len() < before.unclaimed().len());
             migrated.values += usize::from(!old.is_derived());
             migrated.with_unclaimed += usize::from(!row.unclaimed().is_empty());
-            self.put(entity, row);
+            self.put(slot, row);
         }
         for op in self.history.ops_mut() {
             match op {
                 Op::Set(entity, name, row) if *name == old.name => {
-                    *name = target(*entity).name;
-                    *row = row.as_ref().map(|row| convert(row, target(*entity)));
+                    *name = target(*entity).layout.name;
+                    *row = row.as_ref().map(|row| target(*entity).convert(row.view()));
                 }
                 Op::Insert { entities, .. } => entities.iter_mut().for_each(|entity| {
                     let rows = entity.rows.iter_mut().filter(|row| row.layout.name == old.name);
-                    rows.for_each(|row| *row = convert(row, target(entity.id)));
+                    rows.for_each(|row| *row = target(entity.id).convert(row.view()));
                 }),
                 _ => {}
             }

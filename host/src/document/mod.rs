@@ -5,24 +5,32 @@
 
 mod changes;
 mod columns;
+mod conversion;
+mod copies;
+mod derived;
 mod edits;
 pub mod fit;
 mod history;
 mod migration;
+mod names;
 mod ops;
+mod pages;
+mod references;
 mod row;
 mod selection;
+mod sweeps;
 mod tree;
 mod types;
 
 pub use migration::Migrated;
 pub use ops::Snapshot;
-pub use row::{Layout, Row};
+pub use pages::Slot;
+pub use row::{Layout, Row, RowView, unpack};
+pub use sweeps::Sweep;
+pub use tree::MAX_DEPTH;
 pub use types::{Types, stable_hash};
 
-use bevy_ecs::world::World;
-use mortise_value::{Entity, Result, Value, failure};
-use rustc_hash::FxHashMap;
+use mortise_value::{Entity, Result, failure};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -30,13 +38,17 @@ use std::sync::Arc;
 const MIXED_SCHEMAS: &str = "mixed";
 
 pub struct Document {
-    world: World,
+    nodes: tree::Nodes,
     /// Holds [`Entity::NONE`] too: the invisible parent of the roots.
-    index: FxHashMap<Entity, bevy_ecs::entity::Entity>,
+    index: pages::Index,
+    names: names::Names,
+    missing: derived::Missing,
     columns: BTreeMap<&'static str, columns::Column>,
     types: Arc<Types>,
     /// For each type that no plugin claims, the fingerprint of the schema that its values last had.
     unclaimed_schemas: BTreeMap<String, String>,
+    /// A copy keeps no history, and systems may write its columns.
+    is_copy: bool,
     history: history::History,
     selection: selection::Selection,
     pub changes: changes::ChangeLog,
@@ -44,14 +56,17 @@ pub struct Document {
 
 impl Document {
     pub fn new(types: Arc<Types>) -> Self {
-        let mut world = World::new();
-        let root = world.spawn(tree::Node::new(Entity::NONE, "".into(), true)).id();
+        let mut index = pages::Index::default();
+        index.insert(Entity::NONE, tree::TOP);
         Self {
-            world,
-            index: FxHashMap::from_iter([(Entity::NONE, root)]),
+            nodes: tree::Nodes::default(),
+            index,
+            names: names::Names::default(),
+            missing: derived::Missing::default(),
             columns: BTreeMap::new(),
             types,
             unclaimed_schemas: BTreeMap::new(),
+            is_copy: false,
             history: history::History::default(),
             selection: selection::Selection::default(),
             changes: changes::ChangeLog::default(),
@@ -61,13 +76,45 @@ impl Document {
     /// A document of these entities, in hierarchy order, with no history.
     pub fn with_contents(types: Arc<Types>, contents: Contents) -> Self {
         let mut document = Self::new(types);
-        document.unclaimed_schemas = contents.schemas;
-        document.index.reserve(contents.entities.len());
-        for entity in contents.entities {
-            document.insert(entity, Entity::NONE);
-            document.changes.reset();
-        }
+        document.reserve(contents.entities.len());
+        document.load(contents);
         document
+    }
+
+    pub fn reserve(&mut self, entities: usize) {
+        self.index.reserve(entities);
+    }
+
+    /// Appends entities outside the history. It stops, and gives false, at one whose id is taken,
+    /// whose parent is not there yet, or that lies too deep.
+    pub fn load(&mut self, contents: Contents) -> bool {
+        self.note_schemas(contents.schemas);
+        contents.entities.into_iter().all(|entity| {
+            let above = self.index.get(entity.parent).filter(|above| self.at(*above).depth < MAX_DEPTH);
+            let fits = above.is_some() && self.index.get(entity.id).is_none();
+            if fits {
+                self.insert(entity, Entity::NONE);
+                self.changes.reset();
+            }
+            fits
+        })
+    }
+
+    /// The same entities and selection, with no history. They share their pages until one is written.
+    pub fn copy(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            index: self.index.clone(),
+            names: names::Names::default(),
+            missing: self.missing.clone(),
+            columns: self.columns.clone(),
+            types: self.types.clone(),
+            unclaimed_schemas: self.unclaimed_schemas.clone(),
+            is_copy: true,
+            history: history::History::default(),
+            selection: self.selection.clone(),
+            changes: changes::ChangeLog::default(),
+        }
     }
 
     pub fn types(&self) -> &Arc<Types> {
@@ -75,37 +122,40 @@ impl Document {
     }
 
     pub fn count(&self) -> usize {
-        self.index.len() - 1
+        self.nodes.count
     }
 
     pub fn exists(&self, entity: Entity) -> bool {
-        entity != Entity::NONE && self.index.contains_key(&entity)
+        entity != Entity::NONE && self.index.get(entity).is_some()
+    }
+
+    pub fn slot_of(&self, entity: Entity) -> Option<Slot> {
+        self.index.get(entity.some()?)
+    }
+
+    /// An entity's slot. Fails unless it exists.
+    pub fn locate(&self, entity: Entity) -> Result<Slot> {
+        self.slot_of(entity).ok_or_else(|| failure!("the scene has no entity {entity}"))
     }
 
     /// Fails unless the entity exists.
     pub fn check(&self, entity: Entity) -> Result<()> {
-        if self.exists(entity) { Ok(()) } else { Err(failure!("the scene has no entity {entity}")) }
-    }
-
-    /// Every reference to an entity or asset that is set, with the entity and component that hold it.
-    pub fn references(&self) -> impl Iterator<Item = (Entity, &'static str, Value)> {
-        let rows = self.descendants(Entity::NONE).flat_map(|entity| self.rows(entity).map(move |row| (entity, row)));
-        rows.filter(|(_, row)| !row.layout.is_derived()).flat_map(|(entity, row)| {
-            let mut found = Vec::new();
-            Value::Struct(row.fields(true)).visit_mut(&mut |value| match value {
-                Value::Entity(target) if *target != Entity::NONE => {
-                    found.push((entity, row.layout.name, value.clone()))
-                }
-                Value::Asset(asset) if !asset.is_empty() => found.push((entity, row.layout.name, value.clone())),
-                _ => {}
-            });
-            found
-        })
+        self.locate(entity).map(drop)
     }
 
     /// The fingerprint of the schema that a type's values follow, if that is known.
     pub fn fingerprint<'a>(&'a self, layout: &'a Layout) -> Option<&'a str> {
         layout.fingerprint.as_deref().or_else(|| self.unclaimed_schemas.get(layout.name).map(String::as_str))
+    }
+
+    /// Notes the schemas under which some incoming unclaimed values were written.
+    pub fn note_schemas(&mut self, schemas: BTreeMap<String, String>) {
+        for (name, fingerprint) in schemas {
+            let known = self.unclaimed_schemas.entry(name).or_insert_with(|| fingerprint.clone());
+            if *known != fingerprint {
+                *known = MIXED_SCHEMAS.into();
+            }
+        }
     }
 }
 

@@ -3,18 +3,24 @@
 //! They name entities by UUID and types by name, and are checked before they get here.
 
 use super::Document;
-use super::row::Row;
+use super::pages::Slot;
+use super::row::{Row, RowView};
 use super::tree::Node;
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Name};
 
 /// An entity outside any document.
+#[derive(Clone, Default)]
 pub struct Snapshot {
     pub id: Entity,
     pub name: Name,
     pub parent: Entity,
     pub active: bool,
     pub rows: Vec<Row>,
+    /// For a derived entity, the saved ancestor whose plugin made it.
+    pub owner: Entity,
+    /// The derived entity below `parent` that it belongs under, while that is missing.
+    pub inside: Entity,
 }
 
 pub enum Op {
@@ -36,35 +42,52 @@ pub enum Op {
 }
 
 impl Document {
-    /// An entity without its derived components.
+    /// An entity without its components of derived types.
     pub fn snapshot(&self, id: Entity) -> Snapshot {
-        let Node { name, parent, active, .. } = self.node(id);
-        let rows = self.rows(id).filter(|row| !row.layout.is_derived()).collect();
-        Snapshot { id, name: name.clone(), parent: *parent, active: *active, rows }
+        self.snapshot_at(self.slot(id))
     }
 
-    pub(super) fn insert(&mut self, Snapshot { id, name, parent, active, rows }: Snapshot, before: Entity) {
-        let stored = self.world.spawn(Node::new(id, name, active)).id();
-        self.index.insert(id, stored);
-        self.link(id, parent, before);
+    pub(super) fn snapshot_at(&self, slot: Slot) -> Snapshot {
+        let &Node { id, ref name, parent, active, owner, .. } = self.at(slot);
+        let views = self.views_at(slot).filter(|row| !row.layout.is_derived());
+        let mut rows = Vec::with_capacity(views.clone().count());
+        rows.extend(views.map(RowView::to_row));
+        Snapshot { id, name: name.clone(), parent, active, rows, owner, inside: self.inside(id) }
+    }
+
+    pub(super) fn insert(&mut self, mut entity: Snapshot, before: Entity) {
+        let above = self.slot(entity.parent);
+        // A derived entity is an ordinary one anywhere but below its owner.
+        if entity.owner != Entity::NONE && entity.owner != self.at(above).owner.some().unwrap_or(entity.parent) {
+            entity.make_ordinary();
+        }
+        let Snapshot { id, name, active, rows, owner, inside, .. } = entity;
+        let slot = self.occupy(Node { id, name: name.clone(), active, owner, ..Node::default() });
+        self.names.note(&name, slot, 1);
+        self.link(slot, above, self.slot(before));
+        self.lodge(id, inside);
         self.changes.push(ChangeKind::CREATED, id, "");
         for row in rows {
             self.changes.push(ChangeKind::COMPONENT_ADDED, id, row.layout.name);
-            self.put(id, row);
+            self.put(slot, row);
         }
     }
 
     fn delete(&mut self, top: Entity) -> Op {
-        let entities: Vec<Snapshot> = self.subtree(top).map(|entity| self.snapshot(entity)).collect();
-        let before = self.node(top).next;
-        self.unlink(top);
-        for &Snapshot { id, .. } in entities.iter().rev() {
+        let (slots, before): (Vec<Slot>, _) = (self.slots(top).collect(), self.next(top));
+        let entities = slots.iter().map(|slot| self.snapshot_at(*slot)).collect();
+        self.unlink(slots[0]);
+        for slot in slots.into_iter().rev() {
+            let Node { id, name, .. } = self.vacate(slot);
+            self.names.note(&name, slot, -1);
             self.drop_from_selection(id);
-            for name in self.rows(id).map(|row| row.layout.name).collect::<Vec<_>>() {
-                self.changes.push(ChangeKind::COMPONENT_REMOVED, id, name);
+            self.lodge(id, Entity::NONE);
+            for (name, column) in &mut self.columns {
+                if column.take(slot).is_some() {
+                    self.changes.push(ChangeKind::COMPONENT_REMOVED, id, name);
+                }
             }
             self.changes.push(ChangeKind::DELETED, id, "");
-            self.world.despawn(self.index.remove(&id).expect("it was just visited"));
         }
         Op::Insert { entities, before }
     }
@@ -78,30 +101,49 @@ impl Document {
             }
             Op::Delete(entity) => self.delete(entity),
             Op::Rename(entity, name) => {
+                let slot = self.slot(entity);
                 self.changes.push(ChangeKind::RENAMED, entity, "");
-                Op::Rename(entity, std::mem::replace(&mut self.node_mut(entity).name, name))
+                self.names.note(&name, slot, 1);
+                let old = std::mem::replace(&mut self.at_mut(slot).name, name);
+                self.names.note(&old, slot, -1);
+                Op::Rename(entity, old)
             }
             Op::Activate(entity, active) => {
+                let slot = self.slot(entity);
                 self.changes.push(ChangeKind::ACTIVE, entity, "");
-                Op::Activate(entity, std::mem::replace(&mut self.node_mut(entity).active, active))
+                let old = std::mem::replace(&mut self.at_mut(slot).active, active);
+                self.inherit(slot);
+                Op::Activate(entity, old)
             }
             Op::Place { entity, parent, before } => {
-                let inverse = Op::Place { entity, parent: self.node(entity).parent, before: self.node(entity).next };
-                self.unlink(entity);
-                self.link(entity, parent, before);
+                let (slot, inside) = (self.slot(entity), self.inside(entity));
+                let inverse = Op::Place {
+                    entity,
+                    parent: inside.some().unwrap_or(self.at(slot).parent),
+                    before: self.next(entity),
+                };
+                let (parent, inside) = self.nearest_parent(parent);
+                self.unlink(slot);
+                self.link(slot, self.slot(parent), self.slot(before));
+                self.lodge(entity, inside);
                 self.changes.push(ChangeKind::MOVED, entity, "");
                 inverse
             }
             Op::Set(entity, name, row) => {
-                let old = if row.is_some() { self.row(entity, name) } else { self.take(entity, name) };
+                let (slot, column) = (self.slot(entity), self.columns.get_mut(name));
+                let old = match row {
+                    Some(_) => column.and_then(|column| column.get(slot)).map(RowView::to_row),
+                    None => column.and_then(|column| column.take(slot)),
+                };
                 let kind = match (&old, &row) {
+                    (None, None) => return Op::Set(entity, name, None),
                     (_, None) => ChangeKind::COMPONENT_REMOVED,
                     (None, _) => ChangeKind::COMPONENT_ADDED,
                     _ => ChangeKind::COMPONENT_CHANGED,
                 };
                 self.changes.push(kind, entity, name);
                 if let Some(row) = row {
-                    self.put(entity, row);
+                    self.put(slot, row);
                 }
                 Op::Set(entity, name, old)
             }

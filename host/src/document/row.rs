@@ -4,8 +4,9 @@
 use super::fit::{self, Fitted, Mode, Remnant};
 use mortise_value::records::ComponentInfo;
 use mortise_value::{Entity, Field, Name, Type, Value};
+use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// How the values of one component type are stored.
 pub struct Layout {
@@ -14,24 +15,55 @@ pub struct Layout {
     pub info: Option<ComponentInfo>,
     pub fingerprint: Option<String>,
     /// For each field, where it lies among the inline bytes, which are laid out as `#[repr(C)]`.
-    offsets: Vec<Option<usize>>,
-    pub(super) inline: std::alloc::Layout,
+    pub offsets: Vec<Option<usize>>,
+    /// How many inline bytes a row has.
+    pub stride: usize,
     latest: Mutex<Option<Arc<Rest>>>,
 }
 
-#[derive(PartialEq, Default)]
-pub(super) struct Rest {
-    fields: Vec<Value>,
-    unclaimed: Vec<(Name, Value)>,
+/// The fields that have no fixed size, in their schema's order, and the unclaimed values.
+#[derive(Default)]
+pub struct Rest {
+    pub(super) fields: Vec<Value>,
+    pub(super) unclaimed: Vec<(Name, Value)>,
+    /// The fields as systems read them.
+    encoded: OnceLock<Vec<u8>>,
+}
+
+impl PartialEq for Rest {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other) || (self.fields == other.fields && self.unclaimed == other.unclaimed)
+    }
+}
+
+impl Rest {
+    pub(super) fn encoded(&self, layout: &Layout) -> &[u8] {
+        self.encoded.get_or_init(|| {
+            let boxed = layout.fields().iter().zip(&layout.offsets).filter(|(_, offset)| offset.is_none());
+            let names = boxed.map(|(field, _)| field.name.as_str());
+            mortise_value::encode(&Value::fields(names.zip(self.fields.iter().cloned())))
+        })
+    }
 }
 
 #[derive(Clone)]
 pub struct Row {
     pub layout: Arc<Layout>,
-    /// In words, so that it is aligned for any field.
-    pub(super) inline: Box<[u64]>,
+    pub(super) inline: SmallVec<[u64; 5]>,
     pub(super) rest: Option<Arc<Rest>>,
     pub enabled: bool,
+    /// A plugin makes it from other data, so scene files leave it out.
+    pub derived: bool,
+}
+
+/// A row where it lies.
+#[derive(Clone, Copy)]
+pub struct RowView<'a> {
+    pub layout: &'a Arc<Layout>,
+    pub inline: &'a [u8],
+    pub(super) rest: Option<&'a Arc<Rest>>,
+    pub enabled: bool,
+    pub derived: bool,
 }
 
 /// Type names are few, and plugins are promised that they live as long as the process.
@@ -46,7 +78,7 @@ fn intern(name: &str) -> &'static str {
 }
 
 /// The size and alignment of a fixed-size type.
-fn inline_layout(ty: &Type) -> Option<std::alloc::Layout> {
+pub(super) fn inline_layout(ty: &Type) -> Option<std::alloc::Layout> {
     let (size, align) = match *ty {
         Type::Bool => (1, 1),
         Type::Int { bits: bits @ (8 | 16 | 32 | 64), .. } => (usize::from(bits / 8), usize::from(bits / 8)),
@@ -75,7 +107,7 @@ impl Layout {
             info,
             fingerprint,
             offsets,
-            inline: inline.pad_to_align(),
+            stride: inline.pad_to_align().size(),
             latest: Mutex::default(),
         })
     }
@@ -97,26 +129,39 @@ impl Layout {
         Ok(self.row(fitted))
     }
 
+    /// A row whose inline bytes `fill` writes.
+    pub fn plain_row(self: &Arc<Self>, fill: impl FnOnce(&mut [u8])) -> Row {
+        let mut inline: SmallVec<_> = smallvec![0; self.stride.div_ceil(8)];
+        fill(&mut bytemuck::cast_slice_mut(&mut inline)[..self.stride]);
+        Row { layout: self.clone(), inline, rest: None, enabled: true, derived: false }
+    }
+
     pub(super) fn row(self: &Arc<Self>, Fitted { values, unclaimed }: Fitted) -> Row {
-        let mut inline = vec![0u64; self.inline.size().div_ceil(8)].into_boxed_slice();
-        let mut rest = Rest { fields: Vec::new(), unclaimed };
-        for ((value, offset), field) in values.into_iter().zip(&self.offsets).zip(self.fields()) {
-            match offset {
-                Some(offset) => pack(&value, &field.ty, &mut bytemuck::cast_slice_mut(&mut inline)[*offset..]),
-                None => rest.fields.push(value),
+        let mut fields = Vec::new();
+        let row = self.plain_row(|inline| {
+            for ((value, offset), field) in values.into_iter().zip(&self.offsets).zip(self.fields()) {
+                match offset {
+                    Some(offset) => pack(&value, &field.ty, &mut inline[*offset..]),
+                    None => fields.push(value),
+                }
             }
-        }
-        let rest = (rest != Rest::default()).then(|| {
+        });
+        Row { rest: self.share(fields, unclaimed), ..row }
+    }
+
+    /// A rest, which is the latest one again if that is equal.
+    pub(super) fn share(&self, fields: Vec<Value>, unclaimed: Vec<(Name, Value)>) -> Option<Arc<Rest>> {
+        let rest = Rest { fields, unclaimed, encoded: OnceLock::new() };
+        (rest != Rest::default()).then(|| {
             let mut latest = self.latest.lock().expect("nothing panics under this lock");
             let shared = latest.take().filter(|latest| **latest == rest).unwrap_or_else(|| Arc::new(rest));
             latest.insert(shared).clone()
-        });
-        Row { layout: self.clone(), inline, rest, enabled: true }
+        })
     }
 }
 
 /// Writes a value that has been fitted to `ty`.
-fn pack(value: &Value, ty: &Type, out: &mut [u8]) {
+pub(super) fn pack(value: &Value, ty: &Type, out: &mut [u8]) {
     let mut put = |bytes: &[u8]| out[..bytes.len()].copy_from_slice(bytes);
     match (value, ty) {
         (Value::Bool(flag), _) => put(&[u8::from(*flag)]),
@@ -131,7 +176,7 @@ fn pack(value: &Value, ty: &Type, out: &mut [u8]) {
     }
 }
 
-fn unpack(ty: &Type, bytes: &[u8]) -> Value {
+pub fn unpack(ty: &Type, bytes: &[u8]) -> Value {
     fn first<const N: usize>(bytes: &[u8]) -> [u8; N] {
         *bytes.first_chunk().expect("the layout has room for each field")
     }
@@ -154,31 +199,32 @@ fn unpack(ty: &Type, bytes: &[u8]) -> Value {
     }
 }
 
-impl Row {
-    fn values(&self) -> impl Iterator<Item = (&Field, Value)> {
-        let mut boxed = self.rest.iter().flat_map(|rest| &rest.fields);
+impl<'a> RowView<'a> {
+    pub fn to_row(self) -> Row {
+        let row = self.layout.plain_row(|inline| inline.copy_from_slice(self.inline));
+        Row { rest: self.rest.cloned(), enabled: self.enabled, derived: self.derived, ..row }
+    }
+
+    fn values(self) -> impl Iterator<Item = (&'a Field, Value)> {
+        let mut boxed = self.rest.into_iter().flat_map(|rest| &rest.fields);
         self.layout.fields().iter().zip(&self.layout.offsets).map(move |(field, offset)| match offset {
-            Some(offset) => (field, unpack(&field.ty, &bytemuck::cast_slice(&self.inline)[*offset..])),
+            Some(offset) => (field, unpack(&field.ty, &self.inline[*offset..])),
             None => (field, boxed.next().cloned().unwrap_or_default()),
         })
     }
 
     /// The claimed fields, as a struct.
-    pub fn value(&self) -> Value {
+    pub fn value(self) -> Value {
         Value::fields(self.values().map(|(field, value)| (field.name.as_str(), value)))
     }
 
     /// The unclaimed values, under the keys that a file gives them.
-    pub fn unclaimed(&self) -> &[(Name, Value)] {
-        self.rest.as_ref().map_or(&[], |rest| &rest.unclaimed)
-    }
-
-    pub fn remnants(&self) -> impl Iterator<Item = (&Name, Remnant)> {
-        self.unclaimed().iter().map(|(key, value)| (key, Remnant::read(key, value.clone())))
+    pub fn unclaimed(self) -> &'a [(Name, Value)] {
+        self.rest.map_or(&[], |rest| &rest.unclaimed)
     }
 
     /// The claimed fields and then the unclaimed values; with `saved`, only those that a file holds.
-    pub fn fields(&self, saved: bool) -> Vec<(Name, Value)> {
+    pub fn fields(self, saved: bool) -> Vec<(Name, Value)> {
         let claimed = self.values().filter(|(field, _)| !(saved && field.hints.not_saved));
         claimed
             .map(|(field, value)| (field.name.as_str().into(), value))
@@ -186,15 +232,98 @@ impl Row {
             .collect()
     }
 
-    /// This row with its claimed and unclaimed values changed, each within its type.
-    pub(super) fn edited(&self, edit: impl FnOnce(&mut Fitted)) -> Self {
-        let mut fitted =
-            Fitted { values: self.values().map(|(_, value)| value).collect(), unclaimed: self.unclaimed().to_vec() };
-        edit(&mut fitted);
-        Self { enabled: self.enabled, ..self.layout.row(fitted) }
+    /// Whether every value is inline.
+    pub fn is_plain(self) -> bool {
+        self.rest.is_none()
     }
 
-    pub(super) fn same_as(&self, other: &Self) -> bool {
+    /// Whether they are one type's, and their values are the same to the bit and in the same place.
+    pub fn is_copy_of(self, other: Self) -> bool {
+        Arc::ptr_eq(self.layout, other.layout)
+            && self.rest.map(Arc::as_ptr) == other.rest.map(Arc::as_ptr)
+            && self.inline == other.inline
+    }
+
+    pub(super) fn same_as(self, other: RowView<'_>) -> bool {
         self.enabled == other.enabled && self.inline == other.inline && self.rest == other.rest
+    }
+
+    /// Whether any value in it is wanted. Of the inline ones, only references to entities are tried.
+    pub(super) fn holds(self, mut wanted: impl FnMut(&Value) -> bool) -> bool {
+        let mut inline = self.layout.fields().iter().zip(&self.layout.offsets).filter_map(|(field, offset)| {
+            offset.filter(|_| field.ty == Type::Entity).map(|offset| unpack(&field.ty, &self.inline[offset..]))
+        });
+        let boxed = self.rest.into_iter().flat_map(|rest| &rest.fields);
+        let mut found = inline.any(|value| wanted(&value));
+        for value in boxed.chain(self.unclaimed().iter().map(|(_, value)| value)) {
+            value.visit(&mut |value| found = found || wanted(value));
+        }
+        found
+    }
+}
+
+impl Row {
+    pub fn view(&self) -> RowView<'_> {
+        let Self { layout, inline, rest, enabled, derived } = self;
+        let inline = &bytemuck::cast_slice(inline)[..layout.stride];
+        RowView { layout, inline, rest: rest.as_ref(), enabled: *enabled, derived: *derived }
+    }
+
+    /// The claimed fields, as a struct.
+    pub fn value(&self) -> Value {
+        self.view().value()
+    }
+
+    pub fn unclaimed(&self) -> &[(Name, Value)] {
+        self.view().unclaimed()
+    }
+
+    pub fn remnants(&self) -> impl Iterator<Item = (&Name, Remnant)> {
+        self.unclaimed().iter().map(|(key, value)| (key, Remnant::read(key, value.clone())))
+    }
+
+    pub fn fields(&self, saved: bool) -> Vec<(Name, Value)> {
+        self.view().fields(saved)
+    }
+
+    /// This row with its claimed and unclaimed values changed, each within its type.
+    pub(super) fn edited(&self, edit: impl FnOnce(&mut Fitted)) -> Self {
+        let values = self.view().values().map(|(_, value)| value).collect();
+        let mut fitted = Fitted { values, unclaimed: self.unclaimed().to_vec() };
+        edit(&mut fitted);
+        Self { enabled: self.enabled, derived: self.derived, ..self.layout.row(fitted) }
+    }
+
+    /// This row with some vectors or numbers changed, if that is all that `fields` has and each is
+    /// valid as it stands. It is the common write, and needs none of [`fit`]'s work.
+    pub(super) fn with_plain(&self, fields: &Value) -> Option<Self> {
+        let (Value::Struct(fields), Some(_)) = (fields, &self.layout.info) else { return None };
+        let mut row = self.clone();
+        for (position, (name, value)) in fields.iter().enumerate() {
+            let index = self.layout.fields().iter().position(|field| field.name == name.as_str())?;
+            let numbers = match self.layout.fields()[index].ty {
+                Type::F32 => std::slice::from_ref(value),
+                Type::Vector(length) => value.items().filter(|items| items.len() == usize::from(length))?,
+                Type::Color => value.items().filter(|items| items.len() == 4)?,
+                _ => return None,
+            };
+            let target = &mut bytemuck::cast_slice_mut::<_, f32>(&mut row.inline)[self.layout.offsets[index]? / 4..];
+            for (target, number) in target.iter_mut().zip(numbers) {
+                *target = Some(number.as_f64()? as f32).filter(|number| number.is_finite())?;
+            }
+            fields[..position].iter().all(|(earlier, _)| earlier != name).then_some(())?;
+        }
+        Some(row)
+    }
+
+    /// About how many bytes it keeps alive outside itself, with what it shares divided up.
+    pub(super) fn weight(&self) -> usize {
+        let spilled = if self.inline.spilled() { self.layout.stride } else { 0 };
+        let Some(rest) = self.rest.as_ref().filter(|rest| Arc::strong_count(rest) < 64) else { return spilled };
+        let mut bytes = size_of::<Rest>();
+        for value in rest.fields.iter().chain(rest.unclaimed.iter().map(|(_, value)| value)) {
+            value.visit(&mut |value| bytes += size_of::<Value>() + value.as_str().map_or(0, str::len));
+        }
+        spilled + bytes / Arc::strong_count(rest)
     }
 }

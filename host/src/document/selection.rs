@@ -6,7 +6,7 @@ use mortise_value::Entity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Each entity with its turn, so that taking one out does not shift the others.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Selection {
     turns: FxHashMap<Entity, u64>,
     next_turn: u64,
@@ -18,6 +18,10 @@ impl Document {
             self.selection.turns.iter().map(|(entity, turn)| (*turn, *entity)).collect();
         selected.sort_unstable_by_key(|(turn, _)| *turn);
         selected.into_iter().map(|(_, entity)| entity).collect()
+    }
+
+    pub fn selection_count(&self) -> usize {
+        self.selection.turns.len()
     }
 
     pub fn is_selected(&self, entity: Entity) -> bool {
@@ -39,7 +43,7 @@ impl Document {
     }
 
     pub fn drop_from_selection(&mut self, entity: Entity) {
-        if self.selection.turns.remove(&entity).is_some() {
+        if !self.selection.turns.is_empty() && self.selection.turns.remove(&entity).is_some() {
             self.changes.push(ChangeKind::DESELECTED, entity, "");
             if self.selection.turns.is_empty() {
                 self.selection.turns = FxHashMap::default();

@@ -1,93 +1,232 @@
 //! The hierarchy. Siblings are a linked list, so a move costs the same among a million as among two,
-//! and nothing here recurses, so depth is no limit.
+//! and nothing here recurses.
 
 use super::Document;
-use bevy_ecs::component::Component;
+use super::pages::{Mask, PAGE, Slot, split};
 use mortise_value::{Entity, Name};
+use std::sync::Arc;
 
-/// An entity's identity and links. A missing link is [`Entity::NONE`].
-#[derive(Component)]
+/// How many ancestors an entity may have. Some work is done for each ancestor of each entity.
+pub const MAX_DEPTH: u32 = 10_000;
+
+/// The slot of the roots' invisible parent. As any link but a parent, it means that there is none.
+pub(super) const TOP: Slot = 0;
+
+/// An entity's identity and place.
+#[derive(Clone, Default)]
 pub struct Node {
     pub id: Entity,
     pub name: Name,
     pub active: bool,
     pub parent: Entity,
-    pub previous: Entity,
-    pub next: Entity,
-    pub first: Entity,
-    pub last: Entity,
+    /// For a derived entity, the saved ancestor whose plugin made it.
+    pub owner: Entity,
     pub children: u32,
+    /// One for a root.
+    pub depth: u32,
+    pub(super) above: Slot,
+    pub(super) previous: Slot,
+    pub(super) next: Slot,
+    pub(super) first: Slot,
+    pub(super) last: Slot,
 }
 
-impl Node {
-    pub(super) fn new(id: Entity, name: Name, active: bool) -> Self {
-        let none = Entity::NONE;
-        Self { id, name, active, parent: none, previous: none, next: none, first: none, last: none, children: 0 }
+#[derive(Clone)]
+pub(super) struct Nodes {
+    pub pages: Vec<Arc<Vec<Node>>>,
+    /// The entities that are active and have only active ancestors.
+    pub awake: Vec<Mask>,
+    /// The first vacant slot; each links to the next.
+    vacant: Slot,
+    pub count: usize,
+}
+
+impl Default for Nodes {
+    fn default() -> Self {
+        let top = Node { active: true, ..Node::default() };
+        Self { pages: vec![Arc::new(vec![top])], awake: vec![Mask::default()], vacant: TOP, count: 0 }
     }
+}
+
+fn linked(slot: Slot) -> Option<Slot> {
+    (slot != TOP).then_some(slot)
 }
 
 impl Document {
-    /// The node of an entity that exists, or of the scene's root.
-    pub fn node(&self, entity: Entity) -> &Node {
-        self.world.get(self.index[&entity]).expect("every entity has a node")
+    pub fn at(&self, slot: Slot) -> &Node {
+        let (page, row) = split(slot);
+        &self.nodes.pages[page][row]
     }
 
-    pub(super) fn node_mut(&mut self, entity: Entity) -> &mut Node {
-        self.world.get_mut::<Node>(self.index[&entity]).expect("every entity has a node").into_inner()
+    pub(super) fn at_mut(&mut self, slot: Slot) -> &mut Node {
+        let (page, row) = split(slot);
+        &mut Arc::make_mut(&mut self.nodes.pages[page])[row]
+    }
+
+    /// The slot of an entity that exists, or of the scene's top for [`Entity::NONE`].
+    pub fn slot(&self, entity: Entity) -> Slot {
+        self.index.get(entity).expect("it was checked that the entity exists")
+    }
+
+    pub fn node(&self, entity: Entity) -> &Node {
+        self.at(self.slot(entity))
+    }
+
+    /// The parent of the entity in a slot; for a root, a blank node.
+    pub fn parent_at(&self, slot: Slot) -> &Node {
+        self.at(self.at(slot).above)
+    }
+
+    /// The sibling before an entity, or [`Entity::NONE`].
+    pub fn previous(&self, entity: Entity) -> Entity {
+        self.at(self.node(entity).previous).id
+    }
+
+    /// The sibling after an entity, or [`Entity::NONE`].
+    pub fn next(&self, entity: Entity) -> Entity {
+        self.at(self.node(entity).next).id
+    }
+
+    /// The entity in a slot, as the `scene` table describes it.
+    pub fn place_of(&self, slot: Slot) -> mortise_plugin_api::scene::Node {
+        let node = self.at(slot);
+        mortise_plugin_api::scene::Node {
+            parent: node.parent.0,
+            previous: self.at(node.previous).id.0,
+            next: self.at(node.next).id.0,
+            first: self.at(node.first).id.0,
+            owner: node.owner.0,
+            children: node.children,
+            depth: node.depth,
+            active: node.active,
+            active_in_scene: self.is_awake(slot),
+        }
+    }
+
+    fn is_awake(&self, slot: Slot) -> bool {
+        let (page, row) = split(slot);
+        slot == TOP || self.nodes.awake[page].has(row)
     }
 
     pub fn children(&self, parent: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(self.node(parent).first.some(), |child| self.node(*child).next.some())
+        let slots = std::iter::successors(linked(self.node(parent).first), |child| linked(self.at(*child).next));
+        slots.map(|slot| self.at(slot).id)
     }
 
     /// The entity, its parent, and so on.
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(entity.some(), |entity| self.node(*entity).parent.some())
+        let slots = std::iter::successors(linked(self.slot(entity)), |slot| linked(self.at(*slot).above));
+        slots.map(|slot| self.at(slot).id)
     }
 
-    /// Everything below `top`, in hierarchy order.
-    pub fn descendants(&self, top: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(self.node(top).first.some(), move |&entity| {
-            let onward = || self.lineage(entity).take_while(|up| *up != top).find_map(|up| self.node(up).next.some());
-            self.node(entity).first.some().or_else(onward)
-        })
+    /// The slot that follows in hierarchy order, unless that is outside the subtree of `top`.
+    fn onward(&self, mut slot: Slot, top: Slot) -> Option<Slot> {
+        if let Some(child) = linked(self.at(slot).first) {
+            return Some(child);
+        }
+        while slot != top && self.at(slot).next == TOP {
+            slot = self.at(slot).above;
+        }
+        (slot != top).then(|| self.at(slot).next)
+    }
+
+    /// The slots of an entity and everything below it, in hierarchy order.
+    pub fn slots(&self, top: Entity) -> impl Iterator<Item = Slot> {
+        let top = self.slot(top);
+        std::iter::successors(Some(top), move |slot| self.onward(*slot, top))
     }
 
     /// The entity and everything below it, in hierarchy order.
     pub fn subtree(&self, top: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::once(top).chain(self.descendants(top))
+        self.slots(top).map(|slot| self.at(slot).id)
+    }
+
+    /// Everything below `top`, in hierarchy order.
+    pub fn descendants(&self, top: Entity) -> impl Iterator<Item = Entity> {
+        self.subtree(top).skip(1)
     }
 
     /// Those of the entities that have no ancestor among them, each once, in the order given.
     pub fn outermost(&self, entities: &[Entity]) -> Vec<Entity> {
-        let given: indexmap::IndexSet<Entity, rustc_hash::FxBuildHasher> = entities.iter().copied().collect();
-        given.iter().copied().filter(|entity| !self.lineage(*entity).skip(1).any(|up| given.contains(&up))).collect()
+        let slots: Vec<Slot> = entities.iter().map(|entity| self.slot(*entity)).collect();
+        // Whether a slot is given or has an ancestor that is. Each is worked out once.
+        let mut covered: rustc_hash::FxHashMap<Slot, bool> = slots.iter().map(|slot| (*slot, true)).collect();
+        covered.insert(TOP, false);
+        let mut taken = rustc_hash::FxHashSet::default();
+        let is_outermost = |slot: &Slot| {
+            let ancestors = || std::iter::successors(Some(self.at(*slot).above), |up| Some(self.at(*up).above));
+            let (distance, inner) =
+                ancestors().enumerate().find_map(|(at, up)| Some((at, *covered.get(&up)?))).expect("the top is known");
+            covered.extend(ancestors().take(distance).map(|up| (up, inner)));
+            !inner && taken.insert(*slot)
+        };
+        slots.into_iter().filter(is_outermost).map(|slot| self.at(slot).id).collect()
     }
 
-    pub(super) fn link(&mut self, entity: Entity, parent: Entity, before: Entity) {
-        let previous = before.some().map_or(self.node(parent).last, |before| self.node(before).previous);
-        let node = self.node_mut(entity);
-        (node.parent, node.previous, node.next) = (parent, previous, before);
-        self.join(parent, previous, entity);
-        self.join(parent, entity, before);
-        self.node_mut(parent).children += 1;
+    /// Gives a node a slot. It is then linked.
+    pub(super) fn occupy(&mut self, node: Node) -> Slot {
+        let id = node.id;
+        let slot = if let Some(slot) = linked(self.nodes.vacant) {
+            self.nodes.vacant = std::mem::replace(self.at_mut(slot), node).next;
+            slot
+        } else {
+            let slot = self.nodes.count + 1;
+            if slot.is_multiple_of(PAGE) {
+                self.nodes.pages.push(Arc::new(Vec::with_capacity(PAGE)));
+                self.nodes.awake.push(Mask::default());
+            }
+            Arc::make_mut(&mut self.nodes.pages[slot / PAGE]).push(node);
+            slot as Slot
+        };
+        self.nodes.count += 1;
+        self.index.insert(id, slot);
+        slot
     }
 
-    pub(super) fn unlink(&mut self, entity: Entity) {
-        let &Node { parent, previous, next, .. } = self.node(entity);
-        self.join(parent, previous, next);
-        self.node_mut(parent).children -= 1;
+    pub(super) fn vacate(&mut self, slot: Slot) -> Node {
+        let vacancy = Node { next: std::mem::replace(&mut self.nodes.vacant, slot), ..Node::default() };
+        let (node, (page, row)) = (std::mem::replace(self.at_mut(slot), vacancy), split(slot));
+        self.nodes.awake[page].set(row, false);
+        self.nodes.count -= 1;
+        self.index.remove(node.id);
+        node
     }
 
-    /// Makes two children of `parent` neighbours. Either may be none, for an end of the list.
-    fn join(&mut self, parent: Entity, left: Entity, right: Entity) {
-        match left.some() {
-            Some(left) => self.node_mut(left).next = right,
-            None => self.node_mut(parent).first = right,
-        }
-        match right.some() {
-            Some(right) => self.node_mut(right).previous = left,
-            None => self.node_mut(parent).last = left,
+    pub(super) fn link(&mut self, slot: Slot, above: Slot, next: Slot) {
+        let previous = if next == TOP { self.at(above).last } else { self.at(next).previous };
+        let parent = self.at(above).id;
+        let node = self.at_mut(slot);
+        (node.parent, node.above) = (parent, above);
+        self.join(above, previous, slot);
+        self.join(above, slot, next);
+        self.at_mut(above).children += 1;
+        self.inherit(slot);
+    }
+
+    pub(super) fn unlink(&mut self, slot: Slot) {
+        let &Node { above, previous, next, .. } = self.at(slot);
+        self.join(above, previous, next);
+        self.at_mut(above).children -= 1;
+    }
+
+    /// Makes two children of `above` neighbours. Either may be none, for an end of the list.
+    fn join(&mut self, above: Slot, left: Slot, right: Slot) {
+        *if left == TOP { &mut self.at_mut(above).first } else { &mut self.at_mut(left).next } = right;
+        *if right == TOP { &mut self.at_mut(above).last } else { &mut self.at_mut(right).previous } = left;
+    }
+
+    /// Brings the depth and wakefulness of a subtree up to date, if its top's have changed.
+    pub(super) fn inherit(&mut self, top: Slot) {
+        let mut next = Some(top);
+        while let Some(slot) = next {
+            let (node, (page, row)) = (self.at(slot), split(slot));
+            let (depth, awake) = (self.at(node.above).depth + 1, node.active && self.is_awake(node.above));
+            if slot == top && (depth, awake) == (node.depth, self.is_awake(slot)) {
+                return;
+            }
+            self.at_mut(slot).depth = depth;
+            self.nodes.awake[page].set(row, awake);
+            next = self.onward(slot, top);
         }
     }
 }

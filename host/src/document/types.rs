@@ -9,7 +9,11 @@ use std::fmt::Write;
 use std::sync::Arc;
 
 #[derive(Default)]
-pub struct Types(BTreeMap<&'static str, Arc<Layout>>);
+pub struct Types {
+    layouts: BTreeMap<&'static str, Arc<Layout>>,
+    /// The defaults of the components that every entity has.
+    essentials: Vec<Row>,
+}
 
 impl Types {
     /// These types. One that has not changed keeps its layout, so that nothing of it migrates.
@@ -18,21 +22,22 @@ impl Types {
             Some(same) if same.info.as_ref() == Some(&info) => same.clone(),
             _ => Layout::new(&info.name.clone(), Some(info)),
         };
-        Self(infos.map(layout).map(|layout| (layout.name, layout)).collect())
+        let layouts: BTreeMap<_, _> = infos.map(layout).map(|layout| (layout.name, layout)).collect();
+        let essential = layouts.values().filter(|layout| layout.info.as_ref().is_some_and(|info| info.essential));
+        Self { essentials: essential.filter_map(|layout| layout.read(Vec::new(), Mode::Write).ok()).collect(), layouts }
     }
 
     pub fn get(&self, name: &str) -> Option<&Arc<Layout>> {
-        self.0.get(name)
+        self.layouts.get(name)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&Arc<Layout>, &ComponentInfo)> {
-        self.0.values().filter_map(|layout| Some((layout, layout.info.as_ref()?)))
+        self.layouts.values().filter_map(|layout| Some((layout, layout.info.as_ref()?)))
     }
 
     /// The defaults of the components that every entity has, or of those that are `wanted`.
     pub fn essential_rows(&self, wanted: impl Fn(&Layout) -> bool) -> impl Iterator<Item = Row> {
-        let essential = self.iter().filter(move |(layout, info)| info.essential && wanted(layout));
-        essential.filter_map(|(layout, _)| layout.read(Vec::new(), Mode::Write).ok())
+        self.essentials.iter().filter(move |row| wanted(&row.layout)).cloned()
     }
 
     /// The type that claims data stored under this name: its own, or one of its earlier names.
@@ -47,7 +52,7 @@ impl Types {
             return Ok(layout);
         }
         let short = |layout: &&Arc<Layout>| layout.name.rsplit_once('.').is_some_and(|(_, short)| short == name);
-        match self.0.values().filter(short).collect::<Vec<_>>()[..] {
+        match self.layouts.values().filter(short).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
             [] => bail!("no loaded plugin has a component type {name:?}"),
             [first, second, ..] => bail!("{name:?} could be {} or {}: use the whole name", first.name, second.name),

@@ -94,6 +94,8 @@ impl Editor {
                 let summary = self.log_panic(&owner.id, &String::from_utf8_lossy(&out));
                 owner.stopped.borrow_mut().get_or_insert_with(|| summary.clone());
                 self.registry.borrow_mut().generation += 1;
+                self.withdraw_derived(&owner.id);
+                self.end_copies_of(&owner.id);
                 bail!("plugin {:?} {summary}", owner.id)
             }
             _ => Err(Error::new(String::from_utf8_lossy(&out))),

@@ -2,13 +2,15 @@
 
 use super::Editor;
 use super::log::WARNING;
-use crate::document::{Contents, Document, Types};
+use crate::document::{Document, Types};
 use crate::files::project::SCENE_SUFFIX;
-use crate::files::{self, scene_reader, scene_writer};
+use crate::files::scene_writer::{self, Form};
+use crate::files::{self, Progress, scene_reader};
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::point;
-use mortise_value::{Data, Entity, Result, bail, encode, failure};
+use mortise_value::{Data, Result, bail, encode, failure};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -27,6 +29,8 @@ pub struct Documents {
     /// In the order of their tabs. There is always one.
     pub tabs: Vec<DocumentId>,
     active: DocumentId,
+    /// The play copy that stands in for a tab, and the plugin that began it.
+    pub(super) copies: BTreeMap<DocumentId, (DocumentId, String)>,
     pub types: Arc<Types>,
 }
 
@@ -41,6 +45,17 @@ impl Documents {
 
     pub fn get_mut(&mut self, id: DocumentId) -> Result<&mut Open> {
         self.open.get_mut(key(id)).ok_or_else(|| failure!("that scene is no longer open"))
+    }
+
+    /// Opens a document that has neither a file nor a tab.
+    pub(super) fn insert(&mut self, document: Document) -> DocumentId {
+        DocumentId(self.open.insert(Open { document, path: None }).data().as_ffi())
+    }
+
+    pub(super) fn drop_copy(&mut self, tab: DocumentId) {
+        if let Some((copy, _)) = self.copies.remove(&tab) {
+            self.open.remove(key(copy));
+        }
     }
 
     pub fn each_mut(&mut self) -> impl Iterator<Item = &mut Document> {
@@ -58,8 +73,8 @@ impl Open {
 }
 
 impl Editor {
-    /// The document that the user is editing.
-    pub fn active(&self) -> DocumentId {
+    /// The document whose tab is in front.
+    pub fn active_tab(&self) -> DocumentId {
         self.documents.borrow().active
     }
 
@@ -71,29 +86,33 @@ impl Editor {
         work(&self.documents.borrow().get(id)?.document)
     }
 
+    /// Changes a document outside any transaction.
+    pub(crate) fn write<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> T) -> Result<T> {
+        let lent = |_| failure!("a scene cannot be edited while a system runs over it: leave that to its `Later`");
+        Ok(work(&mut self.documents.try_borrow_mut().map_err(lent)?.get_mut(id)?.document))
+    }
+
     pub(super) fn if_open(&self, id: DocumentId, work: impl FnOnce(&mut Document)) {
-        if let Ok(open) = self.documents.borrow_mut().get_mut(id) {
-            work(&mut open.document);
-        }
+        self.write(id, work).ok();
     }
 
     pub fn path(&self, id: DocumentId) -> Option<PathBuf> {
-        self.documents.borrow().get(id).ok()?.path.clone()
+        self.documents.borrow().get(self.original(id)).ok()?.path.clone()
     }
 
     pub fn is_modified(&self, id: DocumentId) -> bool {
-        self.read(id, |document| Ok(document.is_modified())).unwrap_or(false)
+        self.read(self.original(id), |document| Ok(document.is_modified())).unwrap_or(false)
     }
 
     pub fn activate(&self, id: DocumentId) {
         self.finish_gesture();
-        self.documents.borrow_mut().active = id;
+        let tab = self.original(id);
+        self.documents.borrow_mut().active = tab;
         self.log.repaint();
     }
 
-    fn add_tab(&self, contents: Contents, path: Option<PathBuf>) -> DocumentId {
+    fn add_tab(&self, document: Document, path: Option<PathBuf>) -> DocumentId {
         let mut documents = self.documents.borrow_mut();
-        let document = Document::with_contents(documents.types.clone(), contents);
         let id = DocumentId(documents.open.insert(Open { document, path }).data().as_ffi());
         documents.tabs.push(id);
         drop(documents);
@@ -103,11 +122,13 @@ impl Editor {
     }
 
     pub fn new_scene(&self) -> DocumentId {
-        self.add_tab(Contents::default(), None)
+        let types = self.documents.borrow().types.clone();
+        self.add_tab(Document::new(types), None)
     }
 
     /// Closes a document, unsaved edits and all.
     pub fn close(&self, id: DocumentId) {
+        let id = self.original(id);
         if self.tabs() == [id] {
             self.new_scene();
         }
@@ -115,26 +136,19 @@ impl Editor {
         let Some(position) = documents.tabs.iter().position(|tab| *tab == id) else { return };
         documents.tabs.remove(position);
         documents.open.remove(key(id));
+        documents.drop_copy(id);
         if documents.active == id {
             documents.active = documents.tabs[position.min(documents.tabs.len() - 1)];
         }
     }
 
-    pub(super) fn read_scene(&self, path: &Path) -> Result<Contents> {
-        scene_reader::read(&path.display().to_string(), &files::read_text(path)?, &self.documents.borrow().types)
+    pub(super) fn read_scene(&self, path: &Path) -> Result<Document> {
+        scene_reader::open(path, &self.documents.borrow().types, &Progress::default())
     }
 
     pub(super) fn open_tab(&self, path: &Path) -> Result<DocumentId> {
-        let contents = self.read_scene(path)?;
-        let mut unclaimed = std::collections::BTreeMap::new();
-        for (entity, row) in
-            contents.entities.iter().flat_map(|entity| entity.rows.iter().map(move |row| (entity, row)))
-        {
-            let fields = row.remnants().map(|(_, remnant)| format!("{}.{}", row.layout.name, remnant.path));
-            let names: Vec<String> =
-                if row.layout.info.is_some() { fields.collect() } else { vec![row.layout.name.into()] };
-            names.into_iter().for_each(|name| _ = unclaimed.entry(name).or_insert(&entity.name));
-        }
+        let document = self.read_scene(path)?;
+        let unclaimed = document.unclaimed();
         // A plugin that is being built may yet claim it.
         if !unclaimed.is_empty() && self.builds().is_empty() {
             let examples = unclaimed.iter().take(MAX_EXAMPLES).map(|(name, entity)| format!("{name} of {entity:?}"));
@@ -146,13 +160,13 @@ impl Editor {
                 format_args!("{}: no loaded plugin claims {examples}; such data is kept as it is", path.display()),
             );
         }
-        Ok(self.add_tab(contents, Some(std::path::absolute(path)?)))
+        Ok(self.add_tab(document, Some(std::path::absolute(path)?)))
     }
 
     /// Opens a scene in place of the active one, whose unsaved edits are dropped. If the file cannot
     /// be read, nothing changes.
     pub fn open_instead(&self, path: &Path) -> Result<()> {
-        let old = self.active();
+        let old = self.active_tab();
         self.open_tab(path).map(|_| self.close(old))
     }
 
@@ -162,7 +176,7 @@ impl Editor {
             self.activate(tab);
             return Ok(());
         }
-        let active = self.active();
+        let active = self.active_tab();
         let blank =
             self.path(active).is_none() && self.read(active, |document| Ok(document.history().steps.is_empty()))?;
         if blank { self.open_instead(path) } else { self.open_tab(path).map(drop) }
@@ -182,6 +196,7 @@ impl Editor {
 
     /// Saves a document to its file, or to this one, which then becomes its file.
     pub fn save(&self, id: DocumentId, path: Option<&Path>) -> Result<()> {
+        let id = self.original(id);
         let Some(path) = path.map(Path::to_owned).or_else(|| self.path(id)) else {
             bail!("this scene has no file yet: give a path to save it to");
         };
@@ -191,7 +206,7 @@ impl Editor {
         let named_as_scene = files::file_name(&path).ends_with(SCENE_SUFFIX) || self.tab_of(&path) == Some(id);
         if !named_as_scene
             && path.metadata().is_ok_and(|file| file.len() > 0)
-            && !self.read_scene(&path).is_ok_and(|old| !old.entities.is_empty())
+            && !self.read_scene(&path).is_ok_and(|old| old.count() > 0)
         {
             bail!("{} is not a scene, and is left as it is: choose a name that ends in {SCENE_SUFFIX}", path.display());
         }
@@ -203,12 +218,16 @@ impl Editor {
         files::write(&path, self.scene_text(id)?)?;
         let mut documents = self.documents.borrow_mut();
         let open = documents.get_mut(id)?;
-        open.path = Some(std::path::absolute(path)?);
+        let path = open.path.insert(std::path::absolute(path)?).to_string_lossy().into_owned();
         open.document.mark_saved();
+        drop(documents);
+        self.call_all(point::SAVED, &(id.0, path));
         Ok(())
     }
 }
 
 pub(super) fn whole_text(document: &Document) -> String {
-    scene_writer::write(document, &document.children(Entity::NONE).collect::<Vec<_>>())
+    let mut bytes = Vec::new();
+    scene_writer::stream(document, Form::Saved, &mut bytes, &Progress::default()).expect("memory takes any text");
+    String::from_utf8(bytes).expect("a scene is text")
 }

@@ -27,6 +27,9 @@ impl Editor {
         self.add_function("document.asset_root", |editor, (scene,): (Option<String>,)| {
             editor.asset_root(scene.map(PathBuf::from).or_else(|| editor.path(editor.active())))
         });
+        self.add_function("document.distinct_assets", |editor, (id,): (u64,)| {
+            editor.read(DocumentId(id), |document| Ok(document.assets()))
+        });
         self.add_function("document.assets", |editor, (id,): (u64,)| {
             let asset =
                 |(entity, _, value)| if let Value::Asset(asset) = value { Some((entity, *asset)) } else { None };

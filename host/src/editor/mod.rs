@@ -6,6 +6,8 @@
 mod assets;
 mod calls;
 mod commands;
+mod copies;
+mod deriving;
 mod desktop;
 mod documents;
 mod file_commands;
@@ -44,6 +46,8 @@ pub struct Editor {
     callers: RefCell<Vec<calls::Caller>>,
     transactions: transactions::Transactions,
     desktop: desktop::Desktop,
+    /// The plugins that have derived entities.
+    derivers: RefCell<std::collections::BTreeSet<String>>,
     /// Commands that wait for the callback that asked for them to return.
     later: RefCell<Vec<String>>,
     /// The first log entry that listeners have not been told of.
@@ -69,6 +73,7 @@ impl Editor {
             callers: RefCell::default(),
             transactions: transactions::Transactions::default(),
             desktop: desktop::Desktop::default(),
+            derivers: RefCell::default(),
             later: RefCell::default(),
             log_cursor: Cell::default(),
         });
@@ -76,6 +81,8 @@ impl Editor {
         editor.read_settings();
         editor.register_commands();
         editor.register_file_commands();
+        editor.register_copy_commands();
+        editor.register_deriving_commands();
         editor.load_selected_plugins();
         Ok(editor)
     }

@@ -25,6 +25,7 @@ impl Editor {
         } else {
             files::write(&project.start_scene(), whole_text(&Document::new(Default::default())))?;
         }
+        self.call_all(mortise_value::records::point::NEW_PROJECT, &(project.folder.to_string_lossy().into_owned(),));
         self.trust(&project.folder)
     }
 
@@ -100,7 +101,7 @@ impl Editor {
         let (mut count, mut rewritten) = (0, Vec::new());
         // Every file is read before any is written, so that a broken one changes nothing.
         for path in scenes.into_iter().filter(|path| self.tab_of(path).is_none()) {
-            let mut document = Document::with_contents(self.documents.borrow().types.clone(), self.read_scene(&path)?);
+            let mut document = self.read_scene(&path)?;
             let discarded = discard(&mut document)?;
             count += discarded;
             rewritten.extend((discarded > 0).then(|| (path, whole_text(&document))));

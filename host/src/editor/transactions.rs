@@ -5,6 +5,7 @@ use crate::document::Document;
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::point;
 use mortise_value::{Data, Entity, Result, Value, bail, encode};
+use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 
 /// Listeners that keep answering each other's edits are cut off after this many rounds.
@@ -13,7 +14,7 @@ const MAX_ROUNDS: usize = 16;
 struct Open {
     label: String,
     /// Each document that it has touched, and where its edits there begin.
-    marks: Vec<(DocumentId, usize)>,
+    marks: SmallVec<[(DocumentId, usize); 2]>,
 }
 
 #[derive(Default)]
@@ -32,7 +33,7 @@ impl Editor {
     }
 
     pub(crate) fn begin(&self, label: &str) {
-        self.transactions.open.borrow_mut().push(Open { label: label.into(), marks: Vec::new() });
+        self.transactions.open.borrow_mut().push(Open { label: label.into(), marks: SmallVec::new() });
     }
 
     /// Closes a transaction that the running plugin opened.
@@ -85,12 +86,12 @@ impl Editor {
     /// Changes a document, all or nothing.
     pub fn edit<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
         self.transaction("", || {
-            let mut documents = self.documents.borrow_mut();
-            let document = &mut documents.get_mut(id)?.document;
-            if let Some(open) = self.transactions.open.borrow_mut().last_mut() {
-                open.marks.push((id, document.mark()));
-            }
-            work(document)
+            self.write(id, |document| {
+                if let Some(open) = self.transactions.open.borrow_mut().last_mut() {
+                    open.marks.push((id, document.mark()));
+                }
+                work(document)
+            })?
         })
     }
 
@@ -122,7 +123,8 @@ impl Editor {
         if self.transactions.telling.replace(true) {
             return;
         }
-        let (listeners, documents) = (self.extensions(point::LISTENER), self.documents.borrow().tabs.clone());
+        let (listeners, mut documents) = (self.extensions(point::LISTENER), self.tabs());
+        documents.extend(self.documents.borrow().copies.values().map(|(copy, _)| *copy));
         let round = || {
             let mut told = false;
             for listener in
@@ -158,7 +160,7 @@ impl Editor {
 
     /// Moves through the history outside any transaction. Listeners may then write only derived data.
     fn replay<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        let outcome = work(&mut self.documents.borrow_mut().get_mut(id)?.document)?;
+        let outcome = self.write(id, work)??;
         self.if_open(id, |document| document.set_replaying(true));
         self.settle();
         self.if_open(id, |document| document.set_replaying(false));

@@ -1,12 +1,20 @@
 //! What Mortise keeps on disk. The file types here stay apart from the runtime's.
 
+pub mod claim;
+mod git;
 pub mod home;
+mod pipeline;
+mod plain_rows;
+mod progress;
 pub mod project;
 pub mod records;
+mod scene_blocks;
 pub mod scene_reader;
 pub mod scene_writer;
 mod syntax;
 pub mod values;
+
+pub use progress::Progress;
 
 use mortise_value::{Error, Result, failure};
 use std::io::Write;

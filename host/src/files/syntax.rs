@@ -4,6 +4,7 @@
 //! unclaimed data must be written back just as it was read.
 
 use mortise_value::{AssetRef, Error, Name, Result, Value, failure};
+use std::borrow::Cow;
 use std::fmt::Display;
 
 /// Below the limit of the encoding that carries values to plugins.
@@ -39,13 +40,19 @@ impl<'a> Parser<'a> {
             _ if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| self.rest().starts_with(marker)) => {
                 "this is a merge conflict marker: resolve the conflict first".into()
             }
+            _ if self.rest().starts_with("/*") => "this comment is never closed".into(),
             Some(found) => format!("expected {what}, but found {found:?}"),
         };
         self.error_at(self.at, cause)
     }
 
-    fn rest(&self) -> &'a str {
+    pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
+    }
+
+    /// Passes over some bytes that the caller has read from [`Parser::rest`].
+    pub fn skip(&mut self, length: usize) {
+        self.at += length;
     }
 
     fn take_while(&mut self, wanted: impl Fn(char) -> bool) -> &'a str {
@@ -57,26 +64,40 @@ impl<'a> Parser<'a> {
 
     /// Skips white space and comments, and gives the offset of what follows.
     pub fn offset(&mut self) -> usize {
+        let bytes = self.text.as_bytes();
+        while bytes.get(self.at).is_some_and(|byte| matches!(byte, b' ' | b'\n')) {
+            self.at += if bytes[self.at..].starts_with(b"    ") { 4 } else { 1 };
+        }
+        if bytes.get(self.at).is_some_and(|byte| byte.is_ascii_graphic() && *byte != b'/') {
+            self.at
+        } else {
+            self.past_comments()
+        }
+    }
+
+    #[inline(never)]
+    fn past_comments(&mut self) -> usize {
         loop {
             self.take_while(char::is_whitespace);
             if self.rest().starts_with("//") {
                 self.take_while(|letter| letter != '\n');
-            } else if self.rest().starts_with("/*") {
-                self.block_comment();
+            } else if let Some(length) = self.rest().starts_with("/*").then(|| self.block_comment()).flatten() {
+                self.at += length;
             } else {
                 return self.at;
             }
         }
     }
 
-    fn block_comment(&mut self) {
-        let (bytes, mut open) = (self.text.as_bytes(), 0);
-        while self.at < bytes.len() {
-            match bytes[self.at..] {
-                [b'/', b'*', ..] => (open, self.at) = (open + 1, self.at + 2),
-                [b'*', b'/', ..] if open == 1 => return self.at += 2,
-                [b'*', b'/', ..] => (open, self.at) = (open - 1, self.at + 2),
-                _ => self.at += 1,
+    /// The length of the comment that begins here, if it ends.
+    fn block_comment(&self) -> Option<usize> {
+        let (bytes, mut open, mut at) = (self.rest().as_bytes(), 0, 0);
+        loop {
+            match bytes.get(at..)? {
+                [b'/', b'*', ..] => (open, at) = (open + 1, at + 2),
+                [b'*', b'/', ..] if open == 1 => return Some(at + 2),
+                [b'*', b'/', ..] => (open, at) = (open - 1, at + 2),
+                _ => at += 1,
             }
         }
     }
@@ -86,14 +107,18 @@ impl<'a> Parser<'a> {
         self.rest().chars().next()
     }
 
-    fn eat(&mut self, token: char) -> bool {
-        let found = self.peek() == Some(token);
+    pub fn eat(&mut self, token: char) -> bool {
+        let found = self.text.as_bytes().get(self.offset()) == Some(&(token as u8));
         self.at += usize::from(found);
         found
     }
 
     pub fn expect(&mut self, token: char) -> Result<()> {
         if self.eat(token) { Ok(()) } else { Err(self.expected(&format!("{token:?}"))) }
+    }
+
+    pub fn is_done(&mut self) -> bool {
+        self.offset() == self.text.len()
     }
 
     pub fn end(&mut self) -> Result<()> {
@@ -133,12 +158,17 @@ impl<'a> Parser<'a> {
         if self.identifier().is_some() && self.peek() != Some('(') {
             self.at = start;
         }
-        let mut seen = std::collections::BTreeSet::new();
+        // Most structs have few fields, and those need no set.
+        let (mut few, mut more) = (smallvec::SmallVec::<[&str; 8]>::new(), std::collections::BTreeSet::new());
         self.sequence(['(', ')'], |parser| {
             let offset = parser.offset();
             let (name, _) = parser.identifier().ok_or_else(|| parser.expected("a field's name"))?;
-            if !seen.insert(name) {
+            let is_full = few.len() == few.inline_size();
+            if few.contains(&name) || (is_full && !more.insert(name)) {
                 return Err(parser.error_at(offset, format_args!("the field {name} is given twice")));
+            }
+            if !is_full {
+                few.push(name);
             }
             parser.expect(':')?;
             field(parser, name, offset)
@@ -149,6 +179,21 @@ impl<'a> Parser<'a> {
     pub fn read<T: mortise_value::Data>(&mut self, name: &str) -> Result<T> {
         let offset = self.offset();
         T::from_value(self.value()?).map_err(|error| self.error_at(offset, format_args!("{name} {error}")))
+    }
+
+    /// The next value, if it is a text in double quotes with no escape.
+    pub fn simple_text(&mut self) -> Option<&'a str> {
+        self.offset();
+        let inner = self.rest().strip_prefix('"')?;
+        let length =
+            inner.bytes().position(|byte| byte == b'"' || byte == b'\\').filter(|at| inner.as_bytes()[*at] == b'"')?;
+        self.at += length + 2;
+        Some(&inner[..length])
+    }
+
+    /// The next value, which is a text.
+    pub fn text(&mut self, name: &str) -> Result<Cow<'a, str>> {
+        self.simple_text().map_or_else(|| self.read::<String>(name).map(Cow::Owned), |text| Ok(text.into()))
     }
 
     /// The value of a `format` field that begins at `offset`, which must be one that this editor reads.

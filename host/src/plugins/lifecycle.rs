@@ -40,6 +40,20 @@ impl Editor {
         problems.into_iter().for_each(|problem| self.log.error("plugins", problem));
     }
 
+    /// Fails if a library that was asked for by path has been refused. The log has said why.
+    pub(crate) fn check_named_plugins(&self) -> Result<()> {
+        // One may be waiting for a plugin that is still being built.
+        let is_fine = |entry: &mut Entry| entry.problem.is_empty() || entry.waiting.is_some();
+        let is_settled = self.builds().is_empty();
+        for path in &self.plugins.selection.libraries {
+            let id = self.library_id(&std::path::absolute(path)?).unwrap_or_default();
+            if self.entry(&id, |entry| if is_settled { entry.problem.is_empty() } else { is_fine(entry) }) != Ok(true) {
+                bail!("--plugin {} was refused", path.display());
+            }
+        }
+        Ok(())
+    }
+
     /// Loads a library, in place of any plugin with its id, and gives that id.
     pub fn load_plugin(&self, path: &Path) -> Result<String> {
         let id = self.offer(path)?;
@@ -204,6 +218,10 @@ impl Editor {
             return;
         };
         old.iter().for_each(|old| self.gpu.revoke(old.owner.serial));
+        if version.is_none() {
+            self.withdraw_derived(id);
+            self.end_copies_of(id);
+        }
         self.registry.borrow_mut().rebuild(self.plugins.extensions().into_iter());
         let migrated = self.adopt_types();
         if old.is_some() || !migrated.is_empty() {
@@ -225,7 +243,7 @@ impl Editor {
     }
 
     /// Carries every document over to the schemas that are registered now.
-    fn adopt_types(&self) -> Vec<String> {
+    pub(super) fn adopt_types(&self) -> Vec<String> {
         let components = self.extensions(point::COMPONENT);
         let mut documents = self.documents.borrow_mut();
         let types = Arc::new(documents.types.succeeding(components.iter().map(|component| component.info())));

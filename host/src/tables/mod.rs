@@ -2,6 +2,7 @@
 //! wrong handle is an error, and none lets a panic cross into the plugin.
 
 mod assets;
+mod columns;
 mod gpu;
 mod log;
 mod registry;
@@ -55,11 +56,12 @@ fn offer<T: PrefixTypeTrait<PrefixRef: Table>>(table: T) -> Offered {
     }
 }
 
-static TABLES: LazyLock<[Offered; 11]> = LazyLock::new(|| {
+static TABLES: LazyLock<[Offered; 12]> = LazyLock::new(|| {
     [
         offer(registry::TABLE),
         offer(registry::HISTORY),
         offer(scene::TABLE),
+        offer(columns::TABLE),
         offer(selection::TABLE),
         offer(assets::TABLE),
         offer(log::TABLE),

@@ -64,17 +64,7 @@ extern "C" fn count(id: DocumentId) -> u64 {
 }
 
 extern "C" fn node(id: DocumentId, &entity: &EntityId, out: &mut Node) -> Status {
-    read(id, |document| {
-        let node = document.check(Entity(entity)).map(|()| document.node(Entity(entity)))?;
-        *out = Node {
-            parent: node.parent.0,
-            previous: node.previous.0,
-            next: node.next.0,
-            children: node.children,
-            active: node.active,
-        };
-        Ok(())
-    })
+    read(id, |document| document.locate(Entity(entity)).map(|slot| *out = document.place_of(slot)))
 }
 
 extern "C" fn name(id: DocumentId, &entity: &EntityId, mut out: Sink<'_, u8>) -> Status {
@@ -93,8 +83,10 @@ extern "C" fn children(id: DocumentId, &parent: &EntityId, deep: bool, out: Sink
 
 extern "C" fn find(id: DocumentId, name: RStr<'_>, out: &mut EntityId) -> Status {
     read(id, |document| {
-        let found = document.descendants(Entity::NONE).find(|entity| document.node(*entity).name == name.as_str());
-        found.map(|entity| *out = entity.0).ok_or_else(|| failure!("the scene has no entity named {name:?}"))
+        document
+            .find(&name)
+            .map(|entity| *out = entity.0)
+            .ok_or_else(|| failure!("the scene has no entity named {name:?}"))
     })
 }
 
@@ -190,7 +182,8 @@ extern "C" fn discard(id: DocumentId, &entity: &EntityId, component: RStr<'_>, k
 
 extern "C" fn copy(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sink<'_, u8>) -> Status {
     read(id, |document| {
-        out.write(scene_writer::write(document, &document.outermost(existing(document, entities)?)).as_bytes());
+        let roots = document.outermost(existing(document, entities)?);
+        out.write(scene_writer::text(document, &roots, scene_writer::Form::Whole).as_bytes());
         Ok(())
     })
 }

@@ -6,7 +6,7 @@ use mortise_plugin_api::selection::{SelectMode, SelectionTable};
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
 use mortise_value::{Entity, bail};
 
-pub const TABLE: SelectionTable = SelectionTable { get, contains, select };
+pub const TABLE: SelectionTable = SelectionTable { get, contains, select, count };
 
 extern "C" fn get(id: DocumentId, out: Sink<'_, EntityId>) -> Status {
     read(id, |document| send(out, document.selection()))
@@ -27,4 +27,8 @@ extern "C" fn select(id: DocumentId, entities: RSlice<'_, EntityId>, mode: Selec
         }
         Ok(())
     })
+}
+
+extern "C" fn count(id: DocumentId) -> u64 {
+    attempt(|editor| editor.read(id, |document| Ok(document.selection_count() as u64))).unwrap_or(0)
 }

@@ -16,7 +16,7 @@ use mortise_value::records::{CommandInfo, point};
 const FIRST_MENUS: [&str; 3] = ["File", "Edit", "Create"];
 
 pub fn tab_title(editor: &Editor, id: DocumentId) -> String {
-    let title = editor.documents.borrow().get(id).map(|open| open.title()).unwrap_or_default();
+    let title = editor.documents.borrow().get(editor.original(id)).map(|open| open.title()).unwrap_or_default();
     if editor.is_modified(id) { title + " *" } else { title }
 }
 
@@ -36,8 +36,15 @@ impl Window {
         self.stage.editor.log.repaint();
     }
 
+    /// Tinted while a play copy stands in, since edits to that do not last.
+    fn bar_color(&self) -> egui::Color32 {
+        let (editor, canvas) = (&self.stage.editor, &self.stage.canvas);
+        let tint = if editor.active() == editor.active_tab() { 0.0 } else { 0.35 };
+        canvas.color("window").lerp_to_gamma(canvas.color("accent"), tint)
+    }
+
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
-        let frame = Frame::new().fill(self.stage.canvas.color("window")).inner_margin(Margin::symmetric(8, 4));
+        let frame = Frame::new().fill(self.bar_color()).inner_margin(Margin::symmetric(8, 4));
         Panel::top("menu bar").frame(frame).show_separator_line(false).show(ui, |ui| {
             let style = ui.style().clone();
             egui::MenuBar::new().ui(ui, |ui| {
@@ -136,7 +143,7 @@ impl Window {
         let editor = &self.stage.editor;
         ui.spacing_mut().item_spacing.x = 0.0;
         for id in editor.tabs() {
-            let (title, active) = (tab_title(editor, id), id == editor.active());
+            let (title, active) = (tab_title(editor, id), id == editor.active_tab());
             let fill = self.stage.canvas.color(if active { "header" } else { "window" });
             Frame::new().fill(fill).corner_radius(4).inner_margin(Margin { right: 2, ..Margin::ZERO }).show(ui, |ui| {
                 let tab = ui.add(
@@ -166,7 +173,7 @@ impl Window {
     }
 
     pub(super) fn status_bar(&mut self, ui: &mut Ui) {
-        let frame = Frame::new().fill(self.stage.canvas.color("window")).inner_margin(Margin::symmetric(10, 1));
+        let frame = Frame::new().fill(self.bar_color()).inner_margin(Margin::symmetric(10, 1));
         Panel::bottom("status bar").frame(frame).exact_size(24.0).show_separator_line(false).show(ui, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let editor = &self.stage.editor;

@@ -122,7 +122,7 @@ impl Window {
     pub(super) fn serve(&mut self, context: &egui::Context, request: Request, given_up: &[DocumentId]) {
         let editor = self.stage.editor.clone();
         let dropped = match &request {
-            Request::CloseActive => return self.serve(context, Request::Close(editor.active()), given_up),
+            Request::CloseActive => return self.serve(context, Request::Close(editor.active_tab()), given_up),
             Request::Close(id) => vec![*id],
             Request::Open(path) if project_entered(&editor, path).is_none() => Vec::new(),
             Request::Open(_) | Request::NewProject(_) | Request::Quit => editor.tabs(),
@@ -155,13 +155,15 @@ impl Window {
             Request::NewProject(folder) => {
                 editor.create_project(&folder, false).and_then(|()| self.switch_project(&folder, None))?
             }
-            Request::Save if editor.path(editor.active()).is_some() => editor.save(editor.active(), None)?,
+            Request::Save if editor.path(editor.active_tab()).is_some() => editor.save(editor.active_tab(), None)?,
             Request::Save | Request::SaveAs => {
-                self.dialog =
-                    Some(Dialog::Files(FilePicker::new(&editor, Purpose::Save { scene: editor.active(), then: None })));
+                self.dialog = Some(Dialog::Files(FilePicker::new(
+                    &editor,
+                    Purpose::Save { scene: editor.active_tab(), then: None },
+                )));
             }
             Request::Close(id) => editor.close(id),
-            Request::CloseActive => editor.close(editor.active()),
+            Request::CloseActive => editor.close(editor.active_tab()),
             Request::Quit => {
                 self.closing = true;
                 context.send_viewport_cmd(ViewportCommand::Close);

@@ -17,6 +17,52 @@ pub trait Data: Sized + 'static {
     fn to_value(&self) -> Value;
     /// Reads it from a value.
     fn from_value(value: Value) -> Result<Self>;
+
+    /// For a type of fixed size, how many bytes it has in a column; the functions below get that many.
+    #[doc(hidden)]
+    const INLINE: usize = 0;
+    #[doc(hidden)]
+    fn read_inline(&mut self, _bytes: &[u8]) {}
+    #[doc(hidden)]
+    fn write_inline(&self, _bytes: &mut [u8]) {}
+    /// Whether writing it would change nothing.
+    #[doc(hidden)]
+    fn is_inline(&self, _bytes: &[u8]) -> bool {
+        true
+    }
+    #[doc(hidden)]
+    fn all_finite(&self) -> bool {
+        true
+    }
+}
+
+/// Defines the inline functions of [`Data`] for a type that is `$count` little-endian lanes.
+macro_rules! inline {
+    ([$lane:ty; $count:literal], |$this:ident| $split:expr, |$lanes:ident| $join:expr $(, $finite:path)?) => {
+        const INLINE: usize = size_of::<$lane>() * $count;
+        #[inline(always)]
+        fn read_inline(&mut self, bytes: &[u8]) {
+            let $lanes: [$lane; $count] = std::array::from_fn(|at| <$lane>::from_le_bytes(bytes.as_chunks().0[at]));
+            *self = $join;
+        }
+        #[inline(always)]
+        fn write_inline(&self, bytes: &mut [u8]) {
+            let ($this, chunks) = (*self, bytes.as_chunks_mut().0);
+            let lanes: [$lane; $count] = $split;
+            (0..$count).for_each(|at| chunks[at] = lanes[at].to_le_bytes());
+        }
+        #[inline(always)]
+        fn is_inline(&self, bytes: &[u8]) -> bool {
+            let ($this, chunks) = (*self, bytes.as_chunks().0);
+            let lanes: [$lane; $count] = $split;
+            (0..$count).all(|at| lanes[at].to_le_bytes() == chunks[at])
+        }
+        $(#[inline(always)]
+        fn all_finite(&self) -> bool {
+            let $this = *self;
+            $split.into_iter().all($finite)
+        })?
+    };
 }
 
 /// An sRGB colour with straight alpha; each channel runs from 0 to 1. The default is white.
@@ -131,8 +177,9 @@ fn items(value: Value) -> Result<impl Iterator<Item = Value>> {
 
 /// Implements [`Data`] from a schema, a conversion, and a reading that gives `None` on a misfit.
 macro_rules! simple {
-    ($($rust:ty: $ty:expr, $needed:expr, |$this:ident| $to:expr, |$value:ident| $from:expr;)*) => {$(
+    ($($rust:ty: $ty:expr, $needed:expr, |$this:ident| $to:expr, |$value:ident| $from:expr $(, inline $inline:tt)?;)*) => {$(
         impl Data for $rust {
+            $(inline! $inline;)?
             fn ty() -> Type {
                 $ty
             }
@@ -152,7 +199,8 @@ macro_rules! integers {
         $rust: Type::Int { bits: <$rust>::BITS as u8, signed: <$rust>::MIN != 0 },
         concat!("a whole number that fits ", stringify!($rust)),
         |number| Value::Int(*number as i128),
-        |value| value.as_int().and_then(|number| number.try_into().ok());
+        |value| value.as_int().and_then(|number| number.try_into().ok()),
+        inline([$rust; 1], |number| [number], |lanes| lanes[0]);
     })*};
 }
 integers!(i8, i16, i32, i64, u8, u16, u32, u64, usize);
@@ -173,16 +221,24 @@ fn tuple<const N: usize>(numbers: impl Into<[f32; N]>) -> Value {
 simple! {
     (): Type::Any, "nothing", |_unit| Value::None, |_value| Some(());
     bool: Type::Bool, "true or false", |flag| Value::Bool(*flag),
-        |value| if let Value::Bool(flag) = value { Some(flag) } else { None };
-    f32: Type::F32, "a number", |number| Value::F32(*number), |value| value.as_f64().map(|number| number as f32);
-    f64: Type::F64, "a number", |number| Value::F64(*number), |value| value.as_f64();
+        |value| if let Value::Bool(flag) = value { Some(flag) } else { None },
+        inline([u8; 1], |flag| [flag.into()], |lanes| lanes[0] != 0);
+    f32: Type::F32, "a number", |number| Value::F32(*number), |value| value.as_f64().map(|number| number as f32),
+        inline([f32; 1], |number| [number], |lanes| lanes[0], f32::is_finite);
+    f64: Type::F64, "a number", |number| Value::F64(*number), |value| value.as_f64(),
+        inline([f64; 1], |number| [number], |lanes| lanes[0], f64::is_finite);
     String: Type::Text, "a text", |text| Value::Text(text.clone()), |value| value.as_str().map(String::from);
-    Vec2: Type::Vector(2), "2 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec2::from_array);
-    Vec3: Type::Vector(3), "3 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec3::from_array);
-    Vec4: Type::Vector(4), "4 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec4::from_array);
-    Color: Type::Color, "4 numbers", |color| tuple(*color), |value| floats::<4>(&value).map(Color::from);
+    Vec2: Type::Vector(2), "2 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec2::from_array),
+        inline([f32; 2], |vector| vector.to_array(), |lanes| lanes.into(), f32::is_finite);
+    Vec3: Type::Vector(3), "3 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec3::from_array),
+        inline([f32; 3], |vector| vector.to_array(), |lanes| lanes.into(), f32::is_finite);
+    Vec4: Type::Vector(4), "4 numbers", |vector| tuple(*vector), |value| floats(&value).map(Vec4::from_array),
+        inline([f32; 4], |vector| vector.to_array(), |lanes| lanes.into(), f32::is_finite);
+    Color: Type::Color, "4 numbers", |color| tuple(*color), |value| floats::<4>(&value).map(Color::from),
+        inline([f32; 4], |color| <[f32; 4]>::from(color), |lanes| lanes.into(), f32::is_finite);
     Entity: Type::Entity, "an entity", |entity| Value::Entity(*entity),
-        |value| if let Value::Entity(entity) = value { Some(entity) } else { None };
+        |value| if let Value::Entity(entity) = value { Some(entity) } else { None },
+        inline([u128; 1], |entity| [u128::from_le_bytes(entity.0)], |lanes| Entity(lanes[0].to_le_bytes()));
     AssetRef: Type::Asset, "an asset", |asset| Value::Asset(Box::new(asset.clone())),
         |value| match &value {
             Value::Asset(asset) => Some(AssetRef::clone(asset)),

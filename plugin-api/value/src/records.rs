@@ -23,8 +23,12 @@ pub mod point {
     pub const REPARENT: &str = "reparent";
     /// Called with a document and a path before the one is saved to the other. A failure stops that.
     pub const SAVE: &str = "save";
+    /// Called with a document and a path once the one has been saved to the other.
+    pub const SAVED: &str = "saved";
     /// Called with the path of a file that the user dropped on the window, unless it is a scene.
     pub const FILE_DROP: &str = "file_drop";
+    /// Called with the folder of a project that has just been made.
+    pub const NEW_PROJECT: &str = "new_project";
     /// Called once the plugin has been swapped in.
     pub const LOAD: &str = "load";
     /// Called before the plugin is replaced or disabled, and when the editor closes.
@@ -75,6 +79,48 @@ record! {
         order: i32,
     }
 
+    /// How a component type lies in its column.
+    pub struct Storage {
+        /// The bytes from one row to the next.
+        stride: usize,
+        /// Its fields.
+        fields: Vec<Field>,
+        /// For each field, where it is in a row; none if it is in the rest.
+        offsets: Vec<Option<usize>>,
+    }
+
+    /// An entity as plain values.
+    pub struct EntityRecord {
+        /// Its id.
+        id: Entity,
+        /// Its name.
+        name: String,
+        /// [`Entity::NONE`] for a root.
+        parent: Entity,
+        /// Its own active flag.
+        active: bool,
+        /// For a derived entity, the saved ancestor that it was derived for.
+        owner: Entity,
+        /// The derived entity below `parent` that it belongs under, while that is missing.
+        inside: Entity,
+        /// Its components, without those of derived types.
+        components: Vec<ComponentRecord>,
+    }
+
+    /// A component as plain values.
+    pub struct ComponentRecord {
+        /// Its stored name.
+        name: String,
+        /// Whether it is switched on.
+        enabled: bool,
+        /// It was derived, so scene files leave it out.
+        derived: bool,
+        /// A struct of the fields that a file would hold, unclaimed ones too.
+        fields: Value,
+        /// If no plugin claims it, the fingerprint of the schema that it was written under.
+        schema: String,
+    }
+
     /// A component on an entity.
     pub struct Attached {
         /// Its stored name.
@@ -117,6 +163,8 @@ record! {
         parameters: Vec<Field>,
         /// No transaction is put around it, so each of its edits is an undo step.
         own_steps: bool,
+        /// A game's scripts may run it.
+        for_scripts: bool,
     }
 
     /// A panel.

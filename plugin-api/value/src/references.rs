@@ -15,6 +15,11 @@ unsafe impl bytemuck::Zeroable for Entity {}
 // SAFETY: as above.
 unsafe impl bytemuck::Pod for Entity {}
 
+/// An odd number that scatters even small ids, and its inverse modulo 2^128.
+const SPREAD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
+const GATHER: u128 = 0x2896_9101_c228_2353_2f07_eb1a_988d_4a1d;
+const _: () = assert!(SPREAD.wrapping_mul(GATHER) == 1);
+
 impl Entity {
     /// The id that no entity has.
     pub const NONE: Self = Self([0; 16]);
@@ -22,6 +27,23 @@ impl Entity {
     /// This id, unless it is [`Entity::NONE`].
     pub fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
+    }
+
+    /// The id of the entity that is derived for this one from a source's. It is the same every time,
+    /// so references to it last, and it is part of the file format: `owner + source * SPREAD`.
+    #[must_use]
+    pub fn derived(self, source: Self) -> Self {
+        Self(self.number().wrapping_add(source.number().wrapping_mul(SPREAD)).to_be_bytes())
+    }
+
+    /// The inverse of [`Entity::derived`]: the source's id for an entity derived for this one.
+    #[must_use]
+    pub fn source_of(self, derived: Self) -> Self {
+        Self(derived.number().wrapping_sub(self.number()).wrapping_mul(GATHER).to_be_bytes())
+    }
+
+    fn number(self) -> u128 {
+        u128::from_be_bytes(self.0)
     }
 }
 

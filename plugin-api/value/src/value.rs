@@ -90,6 +90,20 @@ impl Value {
     }
 
     /// Calls `visit` on this value and then on everything inside it.
+    pub fn visit(&self, visit: &mut impl FnMut(&Value)) {
+        visit(self);
+        match self {
+            Self::Some(inner) | Self::Variant(_, Some(inner)) => inner.visit(visit),
+            Self::List(items) | Self::Tuple(items) => items.iter().for_each(|item| item.visit(visit)),
+            Self::Struct(fields) => fields.iter().for_each(|(_, value)| value.visit(visit)),
+            Self::Map(entries) => {
+                entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| part.visit(visit))
+            }
+            _ => {}
+        }
+    }
+
+    /// [`Value::visit`], to change what it visits.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Value)) {
         visit(self);
         match self {

@@ -104,8 +104,7 @@ impl Library {
     /// The copies that a scene needs under another root, or under this one if its files are staged:
     /// each target, and its source.
     fn copies(&mut self, editor: &Editor, scene: Scene, root: &AssetRoot) -> Result<BTreeMap<PathBuf, PathBuf>> {
-        let references: BTreeSet<AssetRef> =
-            scene.asset_references()?.into_iter().map(|(_, asset)| asset).filter(assets::is_file).collect();
+        let references: BTreeSet<AssetRef> = scene.assets()?.into_iter().filter(assets::is_file).collect();
         let (mut waiting, mut copies): (Vec<_>, _) =
             (references.iter().map(|asset| self.written(asset)).collect(), BTreeMap::new());
         while let Some((file, spelled)) = waiting.pop() {

@@ -55,6 +55,32 @@ pub fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
+/// Lets a component be read from its column and written back, field by field.
+pub fn fielded(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let syn::Data::Struct(data) = &input.data else { return Ok(TokenStream::new()) };
+    let (mut visits, mut sizes) = (Vec::new(), Vec::new());
+    for syn::Field { ident, ty, attrs, .. } in &data.fields {
+        if options::of(attrs, "field", FIELD_OPTIONS)?.iter().all(|setting| setting.name != "skip") {
+            let (index, text) = (visits.len(), ident.as_ref().map(|name| name.unraw().to_string()));
+            visits.push(quote_spanned!(ty.span()=> __visitor.field::<#ty>(#index, #text, &mut self.#ident);));
+            sizes.push(quote_spanned!(ty.span()=> <#ty as ::mortise_sdk::Data>::INLINE));
+        }
+    }
+    let (name, count, skips) = (&input.ident, visits.len(), visits.len() < data.fields.len());
+    Ok(quote! {
+        // SAFETY: each field is visited once, by its position.
+        #[automatically_derived]
+        unsafe impl ::mortise_sdk::__private::Fielded for #name {
+            type Offsets = [usize; #count];
+            const NO_OFFSETS: Self::Offsets = [0; #count];
+            const PLAIN: bool = !#skips #(&& #sizes > 0)*;
+            const SKIPS: bool = #skips;
+            #[inline(always)]
+            fn visit(&mut self, __visitor: &mut impl ::mortise_sdk::__private::Visitor) { #(#visits)* }
+        }
+    })
+}
+
 /// What the fields of a struct or of a struct variant expand to. Each is bound to a local.
 struct Named {
     names: Vec<Ident>,

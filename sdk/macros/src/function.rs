@@ -21,16 +21,17 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
     if signature.asyncness.is_some() || signature.generics.type_params().next().is_some() {
         return Err(syn::Error::new(signature.ident.span(), "the editor cannot call an async or generic function"));
     }
+    let settings = options::parse(settings)?;
+    let kind = match kind {
+        "System" if settings.iter().any(|setting| setting.name == "editing") => "EditingSystem",
+        "System" => return crate::system::registration(&settings, function),
+        other => other,
+    };
     let kind = syn::Ident::new(kind, Span::call_site());
     let (mut describe, mut fetch, mut pass, mut finish) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     let (mut position, call, declaration) = (0usize, format_ident!("__call"), format_ident!("__declaration"));
     for (index, input) in signature.inputs.iter().enumerate() {
-        let FnArg::Typed(input) = input else {
-            return Err(syn::Error::new(
-                input.span(),
-                "the editor calls free functions; keep data in a #[derive(State)] struct",
-            ));
-        };
+        let input = typed(input)?;
         let (local, span) =
             (format_ident!("__parameter_{}", index, span = written_span(&input.ty)), written_span(&input.ty));
         if let Type::Reference(reference) = &*input.ty {
@@ -58,8 +59,7 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
         describe.push(quote_spanned!(ty.span()=> #output::describe(&mut #declaration);));
         quote_spanned!(ty.span()=> #output::deliver(#returned, #call)?;)
     });
-    let (name, doc, calls) =
-        (&signature.ident, options::doc(&function.attrs), options::calls(&options::parse(settings)?)?);
+    let (name, doc, calls) = (&signature.ident, options::doc(&function.attrs), options::calls(&settings)?);
     Ok(quote! {
         #[allow(unused_mut, clippy::let_unit_value)]
         const _: () = {
@@ -82,13 +82,18 @@ fn registration(kind: &str, settings: TokenStream, function: &ItemFn) -> syn::Re
     })
 }
 
+pub fn typed(input: &FnArg) -> syn::Result<&syn::PatType> {
+    let message = "the editor calls free functions; keep data in a #[derive(State)] struct";
+    if let FnArg::Typed(input) = input { Ok(input) } else { Err(syn::Error::new(input.span(), message)) }
+}
+
 /// Where a parameter's type is written, past any `&mut`.
-fn written_span(ty: &Type) -> Span {
+pub fn written_span(ty: &Type) -> Span {
     if let Type::Reference(reference) = ty { reference.elem.span() } else { ty.span() }
 }
 
 /// Whether the function returns a `Result`, and what it gives on success unless that is `()`.
-fn result(output: &ReturnType) -> (bool, Option<&Type>) {
+pub fn result(output: &ReturnType) -> (bool, Option<&Type>) {
     let ReturnType::Type(_, ty) = output else { return (false, None) };
     let last = if let Type::Path(path) = &**ty { path.path.segments.last() } else { None };
     let success = match last {

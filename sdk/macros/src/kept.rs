@@ -28,9 +28,10 @@ pub fn component(input: &DeriveInput) -> syn::Result<TokenStream> {
     };
     let register =
         naming.iter().all(|setting| setting.name != "view").then(|| quote!(::mortise_sdk::register_component!(#name);));
-    let data = implement_data(input)?;
+    let (data, fields) = (implement_data(input)?, data::fielded(input)?);
     Ok(quote! {
         #data
+        #fields
         impl ::mortise_sdk::Component for #name {
             fn name() -> &'static str { #stored_name }
             fn declaration() -> ::mortise_sdk::declare::ComponentType {

@@ -4,6 +4,7 @@ mod data;
 mod function;
 mod kept;
 mod options;
+mod system;
 
 use proc_macro::TokenStream;
 use syn::DeriveInput;
@@ -44,16 +45,26 @@ macro_rules! attributes {
 
 attributes! {
     command => Command,
+    component_menu => ComponentMenu,
     exporter => Exporter,
     field_editor => FieldEditor,
+    file_template => FileTemplate,
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
+    on_awake => OnAwake,
+    on_destroy => OnDestroy,
     on_file_drop => OnFileDrop,
     on_load => OnLoad,
+    on_new_project => OnNewProject,
+    on_play => OnPlay,
     on_reparent => OnReparent,
     on_save => OnSave,
+    on_saved => OnSaved,
+    on_start => OnStart,
+    on_stop => OnStop,
     on_unload => OnUnload,
+    on_update => OnUpdate,
     overlay => Overlay,
     panel => Panel,
     service => Service,

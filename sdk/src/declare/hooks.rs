@@ -20,6 +20,8 @@ plain_kinds! {
     /// `#[on_save]`: runs before a scene is written, which an error prevents. It takes the `Scene`,
     /// and the file as a `PathBuf`.
     OnSave => point::SAVE;
+    /// `#[on_saved]`: runs once a scene has been written. It takes what [`OnSave`] does.
+    OnSaved => point::SAVED;
     /// `#[on_file_drop]`: runs for each file that is dropped on the window. It takes a `PathBuf`.
     OnFileDrop => point::FILE_DROP;
 }
@@ -31,6 +33,18 @@ impl Argument<OnSave> for Scene {
 }
 
 impl Argument<OnSave> for PathBuf {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek::<String>(1).map(Self::from)
+    }
+}
+
+impl Argument<OnSaved> for Scene {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        call.peek(0)
+    }
+}
+
+impl Argument<OnSaved> for PathBuf {
     fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
         call.peek::<String>(1).map(Self::from)
     }
@@ -59,13 +73,20 @@ impl Argument<OnReparent> for Option<Entity> {
 ///
 /// It runs inside the transaction that caused the event, so its own edits join that undo step.
 /// After undo and redo it is told what they changed, and can then write only derived components.
-/// It does not hear its own plugin's log.
-pub struct Listener(String);
+/// It does not hear its own plugin's log, nor what systems write to a playing scene's columns.
+///
+/// With `#[listener(batch)]` it runs once for all that has happened, and takes `&Vec<Event>`.
+pub struct Listener(String, bool);
 
 impl Listener {
     #[doc(hidden)]
     pub fn new(function: &str, _doc: &str) -> Self {
-        Self(qualified(function))
+        Self(qualified(function), false)
+    }
+
+    options! {
+        /// It takes all the events at once.
+        batch() => |this| this.1 = true;
     }
 }
 
@@ -80,7 +101,7 @@ impl Kind for Listener {
         let (scene, cursor): (Option<Scene>, u64) = (call.take(0)?, call.take(1)?);
         call.subject = scene.unwrap_or_else(Scene::active).entity(Entity::NONE);
         let events = match scene {
-            Some(scene) => Changes::from_cursor(scene, cursor).read(scene),
+            Some(scene) => Changes::from_cursor(scene, cursor).read_with(scene, |_| false),
             None => {
                 let entries = LogReader::from_cursor(cursor).read().into_iter();
                 entries
@@ -89,6 +110,10 @@ impl Kind for Listener {
                     .collect()
             }
         };
+        if self.1 {
+            call.lent = Some(Box::new(events));
+            return function(call);
+        }
         events.into_iter().try_for_each(|event| {
             call.event = Some(event);
             function(call)
@@ -97,6 +122,8 @@ impl Kind for Listener {
 }
 
 provide!(Event, [Listener], |call| call.event.clone().ok_or_else(|| failure!("there is no event"))?);
+
+lend!(Vec<Event>, Listener);
 
 impl Argument<Listener> for Scene {
     fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {

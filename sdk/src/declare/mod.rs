@@ -68,8 +68,10 @@ macro_rules! options {
 }
 pub(crate) use options;
 
+mod additions;
 mod commands;
 mod component;
+mod editing;
 mod hooks;
 mod inspectors;
 mod panels;
@@ -77,14 +79,18 @@ mod panels;
 pub(crate) mod parameters;
 #[allow(missing_docs, reason = "only macros name its functions")]
 pub(crate) mod schema;
-mod systems;
+#[allow(missing_docs, reason = "only macros name some of these")]
+pub(crate) mod systems;
 
 pub use crate::assets::{Exporter, Importer};
+pub use crate::play::{OnAwake, OnDestroy, OnPlay, OnStart, OnStop, OnUpdate};
 pub use crate::spatial::{Overlay, Tool};
+pub use additions::{ComponentMenu, FileTemplate, OnNewProject};
 pub use commands::{Command, Service};
 pub use component::ComponentType;
-pub use hooks::{Listener, OnFileDrop, OnLoad, OnReparent, OnSave, OnUnload};
+pub use editing::EditingSystem;
+pub use hooks::{Listener, OnFileDrop, OnLoad, OnReparent, OnSave, OnSaved, OnUnload};
 pub use inspectors::{Editable, FieldEditor, FieldEditorInfo, Inspector, InspectorInfo};
 pub use panels::{Dock, Panel, Status, Toolbar};
 pub use schema::{FieldSchema, HoldsAssets, HoldsNumbers, HoldsText};
-pub use systems::{System, Time};
+pub use systems::{Later, System, SystemInfo, Time};

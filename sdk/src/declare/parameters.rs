@@ -14,6 +14,8 @@ pub struct Call {
     pub(crate) event: Option<Event>,
     /// What the kind lends to its function, and takes back afterward.
     pub(crate) lent: Option<Box<dyn std::any::Any>>,
+    /// What a system has left for later.
+    pub(crate) deferred: Vec<Box<super::systems::Deferred>>,
     pub(crate) reply: Value,
 }
 
@@ -24,7 +26,14 @@ impl Call {
             Value::None => Vec::new(),
             single => vec![single],
         };
-        Self { arguments, subject: Scene::default().entity(Entity::NONE), event: None, lent: None, reply: Value::None }
+        Self {
+            arguments,
+            subject: Scene::default().entity(Entity::NONE),
+            event: None,
+            lent: None,
+            deferred: Vec::new(),
+            reply: Value::None,
+        }
     }
 
     /// Takes an argument; one that was left out reads as [`Value::None`].

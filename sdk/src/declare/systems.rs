@@ -1,10 +1,11 @@
-//! Declares systems: functions that run for each entity that has some components.
+//! Declares systems: functions that run for each entity that has some components, while it plays.
 
-use super::parameters::{Call, Function, HasSubject, Kind, Output, Param};
+use super::parameters::{Call, Function, Kind, Param};
 use crate::component::qualified;
-use crate::records::point;
-use crate::{Changes, Component, Entity, EntityRef, Event, Result, Scene, Value, bail, record};
-use std::collections::BTreeSet;
+use crate::runtime::columns::{Entered, Lease, Query, Row, Span};
+use crate::{Component, Data, Editor, Entity, EntityRef, Error, Result, Scene, Value, bail, record};
+use mortise_plugin_api::columns::Access;
+use std::sync::Mutex;
 
 record! {
     /// The clock of a playing scene.
@@ -14,102 +15,275 @@ record! {
         /// Seconds since play began.
         elapsed: f64,
     }
+
+    /// Describes an extension at [`System::POINT`], which is called with a scene and a [`Time`].
+    pub struct SystemInfo {
+        /// The ids of the systems that it runs before.
+        before: Vec<String>,
+        /// The ids of those that it runs after.
+        after: Vec<String>,
+    }
 }
 
-/// `#[system]`: runs in each update of a playing scene, for each entity that has all the components
-/// that it takes as `&T` or `&mut T`, switched on. It may take `&Time` and the [`EntityRef`].
+/// `#[system]`: runs in each update of a playing scene, for each active entity that has all the
+/// components that it takes as `&T` or `&mut T`, switched on.
 ///
-/// It may return a derived component, which the entity then has for as long as it matches.
+/// It may also take `Option<&T>`, `Option<&mut T>`, `&Time`, the [`EntityRef`] and [`&mut Later`](Later).
+/// It can read the whole scene, but change it only through those. An error, or a number that is not
+/// finite, drops its changes to that one entity and is logged once.
+///
+/// `#[system(editing)]` is an [`EditingSystem`](super::EditingSystem) instead.
 pub struct System {
     id: String,
-    editing: bool,
-    inputs: Vec<&'static str>,
-    output: Option<&'static str>,
+    info: SystemInfo,
+    filters: Vec<(&'static str, Access)>,
+    takes_component: bool,
+    memory: Mutex<Memory>,
+}
+
+/// What a system keeps from one run to the next.
+#[derive(Default)]
+struct Memory {
+    scene: Scene,
+    cursor: u64,
+    failure: Option<Error>,
 }
 
 impl System {
-    /// The extension point of systems that run in play. They are called with a scene and a [`Time`].
+    /// The extension point of systems.
     pub const POINT: &str = "system";
 
     #[doc(hidden)]
     pub fn new(function: &str, _doc: &str) -> Self {
-        Self { id: qualified(function), editing: false, inputs: Vec::new(), output: None }
+        let (info, filters, memory) = Default::default();
+        Self { id: qualified(function), info, filters, takes_component: false, memory }
     }
 
     options! {
-        /// It runs while editing instead, for the entities whose inputs changed, as a
-        /// [`Listener`](super::Listener) does.
-        editing() => |this| this.editing = true;
+        /// It runs before the system with this id: `plugin.function`, or just `function` in this plugin.
+        before(id: &str) => |this| this.info.before.push(whole(id));
+        /// It runs after the system with this id.
+        after(id: &str) => |this| this.info.after.push(whole(id));
     }
 
-    /// Every entity that may match, or that has an output which it may no longer deserve.
-    fn candidates(&self, scene: Scene) -> BTreeSet<Entity> {
-        self.inputs.first().into_iter().chain(&self.output).flat_map(|name| scene.ids_with(name)).collect()
+    fn filter<T: Component>(mut self, access: Access) -> Self {
+        self.filters.push((T::name(), access));
+        self
     }
 
-    fn changed(&self, scene: Scene, cursor: u64) -> BTreeSet<Entity> {
-        let mut changed = BTreeSet::new();
-        for event in Changes::from_cursor(scene, cursor).read(scene) {
-            match event.component() {
-                Some((entity, name)) if self.inputs.contains(&name) => drop(changed.insert(entity)),
-                None if event == Event::Reset => return self.candidates(scene),
-                _ => {}
-            }
-        }
-        changed
+    /// An entity must have these too, switched on: `with(Player, Body)`.
+    #[must_use]
+    pub fn with<T: Component>(self) -> Self {
+        Self { takes_component: true, ..self.filter::<T>(Access::default()) }
     }
 
-    fn visit(&self, entity: EntityRef, call: &mut Call, function: Function) -> Result<()> {
-        if self.inputs.iter().all(|name| entity.is_enabled(name)) {
-            call.subject = entity;
-            return function(call);
-        }
-        self.output.filter(|name| entity.has_named(name)).map_or(Ok(()), |name| entity.remove_named(name))
+    /// An entity must have none of these switched on: `without(Frozen)`.
+    #[must_use]
+    pub fn without<T: Component>(self) -> Self {
+        self.filter::<T>(Access::WITHOUT)
     }
+
+    /// One of these must have been added or changed by something else since the system last ran:
+    /// `changed(Health)`. In its first run, all count as changed.
+    #[must_use]
+    pub fn changed<T: Component>(self) -> Self {
+        self.filter::<T>(Access::CHANGED | Access::OPTIONAL)
+    }
+}
+
+fn whole(id: &str) -> String {
+    if id.contains('.') { id.into() } else { qualified(id) }
 }
 
 impl Kind for System {
     fn point(&self) -> &'static str {
-        if self.editing { point::LISTENER } else { Self::POINT }
+        Self::POINT
     }
     fn id(&self) -> String {
         self.id.clone()
     }
     fn info(&self) -> Result<Value> {
-        if self.inputs.is_empty() {
+        if !self.takes_component {
             bail!("the system {} must take at least one component", self.id);
         }
-        Ok(Value::fields([]))
+        Ok(self.info.to_value())
     }
     fn run(&self, call: &mut Call, function: Function) -> Result<()> {
-        let Some(scene) = call.take::<Option<Scene>>(0)? else { return Ok(()) };
-        let entities = if self.editing { self.changed(scene, call.take(1)?) } else { self.candidates(scene) };
-        entities.into_iter().try_for_each(|entity| self.visit(scene.entity(entity), call, function))
+        let Ok(mut memory) = self.memory.try_lock() else { bail!("the system {} is running already", self.id) };
+        let scene: Scene = call.peek(0)?;
+        if memory.scene != scene {
+            *memory = Memory { scene, ..Memory::default() };
+        }
+        let run = Run { query: Query::new(scene), filters: self.filters.clone(), cursor: memory.cursor, failure: None };
+        call.lent = Some(Box::new(run));
+        function(call)?;
+        let Run { cursor, failure, .. } = *call.take_lent()?;
+        memory.cursor = cursor;
+        if let Some((entity, error)) = failure.filter(|(_, error)| memory.failure.as_ref() != Some(error)) {
+            let entity = scene.entity(entity);
+            entity.log(log::Level::Error, &format!("the system {} failed on {:?}: {error}", self.id, entity.name()));
+            memory.failure = Some(error);
+        }
+        Ok(())
     }
 }
 
-impl HasSubject for System {}
+/// Edits that wait until the system has been through all its entities. They are made in order.
+#[derive(Default)]
+pub struct Later(Vec<Box<Deferred>>);
+
+pub(crate) type Deferred = dyn FnOnce(Scene) -> Result<()>;
+
+impl Later {
+    /// Creates a root entity, and lets `build` give it components.
+    pub fn spawn(&mut self, name: &str, build: impl FnOnce(EntityRef) -> Result<()> + 'static) {
+        let name = name.to_owned();
+        self.0.push(Box::new(move |scene| build(scene.spawn(&name)?)));
+    }
+
+    /// Deletes an entity and its descendants, unless it is gone by then.
+    pub fn destroy(&mut self, entity: EntityRef) {
+        self.0.push(Box::new(move |_| if entity.exists() { entity.destroy() } else { Ok(()) }));
+    }
+
+    /// Does anything else.
+    pub fn run(&mut self, work: impl FnOnce(&mut Editor) -> Result<()> + 'static) {
+        self.0.push(Box::new(|_| work(&mut Editor::new())));
+    }
+}
+
+impl Param<System> for Later {
+    type Guard = Box<Self>;
+    fn fetch(_: &mut Call) -> Result<Box<Self>> {
+        Ok(Box::default())
+    }
+    fn finish(later: Box<Self>, call: &mut Call) -> Result<()> {
+        // After every component's own changes, whatever the order of the parameters.
+        call.deferred.extend(later.0);
+        Ok(())
+    }
+}
 
 provide!(Time, [System], |call| call.peek::<Option<Time>>(1)?.unwrap_or_default());
 
-impl<T: Component> Param<System> for T {
-    type Guard = Box<Self>;
-    fn describe(system: &mut System) {
-        system.inputs.push(T::name());
+/// One run of a system.
+pub struct Run {
+    query: Query,
+    filters: Vec<(&'static str, Access)>,
+    cursor: u64,
+    failure: Failure,
+}
+
+/// The first entity that a run failed on.
+type Failure = Option<(Entity, Error)>;
+
+impl Run {
+    pub fn of(call: &mut Call) -> Result<Box<Self>> {
+        call.take_lent()
     }
-    fn fetch(call: &mut Call) -> Result<Box<Self>> {
-        T::from_value(call.subject.value(T::name())?).map(Box::new)
+
+    pub fn scene(&self) -> Scene {
+        self.query.scene()
     }
-    fn finish(component: Box<Self>, call: &mut Call) -> Result<()> {
-        call.subject.set(&*component)
+
+    pub fn sweep(&mut self, visit: &mut dyn FnMut(&Span<'_>, &mut Failure)) -> Result<()> {
+        self.filters.drain(..).for_each(|(name, access)| self.query.filter(name, access));
+        self.query.sweep(&mut self.cursor, &mut |span| visit(span, &mut self.failure))
+    }
+
+    pub fn finish(self: Box<Self>, call: &mut Call) -> Result<()> {
+        std::mem::take(&mut call.deferred).into_iter().try_for_each(|edit| edit(self.scene()))?;
+        call.lent = Some(self);
+        Ok(())
     }
 }
 
-impl<T: Component> Output<System> for T {
-    fn describe(system: &mut System) {
-        system.output = Some(T::name());
+#[inline(always)]
+pub fn attempt(body: impl FnOnce() -> Result<()>) -> Result<()> {
+    body()
+}
+
+/// A type that a system can borrow. `Per` only keeps the two implementations apart.
+#[diagnostic::on_unimplemented(
+    message = "a system cannot borrow `{Self}`",
+    label = "not available here",
+    note = "`mortise_sdk::declare::System` lists what a system can take"
+)]
+pub trait SystemParam<Per>: 'static {
+    type Held;
+    type Entered<'a, const WRITES: bool, const OPTIONAL: bool>;
+    fn describe(_system: &mut System, _optional: bool) {}
+    fn open(call: &mut Call, run: &mut Run, writes: bool, optional: bool) -> Result<Self::Held>;
+    fn enter<'a, const W: bool, const O: bool>(held: &'a mut Self::Held, span: &Span<'a>) -> Self::Entered<'a, W, O>;
+    fn with<const W: bool, const O: bool>(
+        entered: &mut Self::Entered<'_, W, O>,
+        row: Row<'_>,
+        work: impl FnOnce(Option<&mut Self>) -> Result<()>,
+    ) -> Result<()>;
+    fn finish(held: Self::Held, call: &mut Call, run: &Run) -> Result<()>;
+}
+
+pub struct PerEntity;
+pub struct PerRun;
+
+impl<T: Component> SystemParam<PerEntity> for T {
+    type Held = Lease<T>;
+    type Entered<'a, const W: bool, const O: bool> = Entered<'a, T, W, O>;
+    fn describe(system: &mut System, optional: bool) {
+        system.takes_component |= !optional;
     }
-    fn deliver(self, call: &mut Call) -> Result<()> {
-        call.subject.insert(self)
+    fn open(_: &mut Call, run: &mut Run, writes: bool, optional: bool) -> Result<Lease<T>> {
+        run.query.lease(Access::default().with(Access::WRITE, writes).with(Access::OPTIONAL, optional))
+    }
+    #[inline(always)]
+    fn enter<'a, const W: bool, const O: bool>(lease: &'a mut Lease<T>, span: &Span<'a>) -> Entered<'a, T, W, O> {
+        lease.enter(span)
+    }
+    #[inline(always)]
+    fn with<const W: bool, const O: bool>(
+        entered: &mut Entered<'_, T, W, O>,
+        row: Row<'_>,
+        work: impl FnOnce(Option<&mut T>) -> Result<()>,
+    ) -> Result<()> {
+        entered.with(row, work)
+    }
+    fn finish(lease: Lease<T>, _: &mut Call, run: &Run) -> Result<()> {
+        lease.finish(run.scene())
+    }
+}
+
+impl<T: Param<System> + 'static> SystemParam<PerRun> for T {
+    type Held = T::Guard;
+    type Entered<'a, const W: bool, const O: bool> = &'a mut T;
+    fn open(call: &mut Call, _: &mut Run, _: bool, _: bool) -> Result<T::Guard> {
+        T::fetch(call)
+    }
+    #[inline(always)]
+    fn enter<'a, const W: bool, const O: bool>(guard: &'a mut T::Guard, _: &Span<'a>) -> &'a mut T {
+        guard
+    }
+    #[inline(always)]
+    fn with<const W: bool, const O: bool>(
+        entered: &mut &mut T,
+        _: Row<'_>,
+        work: impl FnOnce(Option<&mut T>) -> Result<()>,
+    ) -> Result<()> {
+        work(Some(entered))
+    }
+    fn finish(guard: T::Guard, call: &mut Call, _: &Run) -> Result<()> {
+        T::finish(guard, call)
+    }
+}
+
+/// A type that a system can take by value.
+#[diagnostic::on_unimplemented(message = "a system cannot take `{Self}` by value", label = "take it as `&` or `&mut`")]
+pub trait SystemArgument {
+    fn of(scene: Scene, row: Row<'_>) -> Self;
+}
+
+impl SystemArgument for EntityRef {
+    #[inline(always)]
+    fn of(scene: Scene, row: Row<'_>) -> Self {
+        scene.entity(row.entity())
     }
 }

@@ -22,6 +22,7 @@ macro_rules! tables {
 tables! {
     registry: api::registry::RegistryRef,
     scene: api::scene::SceneRef,
+    columns: api::columns::ColumnsRef,
     selection: api::selection::SelectionRef,
     history: api::history::HistoryRef,
     assets: api::assets::AssetsRef,

@@ -71,7 +71,7 @@ fn case_07_a_missing_plugins_data_survives_editing_duplicating_and_pasting() {
     let tops = owner.read(|document| Vec::from_iter(document.children(Entity::NONE)));
     assert_eq!(tops.len(), 3);
     for top in tops {
-        let child = owner.read(|document| document.node(top).first);
+        let child = owner.read(|document| document.children(top).next().unwrap());
         assert_eq!((owner.field(top, "All", "target"), owner.field(top, "All", "big")), (child, u64::MAX));
     }
 }

@@ -1,0 +1,89 @@
+//! Pages: what every entity's data is kept in, at the number of its *slot*.
+//!
+//! A page is shared between a document and its copies until one of them writes to it. That is what
+//! makes a copy for playing, saving or the journal nearly free.
+
+use mortise_value::Entity;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+pub use mortise_plugin_api::columns::PAGE;
+
+/// An entity's place in every column. It is used again once the entity is gone.
+pub type Slot = u32;
+
+/// A slot's page, and its row there.
+pub fn split(slot: Slot) -> (usize, usize) {
+    (slot as usize / PAGE, slot as usize % PAGE)
+}
+
+/// One bit for each row of a page.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Mask(pub [u64; PAGE / 64]);
+
+impl Mask {
+    pub const FULL: Self = Self([u64::MAX; PAGE / 64]);
+
+    pub fn has(&self, row: usize) -> bool {
+        self.0[row / 64] >> (row % 64) & 1 == 1
+    }
+
+    pub fn set(&mut self, row: usize, on: bool) {
+        let word = &mut self.0[row / 64];
+        *word = *word & !(1 << (row % 64)) | u64::from(on) << (row % 64);
+    }
+
+    pub fn and(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
+    }
+
+    pub fn without(self, other: Self) -> Self {
+        self.and(Self(other.0.map(|word| !word)))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+
+    pub fn rows(self) -> impl Iterator<Item = usize> {
+        self.0.into_iter().enumerate().flat_map(|(index, word)| {
+            let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
+            rest.take_while(|word| *word != 0).map(move |word| index * 64 + word.trailing_zeros() as usize)
+        })
+    }
+}
+
+/// Each entity's slot. It is in shards, so that neither growing nor a first write after a copy
+/// touches all of it.
+#[derive(Clone)]
+pub struct Index(Vec<Arc<FxHashMap<Entity, Slot>>>);
+
+impl Default for Index {
+    fn default() -> Self {
+        Self(vec![Arc::default(); Self::SHARDS])
+    }
+}
+
+impl Index {
+    const SHARDS: usize = 64;
+
+    fn shard(entity: Entity) -> usize {
+        usize::from(entity.0[0] ^ entity.0[15]) % Self::SHARDS
+    }
+
+    pub fn get(&self, entity: Entity) -> Option<Slot> {
+        self.0[Self::shard(entity)].get(&entity).copied()
+    }
+
+    pub fn insert(&mut self, entity: Entity, slot: Slot) {
+        Arc::make_mut(&mut self.0[Self::shard(entity)]).insert(entity, slot);
+    }
+
+    pub fn remove(&mut self, entity: Entity) {
+        Arc::make_mut(&mut self.0[Self::shard(entity)]).remove(&entity);
+    }
+
+    pub fn reserve(&mut self, entities: usize) {
+        self.0.iter_mut().for_each(|shard| Arc::make_mut(shard).reserve(entities / Self::SHARDS));
+    }
+}

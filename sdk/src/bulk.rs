@@ -1,0 +1,97 @@
+//! Reads many entities in one call, for caches and panels that must keep up with large scenes.
+
+use crate::runtime::columns::Query;
+use crate::runtime::host::host;
+use crate::scene::raw;
+use crate::{Component, Entity, Result, Scene};
+use mortise_plugin_api::Sink;
+use mortise_plugin_api::columns::Access;
+use mortise_plugin_api::scene::Node;
+
+/// An entity's place in the hierarchy. A missing link is [`Entity::NONE`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Place {
+    /// Its parent.
+    pub parent: Entity,
+    /// The sibling before it.
+    pub previous: Entity,
+    /// The sibling after it.
+    pub next: Entity,
+    /// Its first child.
+    pub first_child: Entity,
+    /// See [`EntityRef::owner`](crate::EntityRef::owner).
+    pub owner: Entity,
+    /// How many children it has.
+    pub children: u32,
+    /// One for a root, and zero if the entity does not exist.
+    pub depth: u32,
+    /// Its own active flag.
+    pub active: bool,
+    /// It and all its ancestors are active.
+    pub active_in_scene: bool,
+}
+
+impl Place {
+    fn of(node: &Node) -> Self {
+        let [parent, previous, next, first_child, owner] =
+            [node.parent, node.previous, node.next, node.first, node.owner].map(Entity);
+        let &Node { children, depth, active, active_in_scene, .. } = node;
+        Self { parent, previous, next, first_child, owner, children, depth, active, active_in_scene }
+    }
+}
+
+/// Many entities at once. If the scene is closed there are no results.
+impl Scene {
+    /// The place of each entity.
+    pub fn places(self, entities: &[Entity]) -> Vec<Place> {
+        let mut places = Vec::with_capacity(entities.len());
+        let mut take = |nodes: &[Node]| places.extend(nodes.iter().map(Place::of));
+        let _ = host().columns.nodes()(self.0, raw(entities), Sink::new(&mut take));
+        places
+    }
+
+    /// Shows `visit` the position in `entities` and the name of each. It cannot edit the scene.
+    pub fn each_name(self, entities: &[Entity], mut visit: impl FnMut(usize, &str)) {
+        // In blocks, so that `visit` runs outside the host's call and may panic.
+        let (mut text, mut ends) = (Vec::new(), Vec::new());
+        for (block, entities) in entities.chunks(4096).enumerate() {
+            let mut take = |name: &[u8]| {
+                text.extend_from_slice(name);
+                ends.push(text.len());
+            };
+            let _ = host().columns.names()(self.0, raw(entities), Sink::new(&mut take));
+            let (all, mut start) = (String::from_utf8_lossy(&text), 0);
+            for (index, end) in ends.drain(..).enumerate() {
+                visit(block * 4096 + index, &all[std::mem::replace(&mut start, end)..end]);
+            }
+            text.clear();
+        }
+    }
+
+    /// Shows `visit` the position in `entities` and the `T` of each that has one, switched on or with
+    /// `disabled_too` at all. It cannot edit the scene. Fails if no loaded plugin has the type.
+    pub fn each<T: Component>(
+        self,
+        entities: &[Entity],
+        disabled_too: bool,
+        mut visit: impl FnMut(usize, &T),
+    ) -> Result<()> {
+        let (mut query, mut position, mut outcome) = (Query::new(self), 0, Ok(()));
+        let mut lease = query.lease::<T>(Access::OPTIONAL.with(Access::DISABLED, disabled_too))?;
+        query.gather(entities, &mut |span| {
+            let mut entered = lease.enter::<false, true>(span);
+            for row in span.rows() {
+                let shown = entered.with(row, |value| {
+                    value.into_iter().for_each(|value| visit(position, value));
+                    Ok(())
+                });
+                if shown.is_err() {
+                    outcome = shown;
+                }
+                position += 1;
+            }
+        })?;
+        outcome
+    }
+}

@@ -1,0 +1,99 @@
+//! Declares systems that keep derived data right while the user edits.
+
+use super::parameters::{Call, Function, HasSubject, Kind, Output, Param};
+use crate::component::qualified;
+use crate::records::point;
+use crate::{Changes, Component, Entity, EntityRef, Event, Result, Scene, Value, bail};
+use std::collections::BTreeSet;
+
+/// `#[system(editing)]`: runs for each entity that has all the components that it takes as `&T` or
+/// `&mut T`, switched on, whenever one of them has changed. It may take the [`EntityRef`].
+///
+/// It may return a derived component, which the entity then has for as long as it matches.
+pub struct EditingSystem {
+    id: String,
+    inputs: Vec<&'static str>,
+    output: Option<&'static str>,
+}
+
+impl EditingSystem {
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self { id: qualified(function), inputs: Vec::new(), output: None }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn editing(self) -> Self {
+        self
+    }
+
+    /// Every entity that may match, or that has an output which it may no longer deserve.
+    fn candidates(&self, scene: Scene) -> BTreeSet<Entity> {
+        self.inputs.first().into_iter().chain(&self.output).flat_map(|name| scene.ids_with(name)).collect()
+    }
+
+    fn changed(&self, scene: Scene, cursor: u64) -> BTreeSet<Entity> {
+        let mut changed = BTreeSet::new();
+        for event in Changes::from_cursor(scene, cursor).read_with(scene, |name| self.inputs.contains(&name)) {
+            match event.component() {
+                Some((entity, name)) if self.inputs.contains(&name) => drop(changed.insert(entity)),
+                None if event == Event::Reset => return self.candidates(scene),
+                _ => {}
+            }
+        }
+        changed
+    }
+
+    fn visit(&self, entity: EntityRef, call: &mut Call, function: Function) -> Result<()> {
+        if self.inputs.iter().all(|name| entity.is_enabled(name)) {
+            call.subject = entity;
+            return function(call);
+        }
+        self.output.filter(|name| entity.has_named(name)).map_or(Ok(()), |name| entity.remove_named(name))
+    }
+}
+
+impl Kind for EditingSystem {
+    fn point(&self) -> &'static str {
+        point::LISTENER
+    }
+    fn id(&self) -> String {
+        self.id.clone()
+    }
+    fn info(&self) -> Result<Value> {
+        if self.inputs.is_empty() {
+            bail!("the system {} must take at least one component", self.id);
+        }
+        Ok(Value::fields([]))
+    }
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        let Some(scene) = call.take::<Option<Scene>>(0)? else { return Ok(()) };
+        let entities = self.changed(scene, call.take(1)?);
+        entities.into_iter().try_for_each(|entity| self.visit(scene.entity(entity), call, function))
+    }
+}
+
+impl HasSubject for EditingSystem {}
+
+impl<T: Component> Param<EditingSystem> for T {
+    type Guard = Box<Self>;
+    fn describe(system: &mut EditingSystem) {
+        system.inputs.push(T::name());
+    }
+    fn fetch(call: &mut Call) -> Result<Box<Self>> {
+        T::from_value(call.subject.value(T::name())?).map(Box::new)
+    }
+    fn finish(component: Box<Self>, call: &mut Call) -> Result<()> {
+        call.subject.set(&*component)
+    }
+}
+
+impl<T: Component> Output<EditingSystem> for T {
+    fn describe(system: &mut EditingSystem) {
+        system.output = Some(T::name());
+    }
+    fn deliver(self, call: &mut Call) -> Result<()> {
+        call.subject.insert(self)
+    }
+}

@@ -1,0 +1,317 @@
+//! Reads and writes components where they lie in the host's columns.
+//!
+//! No reference into a column is ever handed out. A row is read into a value of the plugin's own and
+//! its differences are written back; for plain data the compiler removes all that is not needed.
+
+use super::host::{check, host, receive};
+use super::panics;
+use crate::records::Storage;
+use crate::{Component, Data, Entity, Result, Scene, Value, bail, failure};
+use mortise_plugin_api::columns::{self as api, Access, Cells, Term};
+use mortise_plugin_api::{Sink, Status};
+use mortise_value::decode;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+/// A component's fields, one by one. `#[derive(Component)]` implements it.
+///
+/// # Safety
+/// `visit` shows the same fields each time, each with its own number and always of the same type,
+/// and `Offsets` is an array with an item for each.
+pub unsafe trait Fielded {
+    type Offsets: Copy + AsRef<[usize]> + AsMut<[usize]>;
+    const NO_OFFSETS: Self::Offsets;
+    /// Every field is inline.
+    const PLAIN: bool;
+    /// Some field is `#[field(skip)]`.
+    const SKIPS: bool;
+    fn visit(&mut self, visitor: &mut impl Visitor);
+}
+
+/// What a component shows each of its fields to, with its number.
+pub trait Visitor {
+    fn field<F: Data>(&mut self, index: usize, name: &'static str, field: &mut F);
+}
+
+/// One page of a query, for as long as the host lends it, and that query's serial number.
+pub struct Span<'a>(&'a api::Span<'a>, u64);
+
+/// One matching row of a span.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    span: &'a api::Span<'a>,
+    index: usize,
+}
+
+impl<'a> Span<'a> {
+    #[inline(always)]
+    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
+        let span = self.0;
+        span.rows.iter().map(move |index| Row { span, index: usize::from(*index) })
+    }
+}
+
+impl Row<'_> {
+    #[inline(always)]
+    pub fn entity(self) -> Entity {
+        // SAFETY: the span has an id for each of its rows, this far apart.
+        Entity(unsafe { self.span.entities.byte_add(self.index * self.span.entity_stride).read() })
+    }
+}
+
+/// Runs a call that lends spans. A panic in `visit` goes on once the host has returned.
+fn each_span(
+    query: u64,
+    call: impl FnOnce(Sink<'_, api::Span<'_>>) -> Status,
+    visit: &mut dyn FnMut(&Span<'_>),
+) -> Result<()> {
+    let mut panic = None;
+    let status = call(Sink::new(&mut |spans: &[api::Span<'_>]| {
+        if panic.is_none() {
+            panic = panics::catch(|| spans.iter().for_each(|span| visit(&Span(span, query)))).err();
+        }
+    }));
+    panic.map_or_else(|| check(status), |report| panics::resume(report))
+}
+
+/// The terms of one query. Each lease that it gives reads the cells of its own term.
+pub struct Query {
+    scene: Scene,
+    terms: Vec<Term<'static>>,
+    /// Tells this query's leases from any other's.
+    serial: u64,
+}
+
+/// One component's part in a query.
+pub struct Lease<T: Component> {
+    term: usize,
+    query: u64,
+    access: Access,
+    stride: usize,
+    offsets: T::Offsets,
+    /// A value is reused while the rows share their rest: that rest's address, and its fields.
+    value: T,
+    rest: (*const u8, Vec<Value>),
+    /// Changes to fields of no fixed size, which wait for the query to end.
+    pending: Vec<(Entity, Value)>,
+}
+
+impl Query {
+    pub fn new(scene: Scene) -> Self {
+        static SERIAL: AtomicU64 = AtomicU64::new(0);
+        Self { scene, terms: Vec::new(), serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
+    }
+
+    pub fn scene(&self) -> Scene {
+        self.scene
+    }
+
+    /// Adds a term that only chooses entities. These come after all leases.
+    pub(crate) fn filter(&mut self, component: &'static str, access: Access) {
+        self.terms.push(Term { component: component.into(), access });
+    }
+
+    pub(crate) fn lease<T: Component>(&mut self, access: Access) -> Result<Lease<T>> {
+        let storage: Storage = receive(|out| host().columns.storage()(T::name().into(), out))?;
+        let mut locate = Locate { storage: &storage, offsets: T::NO_OFFSETS, misfit: None };
+        let mut value = T::default();
+        value.visit(&mut locate);
+        if let Some(field) = locate.misfit {
+            bail!("{} has no field {field} of the type that this plugin expects", T::name());
+        }
+        let term = self.terms.iter().filter(|term| !term.access.has(Access::WITHOUT)).count();
+        self.filter(T::name(), access.with(Access::REST, !T::PLAIN));
+        Ok(Lease {
+            term,
+            query: self.serial,
+            access,
+            stride: storage.stride,
+            offsets: locate.offsets,
+            value,
+            rest: (std::ptr::null(), Vec::new()),
+            pending: Vec::new(),
+        })
+    }
+
+    /// Visits the matching entities of the whole scene.
+    pub(crate) fn sweep(&self, cursor: &mut u64, visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
+        each_span(self.serial, |out| host().columns.sweep()(self.scene.0, self.terms[..].into(), cursor, out), visit)
+    }
+
+    /// Visits these entities, for its one term.
+    pub(crate) fn gather(&self, entities: &[Entity], visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
+        each_span(
+            self.serial,
+            |out| host().columns.gather()(self.scene.0, &self.terms[0], crate::scene::raw(entities), out),
+            visit,
+        )
+    }
+}
+
+struct Locate<'a, O> {
+    storage: &'a Storage,
+    offsets: O,
+    misfit: Option<&'static str>,
+}
+
+impl<O: AsMut<[usize]>> Visitor for Locate<'_, O> {
+    fn field<F: Data>(&mut self, index: usize, name: &'static str, _: &mut F) {
+        let Storage { stride, fields, offsets } = self.storage;
+        match fields.iter().zip(offsets).find(|(field, _)| field.name == name) {
+            Some((field, Some(offset))) if field.ty == F::ty() && F::INLINE > 0 && offset + F::INLINE <= *stride => {
+                self.offsets.as_mut()[index] = *offset;
+            }
+            Some((_, None)) if F::INLINE == 0 => {}
+            _ => self.misfit = Some(name),
+        }
+    }
+}
+
+/// One row's inline bytes, and what is being done with each inline field.
+struct Inline<'a, const STEP: u8> {
+    row: *mut u8,
+    offsets: &'a [usize],
+    differs: bool,
+    not_finite: Option<&'static str>,
+}
+
+const READ: u8 = 0;
+const COMPARE: u8 = 1;
+const WRITE: u8 = 2;
+
+impl<const STEP: u8> Visitor for Inline<'_, STEP> {
+    #[inline(always)]
+    fn field<F: Data>(&mut self, index: usize, name: &'static str, field: &mut F) {
+        if F::INLINE == 0 {
+            return;
+        }
+        let bytes = std::ptr::slice_from_raw_parts_mut(self.row.wrapping_add(self.offsets[index]), F::INLINE);
+        // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the row
+        // is there and, for writing, that it may be written. The borrow ends with this call.
+        unsafe {
+            match STEP {
+                READ => field.read_inline(&*bytes),
+                WRITE => field.write_inline(&mut *bytes),
+                _ if field.is_inline(&*bytes) => {}
+                _ => {
+                    (self.differs, self.not_finite) = (true, self.not_finite.or((!field.all_finite()).then_some(name)))
+                }
+            }
+        }
+    }
+}
+
+/// The fields of no fixed size, as values.
+struct Rest(Vec<(&'static str, Value)>);
+
+impl Visitor for Rest {
+    fn field<F: Data>(&mut self, _: usize, name: &'static str, field: &mut F) {
+        self.0.extend((F::INLINE == 0).then(|| (name, field.to_value())));
+    }
+}
+
+/// A lease inside one span.
+pub struct Entered<'a, T: Component, const WRITES: bool, const OPTIONAL: bool> {
+    lease: &'a mut Lease<T>,
+    span: &'a api::Span<'a>,
+    cells: Cells,
+    stride: usize,
+    offsets: T::Offsets,
+}
+
+impl<T: Component> Lease<T> {
+    #[inline(always)]
+    pub fn enter<'a, const WRITES: bool, const OPTIONAL: bool>(
+        &'a mut self,
+        span: &Span<'a>,
+    ) -> Entered<'a, T, WRITES, OPTIONAL> {
+        let fits = self.query == span.1
+            && self.access.has(Access::WRITE) == WRITES
+            && self.access.has(Access::OPTIONAL) == OPTIONAL;
+        assert!(fits, "a lease is used as its query gave it");
+        self.rest.0 = std::ptr::null();
+        Entered {
+            span: span.0,
+            cells: span.0.cells[self.term],
+            stride: self.stride,
+            offsets: self.offsets,
+            lease: self,
+        }
+    }
+
+    fn load_rest(&mut self, bytes: &[u8]) -> Result<()> {
+        if self.rest.0 != bytes.as_ptr() {
+            self.value = if bytes.is_empty() { T::default() } else { T::from_value(decode(bytes)?)? };
+            let before = if self.access.has(Access::WRITE) { self.rest_values() } else { Vec::new() };
+            self.rest = (bytes.as_ptr(), before.into_iter().map(|(_, value)| value).collect());
+        }
+        Ok(())
+    }
+
+    fn rest_values(&mut self) -> Vec<(&'static str, Value)> {
+        let mut rest = Rest(Vec::new());
+        self.value.visit(&mut rest);
+        rest.0
+    }
+
+    fn store_rest(&mut self, entity: Entity, keep: bool) {
+        let pairs = self.rest_values().into_iter().zip(&self.rest.1);
+        let changed: Vec<_> = pairs.filter(|((_, now), before)| now != *before).map(|(field, _)| field).collect();
+        // A skipped field may have been changed too, which cannot be seen.
+        if !changed.is_empty() || T::SKIPS {
+            self.rest.0 = std::ptr::null();
+        }
+        self.pending.extend((keep && !changed.is_empty()).then(|| (entity, Value::fields(changed))));
+    }
+
+    /// Writes the changes that had to wait. Call it once the query has ended.
+    pub fn finish(self, scene: Scene) -> Result<()> {
+        self.pending.iter().try_for_each(|(entity, fields)| scene.entity(*entity).set_value(T::name(), fields))
+    }
+}
+
+impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRITES, OPTIONAL> {
+    #[inline(always)]
+    fn inline<const STEP: u8>(offsets: &T::Offsets, row: *mut u8, value: &mut T) -> (bool, Option<&'static str>) {
+        let mut visitor = Inline::<STEP> { row, offsets: offsets.as_ref(), differs: false, not_finite: None };
+        value.visit(&mut visitor);
+        (visitor.differs, visitor.not_finite)
+    }
+
+    /// Lets `work` have the row's component, and with `WRITE` stores what it changed if it succeeds.
+    #[inline(always)]
+    pub fn with(&mut self, row: Row<'_>, work: impl FnOnce(Option<&mut T>) -> Result<()>) -> Result<()> {
+        assert!(std::ptr::eq(row.span, self.span), "a row is used inside its span");
+        let (cells, index) = (self.cells, row.index);
+        let present = !OPTIONAL || cells.present[index / 64 % 4] >> (index % 64) & 1 == 1;
+        let bytes = cells.inline.wrapping_add(index * self.stride);
+        if !T::PLAIN && present {
+            // SAFETY: the term asked for the rest, so each present row has one while the span lives.
+            self.lease.load_rest(&unsafe { cells.rest.add(index).read() })?;
+        }
+        let mut own = T::PLAIN.then(T::default);
+        let value = own.as_mut().unwrap_or(&mut self.lease.value);
+        if present {
+            Self::inline::<READ>(&self.offsets, bytes, value);
+        }
+        let outcome = work(present.then_some(&mut *value));
+        if !(WRITES && present) {
+            return outcome;
+        }
+        let (differs, not_finite) = Self::inline::<COMPARE>(&self.offsets, bytes, value);
+        let outcome = outcome.and_then(|()| not_finite.map_or(Ok(()), |field| Err(refusal(T::name(), field))));
+        if differs && outcome.is_ok() {
+            Self::inline::<WRITE>(&self.offsets, bytes, value);
+            // SAFETY: there is a flag for each row.
+            unsafe { cells.written.add(index).write(1) };
+        }
+        if !T::PLAIN {
+            self.lease.store_rest(row.entity(), outcome.is_ok());
+        }
+        outcome
+    }
+}
+
+#[cold]
+fn refusal(component: &str, field: &str) -> crate::Error {
+    failure!("{component}.{field} needs a finite number")
+}
