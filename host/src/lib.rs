@@ -5,6 +5,7 @@
 //! - [`cli`] and [`window`] drive one [`editor::Editor`].
 //! - `plugins` loads libraries into it, and `tables` is what they call.
 //! - [`editor`] is the headless core: open documents, transactions and the registry.
+//! - [`journal`] keeps unsaved work safe from crashes, and [`merge`] merges scene files.
 //! - `files` reads and writes documents; `gpu` owns the graphics adapter.
 //! - [`document`] knows nothing of the rest.
 
@@ -13,6 +14,9 @@ pub mod document;
 pub mod editor;
 mod files;
 mod gpu;
+pub mod journal;
+pub mod merge;
+mod platform;
 mod plugins;
 mod resources;
 mod tables;

@@ -8,7 +8,11 @@ const MAX_SIDE: u32 = 8192;
 
 /// A 3D and 2D scene editor in which everything is a hot-reloadable plugin.
 #[derive(Parser)]
-#[command(name = "mortise", version, after_help = "MORTISE_HOME moves all per-user settings and caches.")]
+#[command(
+    name = "mortise",
+    version,
+    after_help = "MORTISE_HOME moves all per-user settings, caches and recovery data."
+)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -100,6 +104,26 @@ pub enum Command {
         #[arg(value_name = "PROJECT|SCENE")]
         path: PathBuf,
     },
+    /// Merge two versions of a scene or prefab, by entity and field; fails if there are conflicts
+    Merge {
+        /// The version that both come from
+        base: PathBuf,
+        /// Our version, whose values stay in place in a conflict
+        ours: PathBuf,
+        /// Their version
+        theirs: PathBuf,
+        /// The file to write [default: OURS]
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+    },
+    /// Write a scene with the unsaved edits that a crash left; fails if there are none
+    Recover {
+        /// The scene; for an untitled one, its project or the script that was running
+        scene: PathBuf,
+        /// The file to write
+        #[arg(short, long, value_name = "OUT")]
+        output: PathBuf,
+    },
     /// Make, build, test, share and list plugins
     #[command(subcommand)]
     Plugin(PluginCommand),
@@ -155,6 +179,9 @@ pub enum PluginCommand {
         /// The library
         library: PathBuf,
     },
+    /// What the editor runs in a child process, to see whether a library crashes as it loads
+    #[command(hide = true)]
+    Probe { library: PathBuf, cache: PathBuf },
     /// List the loaded plugins
     List {
         /// Print JSON

@@ -4,6 +4,7 @@ use super::arguments::Options;
 use super::{output, scenes};
 use crate::editor::Editor;
 use crate::files::project::{self, Project};
+use crate::merge::CONFLICTS;
 use mortise_value::records::point;
 use mortise_value::{Result, Value, bail};
 use std::collections::BTreeSet;
@@ -14,7 +15,7 @@ pub fn run(options: &Options, path: &Path) -> Result<()> {
     if path.is_dir() || path.ends_with(project::FILE) {
         let project =
             Project::open(&if path.is_dir() { path.into() } else { Project::around(path).unwrap_or_default() })?;
-        let editor = options.editor(Some(&project.folder))?;
+        let editor = options.viewer(Some(&project.folder))?;
         problems.extend(
             editor.missing_plugins().iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)),
         );
@@ -45,7 +46,7 @@ pub fn run(options: &Options, path: &Path) -> Result<()> {
 /// The problems of the open scene.
 fn in_scene(editor: &Editor, path: &Path) -> Result<Vec<String>> {
     let mut problems = editor.read(editor.active(), |document| {
-        let unclaimed = document.layouts().filter(|layout| layout.info.is_none());
+        let unclaimed = document.layouts().filter(|layout| layout.info.is_none() && layout.name != CONFLICTS);
         let plugins = unclaimed.map(|layout| format!("the plugin of the component {} is missing", layout.name));
         let targets = document.references().filter_map(|(entity, component, value)| match value {
             Value::Entity(target) if !document.exists(target) => Some(format!(
@@ -54,7 +55,12 @@ fn in_scene(editor: &Editor, path: &Path) -> Result<Vec<String>> {
             )),
             _ => None,
         });
-        Ok(plugins.chain(targets).collect::<Vec<_>>())
+        let conflicts = document.with(CONFLICTS).into_iter().flat_map(|entity| {
+            let (name, row) = (&document.node(entity).name, document.row(entity, CONFLICTS));
+            let fields = row.into_iter().flat_map(|row| row.fields(true));
+            fields.map(move |(field, kept)| format!("{field} of {name:?} has a merge conflict: {kept}"))
+        });
+        Ok(conflicts.chain(plugins).chain(targets).collect::<Vec<_>>())
     })?;
     problems.extend(super::provided::<Vec<String>>(editor, "assets", "assets.check", ())?);
     Ok(problems.into_iter().map(|problem| format!("{}: {problem}", path.display())).collect())

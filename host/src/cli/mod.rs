@@ -3,10 +3,11 @@
 mod arguments;
 mod check;
 mod plugin;
+mod rescue;
 mod scenes;
 
-use crate::editor::Editor;
 use crate::editor::log::{INFO, Log};
+use crate::editor::{Editor, jobs};
 use crate::files::home::Home;
 use crate::files::project::{self, Project};
 use crate::plugins::Selection;
@@ -22,6 +23,7 @@ use std::rc::Rc;
 
 pub fn main() -> ExitCode {
     let Arguments { command, path, script, options } = Arguments::parse();
+    let _ = std::env::current_exe().map(|own| crate::plugins::probe::COMMAND.set(own));
     let draws_off_screen = matches!(
         command,
         Some(Command::Render { .. } | Command::Screenshot { .. } | Command::Plugin(PluginCommand::Test(_)))
@@ -40,6 +42,8 @@ pub fn main() -> ExitCode {
         Some(Command::Render { file, picture }) => scenes::render(&options, &file, &picture),
         Some(Command::Screenshot { path, picture, script }) => scenes::screenshot(&options, path, &picture, script),
         Some(Command::Check { path }) => check::run(&options, &path),
+        Some(Command::Merge { base, ours, theirs, output }) => rescue::merge(&options, [base, ours, theirs], output),
+        Some(Command::Recover { scene, output }) => rescue::recover(&scene, &output),
         Some(Command::Plugin(command)) => plugin::run(&options, command),
     };
     outcome.map_or_else(
@@ -67,15 +71,25 @@ impl Options {
     /// An editor in the project that was named, or else in the one around `file`.
     fn editor(&self, file: Option<&Path>) -> Result<Rc<Editor>> {
         let editor = Editor::new(Home::find()?, &self.selection(false), Log::new(INFO))?;
-        self.enter_project(&editor, file).map(|()| editor)
+        self.enter_project(&editor, file)?;
+        editor.check_named_plugins().map(|()| editor)
     }
 
     fn enter_project(&self, editor: &Editor, file: Option<&Path>) -> Result<()> {
         self.project.clone().or_else(|| Project::around(file?)).map_or(Ok(()), |folder| editor.enter_project(&folder))
     }
 
-    /// Opens a scene or a project's start scene. With neither: the last project, or a copy of the demo.
+    /// An editor whose scenes are nobody's work, and so need no journal.
+    fn viewer(&self, file: Option<&Path>) -> Result<Rc<Editor>> {
+        self.editor(file).inspect(|editor| editor.journal.switch_off())
+    }
+
     fn open(&self, editor: &Editor, path: Option<PathBuf>) -> Result<()> {
+        editor.open(&self.locate(editor, path)?)
+    }
+
+    /// Enters the project, and gives the scene or its start scene. With no path: the last project, or a copy of the demo.
+    fn locate(&self, editor: &Editor, path: Option<PathBuf>) -> Result<PathBuf> {
         let demo = || {
             let demo = editor.home.demo();
             if demo.join(project::FILE).exists() { Ok(demo) } else { editor.create_project(&demo, true).map(|()| demo) }
@@ -92,7 +106,7 @@ impl Options {
         let scene =
             folder.as_deref().map_or(Ok(path), |folder| Project::open(folder).map(|project| project.start_scene()))?;
         self.enter_project(editor, Some(folder.as_deref().unwrap_or(&scene)))?;
-        editor.open(&scene)
+        Ok(scene)
     }
 }
 
@@ -120,15 +134,25 @@ fn window(options: &Options, path: Option<PathBuf>, script: Option<PathBuf>, dev
         let editor = Editor::new(Home::find()?, &options.selection(true), Log::new(INFO))?;
         editor.gpu.adopt(adapter);
         // What the user named must open. The last project may have gone bad since, and must not lock them out.
-        let named = path.is_some();
-        match options.open(&editor, path) {
+        let (named, mut slow) = (path.is_some(), None);
+        let opened = options.locate(&editor, path).and_then(|scene| {
+            let job = editor.start_reading(&scene);
+            let read = job.poll(jobs::QUIET);
+            slow = read.is_none().then_some(job);
+            read.map_or(Ok(()), |read| read.map(|opened| editor.show(opened)))
+        });
+        match opened {
             Err(error) if named => return Err(error),
             opened => editor.report(opened.and_then(|()| editor.note_recent_project())),
         }
         developed.map_or(Ok(()), |folder| editor.develop(&folder, false))?;
+        editor.check_named_plugins()?;
+        if script.is_some() {
+            editor.report(editor.release_plugin("lua"));
+        }
         let start = move |editor: &Editor| {
             editor.report(script.map_or(Ok(()), |script| run_script(editor, &script, Vec::new())))
         };
-        Ok((editor, Box::new(start)))
+        Ok(native::Beginning { editor, slow, start: Box::new(start) })
     })
 }

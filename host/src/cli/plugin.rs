@@ -7,7 +7,7 @@ use crate::editor::log::{INFO, Log, WARNING};
 use crate::files::home::Home;
 use crate::files::project::Project;
 use crate::files::{entries, file_name};
-use crate::plugins::{cargo, package, template};
+use crate::plugins::{cargo, package, probe, template};
 use crate::resources::Resources;
 use crate::window::Offscreen;
 use mortise_value::records::PluginInfo;
@@ -53,6 +53,7 @@ pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
             output(format_args!("{} {} can be loaded. It registers:", plugin.id, plugin.version))?;
             plugin.registered.iter().try_for_each(|(point, id)| output(format_args!("  {point:<13} {id}")))
         }
+        PluginCommand::Probe { library, cache } => probe::run(&library, &cache),
         PluginCommand::List { json } => {
             let mut plugins = options.editor(None)?.plugin_list();
             plugins.retain(|plugin| plugin.state == "running");
@@ -76,6 +77,7 @@ fn load(options: &Options, home: Home, library: &Path) -> Result<(Rc<Editor>, Pl
     let editor = Editor::new(home, &options.selection(false), Log::new(WARNING))?;
     options.enter_project(&editor, None)?;
     let id = editor.load_plugin(library)?;
+    editor.check_named_plugins()?;
     running(&editor, &id).map(|plugin| (editor, plugin))
 }
 

@@ -45,7 +45,7 @@ fn is_scene(file: &Path) -> bool {
 }
 
 pub fn open(options: &Options, file: &Path) -> Result<Rc<Editor>> {
-    let editor = options.editor(Some(file))?;
+    let editor = options.viewer(Some(file))?;
     if is_scene(file) {
         options.open(&editor, Some(file.into()))?;
     } else {
@@ -68,6 +68,7 @@ pub fn new(options: &Options, folder: &Path, demo: bool) -> Result<()> {
 
 pub fn run(options: &Options, script: &Path, arguments: Vec<String>) -> Result<()> {
     let editor = options.editor(Some(script))?;
+    editor.journal.script.replace(Some(files::resolved(script)));
     let outcome = run_script(&editor, script, arguments);
     editor.shut_down();
     outcome
@@ -120,7 +121,7 @@ pub fn render(options: &Options, file: &Path, Picture { output, size: [width, he
 }
 
 pub fn screenshot(options: &Options, path: Option<PathBuf>, picture: &Picture, script: Option<PathBuf>) -> Result<()> {
-    let editor = options.editor(None)?;
+    let editor = options.viewer(None)?;
     editor.gpu.device()?;
     options.open(&editor, path)?;
     let window = Offscreen::new(editor.clone(), picture.size);

@@ -232,10 +232,15 @@ impl Document {
         self.history.gesture.is_some() || self.history.state_id() != self.history.saved_id
     }
 
-    pub fn mark_saved(&mut self) {
+    /// Identifies the present state, unless that is in the middle of a transaction.
+    pub fn state(&mut self) -> Option<u64> {
         self.finish_gesture();
-        // Saved in the middle of a transaction, the file matches no step.
-        self.history.saved_id = if self.mark() == 0 { self.history.state_id() } else { u64::MAX };
+        (self.mark() == 0).then(|| self.history.state_id())
+    }
+
+    /// Says which state the file holds, if any.
+    pub fn mark_saved_as(&mut self, state: Option<u64>) {
+        self.history.saved_id = state.unwrap_or(u64::MAX);
     }
 }
 

@@ -35,7 +35,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// Stands for the schema of unclaimed values that were saved under several.
-const MIXED_SCHEMAS: &str = "mixed";
+pub const MIXED_SCHEMAS: &str = "mixed";
 
 pub struct Document {
     nodes: tree::Nodes,
@@ -115,6 +115,15 @@ impl Document {
             selection: self.selection.clone(),
             changes: changes::ChangeLog::default(),
         }
+    }
+
+    /// Becomes another document. Readers start over, and what is still there stays selected.
+    pub fn become_other(&mut self, other: Self) {
+        let old = std::mem::replace(self, other);
+        let selected: Vec<Entity> = old.selection().into_iter().filter(|entity| self.exists(*entity)).collect();
+        self.changes = old.changes;
+        self.changes.reset();
+        self.select(&selected);
     }
 
     pub fn types(&self) -> &Arc<Types> {

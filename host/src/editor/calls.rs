@@ -50,6 +50,7 @@ impl Editor {
     pub(crate) fn enter(&self, owner: &Rc<Owner>, code: impl FnOnce(Sink<'_, u8>) -> Status) -> (Status, Vec<u8>) {
         let (floor, started, mut out) = (self.transaction_depth(), Instant::now(), Vec::new());
         self.callers.borrow_mut().push(Caller { owner: owner.clone(), floor, nested: Duration::ZERO });
+        self.journal.running.set(Some(owner.serial));
         let outer = CURRENT.replace(Some(self.strong()));
         let status = code(Sink::new(&mut |piece| out.extend_from_slice(piece)));
         CURRENT.set(outer);
@@ -59,8 +60,10 @@ impl Editor {
         let (mut callers, elapsed) = (self.callers.borrow_mut(), started.elapsed());
         let nested = callers.pop().map_or(Duration::ZERO, |caller| caller.nested);
         owner.time.set(owner.time.get() + elapsed.saturating_sub(nested));
-        if let Some(caller) = callers.last_mut() {
-            caller.nested += elapsed;
+        self.journal.running.set(callers.last().map(|caller| caller.owner.serial));
+        match callers.last_mut() {
+            Some(caller) => caller.nested += elapsed,
+            None => self.journal.running.beat(),
         }
         (status, out)
     }

@@ -1,14 +1,15 @@
 //! The open documents, by generational handle, and their files.
 
 use super::Editor;
+use super::jobs::Job;
 use super::log::WARNING;
 use crate::document::{Document, Types};
 use crate::files::project::SCENE_SUFFIX;
 use crate::files::scene_writer::{self, Form};
+use crate::files::stamp::Stamp;
 use crate::files::{self, Progress, scene_reader};
 use mortise_plugin_api::DocumentId;
-use mortise_value::records::point;
-use mortise_value::{Data, Result, bail, encode, failure};
+use mortise_value::{Result, failure};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -17,15 +18,18 @@ use std::sync::Arc;
 /// How many kinds of unclaimed data the warning about a scene names.
 const MAX_EXAMPLES: usize = 5;
 
-pub struct Open {
+/// A document and its file.
+pub struct Opened {
     pub document: Document,
     /// Absolute; `None` until it is saved.
     pub path: Option<PathBuf>,
+    /// That file as the editor last read or wrote it.
+    pub stamp: Option<Stamp>,
 }
 
 #[derive(Default)]
 pub struct Documents {
-    open: SlotMap<DefaultKey, Open>,
+    open: SlotMap<DefaultKey, Opened>,
     /// In the order of their tabs. There is always one.
     pub tabs: Vec<DocumentId>,
     active: DocumentId,
@@ -39,17 +43,17 @@ fn key(id: DocumentId) -> DefaultKey {
 }
 
 impl Documents {
-    pub fn get(&self, id: DocumentId) -> Result<&Open> {
+    pub fn get(&self, id: DocumentId) -> Result<&Opened> {
         self.open.get(key(id)).ok_or_else(|| failure!("that scene is no longer open"))
     }
 
-    pub fn get_mut(&mut self, id: DocumentId) -> Result<&mut Open> {
+    pub fn get_mut(&mut self, id: DocumentId) -> Result<&mut Opened> {
         self.open.get_mut(key(id)).ok_or_else(|| failure!("that scene is no longer open"))
     }
 
     /// Opens a document that has neither a file nor a tab.
     pub(super) fn insert(&mut self, document: Document) -> DocumentId {
-        DocumentId(self.open.insert(Open { document, path: None }).data().as_ffi())
+        DocumentId(self.open.insert(Opened { document, path: None, stamp: None }).data().as_ffi())
     }
 
     pub(super) fn drop_copy(&mut self, tab: DocumentId) {
@@ -63,9 +67,9 @@ impl Documents {
     }
 }
 
-impl Open {
+impl Opened {
     /// Its name on its tab.
-    pub fn title(&self) -> String {
+    fn title(&self) -> String {
         self.path
             .as_deref()
             .map_or("Untitled".into(), |path| files::file_name(path).trim_end_matches(SCENE_SUFFIX).into())
@@ -111,9 +115,10 @@ impl Editor {
         self.log.repaint();
     }
 
-    fn add_tab(&self, document: Document, path: Option<PathBuf>) -> DocumentId {
+    pub(super) fn add_tab(&self, opened: Opened) -> DocumentId {
+        let opened = self.take_in(opened);
         let mut documents = self.documents.borrow_mut();
-        let id = DocumentId(documents.open.insert(Open { document, path }).data().as_ffi());
+        let id = DocumentId(documents.open.insert(opened).data().as_ffi());
         documents.tabs.push(id);
         drop(documents);
         self.activate(id);
@@ -123,7 +128,7 @@ impl Editor {
 
     pub fn new_scene(&self) -> DocumentId {
         let types = self.documents.borrow().types.clone();
-        self.add_tab(Document::new(types), None)
+        self.add_tab(Opened { document: Document::new(types), path: None, stamp: None })
     }
 
     /// Closes a document, unsaved edits and all.
@@ -137,6 +142,7 @@ impl Editor {
         documents.tabs.remove(position);
         documents.open.remove(key(id));
         documents.drop_copy(id);
+        self.journal.forget(id);
         if documents.active == id {
             documents.active = documents.tabs[position.min(documents.tabs.len() - 1)];
         }
@@ -146,11 +152,23 @@ impl Editor {
         scene_reader::open(path, &self.documents.borrow().types, &Progress::default())
     }
 
-    pub(super) fn open_tab(&self, path: &Path) -> Result<DocumentId> {
-        let document = self.read_scene(path)?;
+    pub(crate) fn start_reading(&self, path: &Path) -> Job<Opened> {
+        let (path, types) = (path.to_owned(), self.documents.borrow().types.clone());
+        Job::start(format!("Opening {}", files::file_name(&path)), &self.log, move |progress| {
+            // Taken first, so that a change during the read counts as one after it.
+            let stamp = Stamp::of(&path);
+            let document = scene_reader::open(&path, &types, progress)?;
+            Ok(Opened { document, path: Some(std::path::absolute(path)?), stamp })
+        })
+    }
+
+    /// Plugins may have come or gone while it was being read.
+    fn take_in(&self, mut opened: Opened) -> Opened {
+        let Opened { document, path, .. } = &mut opened;
+        document.set_types(self.documents.borrow().types.clone());
         let unclaimed = document.unclaimed();
         // A plugin that is being built may yet claim it.
-        if !unclaimed.is_empty() && self.builds().is_empty() {
+        if let Some(path) = path.as_ref().filter(|_| !unclaimed.is_empty() && self.builds().is_empty()) {
             let examples = unclaimed.iter().take(MAX_EXAMPLES).map(|(name, entity)| format!("{name} of {entity:?}"));
             let examples =
                 examples.chain((unclaimed.len() > MAX_EXAMPLES).then(|| "more".into())).collect::<Vec<_>>().join(", ");
@@ -160,26 +178,59 @@ impl Editor {
                 format_args!("{}: no loaded plugin claims {examples}; such data is kept as it is", path.display()),
             );
         }
-        Ok(self.add_tab(document, Some(std::path::absolute(path)?)))
+        opened
+    }
+
+    /// Puts other contents in a tab, with no history.
+    pub(crate) fn replace(&self, tab: DocumentId, opened: Opened) -> Result<()> {
+        let Opened { document, path, stamp } = self.take_in(opened);
+        let mut documents = self.documents.borrow_mut();
+        documents.drop_copy(tab);
+        let open = documents.get_mut(tab)?;
+        open.document.become_other(document);
+        (open.path, open.stamp) = (path, stamp);
+        drop(documents);
+        self.settle();
+        Ok(())
     }
 
     /// Opens a scene in place of the active one, whose unsaved edits are dropped. If the file cannot
     /// be read, nothing changes.
     pub fn open_instead(&self, path: &Path) -> Result<()> {
         let old = self.active_tab();
-        self.open_tab(path).map(|_| self.close(old))
+        self.add_tab(self.start_reading(path).wait()?);
+        self.close(old);
+        Ok(())
     }
 
     /// Opens a scene in a tab of its own, or goes to the tab that it has.
     pub fn open(&self, path: &Path) -> Result<()> {
-        if let Some(tab) = self.tab_of(path) {
-            self.activate(tab);
-            return Ok(());
+        match self.tab_of(path) {
+            Some(tab) => self.activate(tab),
+            None => self.show(self.start_reading(path).wait()?),
         }
-        let active = self.active_tab();
-        let blank =
-            self.path(active).is_none() && self.read(active, |document| Ok(document.history().steps.is_empty()))?;
-        if blank { self.open_instead(path) } else { self.open_tab(path).map(drop) }
+        Ok(())
+    }
+
+    /// The active tab, if it is untitled and has never been edited.
+    pub(super) fn blank_tab(&self) -> Option<DocumentId> {
+        let is_new = |document: &Document| Ok(!document.is_modified() && document.history().steps.is_empty());
+        Some(self.active_tab()).filter(|tab| self.path(*tab).is_none() && self.read(*tab, is_new) == Ok(true))
+    }
+
+    /// Gives a scene a tab, in place of a blank one.
+    pub(crate) fn show(&self, opened: Opened) {
+        let blank = self.blank_tab();
+        self.add_tab(opened);
+        blank.into_iter().for_each(|blank| self.close(blank));
+    }
+
+    pub(crate) fn title(&self, id: DocumentId) -> String {
+        self.documents.borrow().get(self.original(id)).map(Opened::title).unwrap_or_default()
+    }
+
+    pub(crate) fn is_playing(&self, tab: DocumentId) -> bool {
+        self.documents.borrow().copies.contains_key(&tab)
     }
 
     pub(crate) fn tab_of(&self, path: &Path) -> Option<DocumentId> {
@@ -192,37 +243,6 @@ impl Editor {
     /// The text that saving would write.
     pub fn scene_text(&self, id: DocumentId) -> Result<String> {
         self.read(id, |document| Ok(whole_text(document)))
-    }
-
-    /// Saves a document to its file, or to this one, which then becomes its file.
-    pub fn save(&self, id: DocumentId, path: Option<&Path>) -> Result<()> {
-        let id = self.original(id);
-        let Some(path) = path.map(Path::to_owned).or_else(|| self.path(id)) else {
-            bail!("this scene has no file yet: give a path to save it to");
-        };
-        if self.tab_of(&path).is_some_and(|tab| tab != id) {
-            bail!("{} is open in another tab: close that first", path.display());
-        }
-        let named_as_scene = files::file_name(&path).ends_with(SCENE_SUFFIX) || self.tab_of(&path) == Some(id);
-        if !named_as_scene
-            && path.metadata().is_ok_and(|file| file.len() > 0)
-            && !self.read_scene(&path).is_ok_and(|old| old.count() > 0)
-        {
-            bail!("{} is not a scene, and is left as it is: choose a name that ends in {SCENE_SUFFIX}", path.display());
-        }
-        let arguments = encode(&(id.0, std::path::absolute(&path)?.to_string_lossy().into_owned()).to_value());
-        for hook in self.extensions(point::SAVE) {
-            self.call(point::SAVE, &hook.id, &arguments)
-                .map_err(|error| error.within(format_args!("{} was not saved", path.display())))?;
-        }
-        files::write(&path, self.scene_text(id)?)?;
-        let mut documents = self.documents.borrow_mut();
-        let open = documents.get_mut(id)?;
-        let path = open.path.insert(std::path::absolute(path)?).to_string_lossy().into_owned();
-        open.document.mark_saved();
-        drop(documents);
-        self.call_all(point::SAVED, &(id.0, path));
-        Ok(())
     }
 }
 

@@ -72,6 +72,7 @@ impl Editor {
         let moved = |rest: PathBuf| new.iter().chain(&rest).collect::<PathBuf>();
         for (tab, rest) in open {
             self.documents.borrow_mut().get_mut(tab)?.path = Some(moved(rest));
+            self.note_file_change(tab);
         }
         if let (Some(project), Some(start)) = (&mut *self.project.borrow_mut(), start.map(moved)) {
             let relative = start.strip_prefix(&project.folder).unwrap_or(&start);

@@ -11,18 +11,23 @@ mod deriving;
 mod desktop;
 mod documents;
 mod file_commands;
+pub mod jobs;
 mod kept;
 pub mod log;
 mod projects;
+mod recovery;
 pub mod registry;
+mod saving;
 mod transactions;
 
 pub use calls::with_current;
+pub use documents::Opened;
 pub use kept::Preferences;
 
 use crate::files::home::Home;
 use crate::files::project::Project;
 use crate::gpu::Gpu;
+use crate::journal::Journal;
 use crate::plugins::{Plugins, Selection};
 use crate::resources::Resources;
 use mortise_value::Result;
@@ -41,6 +46,8 @@ pub struct Editor {
     pub(crate) assets: RefCell<assets::AssetStore>,
     pub(crate) kept: RefCell<kept::Kept>,
     pub(crate) gpu: Gpu,
+    pub(crate) journal: Journal,
+    pub(crate) saving: RefCell<Option<saving::Saving>>,
     pub log: Arc<log::Log>,
     /// The calls into plugins that have not returned, innermost last.
     callers: RefCell<Vec<calls::Caller>>,
@@ -58,6 +65,7 @@ impl Editor {
     /// An editor with these plugins, on an empty scene.
     pub fn new(home: Home, plugins: &Selection, log: Arc<log::Log>) -> Result<Rc<Self>> {
         let (resources, loader) = (Resources::locate(&home)?, Plugins::new(&home, plugins.clone())?);
+        let journal = Journal::start(&home.recovery(), plugins.watch, &log)?;
         let editor = Rc::new_cyclic(|this| Self {
             this: this.clone(),
             home,
@@ -69,6 +77,8 @@ impl Editor {
             assets: RefCell::default(),
             kept: RefCell::default(),
             gpu: Gpu::default(),
+            journal,
+            saving: RefCell::default(),
             log,
             callers: RefCell::default(),
             transactions: transactions::Transactions::default(),
@@ -83,6 +93,7 @@ impl Editor {
         editor.register_file_commands();
         editor.register_copy_commands();
         editor.register_deriving_commands();
+        editor.name_suspects();
         editor.load_selected_plugins();
         Ok(editor)
     }
@@ -112,7 +123,9 @@ impl Editor {
 
     /// Lets plugins finish, and saves what they keep.
     pub fn shut_down(&self) {
+        self.report(self.wait_for_save());
         self.save_view_state();
         self.call_all(mortise_value::records::point::UNLOAD, &());
+        self.journal.close();
     }
 }

@@ -1,10 +1,11 @@
 //! Opening and making projects, and which of them the user trusts.
 
-use super::Editor;
 use super::documents::whole_text;
+use super::{Editor, Opened};
 use crate::document::Document;
 use crate::files::project::Project;
 use crate::files::{self, at};
+use mortise_plugin_api::DocumentId;
 use mortise_value::Result;
 use std::path::{Path, PathBuf};
 
@@ -37,6 +38,7 @@ impl Editor {
         }
         self.save_view_state();
         self.forget_project_plugins();
+        self.plugins.first_project.get_or_init(|| project.folder.clone());
         self.project.replace(Some(project));
         self.read_view_state();
         self.build_project_plugins();
@@ -46,9 +48,20 @@ impl Editor {
     /// Enters a project, and has one of its scenes, by default the start scene, take the place of
     /// all that are open. If that scene cannot be read, nothing changes.
     pub fn open_project(&self, folder: &Path, scene: Option<&Path>) -> Result<()> {
-        let (start, old) = (Project::open(folder)?.start_scene(), self.tabs());
-        self.open_tab(scene.unwrap_or(&start))?;
-        old.into_iter().for_each(|tab| self.close(tab));
+        let opened = self.start_reading(scene.unwrap_or(&Project::open(folder)?.start_scene())).wait()?;
+        self.enter_project_with(folder, opened, |_| false)
+    }
+
+    /// Enters a project with a scene that has been read, and closes the tabs that are not to `stay`.
+    pub(crate) fn enter_project_with(
+        &self,
+        folder: &Path,
+        scene: Opened,
+        stay: impl Fn(DocumentId) -> bool,
+    ) -> Result<()> {
+        let old = self.tabs();
+        self.add_tab(scene);
+        old.into_iter().filter(|tab| !stay(*tab)).for_each(|tab| self.close(tab));
         self.enter_project(folder)
     }
 
@@ -76,7 +89,9 @@ impl Editor {
 
     /// Whether the project's own plugins may be built and loaded.
     pub(crate) fn is_trusted(&self, folder: &Path) -> bool {
-        self.plugins.selection.trust || self.folders(TRUSTED).iter().any(|trusted| Path::new(trusted) == folder)
+        let for_this_run =
+            self.plugins.selection.trust && self.plugins.first_project.get().is_some_and(|first| first == folder);
+        for_this_run || self.folders(TRUSTED).iter().any(|trusted| Path::new(trusted) == folder)
     }
 
     pub(crate) fn trust(&self, folder: &Path) -> Result<()> {

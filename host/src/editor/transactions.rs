@@ -73,6 +73,9 @@ impl Editor {
                 outer.label.clone_from(&label);
             }
         }
+        if outermost {
+            self.write_journal();
+        }
     }
 
     /// Runs `work` as one undo step, or as part of the open one. If it fails, it is rolled back.

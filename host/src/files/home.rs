@@ -35,6 +35,11 @@ impl Home {
         self.data.join("settings.ron")
     }
 
+    /// The crash journals, in a folder for each editor.
+    pub fn recovery(&self) -> PathBuf {
+        self.data.join("recovery")
+    }
+
     /// Installed plugins, each in a folder named by its id.
     pub fn plugins(&self) -> PathBuf {
         self.data.join("plugins")

@@ -11,14 +11,16 @@ pub mod records;
 mod scene_blocks;
 pub mod scene_reader;
 pub mod scene_writer;
+pub mod stamp;
 mod syntax;
 pub mod values;
 
 pub use progress::Progress;
 
-use mortise_value::{Error, Result, failure};
+use mortise_value::{Error, Result, bail, failure};
+use std::fs::File;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The version of every format that this editor writes, and the newest that it reads.
 pub const FORMAT: i128 = 1;
@@ -45,16 +47,36 @@ pub fn read_text(path: &Path) -> Result<String> {
     Ok(text)
 }
 
-/// Replaces a file all at once, so that a failure leaves the old one whole. A link is written through.
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+/// Where a path leads, whether or not a file is there.
+pub fn resolved(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    let start = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let end = std::iter::successors(Some(start), follow).take(MAX_LINKS).last().unwrap_or_default();
+    let in_folder = || Some(end.parent()?.canonicalize().ok()?.join(end.file_name()?));
+    end.canonicalize().ok().or_else(in_folder).unwrap_or(end)
+}
+
+/// Replaces a file all at once, so that a failure leaves the old one whole. Its permissions stay, and a link is
+/// written through.
+pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
     let replace = || {
-        let target = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-        target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+        let target = resolved(path);
+        // Renaming over it would work, and defeat a lock or take the place of a device.
+        match target.metadata() {
+            Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
+            Ok(old) if !old.is_file() => bail!("it is not an ordinary file"),
+            _ => target.parent().map_or(Ok(()), std::fs::create_dir_all)?,
+        }
         let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
-        file.write_all(contents.as_ref())?;
-        file.commit()
+        fill(file.as_file_mut())?;
+        Ok(file.commit()?)
     };
-    replace().map_err(|error| failure!("{} could not be written: {error}", path.display()))
+    replace().map_err(|error: Error| failure!("{} could not be written: {error}", path.display()))
+}
+
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    replace(path, |file| Ok(file.write_all(contents.as_ref())?))
 }
 
 /// Reads a file of a fixed type.
@@ -64,7 +86,7 @@ pub fn read_ron<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
 }
 
 /// A folder's entries, sorted; none if it cannot be read.
-pub fn entries(folder: &Path) -> Vec<std::path::PathBuf> {
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut entries: Vec<_> = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
     entries.sort();
     entries

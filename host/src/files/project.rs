@@ -7,8 +7,14 @@ use std::path::{Path, PathBuf};
 
 pub const FILE: &str = "project.ron";
 pub const SCENE_SUFFIX: &str = ".scene.ron";
+pub const PREFAB_SUFFIX: &str = ".prefab.ron";
 const START_SCENE: &str = "scenes/main.scene.ron";
 const FOLDERS: [&str; 4] = ["scenes", "assets", "scripts", "plugins"];
+
+/// Whether it is named as a scene or a prefab, which has the same format.
+pub fn is_scene(path: &Path) -> bool {
+    [SCENE_SUFFIX, PREFAB_SUFFIX].iter().any(|suffix| file_name(path).ends_with(suffix))
+}
 
 record! {
     pub struct Folders {
@@ -21,6 +27,8 @@ record! {
     pub struct ProjectFile {
         name: String,
         start_scene: String,
+        /// The script that runs whenever a scene plays; empty for none.
+        game_script: String,
         folders: Folders,
         /// The ids of the plugins that it needs.
         plugins: Vec<String>,
@@ -38,6 +46,7 @@ impl ProjectFile {
         let fields = vec![
             field("name", name),
             field("start_scene", START_SCENE.to_owned()),
+            field("game_script", String::new()),
             Field { ty: Type::Struct(folders.clone()), ..field("folders", folders.default_value()) },
             field("plugins", Vec::<String>::new()),
             field("settings", BTreeMap::<String, Value>::new()),
@@ -94,6 +103,7 @@ impl Project {
         let name = file_name(&folder.canonicalize().map_err(at(folder))?);
         let defaults = ProjectFile::schema(name).fields.into_iter().map(|field| (field.name.into(), field.default));
         records::write(&folder.join(FILE), defaults.collect())?;
+        super::git::prepare(folder)?;
         Self::open(folder)
     }
 
@@ -102,8 +112,8 @@ impl Project {
         entries(&self.plugins_folder()).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()).collect()
     }
 
-    /// Its scene files.
+    /// Its scenes and prefabs.
     pub fn scenes(&self) -> Vec<PathBuf> {
-        crate::walk::files(&self.folder).into_iter().filter(|file| file_name(file).ends_with(SCENE_SUFFIX)).collect()
+        crate::walk::files(&self.folder).into_iter().filter(|file| is_scene(file)).collect()
     }
 }

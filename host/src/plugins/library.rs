@@ -7,6 +7,7 @@ use crate::document::Layout;
 use crate::document::fit::Mode;
 use crate::editor::Editor;
 use crate::editor::registry::{Extension, Handler, Owner};
+use crate::files::claim::{self, Claim};
 use crate::files::{self, at, home::Home};
 use crate::tables;
 use mortise_plugin_api::registry::Callback;
@@ -14,7 +15,7 @@ use mortise_plugin_api::{API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host
 use mortise_value::records::{CommandInfo, ComponentInfo, KeptInfo, PanelInfo, Requirement, point};
 use mortise_value::{Data, Error, Result, Value, bail, failure};
 use object::{Object, ObjectSection, ObjectSegment};
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -34,37 +35,26 @@ pub struct Staging {
 }
 
 /// This editor's folder of copies. They stay until it exits, for backtraces and debuggers.
-pub struct Copies {
-    /// Held while the editor runs, which tells others that the folder is in use.
-    _lock: File,
-    folder: tempfile::TempDir,
-}
+pub struct Copies(Claim);
 
 impl Copies {
     pub fn new(home: &Home) -> Result<Self> {
         let all = home.cache.join("loaded");
-        fs::create_dir_all(&all).map_err(at(&all))?;
-        for crashed in files::entries(&all)
-            .iter()
-            .filter(|folder| File::open(folder.join("lock")).is_ok_and(|lock| lock.try_lock().is_ok()))
-        {
-            // Another editor may be sweeping it too.
-            let _ = fs::remove_dir_all(crashed);
-        }
-        let folder = tempfile::tempdir_in(&all).map_err(at(&all))?;
-        // Locked before it has the name that sweepers look for.
-        let lock = File::create(folder.path().join("unlocked"))?;
-        lock.lock()?;
-        fs::rename(folder.path().join("unlocked"), folder.path().join("lock"))?;
-        Ok(Self { _lock: lock, folder })
+        claim::abandoned(&all).for_each(|crashed| claim::remove(&crashed));
+        Claim::new(&all).map(Self)
     }
 
-    fn of(&self, original: &Path) -> Result<PathBuf> {
-        let bytes = fs::read(original)?;
-        check_whole(&bytes)?;
-        let copy = self.folder.path().join(format!("{}-{}", uuid::Uuid::new_v4().simple(), files::file_name(original)));
+    fn of(&self, original: &Path, bytes: &[u8]) -> Result<PathBuf> {
+        check_whole(bytes)?;
+        let copy = self.0.folder.join(format!("{}-{}", uuid::Uuid::new_v4().simple(), files::file_name(original)));
         fs::write(&copy, bytes).map_err(at(&copy))?;
         Ok(copy)
+    }
+}
+
+impl Drop for Copies {
+    fn drop(&mut self) {
+        claim::remove(&self.0.folder);
     }
 }
 
@@ -114,16 +104,26 @@ pub struct Refusal {
     pub error: Error,
 }
 
+impl Refusal {
+    fn of_file(path: &Path, error: Error) -> Self {
+        Self { plugin: None, error: failure!("{} was not loaded: {error}", path.display()) }
+    }
+}
+
 impl Editor {
     pub(super) fn stage(&self, path: &Path) -> Result<Library, Refusal> {
-        let plugin = self
-            .plugins
-            .copies
-            .of(path)
-            .and_then(|copy| describe(&copy))
-            .and_then(|plugin| check_id(&plugin.id).map(|()| plugin));
-        let plugin = plugin
-            .map_err(|error| Refusal { plugin: None, error: failure!("{} was not loaded: {error}", path.display()) })?;
+        let copy = || {
+            let bytes = fs::read(path)?;
+            let copy = self.plugins.copies.of(path, &bytes)?;
+            let is_as_shipped = self.resources.built_ins().any(|(id, own)| own == path && !self.has_plugin(id));
+            if is_as_shipped { Ok(copy) } else { self.probe(path, &copy, &bytes).map(|()| copy) }
+        };
+        self.stage_copy(path, &copy().map_err(|error| Refusal::of_file(path, error))?)
+    }
+
+    pub(super) fn stage_copy(&self, path: &Path, copy: &Path) -> Result<Library, Refusal> {
+        let plugin = describe(copy).and_then(|plugin| check_id(&plugin.id).map(|()| plugin));
+        let plugin = plugin.map_err(|error| Refusal::of_file(path, error))?;
         let (id, version) = (plugin.id.to_string(), plugin.version.to_string());
         let refusal = |error| Refusal {
             error: failure!("plugin {id:?} {error} ({})", path.display()),
@@ -143,6 +143,7 @@ impl Editor {
         }
         let mailbox = tables::open_mailbox(&self.log, &plugin.id);
         let owner = Rc::new(Owner { id: plugin.id.into(), serial: mailbox.0, ..Owner::default() });
+        self.journal.running.introduce(owner.serial, &owner.id);
         let outer = self.plugins.staging.replace(Some(Staging {
             owner: owner.clone(),
             extensions: Vec::new(),

@@ -42,9 +42,9 @@ impl Editor {
 
     /// Fails if a library that was asked for by path has been refused. The log has said why.
     pub(crate) fn check_named_plugins(&self) -> Result<()> {
-        // One may be waiting for a plugin that is still being built.
+        // One may be waiting for a plugin that is still being built, or is held back.
         let is_fine = |entry: &mut Entry| entry.problem.is_empty() || entry.waiting.is_some();
-        let is_settled = self.builds().is_empty();
+        let is_settled = self.builds().is_empty() && self.plugins.held_back.borrow().is_empty();
         for path in &self.plugins.selection.libraries {
             let id = self.library_id(&std::path::absolute(path)?).unwrap_or_default();
             if self.entry(&id, |entry| if is_settled { entry.problem.is_empty() } else { is_fine(entry) }) != Ok(true) {
@@ -78,12 +78,19 @@ impl Editor {
         if let Some((needy, _)) = self.plugins.entries.borrow().iter().find(|(_, entry)| !enable && needs(entry)) {
             bail!("plugin {id:?} cannot be disabled: {needy:?} needs it");
         }
+        self.plugins.held_back.borrow_mut().retain(|suspect| !enable || suspect.plugin != id);
         match self.entry(id, |entry| std::mem::replace(&mut entry.disabled, !enable))? {
             true if enable => return self.reload_plugin(id),
             false if !enable => self.swap(id, None),
             _ => {}
         }
         Ok(())
+    }
+
+    /// Lets a plugin that was held back load, now or once it is built.
+    pub(crate) fn release_plugin(&self, id: &str) -> Result<()> {
+        self.plugins.held_back.borrow_mut().retain(|suspect| suspect.plugin != id);
+        if self.entry(id, |_| ()).is_ok() { self.enable_plugin(id, true) } else { Ok(()) }
     }
 
     /// Takes out the plugins that came from these libraries, and brings back those they replaced.
@@ -139,7 +146,12 @@ impl Editor {
         let entry = entries.entry(id.clone()).or_insert(blank);
         entry.offered = path;
         let library = staged.inspect_err(|error| entry.problem = error.to_string())?;
-        (entry.waiting, entry.disabled) = (Some(library), false);
+        entry.disabled = self.plugins.held_back.borrow().iter().any(|suspect| suspect.plugin == id);
+        if entry.disabled {
+            entry.path = library.path
+        } else {
+            entry.waiting = Some(library)
+        }
         Ok(id)
     }
 

@@ -4,6 +4,7 @@ pub mod cargo;
 mod library;
 mod lifecycle;
 pub mod package;
+pub mod probe;
 mod sources;
 pub mod template;
 mod watcher;
@@ -11,10 +12,11 @@ mod watcher;
 use crate::editor::Editor;
 use crate::editor::registry::Extension;
 use crate::files::home::Home;
+use crate::journal::crashes::Suspect;
 use indexmap::IndexMap;
 use mortise_value::Result;
 use mortise_value::records::PluginInfo;
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::PathBuf;
 use std::rc::Rc;
 
@@ -53,6 +55,10 @@ pub struct Plugins {
     /// What the library that is loading has registered so far.
     pub staging: RefCell<Option<library::Staging>>,
     sources: RefCell<sources::Sources>,
+    /// Plugins that were running at a crash. They stay disabled until the user enables them.
+    pub held_back: RefCell<Vec<Suspect>>,
+    /// The one project that `--trust` is about: the first.
+    pub first_project: OnceCell<PathBuf>,
 }
 
 impl Plugins {
@@ -64,6 +70,8 @@ impl Plugins {
             copies,
             staging: RefCell::default(),
             sources: RefCell::default(),
+            held_back: RefCell::default(),
+            first_project: OnceCell::new(),
         })
     }
 

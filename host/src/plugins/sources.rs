@@ -7,7 +7,7 @@ use crate::editor::Editor;
 use crate::editor::log::WARNING;
 use crate::files::project::Project;
 use crate::files::{at, file_name};
-use mortise_value::{Result, failure};
+use mortise_value::{Result, bail, failure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
@@ -61,6 +61,10 @@ impl Editor {
 
     pub(super) fn note_library_id(&self, path: &Path, id: &str) {
         self.plugins.sources.borrow_mut().libraries.entry(path.into()).or_default().1 = Some(id.into());
+    }
+
+    pub(super) fn library_id(&self, path: &Path) -> Option<String> {
+        self.plugins.sources.borrow().libraries.get(path)?.1.clone()
     }
 
     /// Builds a plugin crate and loads it. A window does so in the background, and again at each save.
@@ -126,6 +130,10 @@ impl Editor {
         super::library::check_id(name)?;
         let folder = self.project.borrow().as_ref().map(Project::plugins_folder);
         let folder = folder.ok_or_else(|| failure!("open a project first: a new plugin goes in its plugins folder"))?;
+        // The build would use the project's copy of the SDK, and its settings for cargo.
+        if self.project_folder().is_some_and(|project| !self.is_trusted(&project)) {
+            bail!("building in this project may run its code: first choose File > Trust Project");
+        }
         let folder = folder.join(name);
         template::create(&self.resources, &folder)?;
         self.develop(&folder, true).map(|()| folder.to_string_lossy().into_owned())

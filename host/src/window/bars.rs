@@ -16,7 +16,7 @@ use mortise_value::records::{CommandInfo, point};
 const FIRST_MENUS: [&str; 3] = ["File", "Edit", "Create"];
 
 pub fn tab_title(editor: &Editor, id: DocumentId) -> String {
-    let title = editor.documents.borrow().get(editor.original(id)).map(|open| open.title()).unwrap_or_default();
+    let title = editor.title(id);
     if editor.is_modified(id) { title + " *" } else { title }
 }
 
@@ -179,6 +179,7 @@ impl Window {
                 let editor = &self.stage.editor;
                 let count = editor.read(editor.active(), |document| Ok(document.count())).unwrap_or(0);
                 ui.weak(if count == 1 { "1 entity".into() } else { format!("{count} entities") });
+                self.show_saving(ui);
                 for build in editor.builds() {
                     ui.add_space(12.0);
                     ui.colored_label(self.stage.canvas.color("accent"), build);

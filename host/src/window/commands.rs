@@ -3,13 +3,13 @@
 use super::Window;
 use super::dialogs::Dialog;
 use super::file_picker::{FilePicker, Purpose};
-use super::layout::Layout;
+use super::tasks::Use;
 use crate::editor::Editor;
 use crate::files::project::{self, Project};
 use egui::ViewportCommand;
 use egui_material_icons::icons::{
     ICON_CLOSE, ICON_CREATE_NEW_FOLDER, ICON_FOLDER_OPEN, ICON_LOGOUT, ICON_NOTE_ADD, ICON_RESET_WRENCH, ICON_SAVE,
-    ICON_SAVE_AS,
+    ICON_SAVE_AS, ICON_VERIFIED_USER,
 };
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::{CommandInfo, point};
@@ -27,6 +27,7 @@ pub enum Request {
     NewProject(PathBuf),
     Save,
     SaveAs,
+    Trust,
     Close(DocumentId),
     CloseActive,
     Quit,
@@ -52,6 +53,7 @@ pub fn register(editor: &Editor, requests: &Rc<RefCell<Vec<Request>>>) {
         ("file.open", "Open…", ICON_FOLDER_OPEN, "File", 2, "Ctrl+O", Request::Choose(Purpose::Open)),
         ("file.save", "Save", ICON_SAVE, "File", 100, "Ctrl+S", Request::Save),
         ("file.save_as", "Save As…", ICON_SAVE_AS, "File", 101, "Ctrl+Shift+S", Request::SaveAs),
+        ("file.trust", "Trust Project…", ICON_VERIFIED_USER, "File", 800, "", Request::Trust),
         ("file.close", "Close Scene", ICON_CLOSE, "File", 900, "Ctrl+W", Request::CloseActive),
         ("file.quit", "Quit", ICON_LOGOUT, "File", 901, "Ctrl+Q", Request::Quit),
         ("window.reset_layout", "Reset Layout", ICON_RESET_WRENCH, "Window", 900, "", Request::ResetLayout),
@@ -113,7 +115,8 @@ impl Window {
                 self.stage.editor.call_all(point::FILE_DROP, &(path.to_string_lossy().into_owned(),));
             }
         }
-        for request in self.requests.take() {
+        while !self.is_busy() && !self.requests.borrow().is_empty() {
+            let request = self.requests.borrow_mut().remove(0);
             self.serve(context, request, &[]);
         }
     }
@@ -134,13 +137,13 @@ impl Window {
                 self.dialog = Some(Dialog::Unsaved { scene, then: request, given_up: given_up.to_vec() });
             }
             None => {
-                let outcome = self.carry_out(context, request);
+                let outcome = self.carry_out(context, request, given_up);
                 self.show_failure(outcome);
             }
         }
     }
 
-    fn carry_out(&mut self, context: &egui::Context, request: Request) -> Result<()> {
+    fn carry_out(&mut self, context: &egui::Context, request: Request, given_up: &[DocumentId]) -> Result<()> {
         let editor = self.stage.editor.clone();
         match request {
             Request::NewScene => drop(editor.new_scene()),
@@ -149,19 +152,22 @@ impl Window {
                 Some(folder) => self.switch_project(
                     &folder,
                     Some(&path).filter(|path| path.is_file() && !path.ends_with(project::FILE)),
+                    given_up,
                 )?,
-                None => editor.open(&path)?,
+                None if editor.tab_of(&path).is_some() => editor.open(&path)?,
+                None => self.read(editor.start_reading(&path), Use::Show),
             },
             Request::NewProject(folder) => {
-                editor.create_project(&folder, false).and_then(|()| self.switch_project(&folder, None))?
+                editor.create_project(&folder, false).and_then(|()| self.switch_project(&folder, None, given_up))?
             }
-            Request::Save if editor.path(editor.active_tab()).is_some() => editor.save(editor.active_tab(), None)?,
             Request::Save | Request::SaveAs => {
-                self.dialog = Some(Dialog::Files(FilePicker::new(
-                    &editor,
-                    Purpose::Save { scene: editor.active_tab(), then: None },
-                )));
+                let scene = editor.active_tab();
+                match editor.path(scene).filter(|_| matches!(request, Request::Save)) {
+                    Some(path) => self.save(scene, &path, false, None),
+                    None => self.choose_where_to_save(scene, None),
+                }
             }
+            Request::Trust => self.dialog = Some(Dialog::Trust),
             Request::Close(id) => editor.close(id),
             Request::CloseActive => editor.close(editor.active_tab()),
             Request::Quit => {
@@ -177,12 +183,9 @@ impl Window {
         Ok(())
     }
 
-    fn switch_project(&mut self, folder: &Path, scene: Option<&PathBuf>) -> Result<()> {
-        let editor = self.stage.editor.clone();
-        editor.report(self.layout.save());
-        editor.open_project(folder, scene.map(PathBuf::as_path))?;
-        self.layout = Layout::open(&editor);
-        self.ask_for_trust();
-        editor.note_recent_project()
+    fn switch_project(&mut self, folder: &Path, scene: Option<&PathBuf>, given_up: &[DocumentId]) -> Result<()> {
+        let job = self.stage.editor.start_reading(scene.unwrap_or(&Project::open(folder)?.start_scene()));
+        self.read(job, Use::EnterProject { folder: folder.into(), given_up: given_up.into() });
+        Ok(())
     }
 }

@@ -3,6 +3,8 @@
 use super::Window;
 use super::commands::Request;
 use super::file_picker::{Choice, FilePicker, Purpose};
+use super::tasks::{Then, Use};
+use crate::journal::crashes::{Suspect, Work};
 use crate::tables::ui::layout::dialog;
 use egui::{Align, Context, Layout, RichText, Ui};
 use mortise_plugin_api::DocumentId;
@@ -17,7 +19,16 @@ pub enum Dialog {
         given_up: Vec<DocumentId>,
     },
     Files(FilePicker),
-    Trust(Vec<String>),
+    /// Its file has changed, and so has the scene.
+    Changed(DocumentId),
+    /// Saving it would replace a change on disk.
+    Overwrite {
+        scene: DocumentId,
+        then: Then,
+    },
+    Recover(Work),
+    Suspect(Suspect),
+    Trust,
     Failure(String),
 }
 
@@ -51,44 +62,115 @@ impl Window {
         }
     }
 
-    pub(super) fn ask_for_trust(&mut self) {
-        let crates = self.stage.editor.untrusted_crates();
-        if !crates.is_empty() && self.stage.editor.plugins.selection.watch {
-            self.dialog = Some(Dialog::Trust(crates));
+    /// What there is to ask on entering a project.
+    pub(super) fn queue_questions(&mut self) {
+        let editor = &self.stage.editor;
+        if editor.plugins.selection.watch {
+            let trust = (!editor.untrusted_crates().is_empty()).then_some(Dialog::Trust);
+            self.questions = editor.unsaved_work().into_iter().map(Dialog::Recover).chain(trust).collect();
         }
     }
 
+    pub(super) fn choose_where_to_save(&mut self, scene: DocumentId, then: Then) {
+        self.dialog = Some(Dialog::Files(FilePicker::new(&self.stage.editor, Purpose::Save { scene, then })));
+    }
+
+    fn ask_for_trust(&mut self, context: &Context) -> bool {
+        let editor = self.stage.editor.clone();
+        let Some(folder) = editor.project_folder().filter(|folder| !editor.is_trusted(folder)) else {
+            let text = if editor.project_folder().is_some() {
+                "This project is trusted already."
+            } else {
+                "No project is open."
+            };
+            return ask(context, "Nothing to trust", text, &["OK"]).is_some();
+        };
+        let crates = Some(editor.untrusted_crates().join(", ")).filter(|crates| !crates.is_empty());
+        let text = format!(
+            "Building and loading this project's own plugins ({}) runs its code with your rights. \
+             Until you trust the project, their data is kept as it is.",
+            crates.as_deref().unwrap_or("none yet")
+        );
+        let answer = ask(context, "Trust this project?", &text, &["Trust", "Not Now"]);
+        if answer == Some("Trust") {
+            self.show_failure(editor.trust(&folder).map(|()| editor.build_project_plugins()));
+        }
+        answer.is_some()
+    }
+
+    fn offer_work(&mut self, context: &Context, work: &Work) -> bool {
+        let name = work.about.scene.as_deref().map_or("An untitled scene".into(), crate::files::file_name);
+        let age = match work.written.elapsed().unwrap_or_default().as_secs() / 60 {
+            0..2 => "a moment".into(),
+            minutes @ 2..120 => format!("{minutes} minutes"),
+            minutes @ 120..2880 => format!("{} hours", minutes / 60),
+            minutes => format!("{} days", minutes / 1440),
+        };
+        let text = format!(
+            "{name} had unsaved edits, from {age} ago, when Mortise stopped. Its file stays as it is until you save."
+        );
+        let answer = ask(context, "Recover unsaved work?", &text, &["Recover", "Discard", "Not Now"]);
+        match answer {
+            Some("Recover") => {
+                self.read(self.stage.editor.start_recovering(work), Use::Recover(Box::new(work.clone())))
+            }
+            Some("Discard") => self.show_failure(work.discard()),
+            _ => {}
+        }
+        answer.is_some()
+    }
+
+    /// No dialog shows while a file is being read or written, since its answer might start on another.
     pub(super) fn show_dialog(&mut self, context: &Context) {
-        let Some(mut open) = self.dialog.take() else { return };
+        let is_free = !self.is_busy();
+        let Some(mut open) = self.dialog.take_if(|_| is_free) else { return };
         let editor = self.stage.editor.clone();
         let answered = match &mut open {
             Dialog::Failure(text) => ask(context, "That did not work", text, &["OK"]).is_some(),
-            Dialog::Trust(crates) => {
+            Dialog::Trust => self.ask_for_trust(context),
+            Dialog::Recover(work) => self.offer_work(context, work),
+            Dialog::Suspect(suspect) => {
                 let text = format!(
-                    "This project has its own plugins: {}. Building and loading them runs their code with your rights. \
-                     Until you trust the project, their data is kept as it is.",
-                    crates.join(", ")
+                    "The {suspect}. Without it, its data is kept as it is, and the Plugins panel can enable it."
                 );
-                let answer = ask(context, "Trust this project?", &text, &["Trust", "Not Now"]);
-                if let (Some("Trust"), Some(folder)) = (answer, editor.project_folder()) {
-                    self.show_failure(editor.trust(&folder).map(|()| editor.build_project_plugins()));
+                let answer = ask(context, "Mortise stopped unexpectedly", &text, &["Load It", "Start Without It"]);
+                if answer == Some("Load It") {
+                    self.show_failure(editor.release_plugin(&suspect.plugin));
+                }
+                answer.is_some()
+            }
+            Dialog::Changed(scene) => {
+                let text =
+                    format!("\"{}\" has changed on disk. Reloading it drops your unsaved edits.", editor.title(*scene));
+                let answer = ask(context, "Reload this scene?", &text, &["Reload", "Keep My Edits"]);
+                match answer {
+                    Some("Reload") => self.reload(*scene),
+                    Some(_) => editor.report(editor.write(*scene, |document| document.mark_saved_as(None))),
+                    None => {}
+                }
+                answer.is_some()
+            }
+            Dialog::Overwrite { scene, then } => {
+                let text = format!(
+                    "\"{}\" has changed on disk since you opened it. Saving over it loses that change.",
+                    editor.title(*scene)
+                );
+                let answer = ask(context, "Overwrite the other change?", &text, &["Save As…", "Overwrite", "Cancel"]);
+                match (answer, editor.path(*scene)) {
+                    (Some("Overwrite"), Some(path)) => self.save(*scene, &path, true, then.take()),
+                    (Some("Save As…"), _) => self.choose_where_to_save(*scene, then.take()),
+                    _ => {}
                 }
                 answer.is_some()
             }
             Dialog::Unsaved { scene, then, given_up } => {
-                let name = editor.documents.borrow().get(*scene).map(|open| open.title()).unwrap_or_default();
-                let text = format!("\"{name}\" has changes that are not saved.");
+                let text = format!("\"{}\" has changes that are not saved.", editor.title(*scene));
                 let answer = ask(context, "Save your changes?", &text, &["Save", "Don't Save", "Cancel"]);
-                let then = Some(Box::new((then.clone(), given_up.clone())));
+                let after = Some(Box::new((then.clone(), given_up.clone())));
                 match (answer, editor.path(*scene)) {
-                    (Some("Save"), Some(path)) => self.chosen(context, Purpose::Save { scene: *scene, then }, path),
-                    (Some("Save"), None) => {
-                        self.dialog =
-                            Some(Dialog::Files(FilePicker::new(&editor, Purpose::Save { scene: *scene, then })))
-                    }
-                    (Some("Don't Save"), _) => then
-                        .into_iter()
-                        .for_each(|then| self.serve(context, then.0, &[&then.1[..], &[*scene]].concat())),
+                    (Some("Save"), Some(path)) => self.save(*scene, &path, false, after),
+                    (Some("Save"), None) => self.choose_where_to_save(*scene, after),
+                    (Some("Don't Save"), _) => self.serve(context, then.clone(), &[&given_up[..], &[*scene]].concat()),
                     _ => {}
                 }
                 answer.is_some()
@@ -113,10 +195,7 @@ impl Window {
                 self.show_failure(outcome);
             }
             Purpose::NewProject => self.serve(context, Request::NewProject(path), &[]),
-            Purpose::Save { scene, then } => match (self.stage.editor.save(scene, Some(&path)), then) {
-                (Ok(()), Some(then)) => self.serve(context, then.0, &then.1),
-                (outcome, _) => self.show_failure(outcome),
-            },
+            Purpose::Save { scene, then } => self.save(scene, &path, false, then),
         }
     }
 }

@@ -2,8 +2,8 @@
 //! Linux does not have, and tests cannot click it.
 
 use super::bars::{icon_button, item};
-use super::commands::Request;
 use super::dialogs::buttons;
+use super::tasks::Then;
 use crate::editor::Editor;
 use crate::files::project::{self, SCENE_SUFFIX};
 use crate::files::{entries, file_name};
@@ -25,10 +25,9 @@ pub enum Purpose {
         saving: bool,
         command: String,
     },
-    /// `then` is what was waiting for the save, and the scenes whose edits it may drop.
     Save {
         scene: DocumentId,
-        then: Option<Box<(Request, Vec<DocumentId>)>>,
+        then: Then,
     },
 }
 

@@ -3,24 +3,29 @@
 mod bars;
 mod commands;
 mod dialogs;
+mod disk_watch;
 mod dock;
 mod file_picker;
 mod keyboard;
 mod layout;
 pub mod native;
 mod offscreen;
+mod tasks;
 mod theme;
 
 pub use offscreen::Offscreen;
 
-use crate::editor::Editor;
+use crate::editor::jobs::Job;
 use crate::editor::registry::Extension;
+use crate::editor::{Editor, Opened};
 use crate::tables::ui::Canvas;
 use crate::tables::ui::input::Dragged;
 use egui::Ui;
 use mortise_value::Data;
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// What plugins draw with.
 #[derive(Clone)]
@@ -46,6 +51,11 @@ pub struct Window {
     focus: dock::Focus,
     keyboard: keyboard::Keyboard,
     dialog: Option<dialogs::Dialog>,
+    /// Dialogs that wait for their turn.
+    questions: VecDeque<dialogs::Dialog>,
+    reading: Option<(Job<Opened>, tasks::Use)>,
+    after_save: tasks::Then,
+    disk_watch: Option<Arc<disk_watch::DiskWatch>>,
     theme: theme::Applied,
     title: String,
     closing: bool,
@@ -58,16 +68,22 @@ impl Window {
         commands::register(&editor, &requests);
         let mut window = Self {
             layout: layout::Layout::open(&editor),
+            disk_watch: editor.plugins.selection.watch.then(|| disk_watch::DiskWatch::start(editor.log.clone())),
             stage: Stage { editor, canvas: Rc::default() },
             requests,
             focus: dock::Focus::default(),
             keyboard: keyboard::Keyboard::default(),
             dialog: None,
+            questions: VecDeque::new(),
+            reading: None,
+            after_save: None,
             theme: theme::Applied::default(),
             title: String::new(),
             closing: false,
         };
-        window.ask_for_trust();
+        window.queue_questions();
+        let suspects = window.stage.editor.plugins.held_back.borrow().clone();
+        suspects.into_iter().for_each(|suspect| window.questions.push_front(dialogs::Dialog::Suspect(suspect)));
         window
     }
 
@@ -94,7 +110,14 @@ impl Window {
         if canvas.pointer_gesture.get().is_none() {
             editor.poll();
         }
+        self.finish_tasks(&context);
         self.serve_requests(&context);
+        if self.dialog.is_none() && !self.is_busy() && canvas.pointer_gesture.get().is_none() {
+            self.dialog = self.questions.pop_front();
+            if self.dialog.is_none() {
+                self.follow_disk();
+            }
+        }
         self.layout.follow_registry(&editor);
 
         let before = self.revision();
@@ -102,6 +125,7 @@ impl Window {
         self.status_bar(ui);
         dock::show(ui, &self.stage, &mut self.layout, &mut self.focus);
         self.show_dialog(&context);
+        self.show_reading(&context);
         if let Some(dragged) =
             egui::DragAndDrop::payload::<Dragged>(&context).filter(|dragged| !dragged.text.is_empty())
         {

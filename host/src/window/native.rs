@@ -1,12 +1,21 @@
 //! The window on the user's screen.
 
 use super::Window;
-use crate::editor::Editor;
+use super::tasks::Use;
+use crate::editor::jobs::Job;
+use crate::editor::{Editor, Opened};
 use mortise_value::{Error, Result, bail, failure};
 use std::rc::Rc;
 
 /// What to do once the first frame is up and the project's plugins are built.
-pub type Start = Box<dyn FnOnce(&Editor)>;
+type Start = Box<dyn FnOnce(&Editor)>;
+
+pub struct Beginning {
+    pub editor: Rc<Editor>,
+    /// The first scene, if it is still being read.
+    pub slow: Option<Job<Opened>>,
+    pub start: Start,
+}
 
 struct App {
     window: Window,
@@ -15,7 +24,9 @@ struct App {
 
 impl eframe::App for App {
     fn ui(&mut self, ui: &mut egui::Ui, _: &mut eframe::Frame) {
-        let ready = ui.ctx().cumulative_frame_nr() > 0 && self.window.stage.editor.builds().is_empty();
+        let ready = ui.ctx().cumulative_frame_nr() > 0
+            && self.window.stage.editor.builds().is_empty()
+            && !self.window.is_busy();
         if let Some(start) = self.start.take_if(|_| ready) {
             start(&self.window.stage.editor);
         }
@@ -26,7 +37,23 @@ impl eframe::App for App {
     }
 
     fn on_exit(&mut self) {
+        self.keep_work_unless_quitting();
         self.window.shut_down();
+    }
+}
+
+impl App {
+    /// The display may go away, or the desktop end the session, with no chance to ask about unsaved edits.
+    fn keep_work_unless_quitting(&self) {
+        if !self.window.closing {
+            self.window.stage.editor.journal.leave();
+        }
+    }
+}
+
+impl Drop for App {
+    fn drop(&mut self) {
+        self.keep_work_unless_quitting();
     }
 }
 
@@ -44,17 +71,19 @@ pub fn check_display() -> Result<()> {
 }
 
 /// Opens the window, has `open` make the editor for it, and returns when the user quits.
-pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<(Rc<Editor>, Start)>) -> Result<()> {
+pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<Beginning>) -> Result<()> {
     let viewport = egui::ViewportBuilder::default().with_title("Mortise").with_app_id("mortise");
     let viewport = viewport.with_inner_size([1360.0, 780.0]).with_min_inner_size([720.0, 420.0]);
     let mut refusal = None;
     let create = |creation: &eframe::CreationContext<'_>| {
         let opened =
             creation.wgpu_render_state.clone().ok_or_else(|| Error::new(crate::gpu::NO_ADAPTER)).and_then(open);
-        let (editor, start) = opened.map_err(|error| refusal.insert(error).to_string())?;
+        let Beginning { editor, slow, start } = opened.map_err(|error| refusal.insert(error).to_string())?;
         editor.use_system_clipboard();
         Window::prepare(&editor, &creation.egui_ctx);
-        Ok(Box::new(App { window: Window::new(editor), start: Some(start) }) as Box<dyn eframe::App>)
+        let mut window = Window::new(editor);
+        slow.into_iter().for_each(|job| window.read(job, Use::Show));
+        Ok(Box::new(App { window, start: Some(start) }) as Box<dyn eframe::App>)
     };
     let outcome =
         eframe::run_native("Mortise", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create));

@@ -68,11 +68,15 @@ impl Offscreen {
             .map_err(|_| failure!("the window cannot be driven from inside one of its own frames"))
     }
 
-    /// Draws frames until nothing asks for another at once.
+    /// Draws frames until nothing asks for another at once, and no file is being read or written.
     pub fn settle(&self) -> Result<()> {
         let mut harness = self.harness()?;
         for _ in 0..MAX_FRAMES {
             harness.step();
+            while harness.state().is_busy() {
+                std::thread::sleep(std::time::Duration::from_millis(2));
+                harness.step();
+            }
             if !harness.output().viewport_output.values().any(|viewport| viewport.repaint_delay.is_zero()) {
                 break;
             }

@@ -9,6 +9,9 @@ use mortise_sdk::ui::Flow;
 /// A longer value is cut short; the scene's file has all of it.
 const MOST_LETTERS: usize = 400;
 
+/// The component in which `mortise merge` leaves an entity's conflicts.
+const CONFLICTS: &str = "MergeConflict";
+
 pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()> {
     let (name, known) = (&section.name, section.info.is_some());
     if known && section.unclaimed.is_empty() {
@@ -16,6 +19,9 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
     }
     ui.frame(Role::Warning.color().with_alpha(0.08), vec2(6.0, 6.0), |ui| {
         let why = match known {
+            _ if name == CONFLICTS => {
+                "A merge kept your values, and lists the other side's here. Edit what should change."
+            }
             true => "No field claims these values. They are saved, and come back when a field fits them.",
             false => "No loaded plugin knows this component. It is saved, and comes back with its plugin.",
         };
@@ -34,7 +40,7 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
             }
         }
         ui.horizontal(|ui| {
-            if ui.button("Discard").clicked() {
+            if ui.button(if name == CONFLICTS { "Mark as Settled" } else { "Discard" }).clicked() {
                 for_each(ui, entities, "Discard Unclaimed Data", |entity| {
                     if known { entity.discard_unclaimed(name, None) } else { entity.remove_named(name) }
                 })?;

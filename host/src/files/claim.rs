@@ -1,0 +1,40 @@
+//! Folders that belong to one running editor, and that others can tell apart from those a crash left.
+
+use super::{at, entries};
+use mortise_value::Result;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+const LOCK: &str = "lock";
+
+/// The system releases its lock however the process ends.
+pub struct Claim {
+    _lock: File,
+    pub folder: PathBuf,
+}
+
+impl Claim {
+    /// Makes a new folder in `parent`.
+    pub fn new(parent: &Path) -> Result<Self> {
+        let folder = parent.join(uuid::Uuid::new_v4().simple().to_string());
+        let claim = || {
+            fs::create_dir_all(&folder)?;
+            // Locked before it has the name that others look for.
+            let lock = File::create(folder.join("unlocked"))?;
+            lock.lock()?;
+            fs::rename(folder.join("unlocked"), folder.join(LOCK)).map(|()| lock)
+        };
+        Ok(Self { _lock: claim().map_err(at(parent))?, folder })
+    }
+}
+
+/// The folders in `parent` whose editors have ended without removing them.
+pub fn abandoned(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_free = |folder: &PathBuf| File::open(folder.join(LOCK)).is_ok_and(|lock| lock.try_lock_shared().is_ok());
+    entries(parent).into_iter().filter(is_free)
+}
+
+/// Another editor may be removing it too, so a failure is no news.
+pub fn remove(folder: &Path) {
+    let _ = fs::remove_dir_all(folder);
+}
