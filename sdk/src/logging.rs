@@ -50,6 +50,11 @@ impl EntityRef {
     pub fn log(self, level: log::Level, text: &str) {
         write(level, "", text, (Location::caller().file(), Location::caller().line()), self.id());
     }
+
+    /// [`log`](Self::log) that points at a line of some other file, such as a script.
+    pub fn log_at(self, level: log::Level, text: &str, file: &str, line: u32) {
+        write(level, "", text, (file, line), self.id());
+    }
 }
 
 impl Editor {

@@ -4,7 +4,8 @@ use crate::formats::SCENE_SUFFIX;
 use crate::index::name;
 use crate::library::{Library, Listing, join, parent};
 use crate::{operations, tiles};
-use mortise_sdk::assets::{self, AssetType};
+use mortise_sdk::assets::{self, AssetType, FormatInfo};
+use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::KeptInfo;
@@ -69,8 +70,11 @@ impl Browser {
         let types = extensions::list::<KeptInfo>(AssetType::POINT);
         let own =
             [(icons::CREATE_NEW_FOLDER, "Folder", String::new()), (icons::NOTE_ADD, "Scene", SCENE_SUFFIX.into())];
+        let templates = extensions::list::<FormatInfo>(FileTemplate::POINT);
+        let templates = templates.iter().map(|template| &template.info);
         for (icon, title, ending) in own
             .into_iter()
+            .chain(templates.map(|info| (icons::CODE, info.title.as_str(), format!(".{}", info.extensions.concat()))))
             .chain(types.iter().map(|kind| (icons::PALETTE, kind.info.title.as_str(), format!(".{}.ron", kind.id))))
         {
             if ui.menu_item(icon, &format!("New {title}")) {

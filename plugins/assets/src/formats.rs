@@ -1,6 +1,7 @@
 //! Which importer, exporter or asset type a file's name calls for.
 
 use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer};
+use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::KeptInfo;
@@ -34,6 +35,11 @@ pub fn importer(path: &str) -> Result<Listed<FormatInfo>> {
 
 pub fn exporter(path: &str) -> Result<Listed<FormatInfo>> {
     required(Exporter::POINT, "exports", path)
+}
+
+/// The text that a new file of this name begins with, if a plugin has a template for it.
+pub fn template(path: &str) -> Option<Result<String>> {
+    format(FileTemplate::POINT, path).map(|template| extensions::call(FileTemplate::POINT, &template.id, ()))
 }
 
 pub fn asset_type(path: &str) -> Option<Listed<KeptInfo>> {

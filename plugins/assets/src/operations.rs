@@ -34,7 +34,10 @@ pub fn create(editor: &mut Editor, folder: String, name: String) -> Result<Strin
         Some(kind) => editor.write_ron(&place, &kind.info.ty.default_value())?,
         None if ending == SCENE_SUFFIX => editor.write_file(&place, editor.scene().copy(&[])?.into_bytes())?,
         None if ending.is_empty() => std::fs::create_dir_all(&place).map_err(|error| failure!("{path}: {error}"))?,
-        None => bail!("no loaded plugin makes {ending} files"),
+        None => {
+            let text = formats::template(&name).ok_or_else(|| failure!("no loaded plugin makes {ending} files"))?;
+            editor.write_file(&place, text?.into_bytes())?;
+        }
     }
     library.refresh(editor).map(|()| path)
 }

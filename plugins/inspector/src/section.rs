@@ -5,10 +5,11 @@ use crate::form::{Folds, Form};
 use crate::panel::for_each;
 use crate::subject::Section;
 use crate::{custom, unclaimed};
+use mortise_sdk::declare::ComponentMenu;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::Flow;
-use mortise_sdk::{Type, short_name, title_case};
+use mortise_sdk::{Type, extensions, short_name, title_case};
 
 /// The values that Copy Values took.
 #[derive(State, Default)]
@@ -89,6 +90,9 @@ fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef],
             fields.retain(|(field, _)| info.ty.field(field).is_some());
         }
         for_each(ui, all, &format!("Paste {title}"), |entity| entity.set_value(name, &copied.values))?;
+    }
+    for items in extensions::list::<Value>(ComponentMenu::POINT).iter() {
+        extensions::call::<()>(ComponentMenu::POINT, &items.id, (name.clone(),))?;
     }
     ui.separator();
     if ui.enabled(!info.essential, |ui| ui.menu_item(icons::DELETE, "Remove")) {

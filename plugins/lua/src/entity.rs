@@ -2,10 +2,11 @@
 
 use crate::errors::OrRaise;
 use crate::from_lua::{self, Point};
+use crate::limits::SPAWN_COST;
 use crate::machine::Machine;
-use crate::to_lua;
+use crate::{game, to_lua};
 use mlua::{AnyUserData, Error, FromLua, IntoLua, Lua, MetaMethod, Result, UserDataFields, UserDataMethods};
-use mlua::{UserDataRegistry, Value as LuaValue};
+use mlua::{LuaString, UserDataRegistry, Value as LuaValue};
 use mortise_sdk::{Data, Entity, EntityRef, Value, short_name};
 
 /// Only an id, so it still names its entity after an undo or after the scene is opened again.
@@ -24,13 +25,8 @@ pub fn list(entities: Vec<EntityRef>) -> Vec<LuaEntity> {
 
 impl IntoLua for LuaEntity {
     fn into_lua(self, lua: &Lua) -> Result<LuaValue> {
-        let (known, key) = (&Machine::of(lua).entities, lua.create_string(self.0.0)?);
-        if let Some(object) = known.raw_get::<Option<AnyUserData>>(&key)? {
-            return Ok(LuaValue::UserData(object));
-        }
-        let object = lua.create_any_userdata(self)?;
-        known.raw_set(key, &object)?;
-        Ok(LuaValue::UserData(object))
+        let known: Option<AnyUserData> = Machine::of(lua).entities.raw_get(lua.create_string(self.0.0)?)?;
+        known.map_or_else(|| self.new_object(lua), Ok).map(LuaValue::UserData)
     }
 }
 
@@ -42,6 +38,21 @@ impl FromLua for LuaEntity {
 }
 
 impl LuaEntity {
+    /// Its object, given that scripts hold none yet.
+    pub fn new_object(self, lua: &Lua) -> Result<AnyUserData> {
+        let (machine, object) = (Machine::of(lua), lua.create_any_userdata(self)?);
+        machine.entities.raw_set(lua.create_string(self.0.0)?, &object)?;
+        if let Some((ranks, count)) = &machine.ranks {
+            ranks.raw_set(&object, count.replace(count.get() + 1))?;
+        }
+        Ok(object)
+    }
+
+    /// Makes an edit, and asks whether the entity exists only if that fails.
+    pub fn edit<T>(self, lua: &Lua, edit: impl FnOnce(EntityRef) -> mortise_sdk::Result<T>) -> Result<T> {
+        edit(self.anywhere(lua)).or_raise().map_err(|error| self.live(lua).err().unwrap_or(error))
+    }
+
     fn anywhere(self, lua: &Lua) -> EntityRef {
         Machine::scene(lua).entity(self.0)
     }
@@ -53,28 +64,42 @@ impl LuaEntity {
     }
 }
 
-fn fields(lua: &Lua, component: &str, table: &LuaValue) -> Result<Value> {
-    let fields = from_lua::convert(&*Machine::of(lua).schema(component)?, table);
-    let mut fields = fields.map_err(|error| error.within(component)).or_raise()?;
-    // A script names an asset by its path, and the scene keeps its stable id as well.
-    fields.visit_mut(&mut |value| {
-        if let Value::Asset(asset) = value {
-            **asset = Machine::of(lua).editor.assets().current(asset);
+/// Adds a component or changes one, and gives the entity's object back.
+fn write(
+    lua: &Lua,
+    (object, component, table): (AnyUserData, LuaString, LuaValue),
+    write: fn(EntityRef, &str, &Value) -> mortise_sdk::Result<()>,
+) -> Result<AnyUserData> {
+    let (machine, this, component) = (Machine::of(lua), *object.borrow::<LuaEntity>()?, component.to_str()?);
+    let ty = machine.schema(&component)?;
+    let given = if table.is_nil() { Ok(Value::fields([])) } else { from_lua::stored(&machine, &ty, &table) };
+    let mut fields = given.map_err(|error| error.within(&*component)).or_raise()?;
+    this.edit(lua, |entity| {
+        if &*component == "Script" {
+            game::gather(entity, &mut fields)?;
         }
-    });
-    Ok(fields)
+        write(entity, &component, &fields)
+    })?;
+    Ok(object)
 }
 
-fn get(lua: &Lua, entity: EntityRef, component: &str) -> Result<LuaValue> {
+fn get(lua: &Lua, this: LuaEntity, component: &str) -> Result<LuaValue> {
     let machine = Machine::of(lua);
-    match machine.schema(component) {
-        Ok(ty) if entity.has_named(component) => to_lua::convert(lua, &ty, &entity.value(component).or_raise()?),
+    match (machine.schema(component), this.anywhere(lua).value(component)) {
+        (Ok(ty), Ok(value)) => to_lua::convert(lua, &ty, &value),
         // A known name fails only if two plugins share it, and nil would hide that.
-        Err(error) if machine.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
+        (Err(error), _) if machine.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
             Err(error)
         }
-        _ => Ok(LuaValue::Nil),
+        _ => this.live(lua).map(|_| LuaValue::Nil),
     }
+}
+
+fn duplicate(lua: &Lua, entity: EntityRef) -> Result<LuaEntity> {
+    let copy = entity.duplicate().or_raise()?;
+    let limits = &Machine::of(lua).limits;
+    limits.spend(SPAWN_COST * (1 + copy.descendants().len() as u64));
+    limits.check(lua).map(|()| copy.into())
 }
 
 pub fn vector(lua: &Lua, vector: mortise_sdk::glam::Vec3) -> Result<LuaValue> {
@@ -88,9 +113,11 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_field_method_get("active", |lua, this| Ok(this.live(lua)?.is_active()));
     api.add_field_method_get("parent", |lua, this| Ok(this.live(lua)?.parent().map(LuaEntity::from)));
     api.add_field_method_get("children", |lua, this| Ok(list(this.live(lua)?.children())));
+    api.add_field_method_get("script", |lua, this| Ok(game::self_of(lua, this.0)));
     // A listener may run a script during a write, so the object is not borrowed across one.
     api.add_field_function_set("name", |lua, this, name: String| {
         let this = *this.borrow::<LuaEntity>()?;
+        Machine::of(lua).limits.spend(name.len() as u64);
         this.live(lua)?.set_name(&name).or_raise()
     });
     api.add_field_function_set("parent", |_, _, _: LuaValue| {
@@ -102,14 +129,9 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
         this.live(lua)?.set_active(active).or_raise()
     });
 
-    api.add_method("add", |lua, this, (component, table): (String, LuaValue)| {
-        let fields = if table.is_nil() { Value::fields([]) } else { fields(lua, &component, &table)? };
-        this.live(lua)?.add_named(&component, &fields).or_raise().map(|()| *this)
-    });
-    api.add_method("get", |lua, this, component: String| get(lua, this.live(lua)?, &component));
-    api.add_method("set", |lua, this, (component, table): (String, LuaValue)| {
-        this.live(lua)?.set_value(&component, &fields(lua, &component, &table)?).or_raise().map(|()| *this)
-    });
+    api.add_function("add", |lua, arguments| write(lua, arguments, EntityRef::add_named));
+    api.add_function("set", |lua, arguments| write(lua, arguments, EntityRef::set_value));
+    api.add_method("get", |lua, this, component: LuaString| get(lua, *this, &component.to_str()?));
     api.add_method("has", |lua, this, component: String| Ok(this.anywhere(lua).has_named(&component)));
     api.add_method("remove", |lua, this, component: String| this.live(lua)?.remove_named(&component).or_raise());
     api.add_method("components", |lua, this, ()| {
@@ -126,8 +148,8 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_method("world_position", |lua, this, ()| vector(lua, this.live(lua)?.world_position()));
     api.add_method("forward", |lua, this, ()| vector(lua, this.live(lua)?.forward()));
     api.add_method("look_at", |lua, this, Point(point)| this.live(lua)?.look_at(point).or_raise());
-    api.add_method("duplicate", |lua, this, ()| this.live(lua)?.duplicate().map(LuaEntity::from).or_raise());
-    api.add_method("destroy", |lua, this, ()| this.live(lua)?.destroy().or_raise());
+    api.add_method("duplicate", |lua, this, ()| duplicate(lua, this.live(lua)?));
+    api.add_method("destroy", |lua, this, ()| this.live(lua)?.destroy_now().or_raise());
     api.add_meta_method(MetaMethod::ToString, |lua, this, ()| {
         Ok(this.live(lua).map_or_else(|_| format!("Entity({})", this.0), |live| format!("Entity({:?})", live.name())))
     });

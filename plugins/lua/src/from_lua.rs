@@ -5,19 +5,47 @@
 
 use crate::entity::LuaEntity;
 use crate::errors::OrRaise;
+use crate::machine::Machine;
 use crate::to_lua::{AXES, CHANNELS, field_type, payload_type};
 use mlua::{FromLua, Lua, Table, Value as LuaValue};
 use mortise_sdk::glam::Vec3;
-use mortise_sdk::{AssetRef, Data, Entity, Result, Type, Value, bail, failure};
+use mortise_sdk::{AssetRef, Data, Entity, Result, Type, Value, assets, bail, failure};
+use std::cell::Cell;
 
 /// Deeper than any schema, and shallow enough to stop a table that contains itself.
 const MOST_NESTING: usize = 32;
 
+/// The bytes that one value may take. A small table can hold the same large one many times over.
+const MOST_WEIGHT: usize = 256 << 20;
+const ITEM_WEIGHT: usize = 64;
+
+/// How deep a value lies, and the weight of all that has been converted.
+#[derive(Clone, Copy)]
+struct Depth<'a>(usize, &'a Cell<usize>);
+
 pub fn convert(ty: &Type, value: &LuaValue) -> Result<Value> {
-    nested(ty, value, 0)
+    nested(ty, value, Depth(0, &Cell::new(0)))
 }
 
-fn nested(ty: &Type, value: &LuaValue, depth: usize) -> Result<Value> {
+/// [`convert`] for a value that the editor will keep. It counts against the script's limit.
+pub fn stored(machine: &Machine, ty: &Type, value: &LuaValue) -> Result<Value> {
+    let weight = Cell::new(0);
+    let converted = nested(ty, value, Depth(0, &weight));
+    machine.limits.spend(weight.get() as u64 / 8);
+    let mut converted = converted?;
+    // A script names an asset by its path, and the scene keeps its stable id as well.
+    converted.visit_mut(&mut |value| match value {
+        Value::Asset(asset) if assets::is_file(asset) => **asset = machine.editor.assets().current(asset),
+        _ => {}
+    });
+    Ok(converted)
+}
+
+fn nested(ty: &Type, value: &LuaValue, depth: Depth<'_>) -> Result<Value> {
+    depth.1.set(depth.1.get() + ITEM_WEIGHT + value.as_string().map_or(0, |text| text.as_bytes().len()));
+    if depth.1.get() > MOST_WEIGHT {
+        bail!("the value is larger than {} MiB", MOST_WEIGHT >> 20);
+    }
     Ok(match (ty, value) {
         (Type::Entity, _) if value.is_nil() || value.is_null() => Value::Entity(Entity::NONE),
         (Type::Asset, _) if value.is_nil() || value.is_null() => AssetRef::default().to_value(),
@@ -35,8 +63,11 @@ fn nested(ty: &Type, value: &LuaValue, depth: usize) -> Result<Value> {
             }
         }
         (_, LuaValue::UserData(data)) if data.is::<LuaEntity>() => Value::Entity(data.borrow::<LuaEntity>()?.0),
-        (_, LuaValue::Table(_)) if depth >= MOST_NESTING => bail!("the table contains itself, or nests too deep"),
-        (_, LuaValue::Table(contents)) => table(ty, contents, depth + 1)?,
+        (_, LuaValue::Table(_)) if depth.0 >= MOST_NESTING => bail!("the table contains itself, or nests too deep"),
+        (_, LuaValue::Table(contents)) => {
+            let depth = Depth(depth.0 + 1, depth.1);
+            usual(ty, contents, depth).map_or_else(|| table(ty, contents, depth), Ok)?
+        }
         _ => bail!("a {} cannot be stored", value.type_name()),
     })
 }
@@ -46,7 +77,39 @@ fn by_keys(table: &Table, keys: [&str; 4], count: usize) -> Option<Vec<Value>> {
     keys.get(..count)?.iter().map(|&key| table.raw_get::<f64>(key).ok().map(Value::F64)).collect()
 }
 
-fn table(ty: &Type, table: &Table, depth: usize) -> Result<Value> {
+/// The quick way with a vector of numbers, or a struct of its own fields. It gives up on the rest.
+fn usual(ty: &Type, table: &Table, depth: Depth<'_>) -> Option<Value> {
+    let odd = || mlua::Error::runtime("");
+    match ty {
+        Type::Vector(length) => {
+            let (mut numbers, mut named) = (vec![Value::None; usize::from(*length)], 0);
+            let visit = |key: LuaValue, number: LuaValue| {
+                let axis = key.as_string().and_then(|key| AXES.iter().position(|axis| key == axis));
+                named += usize::from(axis.is_some());
+                let index = axis.or_else(|| key.as_usize()?.checked_sub(1));
+                let number = number.as_number().or(number.as_integer().map(|whole| whole as f64));
+                *index.and_then(|index| numbers.get_mut(index)).ok_or_else(odd)? = Value::F64(number.ok_or_else(odd)?);
+                Ok(())
+            };
+            table.for_each(visit).ok()?;
+            ([0, numbers.len()].contains(&named) && !numbers.contains(&Value::None)).then_some(Value::Tuple(numbers))
+        }
+        // Giving up on a struct inside others would convert its fields twice for each of them.
+        Type::Struct(ty) if depth.0 == 1 => {
+            let mut fields = Vec::new();
+            let visit = |key: LuaValue, value: LuaValue| {
+                let name = key.as_string().ok_or_else(odd)?.as_bytes();
+                let field = ty.fields.iter().find(|field| field.name.as_bytes() == &*name).ok_or_else(odd)?;
+                fields.push((field.name.as_str().into(), nested(&field.ty, &value, depth).map_err(|_| odd())?));
+                Ok(())
+            };
+            table.for_each(visit).ok().map(|()| Value::Struct(fields))
+        }
+        _ => None,
+    }
+}
+
+fn table(ty: &Type, table: &Table, depth: Depth<'_>) -> Result<Value> {
     let mut entries: Vec<(LuaValue, LuaValue)> = table.pairs().collect::<mlua::Result<_>>()?;
     let is_sequence = entries.len() == table.raw_len() && entries.iter().all(|(key, _)| key.is_integer());
     let sequence = |entries: &mut Vec<(LuaValue, LuaValue)>| -> Result<Vec<Value>> {
@@ -106,7 +169,7 @@ fn table(ty: &Type, table: &Table, depth: usize) -> Result<Value> {
     }
 }
 
-fn is_identifier(key: &LuaValue) -> bool {
+pub fn is_identifier(key: &LuaValue) -> bool {
     key.as_string().is_some_and(|key| {
         let key = key.as_bytes();
         key.first().is_some_and(|first| !first.is_ascii_digit())
@@ -114,7 +177,7 @@ fn is_identifier(key: &LuaValue) -> bool {
     })
 }
 
-fn map(key_type: &Type, item_type: &Type, entries: &[(LuaValue, LuaValue)], depth: usize) -> Result<Value> {
+fn map(key_type: &Type, item_type: &Type, entries: &[(LuaValue, LuaValue)], depth: Depth<'_>) -> Result<Value> {
     let mut converted = Vec::new();
     for (key, item) in entries {
         let key = nested(key_type, key, depth)?;

@@ -1,15 +1,20 @@
-//! Lua for automation: the scripts that a user runs by hand, and the Console's prompt.
+//! Lua: the scripts that a user runs by hand, the Console's prompt, and the scripts of a game.
 //!
-//! Nothing here knows any component type: values are converted by their schemas. No state is
-//! borrowed while Lua runs, so a script can run a command that runs another script.
+//! Values are converted by their schemas, so nothing here knows another plugin's components. No
+//! state is borrowed while Lua runs, so a script can run a command that runs another script.
 
 #![forbid(unsafe_code)]
 
+mod annotations;
+mod commands;
 mod editor;
 mod entity;
 mod errors;
 mod from_lua;
+mod game;
+mod limits;
 mod machine;
+mod player;
 mod run;
 mod scene;
 mod to_lua;

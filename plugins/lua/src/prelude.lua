@@ -1,90 +1,113 @@
 -- The parts of the API that are written in Lua: vectors, colours, and errors as strings.
 -- Returns what the Rust side needs of them.
 
-local message_of = ...
+--- Gives a caught error as scripts should see it, or raises it again if it must not be caught.
+local caught = ...
 
---- A type whose values are tables with these keys, which can also be read and written by number.
+-- The source of a type whose values are tables with some keys, which can also be read and written by
+-- number. `<<text|glue>>` is the text once for each key, with the key for `@`: loops would be slow.
+local TUPLE = [=[
+local name, keys = ...
+-- Scripts are not given the metatable, in which they could put a finalizer.
+local meta, methods, size = { __name = name, __metatable = name }, {}, #keys
+local getmetatable, setmetatable, type, sqrt = getmetatable, setmetatable, type, math.sqrt
+
+local function own(operand)
+  if type(operand) == "number" then return { <<@ = operand|, >> } end
+  local value = {}
+  for index, key in ipairs(keys) do
+    value[key] = type(operand) == "table" and #operand <= size and (operand[key] or operand[index])
+      or error(("a %s cannot be combined with %s"):format(name, tostring(operand)), 3)
+  end
+  return value
+end
+
+function meta.__add(a, b)
+  if getmetatable(a) ~= name then a = own(a) end
+  if getmetatable(b) ~= name then b = own(b) end
+  return setmetatable({ <<@ = a.@ + b.@|, >> }, meta)
+end
+function meta.__sub(a, b)
+  if getmetatable(a) ~= name then a = own(a) end
+  if getmetatable(b) ~= name then b = own(b) end
+  return setmetatable({ <<@ = a.@ - b.@|, >> }, meta)
+end
+function meta.__mul(a, b)
+  if type(b) == "number" then return setmetatable({ <<@ = a.@ * b|, >> }, meta) end
+  if type(a) == "number" then return setmetatable({ <<@ = a * b.@|, >> }, meta) end
+  if getmetatable(a) ~= name then a = own(a) end
+  if getmetatable(b) ~= name then b = own(b) end
+  return setmetatable({ <<@ = a.@ * b.@|, >> }, meta)
+end
+function meta.__div(a, b)
+  if type(b) == "number" then return setmetatable({ <<@ = a.@ / b|, >> }, meta) end
+  a, b = own(a), own(b)
+  return setmetatable({ <<@ = a.@ / b.@|, >> }, meta)
+end
+function meta.__unm(a) return setmetatable({ <<@ = 0 - a.@|, >> }, meta) end
+function meta.__eq(a, b) return <<a.@ == b.@| and >> and #a == #b end
+function meta.__len() return size end
+function meta.__index(value, key) return methods[key] or keys[key] and rawget(value, keys[key]) end
+function meta.__newindex(value, key, number) rawset(value, keys[key] or key, number) end
+function meta.__tostring(a) return ("%s(<<%.9g|, >>)"):format(name, <<a.@|, >>) end
+
+function methods.dot(a, b)
+  if getmetatable(b) ~= name then b = own(b) end
+  return <<a.@ * b.@| + >>
+end
+function methods.length(a) return sqrt(<<a.@ * a.@| + >>) end
+function methods.distance(a, b)
+  if getmetatable(b) ~= name then b = own(b) end
+  return sqrt(<<(a.@ - b.@) ^ 2| + >>)
+end
+function methods.lerp(a, b, t) return a + (b - a) * t end
+function methods.normalized(a)
+  local length = a:length()
+  return a / (length > 0 and length or 1)
+end
+
+local function default(given, key)
+  if given == nil then return key == "a" and 1 or 0 end
+  error(("%s of a %s must be a number"):format(key, name), 3)
+end
+_G[name] = function(<<@|, >>)
+  <<if type(@) ~= "number" then @ = default(@, "@") end| >>
+  return setmetatable({ <<@ = @|, >> }, meta)
+end
+return meta, methods
+]=]
+
 local function tuple(name, keys)
-  local meta, methods, size = { __name = name }, {}, #keys
-
-  local function build(item)
-    local value = {}
-    for index, key in ipairs(keys) do value[key] = item(index, key) end
-    return setmetatable(value, meta)
-  end
-
-  local function part(operand, index, key)
-    if type(operand) == "number" then return operand end
-    local number = type(operand) == "table" and #operand <= size and (operand[key] or operand[index])
-    return number or error(("a %s cannot be combined with %s"):format(name, tostring(operand)), 5)
-  end
-
-  local function operator(combine)
-    return function(a, b)
-      return (build(function(index, key) return combine(part(a, index, key), part(b, index, key)) end))
-    end
-  end
-
-  meta.__add = operator(function(a, b) return a + b end)
-  meta.__sub = operator(function(a, b) return a - b end)
-  meta.__mul = operator(function(a, b) return a * b end)
-  meta.__div = operator(function(a, b) return a / b end)
-  function meta.__unm(value) return 0 - value end
-  function meta.__len() return size end
-  function meta.__index(value, key) return methods[key] or keys[key] and rawget(value, keys[key]) end
-  function meta.__newindex(value, key, number) rawset(value, keys[key] or key, number) end
-
-  function meta.__eq(a, b)
-    for _, key in ipairs(keys) do
-      if a[key] ~= b[key] then return false end
-    end
-    return #a == #b
-  end
-
-  function meta.__tostring(value)
+  local source = TUPLE:gsub("<<(.-)|(.-)>>", function(text, glue)
     local parts = {}
-    for index, key in ipairs(keys) do parts[index] = ("%.9g"):format(value[key]) end
-    return ("%s(%s)"):format(name, table.concat(parts, ", "))
-  end
-
-  function methods.dot(a, b)
-    local sum = 0
-    for _, product in ipairs(a * b) do sum = sum + product end
-    return sum
-  end
-  function methods.length(value) return math.sqrt(value:dot(value)) end
-  function methods.distance(a, b) return (a - b):length() end
-  function methods.lerp(a, b, t) return a + (b - a) * t end
-  function methods.normalized(value)
-    local length = value:length()
-    return value / (length > 0 and length or 1)
-  end
-
-  _G[name] = function(...)
-    local numbers = { ... }
-    return (build(function(index, key)
-      local number = numbers[index] or (key == "a" and 1 or 0)
-      return math.type(number) and number or error(("%s of a %s must be a number"):format(key, name), 4)
-    end))
-  end
-  return meta, methods
+    for index, key in ipairs(keys) do parts[index] = text:gsub("@", key) end
+    return table.concat(parts, glue)
+  end)
+  return assert(load(source, "=[mortise]"))(name, keys)
 end
 
 local vec3_meta, vec3_methods = tuple("vec3", { "x", "y", "z" })
 function vec3_methods.cross(a, b)
-  return vec3(a[2] * b[3] - a[3] * b[2], a[3] * b[1] - a[1] * b[3], a[1] * b[2] - a[2] * b[1])
+  local x, y, z = b.x or b[1], b.y or b[2], b.z or b[3]
+  return vec3(a.y * z - a.z * y, a.z * x - a.x * z, a.x * y - a.y * x)
 end
 
 -- A refused call reaches Lua as an opaque object. Scripts expect a string, as from any other error.
 local function plain(ok, ...)
   if ok then return ok, ... end
-  return ok, message_of((...))
+  return ok, caught((...))
 end
-local raw_pcall, raw_xpcall, raw_resume = pcall, xpcall, coroutine.resume
+local raw_pcall, raw_xpcall, raw_resume, raw_close = pcall, xpcall, coroutine.resume, coroutine.close
 function pcall(...) return plain(raw_pcall(...)) end
 function coroutine.resume(...) return plain(raw_resume(...)) end
+function coroutine.close(...) return plain(raw_close(...)) end
 function xpcall(body, handler, ...)
-  return raw_xpcall(body, function(problem) return handler(message_of(problem)) end, ...)
+  return plain(raw_xpcall(body, function(problem)
+    -- When a limit is reached the handler would run with the limits off, so it is left out.
+    local catchable, message = raw_pcall(caught, problem)
+    if catchable then return handler(message) end
+    return problem
+  end, ...))
 end
 
 --- A value as the prompt shows it, with tables opened a few levels deep.
@@ -111,5 +134,6 @@ return {
   vec4 = tuple("vec4", { "x", "y", "z", "w" }),
   color = tuple("color", { "r", "g", "b", "a" }),
   entities = setmetatable({}, { __mode = "v" }),
+  ranks = setmetatable({}, { __mode = "k" }),
   show = function(value) return show(value, 0) end,
 }

@@ -1,10 +1,15 @@
 //! The commands that run a script file and a line of the prompt.
 
-use crate::errors;
-use crate::machine::Machine;
-use mlua::{Function, Lua, MultiValue, Table, Variadic};
+use crate::limits::{self, Allowance, Halt};
+use crate::machine::{Machine, Role};
+use crate::{annotations, commands, errors, player};
+use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
+use mortise_sdk::extensions::{self, point};
 use mortise_sdk::prelude::*;
 use std::path::Path;
+
+const A_FILE: Allowance = Allowance { instructions: u64::MAX, seconds: u64::MAX };
+const A_LINE: Allowance = Allowance { instructions: u64::MAX, seconds: 10 };
 
 /// The prompt's Lua state, whose globals last from line to line.
 #[derive(State, Default)]
@@ -16,8 +21,27 @@ struct Prompt {
 /// Runs a Lua file in a state of its own. `print` writes to standard output.
 #[command("lua.run", hidden, own_steps)]
 fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<()> {
-    let lua = Machine::start(*editor)?;
-    run_file(&lua, &path, args.unwrap_or_default()).map_err(|error| explain(&lua, &path, &error))
+    let lua = Machine::start(*editor, Role::File)?;
+    // An off-screen editor has more to do after the script: the next test, or its picture.
+    if extensions::provides(point::COMMAND, "window.click") {
+        contain_exit(&lua)?;
+    }
+    let (outcome, halt) = limits::within(&lua, A_FILE, || run_file(&lua, &path, args.unwrap_or_default()));
+    annotations::keep_current(editor).unwrap_or_else(|error| log::warn!("{error}"));
+    match halt {
+        Some(Halt::Exit(0)) => Ok(()),
+        Some(Halt::Exit(status)) => bail!("{path} exited with status {status}"),
+        _ => outcome.map_err(|error| explain(&lua, &path, &error)),
+    }
+}
+
+/// Makes `os.exit` end the script and not the editor.
+fn contain_exit(lua: &Lua) -> mlua::Result<()> {
+    let exit = lua.create_function(|lua, status: LuaValue| -> mlua::Result<()> {
+        let failed = status.as_boolean() == Some(false);
+        Err(limits::halt(lua, Halt::Exit(status.as_i32().unwrap_or(failed.into()))))
+    })?;
+    lua.globals().get::<Table>("os")?.set("exit", exit)
 }
 
 fn run_file(lua: &Lua, path: &str, args: Vec<String>) -> mlua::Result<()> {
@@ -61,22 +85,15 @@ fn eval(editor: &mut Editor, code: String) -> Result<String> {
         Some(lua) => lua.clone(),
         empty => empty.insert(start_prompt(*editor)?).clone(),
     };
-    let shown = lua.load(code).set_name("=prompt").eval().and_then(|values| show(&lua, values));
-    shown.map_err(|error| Error::new(errors::with_traceback(&error)))
+    commands::publish(&lua)?;
+    let line = || lua.load(code).set_name("=prompt").eval().and_then(|values| player::show(&lua, values));
+    match limits::within(&lua, A_LINE, line) {
+        (_, Some(Halt::Exit(_))) => Ok(String::new()),
+        (shown, _) => shown.map_err(|error| Error::new(errors::with_traceback(&error))),
+    }
 }
 
 fn start_prompt(editor: Editor) -> mlua::Result<Lua> {
-    let lua = Machine::start(editor)?;
-    let print = lua.create_function(move |lua, values| {
-        editor.log_at(log::Level::Info, &show(lua, values)?, "", 0);
-        Ok(())
-    })?;
-    lua.globals().set("print", print)?;
-    Ok(lua)
-}
-
-fn show(lua: &Lua, values: MultiValue) -> mlua::Result<String> {
-    let machine = Machine::of(lua);
-    let texts = values.into_iter().map(|value| Ok(machine.show.call::<mlua::LuaString>(value)?.to_string_lossy()));
-    Ok(texts.collect::<mlua::Result<Vec<_>>>()?.join("\t"))
+    let lua = Machine::start(editor, Role::Prompt)?;
+    contain_exit(&lua).map(|()| lua)
 }

@@ -3,16 +3,19 @@
 use crate::entity::{LuaEntity, list, vector};
 use crate::errors::OrRaise;
 use crate::from_lua::Point;
+use crate::limits::SPAWN_COST;
 use crate::machine::Machine;
-use mlua::{Lua, Result, Table};
+use mlua::{AnyUserData, Lua, LuaString, Result, Table};
 use mortise_sdk::{Data, Type};
 
-fn spawn(lua: &Lua, (name, parent): (String, Option<LuaEntity>)) -> Result<LuaEntity> {
+fn spawn(lua: &Lua, (name, parent): (LuaString, Option<LuaEntity>)) -> Result<AnyUserData> {
+    let (scene, name) = (Machine::scene(lua), name.to_str()?);
+    Machine::of(lua).limits.spend(SPAWN_COST + name.len() as u64);
     let spawned = match parent {
-        Some(parent) => parent.live(lua)?.spawn_child(&name),
-        None => Machine::scene(lua).spawn(&name),
+        Some(parent) => parent.edit(lua, |parent| parent.spawn_child(&name)),
+        None => scene.spawn(&name).or_raise(),
     };
-    spawned.map(LuaEntity::from).or_raise()
+    LuaEntity::from(spawned?).new_object(lua)
 }
 
 fn find(lua: &Lua, name_or_id: String) -> Result<Option<LuaEntity>> {
@@ -37,6 +40,7 @@ fn raycast(lua: &Lua, (Point(origin), Point(direction)): (Point, Point)) -> Resu
 pub fn table(lua: &Lua) -> Result<Table> {
     lua.create_table_from([
         ("spawn", lua.create_function(spawn)?),
+        ("instantiate", crate::commands::function(lua, "prefab.instantiate")?),
         ("find", lua.create_function(find)?),
         ("with", lua.create_function(with)?),
         ("raycast", lua.create_function(raycast)?),

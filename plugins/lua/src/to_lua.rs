@@ -3,14 +3,21 @@
 use crate::entity::LuaEntity;
 use crate::machine::Machine;
 use mlua::{IntoLua, Lua, Result, Value as LuaValue};
-use mortise_sdk::{Type, Value};
+use mortise_sdk::{Type, Value, assets};
 
 pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 pub const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 /// The number that was typed, not its binary approximation: `0.1` rather than `0.10000000149`.
 fn widen(number: f32) -> f64 {
-    if number.fract() == 0.0 { number.into() } else { number.to_string().parse().unwrap_or(number.into()) }
+    let exact = f64::from(number);
+    if number.fract() == 0.0 || !number.is_finite() {
+        return exact;
+    }
+    // Powers of ten up to the 22nd are exact, so each quotient is what its digits would parse to.
+    let scales = std::iter::successors(Some(10.0), |scale| Some(scale * 10.0)).take(22);
+    let rounded = scales.map(|scale| (exact * scale).round() / scale).find(|rounded| *rounded as f32 == number);
+    rounded.unwrap_or_else(|| number.to_string().parse().unwrap_or(exact))
 }
 
 /// Like [`convert`], with `none` in place of a nil that would leave a hole in a table.
@@ -48,6 +55,7 @@ pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
         Value::Text(text) => text.as_str().into_lua(lua),
         Value::Bytes(bytes) => lua.create_string(bytes).map(LuaValue::String),
         Value::Entity(entity) => entity.some().map(LuaEntity).into_lua(lua),
+        Value::Asset(asset) if !assets::is_file(asset) => asset.path.as_str().into_lua(lua),
         Value::Asset(asset) => Machine::of(lua).editor.assets().current(asset).path.into_lua(lua),
         Value::Tuple(items)
             if !matches!(ty, Type::Tuple(_))

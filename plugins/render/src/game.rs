@@ -1,20 +1,83 @@
-//! What the scene's own cameras see: the Game panel, and a preview of the selected camera.
+//! What the scene's own cameras see: the Game panel, which also takes the player's input, and a
+//! preview of the selected camera.
 
 use crate::scene::Fixture;
 use crate::{Renderer, picture};
 use mortise_sdk::gpu::Handle;
+use mortise_sdk::play::services::{DEVICES, Devices};
+use mortise_sdk::play::{KEYS, MOUSE_BUTTONS};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, View};
+use mortise_sdk::ui::Buttons;
 
-#[panel("Game", icon = icons::VIDEOCAM, dock = Dock::Bottom, full_bleed, min_width = 200.0)]
-fn game(ui: &mut Ui, renderer: &mut Renderer) {
-    let (room, pixels_per_point) = (ui.available(), ui.input().pixels_per_point);
+#[panel("Game", icon = icons::VIDEOCAM, dock = Dock::Center, closed, full_bleed, min_width = 200.0)]
+fn game(ui: &mut Ui, renderer: &mut Renderer, attention: &mut Attention) -> Result<()> {
+    let room = ui.available();
+    let shown = show(ui, renderer, room).unwrap_or(room);
+    if ui.scene().original().is_none() || !ui.editor().provides(DEVICES) {
+        return Ok(());
+    }
+    if attention.follow(ui, room) {
+        return ui.editor().call(DEVICES, (devices(ui, shown),));
+    }
+    let pill = Rect::centered(vec2(room.center().x, room.max.y - 26.0), vec2(210.0, 26.0));
+    ui.paint_rect(pill, 13.0, Role::Panel.color().with_alpha(0.85), Stroke::NONE);
+    ui.paint_text(pill, Vec2::splat(0.5), "Click here to control the game");
+    Ok(())
+}
+
+/// Whether the player's keys are meant for the game.
+#[derive(State, Default)]
+struct Attention {
+    /// The playing copy that was last shown.
+    scene: Scene,
+    /// It was drawn at this time of the window's.
+    seen: f64,
+    held: bool,
+}
+
+impl Attention {
+    /// A new game has the keys from its start, and keeps them until a click lands elsewhere.
+    fn follow(&mut self, ui: &Ui, room: Rect) -> bool {
+        let input = ui.input();
+        if std::mem::replace(&mut self.scene, ui.scene()) != self.scene {
+            self.held = true;
+        } else if input.pressed != Buttons::default() && input.time > self.seen {
+            self.held = room.contains(input.pointer) && input.panel_focused;
+        }
+        self.seen = input.time;
+        (self.held || input.panel_focused) && !input.typing
+    }
+}
+
+fn devices(ui: &Ui, picture: Rect) -> Devices {
+    let input = ui.input();
+    let buttons = |buttons: Buttons| {
+        let all = MOUSE_BUTTONS.into_iter().zip([Buttons::PRIMARY, Buttons::SECONDARY, Buttons::MIDDLE]);
+        all.filter(move |(_, button)| buttons.has(*button) && picture.contains(input.press_origin))
+            .map(|(name, _)| name)
+    };
+    let keys = |test: fn(&Ui, &str) -> bool| KEYS.iter().copied().filter(move |key| test(ui, key));
+    let modifiers = [("Shift", input.shift), ("Ctrl", input.ctrl), ("Alt", input.alt)];
+    let modifiers = modifiers.into_iter().filter(|(_, down)| *down).map(|(name, _)| name);
+    let place = ((input.pointer - picture.min) / picture.size().max(Vec2::ONE)).clamp(Vec2::ZERO, Vec2::ONE);
+    Devices {
+        down: keys(Ui::key_down).chain(modifiers).chain(buttons(input.down)).map(String::from).collect(),
+        struck: keys(Ui::key_pressed).chain(buttons(input.pressed)).map(String::from).collect(),
+        pointer: vec2(place.x, 1.0 - place.y),
+        scroll: if picture.contains(input.pointer) { input.scroll.y } else { 0.0 },
+    }
+}
+
+/// Draws the primary camera's picture, and gives where that is.
+fn show(ui: &mut Ui, renderer: &mut Renderer, room: Rect) -> Option<Rect> {
+    let pixels_per_point = ui.input().pixels_per_point;
     let Some(camera) = picture::primary_camera(renderer.stages.current(&ui.editor(), ui.scene())) else {
         ui.hint(icons::VIDEOCAM, "There is no primary camera. Add one from the Create menu.");
-        return;
+        return None;
     };
     if room.size().min_element() < 1.0 {
-        return;
+        return None;
     }
     // Whole pixels, so that the picture is sharp.
     let snap = |point: Vec2| (point * pixels_per_point).round() / pixels_per_point;
@@ -28,6 +91,7 @@ fn game(ui: &mut Ui, renderer: &mut Renderer) {
         }
         Err(error) => ui.hint(icons::VIDEOCAM, &error.to_string()),
     }
+    Some(rect)
 }
 
 pub fn camera_preview(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {

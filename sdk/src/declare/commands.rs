@@ -41,6 +41,9 @@ impl Command {
         panel(title: &str) => |this| this.info.panel = title.into();
         /// Each of its edits is an undo step of its own, and an error rolls none of them back.
         own_steps() => |this| this.info.own_steps = true;
+        /// Every Lua script has it as a function, also a game's: `door.open(...)` for the id `door.open`.
+        /// Those scripts may be a stranger's, so it must not reach files or processes for them.
+        for_scripts() => |this| this.info.for_scripts = true;
     }
 }
 

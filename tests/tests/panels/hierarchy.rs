@@ -136,8 +136,8 @@ fn a_long_list_draws_what_is_visible_reveals_and_scrolls_under_a_drag() {
     let editor = sample();
     editor.lua("editor.transaction('Many', function() for i = 1, 5000 do scene.spawn('N' .. i, F) end end)");
     assert!(rows(&editor).split(' ').count() < 40);
-    let below = editor.rect("Game tab");
-    let edge = Pos2::new(on(&editor, "E", 0.5).x, below.top() - 16.0);
+    let status_bar = editor.rect("5006 entities");
+    let edge = Pos2::new(on(&editor, "E", 0.5).x, status_bar.top() - 20.0);
     editor.hold(on(&editor, "E", 0.5), edge, PointerButton::Primary);
     assert!(!editor.sees("A"), "the list has scrolled");
     editor.release(edge, PointerButton::Primary);

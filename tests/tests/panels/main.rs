@@ -1,12 +1,18 @@
 //! The built-in panels, Lua and the example plugins, driven by real input over the built libraries.
 
 mod console;
+mod demo;
+mod director;
 mod examples;
 mod fields;
 mod hierarchy;
+mod hooks;
 mod inspector;
 mod lua;
+mod play;
 mod plugins;
+mod sandbox;
+mod scripts;
 mod shell;
 
 use egui::{Modifiers, PointerButton};

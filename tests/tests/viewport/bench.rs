@@ -64,10 +64,6 @@ impl Bench {
     /// A small window, since it is drawn in software, that looks from [`EYE`] at the origin.
     pub fn with(setup: Setup) -> Self {
         let bench = Self(setup.headless().with_window([720, 520]));
-        // Closing the Game panel leaves the Scene panel the whole height.
-        if bench.sees("Game tab") {
-            bench.click_with(bench.rect("Game tab").center(), PointerButton::Middle, Modifiers::NONE);
-        }
         bench.look(EYE, Vec3::ZERO);
         bench
     }

@@ -17,6 +17,7 @@ fn camera_on_red(bench: &Bench) -> Entity {
 #[test]
 fn the_game_panel_shows_the_primary_camera_or_says_that_there_is_none() {
     let bench = Bench(Setup::only(&["transform", "render"]).headless().with_window([720, 520]));
+    bench.menu(&["Window", "Game"]);
     assert!(bench.sees_part("no primary camera"));
     let camera = camera_on_red(&bench);
     let whole = bench.rect("Game view");
@@ -31,14 +32,6 @@ fn the_game_panel_shows_the_primary_camera_or_says_that_there_is_none() {
     bench.set(camera, "Camera", fields!(primary: false));
     bench.settle();
     assert!(bench.sees_part("no primary camera") && bench.count_pixels([255, 0, 0]) == 0);
-}
-
-#[test]
-fn the_console_stays_in_front_of_the_game_panel() {
-    let editor = Setup::only(&["console", "render"]).window();
-    assert!(!editor.sees_part("no primary camera"));
-    editor.click("Game tab");
-    assert!(editor.sees_part("no primary camera"));
 }
 
 #[test]

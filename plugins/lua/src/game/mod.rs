@@ -1,0 +1,65 @@
+//! The scripts of a playing scene: the `Script` component, and the game script of the project.
+//!
+//! All of them share one sandboxed Lua state, in which each file is compiled once.
+
+mod files;
+mod hooks;
+mod inspector;
+mod instances;
+mod properties;
+mod timers;
+
+pub use instances::{log, self_of};
+pub use properties::gather;
+
+use crate::limits::{self, Allowance};
+use crate::machine::{Machine, Role};
+use mlua::Lua;
+use mortise_sdk::Asset;
+use mortise_sdk::prelude::*;
+use std::collections::BTreeMap;
+
+/// How long one call of a script's function may run.
+const ALLOWANCE: Allowance = Allowance { instructions: 50_000_000, seconds: 10 };
+
+/// Runs a Lua file on its entity while the scene plays.
+#[derive(Component, Default, Clone, PartialEq)]
+#[component(name = "Script", icon = icons::CODE)]
+pub struct Script {
+    /// The file.
+    #[field(asset = "script")]
+    script: AssetRef,
+    /// The values that this entity has in place of the file's defaults.
+    properties: BTreeMap<String, Value>,
+}
+
+/// A Lua file in the asset store, which is how fields come to offer it. Games read the file itself.
+#[derive(Data, Default)]
+struct Source {
+    text: String,
+}
+
+impl Asset for Source {
+    const KIND: &'static str = "script";
+}
+
+#[importer("Lua Script", extensions = &["lua"], kind = "script")]
+fn import_script(import: &mut Import) -> Result<()> {
+    let text = String::from_utf8_lossy(&import.bytes()?).into_owned();
+    import.asset("", &Source { text });
+    Ok(())
+}
+
+#[file_template("Script", extension = "lua")]
+fn new_script() -> String {
+    include_str!("template.lua").into()
+}
+
+/// A sandbox whose `require` finds the scripts of the scene's project.
+fn sandbox(editor: Editor, role: Role) -> Result<Lua> {
+    let lua = Machine::start(editor, role)?;
+    files::install(&lua, editor.asset_root(None)?.folder.into())?;
+    timers::install(&lua)?;
+    limits::limit_memory(&lua)?;
+    Ok(lua)
+}

@@ -1,0 +1,15 @@
+//! Play mode: runs every plugin's hooks, timers and systems on a copy of the scene.
+//!
+//! It knows no component. Its state is never borrowed while another plugin runs, since hooks ask
+//! it for the time and tell it what they destroy.
+
+#![forbid(unsafe_code)]
+
+mod controls;
+mod input;
+mod keep;
+mod lifecycle;
+mod session;
+mod systems;
+
+mortise_sdk::export_plugin!(id = "play");

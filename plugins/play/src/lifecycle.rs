@@ -1,0 +1,186 @@
+//! Knows which components have awoken and started, and calls their hooks in hierarchy order.
+//!
+//! This is kept here and not with the hooks, so that a reloaded plugin does not awake again.
+
+use crate::session::{self, Session};
+use mortise_sdk::play::services::REMOVING;
+use mortise_sdk::play::{HookInfo, OnAwake, OnDestroy, OnStart, OnUpdate};
+use mortise_sdk::prelude::*;
+use mortise_sdk::{Changes, Packed, extensions, short_name};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+/// Hooks that keep spawning entities with hooks are taken up again later, after this many rounds.
+const MOST_ROUNDS: usize = 64;
+
+/// The entities that have one type of component.
+#[derive(Data, Default)]
+struct Roster {
+    awake: BTreeSet<Entity>,
+    started: BTreeSet<Entity>,
+    /// Those on which it is switched on and active, in hierarchy order.
+    #[field(skip)]
+    running: Vec<Entity>,
+    #[field(skip)]
+    is_running: HashSet<Entity>,
+    #[field(skip)]
+    current: bool,
+    #[field(skip)]
+    all_started: bool,
+}
+
+/// By stored name. The empty name has the scene itself, as [`Entity::NONE`].
+#[derive(State, Default)]
+pub struct Rosters {
+    by_component: BTreeMap<String, Roster>,
+    #[field(skip)]
+    changes: Changes,
+    #[field(skip)]
+    generation: u64,
+}
+
+/// For each component, the entities that a hook is due on.
+type Due = BTreeMap<String, Vec<Entity>>;
+
+impl Roster {
+    fn list(&mut self, scene: Scene, component: &str) {
+        let mut holders: Vec<_> = scene.ids_with(component).into_iter().map(|id| scene.entity(id)).collect();
+        holders.retain(|entity| entity.is_enabled(component) && entity.is_active_in_scene());
+        self.running = scene.in_order(holders).into_iter().map(EntityRef::id).collect();
+        self.running.extend(component.is_empty().then_some(Entity::NONE));
+        (self.is_running, self.current, self.all_started) = (self.running.iter().copied().collect(), true, false);
+    }
+}
+
+impl Rosters {
+    /// Catches up with the scene, and gives the components that went unannounced.
+    fn follow(&mut self, scene: Scene) -> Due {
+        if std::mem::replace(&mut self.generation, extensions::generation()) != self.generation {
+            for point in [OnAwake::POINT, OnStart::POINT, OnUpdate::POINT, OnDestroy::POINT] {
+                for hook in extensions::list::<HookInfo>(point).iter() {
+                    self.by_component.entry(hook.info.component.clone()).or_default().current = false;
+                }
+            }
+        }
+        // A system may change a million rows in each update, which need not be read for nothing.
+        let unused = |(name, roster): (&String, &Roster)| {
+            name.is_empty() || (roster.awake.is_empty() && roster.running.is_empty() && scene.ids_with(name).is_empty())
+        };
+        let events = if self.by_component.iter().all(unused) { Vec::new() } else { self.changes.read(scene) };
+        let mut reordered = false;
+        for event in events {
+            let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(name));
+            match (event, roster) {
+                (Event::ComponentChanged(id, name), Some(roster)) => {
+                    roster.current &= scene.entity(id).is_enabled(name) == roster.is_running.contains(&id);
+                }
+                (_, Some(roster)) => roster.current = false,
+                (Event::Reset | Event::EntityMoved(_) | Event::EntityActiveChanged(_), _) => reordered = true,
+                _ => {}
+            }
+        }
+        let mut gone = Due::new();
+        for (name, roster) in self.by_component.iter_mut().filter(|(_, roster)| reordered || !roster.current) {
+            roster.list(scene, name);
+            let is_gone = |id: &&Entity| !roster.is_running.contains(*id) && !scene.entity(**id).has_named(name);
+            gone.insert(name.clone(), roster.awake.iter().filter(is_gone).copied().collect());
+        }
+        self.retire(gone)
+    }
+
+    /// Forgets these components, and gives those of them that had awoken.
+    fn retire(&mut self, mut leaving: Due) -> Due {
+        for (name, entities) in &mut leaving {
+            let roster = self.by_component.entry(name.clone()).or_default();
+            entities.retain(|id| {
+                roster.started.remove(id);
+                roster.awake.remove(id)
+            });
+            roster.current &= entities.is_empty();
+        }
+        leaving
+    }
+
+    /// For each component, the running entities that `pick` takes.
+    fn due(&mut self, pick: impl Fn(&mut Roster, Entity) -> bool) -> Due {
+        let each = self.by_component.iter_mut().map(|(name, roster)| {
+            let running = std::mem::take(&mut roster.running);
+            let due = running.iter().copied().filter(|id| pick(roster, *id)).collect();
+            roster.running = running;
+            (name.clone(), due)
+        });
+        each.collect()
+    }
+
+    /// Whether a running component still lacks its start.
+    fn has_newcomers(&mut self) -> bool {
+        for roster in self.by_component.values_mut().filter(|roster| !roster.all_started) {
+            roster.all_started = roster.running.iter().all(|id| roster.started.contains(id));
+        }
+        self.by_component.values().any(|roster| !roster.all_started)
+    }
+}
+
+/// Calls the hooks at a point, the scene's own first, and gives whether any entity was due.
+fn call(editor: &Editor, point: &'static str, late: bool, scene: Scene, due: &Due) -> Result<bool> {
+    let time = editor.state::<Session>()?.time();
+    let listed = extensions::list::<HookInfo>(point);
+    let mut hooks: Vec<_> = listed.iter().filter(|hook| hook.info.late == late).collect();
+    hooks.sort_by_key(|hook| !hook.info.component.is_empty());
+    for hook in hooks {
+        if let Some(entities) = due.get(&hook.info.component).filter(|entities| !entities.is_empty()) {
+            session::call(editor, point, &hook.id, (scene, time.clone(), Packed(entities.clone())))?;
+        }
+    }
+    Ok(due.values().any(|entities| !entities.is_empty()))
+}
+
+/// Awakes every new component, also those that an awake adds, and only then starts them.
+pub fn wake(editor: &Editor, scene: Scene) -> Result<()> {
+    for _ in 0..MOST_ROUNDS {
+        let gone = editor.state::<Rosters>()?.follow(scene);
+        if call(editor, OnDestroy::POINT, false, scene, &gone)? {
+            continue;
+        }
+        if !editor.state::<Rosters>()?.has_newcomers() {
+            break;
+        }
+        let asleep = editor.state::<Rosters>()?.due(|roster, id| roster.awake.insert(id));
+        if !call(editor, OnAwake::POINT, false, scene, &asleep)? {
+            let waiting = editor.state::<Rosters>()?.due(|roster, id| roster.started.insert(id));
+            call(editor, OnStart::POINT, false, scene, &waiting)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn update(editor: &Editor, scene: Scene, late: bool) -> Result<()> {
+    let started = editor.state::<Rosters>()?.due(|roster, id| roster.all_started || roster.started.contains(&id));
+    call(editor, OnUpdate::POINT, late, scene, &started).map(drop)
+}
+
+/// Runs the destroy hooks of these entities' components, or of those that `wanted` names.
+fn destroy(editor: &Editor, scene: Scene, entities: &[Entity], wanted: impl Fn(&str) -> bool) -> Result<()> {
+    let mut rosters = editor.state::<Rosters>()?;
+    let names = rosters.by_component.keys().filter(|name| wanted(name));
+    let leaving = names.map(|name| (name.clone(), entities.to_vec())).collect();
+    let leaving = rosters.retire(leaving);
+    drop(rosters);
+    call(editor, OnDestroy::POINT, false, scene, &leaving).map(drop)
+}
+
+pub fn end(editor: &Editor, scene: Scene) -> Result<()> {
+    let all: Vec<Entity> = scene.all().into_iter().map(EntityRef::id).chain([Entity::NONE]).collect();
+    destroy(editor, scene, &all, |_| true)
+}
+
+#[service(named = REMOVING)]
+fn removing(editor: &mut Editor, scene: Scene, entity: Entity, component: Option<String>) -> Result<()> {
+    if editor.state::<Session>()?.scene != Some(scene) || entity == Entity::NONE {
+        return Ok(());
+    }
+    let below = if component.is_none() { scene.entity(entity).descendants() } else { Vec::new() };
+    let entities: Vec<Entity> = [entity].into_iter().chain(below.into_iter().map(EntityRef::id)).collect();
+    destroy(editor, scene, &entities, |name| {
+        component.as_deref().is_none_or(|one| one == name || one == short_name(name))
+    })
+}

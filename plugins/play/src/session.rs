@@ -1,0 +1,165 @@
+//! One run of the game: its beginning, each update, and its end.
+
+use crate::input::Inputs;
+use crate::lifecycle::{self, Rosters};
+use crate::systems;
+use mortise_sdk::extensions;
+use mortise_sdk::play::services::{FRAME, Frame, TIMERS};
+use mortise_sdk::play::{OnPlay, OnStop};
+use mortise_sdk::prelude::*;
+use std::collections::BTreeSet;
+
+#[derive(State, Default)]
+pub struct Session {
+    /// The copy that is playing.
+    pub scene: Option<Scene>,
+    pub paused: bool,
+    delta: f64,
+    pub elapsed: f64,
+    frames: u64,
+    /// The failures that have been logged, each of which would else recur in every update.
+    reported: BTreeSet<String>,
+    /// Other plugins are being called.
+    #[field(skip)]
+    busy: bool,
+    /// One of them asked to stop.
+    #[field(skip)]
+    stopping: bool,
+}
+
+impl Session {
+    pub fn time(&self) -> Time {
+        Time { delta: self.delta as f32, elapsed: self.elapsed }
+    }
+}
+
+/// Logs a failure, the first time that it happens in this run.
+pub fn report(editor: &Editor, problem: String) -> Result<()> {
+    if editor.state::<Session>()?.reported.insert(problem.clone()) {
+        editor.log_at(log::Level::Error, &problem, "", 0);
+    }
+    Ok(())
+}
+
+/// Calls an extension, unless its plugin has been set aside. Its failure stops nothing else.
+pub fn call(editor: &Editor, point: &str, id: &str, arguments: impl Data) -> Result<()> {
+    match extensions::provides(point, id).then(|| extensions::call::<Value>(point, id, arguments)) {
+        // A panic has been logged by the editor.
+        Some(Err(error)) if extensions::provides(point, id) => report(editor, format!("{id}: {error}")),
+        _ => Ok(()),
+    }
+}
+
+fn call_all(editor: &Editor, point: &'static str, arguments: impl Data + Clone) -> Result<()> {
+    extensions::list::<Value>(point).iter().try_for_each(|hook| call(editor, point, &hook.id, arguments.clone()))
+}
+
+/// Runs other plugins in one transaction, so that listeners hear of it at the same moment however
+/// the game is driven.
+fn exclusively(editor: &mut Editor, work: impl FnOnce(&Editor) -> Result<()>) -> Result<()> {
+    if std::mem::replace(&mut editor.state::<Session>()?.busy, true) {
+        bail!("the game cannot be started or stepped from inside one of its own updates");
+    }
+    let outcome = editor.transaction("", || work(editor));
+    editor.state::<Session>()?.busy = false;
+    if std::mem::take(&mut editor.state::<Session>()?.stopping) {
+        stop(editor)?;
+    }
+    outcome
+}
+
+/// The game's scene, if it is the one in front. It waits while the user is in another tab.
+pub fn in_front(editor: &Editor) -> Result<Option<Scene>> {
+    Ok(editor.state::<Session>()?.scene.filter(|scene| *scene == editor.scene()))
+}
+
+/// Plays a copy of the scene, or goes on after a pause.
+#[command("play.start", title = "Play", icon = icons::PLAY_ARROW, menu = "Edit", order = 700, shortcut = "F5", own_steps)]
+pub fn start(editor: &mut Editor) -> Result<()> {
+    if in_front(editor)?.is_some() {
+        editor.state::<Session>()?.paused = false;
+        return Ok(());
+    }
+    stop(editor)?;
+    let scene = editor.scene().begin_copy()?;
+    *editor.state()? = Session { scene: Some(scene), ..Session::default() };
+    show(editor, "render.game");
+    exclusively(editor, |editor| {
+        call_all(editor, OnPlay::POINT, (scene,))?;
+        lifecycle::wake(editor, scene)
+    })
+}
+
+/// Holds the game still.
+#[command("play.pause", title = "Pause", icon = icons::PAUSE, menu = "Edit", order = 701, shortcut = "F7")]
+fn pause(session: &mut Session) {
+    session.paused = session.scene.is_some();
+}
+
+/// Pauses, and runs one update of exactly `dt` seconds.
+#[command("play.step", hidden, own_steps)]
+pub fn step(editor: &mut Editor, dt: Option<f64>) -> Result<()> {
+    let dt = dt.unwrap_or(1.0 / 60.0);
+    if !(dt >= 0.0 && (dt as f32).is_finite()) {
+        bail!("a step needs zero seconds or more, but has {dt}");
+    }
+    update(editor, dt)?;
+    pause(&mut *editor.state()?);
+    Ok(())
+}
+
+pub fn update(editor: &mut Editor, dt: f64) -> Result<()> {
+    let scene = in_front(editor)?.ok_or_else(|| failure!("the scene is not playing: play it first"))?;
+    exclusively(editor, |editor| {
+        let mut session = editor.state::<Session>()?;
+        (session.delta, session.elapsed, session.frames) = (dt, session.elapsed + dt, session.frames + 1);
+        let time = session.time();
+        drop(session);
+        editor.state::<Inputs>()?.begin_update();
+
+        lifecycle::wake(editor, scene)?;
+        lifecycle::update(editor, scene, false)?;
+        call_all(editor, TIMERS, (scene, time.elapsed))?;
+        lifecycle::wake(editor, scene)?;
+        systems::run(editor, scene, &time)?;
+        lifecycle::wake(editor, scene)?;
+        lifecycle::update(editor, scene, true)?;
+        lifecycle::wake(editor, scene)
+    })
+}
+
+/// Ends the game, and brings back the scene as it was.
+#[command("play.stop", title = "Stop", icon = icons::STOP, menu = "Edit", order = 703, shortcut = "F8", own_steps)]
+pub fn stop(editor: &mut Editor) -> Result<()> {
+    let mut session = editor.state::<Session>()?;
+    let Some(scene) = session.scene else { return Ok(()) };
+    if std::mem::replace(&mut session.busy, true) {
+        session.stopping = true;
+        return Ok(());
+    }
+    drop(session);
+    let was_in_front = scene == editor.scene();
+    // From another tab, a hook that edits `editor.scene()` would reach the user's work.
+    let _ = editor.transaction("", || {
+        lifecycle::end(editor, scene)?;
+        call_all(editor, OnStop::POINT, (scene,))?;
+        if was_in_front { Ok(()) } else { bail!("rolled back") }
+    });
+    call_all(editor, TIMERS, (Value::None,))?;
+    *editor.state()? = Session::default();
+    *editor.state()? = Rosters::default();
+    *editor.state()? = Inputs::default();
+    show(editor, "viewport.scene");
+    if scene.is_open() { scene.end_copy() } else { Ok(()) }
+}
+
+fn show(editor: &Editor, panel: &str) {
+    // The game plays just as well with no window, or without that panel.
+    let _ = editor.show_panel(panel);
+}
+
+#[service(named = FRAME)]
+fn frame(session: &Session, inputs: &Inputs) -> Option<Frame> {
+    let Session { scene, delta, elapsed, frames: number, .. } = *session;
+    Some(Frame { scene: scene.filter(|scene| scene.is_open())?, delta, elapsed, number, input: inputs.now() })
+}

@@ -1,0 +1,154 @@
+//! Timers on play time. They are kept in the plugin that set them, so they go with its code.
+
+use super::removal::destroying_afterward;
+use super::services::TIMERS;
+use crate::component::qualified;
+use crate::declare::parameters::Kind;
+use crate::{Editor, Entity, EntityRef, Result, Scene, bail};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+/// Ten steps of 0.1 seconds add up to a hair less than one second.
+const TOLERANCE: f64 = 1e-6;
+const SHORTEST_INTERVAL: f64 = 0.001;
+/// How often one timer fires in one update, at most, to catch up.
+const MOST_REPEATS: u32 = 1000;
+
+/// A handle to a timer. Dropping it does not cancel the timer.
+///
+/// A timer ends with play, with its entity, and when its plugin is reloaded. An error ends it too.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timer(u64);
+
+#[derive(Clone)]
+struct Pending {
+    /// Its id is [`Entity::NONE`] if the timer is the whole scene's.
+    owner: EntityRef,
+    due: f64,
+    interval: Option<f64>,
+    action: Rc<RefCell<dyn FnMut(&mut Editor) -> Result<()>>>,
+}
+
+#[derive(Default)]
+struct Timers {
+    serial: u64,
+    pending: BTreeMap<u64, Pending>,
+}
+
+thread_local!(static KEPT: RefCell<Timers> = RefCell::default());
+
+impl Timer {
+    /// Stops it, also from inside its own action.
+    pub fn cancel(self) {
+        drop(KEPT.with_borrow_mut(|timers| timers.pending.remove(&self.0)));
+    }
+
+    /// Whether it has neither ended nor been cancelled.
+    pub fn is_pending(self) -> bool {
+        KEPT.with_borrow(|timers| timers.pending.get(&self.0).is_some_and(Pending::has_owner))
+    }
+
+    fn set(
+        owner: Option<EntityRef>,
+        seconds: f64,
+        repeats: bool,
+        action: impl FnMut(&mut Editor) -> Result<()> + 'static,
+    ) -> Result<Self> {
+        let (frame, least) = (Editor::new().frame()?, if repeats { SHORTEST_INTERVAL } else { 0.0 });
+        if !(seconds >= least && seconds.is_finite()) {
+            bail!("a timer needs {least} seconds or more, but has {seconds}");
+        }
+        let owner = frame.scene.entity(owner.map_or(Entity::NONE, EntityRef::id));
+        let (due, interval) = (frame.elapsed + seconds, repeats.then_some(seconds));
+        KEPT.with_borrow_mut(|timers| {
+            timers.serial += 1;
+            timers
+                .pending
+                .insert(timers.serial, Pending { owner, due, interval, action: Rc::new(RefCell::new(action)) });
+            Ok(Self(timers.serial))
+        })
+    }
+}
+
+impl Pending {
+    fn has_owner(&self) -> bool {
+        self.owner.id() == Entity::NONE || self.owner.exists()
+    }
+}
+
+fn once(action: impl FnOnce(&mut Editor) -> Result<()>) -> impl FnMut(&mut Editor) -> Result<()> {
+    let mut action = Some(action);
+    move |editor| action.take().map_or(Ok(()), |action| action(editor))
+}
+
+impl Editor {
+    /// Runs `action` once, after this much play time. It fails while nothing is playing.
+    pub fn after(&self, seconds: f64, action: impl FnOnce(&mut Editor) -> Result<()> + 'static) -> Result<Timer> {
+        Timer::set(None, seconds, false, once(action))
+    }
+
+    /// Runs `action` each time that this much play time has passed.
+    pub fn every(&self, seconds: f64, action: impl FnMut(&mut Editor) -> Result<()> + 'static) -> Result<Timer> {
+        Timer::set(None, seconds, true, action)
+    }
+}
+
+impl EntityRef {
+    /// [`Editor::after`] for a timer that goes with this entity.
+    pub fn after(self, seconds: f64, action: impl FnOnce(EntityRef) -> Result<()> + 'static) -> Result<Timer> {
+        Timer::set(Some(self), seconds, false, once(move |_| action(self)))
+    }
+
+    /// [`Editor::every`] for a timer that goes with this entity.
+    pub fn every(self, seconds: f64, mut action: impl FnMut(EntityRef) -> Result<()> + 'static) -> Result<Timer> {
+        Timer::set(Some(self), seconds, true, move |_| action(self))
+    }
+}
+
+/// Fires what is due, the earliest first. A timer that an action sets waits for the next update.
+fn fire(scene: Scene, now: f64) {
+    let mut due = Vec::new();
+    KEPT.with_borrow_mut(|timers| {
+        timers.pending.retain(|_, timer| timer.owner.scene() == scene && timer.has_owner());
+        for (&serial, timer) in &mut timers.pending {
+            for _ in 0..timer.interval.map_or(1, |_| MOST_REPEATS) {
+                if timer.due > now + TOLERANCE {
+                    break;
+                }
+                due.push((timer.due, Timer(serial)));
+                timer.due += timer.interval.unwrap_or_default();
+            }
+        }
+    });
+    due.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, timer) in due {
+        let pending = KEPT.with_borrow(|timers| timers.pending.get(&timer.0).cloned());
+        let Some(Pending { owner, interval, action, .. }) = pending.filter(Pending::has_owner) else { continue };
+        let act = || destroying_afterward(|| action.borrow_mut()(&mut Editor::new()));
+        let outcome = Editor::new().transaction("", act);
+        if interval.is_none() || outcome.is_err() {
+            timer.cancel();
+        }
+        outcome.unwrap_or_else(|error| owner.log_at(log::Level::Error, &format!("a timer failed: {error}"), "", 0));
+    }
+}
+
+struct Clock;
+
+impl Kind for Clock {
+    fn point(&self) -> &'static str {
+        TIMERS
+    }
+    fn id(&self) -> String {
+        qualified("(timers)")
+    }
+}
+
+crate::__register!(Clock, |call| {
+    match call.take(0)? {
+        Some(scene) => fire(scene, call.take(1)?),
+        None => drop(KEPT.with_borrow_mut(|timers| std::mem::take(&mut timers.pending))),
+    }
+    Ok(())
+});
