@@ -4,11 +4,12 @@ use crate::{check_amount, eased};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Camera;
 
-/// Stands in for the primary camera during a blend or a shake. It is the scene's first entity,
-/// which makes it the first among primary cameras.
+/// Is the primary camera during a blend or a shake.
 #[derive(Component, Default)]
 #[component(hidden)]
 struct Rig {
+    /// The camera that it stands in for.
+    camera: Entity,
     blend: Option<Blend>,
     shake: Option<Shake>,
 }
@@ -49,15 +50,6 @@ impl Shake {
 }
 
 impl Rig {
-    fn of(scene: Scene) -> Result<EntityRef> {
-        if let Some(rig) = scene.with::<Self>().pop() {
-            return Ok(rig);
-        }
-        let first = scene.roots().first().map(|root| root.id());
-        let rig = scene.spawn("Director")?.add(Self::default())?;
-        rig.place(None, first, false).map(|()| rig)
-    }
-
     /// The view on the way to a camera, before any shake.
     fn framing(&self, camera: EntityRef) -> Framing {
         let Camera { fov, size, .. } = camera.get().unwrap_or_default();
@@ -78,11 +70,21 @@ impl Rig {
         let mut pose = Transform::at(position + rotation * jolt.with_z(0.0));
         pose.set_quat(rotation * Quat::from_rotation_z(jolt.z * 0.1));
         rig.set(&pose)?;
-        rig.insert(Camera { fov, size, ..camera.get().unwrap_or_default() })
+        rig.insert(Camera { fov, size, primary: true, ..camera.get().unwrap_or_default() })
+    }
+
+    /// Takes the place of any camera that has been made primary, and shows the view.
+    fn show(&mut self, rig: EntityRef) -> Result<()> {
+        if let Some(camera) = primary(rig.scene()) {
+            self.camera = camera.id();
+            make_primary(rig.scene(), rig)?;
+        }
+        let camera = rig.scene().entity(self.camera);
+        if camera.has::<Camera>() { self.place(rig, camera) } else { rig.destroy() }
     }
 }
 
-/// The game's own primary camera.
+/// The game's own primary camera, unless the rig has taken its place.
 fn primary(scene: Scene) -> Option<EntityRef> {
     let mut cameras = scene.with::<Camera>();
     cameras.retain(|camera| {
@@ -92,14 +94,22 @@ fn primary(scene: Scene) -> Option<EntityRef> {
     scene.in_order(cameras).first().copied()
 }
 
-/// Changes the rig, and shows the result at once.
-fn direct(scene: Scene, camera: EntityRef, change: impl FnOnce(&mut Rig)) -> Result<()> {
-    let entity = Rig::of(scene)?;
-    entity.update(change)?;
-    entity.get::<Rig>().unwrap_or_default().place(entity, camera)
+fn make_primary(scene: Scene, chosen: EntityRef) -> Result<()> {
+    let choose = |camera: EntityRef| camera.update(|lens: &mut Camera| lens.primary = camera == chosen);
+    scene.with::<Camera>().into_iter().try_for_each(choose)
 }
 
-/// Makes a camera the primary one, and glides the view to it over some seconds.
+/// Changes the rig, which is made if there is none, and shows the result at once.
+fn direct(scene: Scene, change: impl FnOnce(&mut Rig) -> Result<()>) -> Result<()> {
+    let entity = scene.with::<Rig>().pop().map_or_else(|| scene.spawn("Director")?.add(Rig::default()), Ok)?;
+    let mut rig: Rig = entity.get().unwrap_or_default();
+    rig.camera = primary(scene).map_or(rig.camera, EntityRef::id);
+    change(&mut rig)?;
+    rig.show(entity)?;
+    entity.set(&rig)
+}
+
+/// Glides the view to a camera over some seconds, and then makes it the primary one.
 #[command("director.blend", hidden, for_scripts)]
 fn blend(editor: &mut Editor, camera: Entity, seconds: f32) -> Result<()> {
     let (scene, seconds) = (editor.frame()?.scene, check_amount("seconds", seconds)?);
@@ -107,12 +117,12 @@ fn blend(editor: &mut Editor, camera: Entity, seconds: f32) -> Result<()> {
     if !target.has::<Camera>() || target.has::<Rig>() {
         bail!("{:?} has no Camera to blend to", target.name());
     }
-    let rig: Rig = scene.with::<Rig>().pop().and_then(EntityRef::get).unwrap_or_default();
-    let from = rig.framing(primary(scene).unwrap_or(target));
-    for other in scene.with::<Camera>().into_iter().filter(|other| !other.has::<Rig>()) {
-        other.update(|lens: &mut Camera| lens.primary = other == target)?;
-    }
-    direct(scene, target, |rig| rig.blend = Some(Blend { from, seconds, elapsed: 0.0 }))
+    direct(scene, |rig| {
+        let shown = Some(scene.entity(rig.camera)).filter(|camera| camera.exists());
+        rig.blend = Some(Blend { from: rig.framing(shown.unwrap_or(target)), seconds, elapsed: 0.0 });
+        rig.camera = camera;
+        make_primary(scene, target)
+    })
 }
 
 /// Shakes the view by up to `strength` metres, fading over some seconds.
@@ -120,11 +130,14 @@ fn blend(editor: &mut Editor, camera: Entity, seconds: f32) -> Result<()> {
 fn shake(editor: &mut Editor, strength: f32, seconds: f32) -> Result<()> {
     let (strength, seconds) = (check_amount("strength", strength)?, check_amount("seconds", seconds)?);
     let scene = editor.frame()?.scene;
-    let camera = primary(scene).ok_or_else(|| failure!("there is no primary camera to shake"))?;
-    direct(scene, camera, |rig| {
+    direct(scene, |rig| {
+        if !scene.entity(rig.camera).has::<Camera>() {
+            bail!("there is no primary camera to shake");
+        }
         if rig.shake.as_ref().is_none_or(|going| going.reach() <= strength) {
             rig.shake = Some(Shake { strength, seconds, elapsed: 0.0 });
         }
+        Ok(())
     })
 }
 
@@ -136,8 +149,10 @@ fn follow(time: &Time, rig: &mut Rig, entity: EntityRef) -> Result<()> {
     };
     rig.blend.take_if(|blend| is_over(&mut blend.elapsed, blend.seconds));
     rig.shake.take_if(|shake| is_over(&mut shake.elapsed, shake.seconds));
-    match primary(entity.scene()).filter(|_| rig.blend.is_some() || rig.shake.is_some()) {
-        Some(camera) => rig.place(entity, camera),
-        None => entity.destroy(),
+    if rig.blend.is_some() || rig.shake.is_some() {
+        return rig.show(entity);
     }
+    let camera = primary(entity.scene()).unwrap_or(entity.scene().entity(rig.camera));
+    make_primary(entity.scene(), camera)?;
+    entity.destroy()
 }

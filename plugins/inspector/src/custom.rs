@@ -4,7 +4,7 @@
 //! They see one plain value. What they change in it is found by comparing; the default fields that
 //! they ask for learn which places are mixed from the hand-over that is under way.
 
-use crate::edits::{Change, Edit, Mixed, Path, Step, apply, compare};
+use crate::edits::{Edit, Mixed, Path, Step, apply, between};
 use crate::form::{DASH, Form, Slot};
 use mortise_sdk::declare::{FieldEditor, FieldEditorInfo, Inspector, InspectorInfo};
 use mortise_sdk::prelude::*;
@@ -51,9 +51,7 @@ impl Form<'_> {
         let mut edits = HANDOVERS.with_borrow_mut(Vec::pop).map(|handover| handover.edits).unwrap_or_default();
         match outcome {
             Ok(edited) => {
-                compare(&apply(&edits, value.clone()), &edited, &mut Path::new(), &mut |path, new| {
-                    edits.push(Edit { path: path.clone(), change: Change::Set(new.clone()) });
-                });
+                edits.extend(between(&apply(&edits, value.clone()), &edited));
                 self.edits.extend(edits.into_iter().map(|edit| below(&self.path, edit)));
             }
             Err(error) => _ = ui.label(Text::new(error.to_string()).color(Role::Error).wrap()),

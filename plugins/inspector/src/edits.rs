@@ -118,6 +118,29 @@ pub fn compare(old: &Value, new: &Value, path: &mut Path, differs: &mut impl FnM
     }
 }
 
+/// The edits that turn `old` into `new`. A map changes entry by entry, so that in another entity's
+/// map the other entries stay, and a changed one that it lacks is added.
+pub fn between(old: &Value, new: &Value) -> Vec<Edit> {
+    let (mut edits, mut before, mut after) = (Vec::new(), old.clone(), new.clone());
+    let mut edit = |path: &[Step], change| edits.push(Edit { path: path.into(), change });
+    compare(old, new, &mut Path::new(), &mut |path, value| {
+        for (at, step) in path.iter().enumerate() {
+            if let (Step::Key(key), Some(item)) = (step, follow(&mut after, &path[..=at])) {
+                edit(&path[..at], Change::AddEntry(key.clone(), item.clone()));
+            }
+        }
+        let (Some(Value::Map(old)), Value::Map(new)) = (follow(&mut before, path), value) else {
+            return edit(path, Change::Set(value.clone()));
+        };
+        old.iter().filter(|old| !has_key(new, &old.0)).for_each(|old| edit(path, Change::RemoveEntry(old.0.clone())));
+        for (key, item) in new.iter().filter(|entry| !old.contains(entry)) {
+            edit(path, Change::AddEntry(key.clone(), item.clone()));
+            edit(&[path, &[Step::Key(key.clone())][..]].concat(), Change::Set(item.clone()));
+        }
+    });
+    edits
+}
+
 /// The places at which the selected entities' values differ.
 #[derive(Clone, Debug, Default)]
 pub struct Mixed(Vec<Path>);

@@ -12,6 +12,7 @@ use mortise_sdk::log::Level;
 use mortise_sdk::play::GameInput;
 use mortise_sdk::play::services::Frame;
 use mortise_sdk::{Color, Data};
+use std::io::Write;
 use std::rc::Rc;
 
 const LONGEST_MESSAGE: usize = 16_384;
@@ -108,13 +109,25 @@ fn write(lua: &Lua, level: Level, values: MultiValue) -> Result<()> {
     Ok(())
 }
 
+/// While a script file drives the game, the game's scripts print where that one does.
+fn print(lua: &Lua, values: MultiValue) -> Result<()> {
+    let machine = Machine::of(lua);
+    if !matches!(machine.role, Role::Game(_)) || !crate::run::is_running_a_file() {
+        return write(lua, Level::Info, values);
+    }
+    machine.limits.spend(OUTPUT_COST);
+    // As with Lua's own, a reader that has gone is no error.
+    let _ = writeln!(std::io::stdout(), "{}", show(lua, values)?);
+    Ok(())
+}
+
 pub fn install(lua: &Lua) -> Result<()> {
     let (globals, log) = (lua.globals(), lua.create_table()?);
     for (name, level) in [("info", Level::Info), ("warn", Level::Warn), ("error", Level::Error)] {
         log.set(name, lua.create_function(move |lua, values| write(lua, level, values))?)?;
     }
     if Machine::of(lua).role != Role::File {
-        globals.set("print", log.get::<LuaValue>("info")?)?;
+        globals.set("print", lua.create_function(print)?)?;
     }
     let draw =
         lua.create_table_from([("line", lua.create_function(line)?), ("circle", lua.create_function(circle)?)])?;

@@ -6,10 +6,17 @@ use crate::{annotations, commands, errors, player};
 use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
 use mortise_sdk::extensions::{self, point};
 use mortise_sdk::prelude::*;
+use std::cell::Cell;
 use std::path::Path;
 
 const A_FILE: Allowance = Allowance { instructions: u64::MAX, seconds: u64::MAX };
 const A_LINE: Allowance = Allowance { instructions: u64::MAX, seconds: 10 };
+
+thread_local!(static IN_FILE: Cell<bool> = const { Cell::new(false) });
+
+pub fn is_running_a_file() -> bool {
+    IN_FILE.get()
+}
 
 /// The prompt's Lua state, whose globals last from line to line.
 #[derive(State, Default)]
@@ -26,7 +33,9 @@ fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<(
     if extensions::provides(point::COMMAND, "window.click") {
         contain_exit(&lua)?;
     }
+    let outer = IN_FILE.replace(true);
     let (outcome, halt) = limits::within(&lua, A_FILE, || run_file(&lua, &path, args.unwrap_or_default()));
+    IN_FILE.set(outer);
     annotations::keep_current(editor).unwrap_or_else(|error| log::warn!("{error}"));
     match halt {
         Some(Halt::Exit(0)) => Ok(()),

@@ -26,6 +26,20 @@ fn scripts_and_the_game_script_go_through_their_lifecycle_in_hierarchy_order() {
 }
 
 #[test]
+fn with_no_window_a_scripts_error_is_only_logged_and_a_moved_game_script_still_runs() {
+    let sandbox = Sandbox::default();
+    sandbox.mortise(["new", "p"]).ok();
+    sandbox.write("p/project.ron", "(format: 1, game_script: \"scripts/game.lua\")");
+    sandbox.write("p/scripts/game.lua", "print('loaded') return { update = function() error('oops') end }");
+    let script =
+        "editor.run('assets.move', 'scripts/game.lua', 'scripts/rules.lua') editor.play() editor.step(1) print('end')";
+    sandbox.write("p/play.lua", script);
+    let outcome = sandbox.mortise(["run", "p/play.lua"]);
+    assert!(outcome.stderr.contains("scripts/rules.lua:1: oops"), "{outcome:?}");
+    assert_eq!(outcome.ok(), "loaded\nend\n");
+}
+
+#[test]
 fn entities_that_a_script_spawns_together_all_awake_before_any_starts() {
     let spawner = "return { update = function(self)
         for _, name in ipairs({ 'X', 'Y' }) do scene.spawn(name):add('Script', { script = 'scripts/tell.lua' }) end
@@ -153,6 +167,20 @@ fn properties_show_in_the_inspector_are_stored_for_each_entity_and_reach_self() 
     editor.type_into("Lives", "7");
     assert!(said(&editor, "editor.step(1)").starts_with("2.5 7 "));
     assert_no_problems(&editor);
+}
+
+#[test]
+fn a_property_typed_for_several_entities_leaves_their_others_alone() {
+    let script = "return { properties = { speed = 1, size = 1 } }";
+    let editor = project(Setup::only(&[GAME, &["inspector"]].concat()), &[("p.lua", script)]).with_window([1280, 900]);
+    editor.lua("A, B = scripted('A', 'p.lua'):set('Script', { size = 9 }), scripted('B', 'p.lua')");
+    let both = "A:get('Script').properties, B:get('Script').properties";
+    editor.lua("editor.select({ A, B })");
+    editor.type_into("Speed", "2");
+    assert_eq!(editor.lua(both), "{ size = 9, speed = 2.0 }\t{ speed = 2.0 }");
+    editor.lua("editor.select({ B, A })");
+    editor.type_into("Size", "3");
+    assert_eq!(editor.lua(both), "{ size = 3.0, speed = 2.0 }\t{ size = 3.0, speed = 2.0 }");
 }
 
 #[test]

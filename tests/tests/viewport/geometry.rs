@@ -85,7 +85,7 @@ fn queries_find_nothing_when_no_plugin_answers_them() {
 
 #[test]
 fn the_demo_is_as_the_editor_saves_it() {
-    let bench = Bench::headless();
+    let bench = Bench(mortise_tests::Setup::default().headless());
     bench.open_demo();
     assert_eq!(bench.text(), bench.sandbox.read("demo/scenes/main.scene.ron"));
     assert!(measure(&bench).0 > 1000 && bench.problems().is_empty());

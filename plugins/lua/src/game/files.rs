@@ -164,6 +164,11 @@ impl Files {
         Ok(value.filter(|value| !value.is_nil()).unwrap_or(LuaValue::Boolean(true)))
     }
 
+    /// Every file that has been read, and its time then.
+    pub fn sources(&self) -> Vec<(PathBuf, Option<SystemTime>)> {
+        self.known.borrow().values().map(|file| (self.root.join(&file.path), file.version.borrow().modified)).collect()
+    }
+
     fn has_changed(&self, file: &File) -> bool {
         let (version, modified) = (&mut *file.version.borrow_mut(), self.modified(&file.path));
         let is_recent = modified.is_some_and(|time| time.elapsed().unwrap_or_default() < TICK);

@@ -13,7 +13,8 @@ use std::time::SystemTime;
 
 #[derive(Clone, Default)]
 struct Reading {
-    modified: Option<SystemTime>,
+    /// The file and those that it requires, each with its time as it was read.
+    sources: Vec<(PathBuf, Option<SystemTime>)>,
     /// Those of the last version that could be read.
     properties: Rc<Vec<Property>>,
     problem: Option<String>,
@@ -34,6 +35,7 @@ fn read(editor: Editor, path: &str, reading: &mut Reading) -> Result<()> {
         bail!("rolled back")
     });
     let Some(file) = file.transpose()? else { return Ok(()) };
+    reading.sources = Files::of(&lua).sources();
     reading.problem = file.problem.take();
     if file.is_loaded() {
         reading.properties = file.properties.take();
@@ -42,12 +44,12 @@ fn read(editor: Editor, path: &str, reading: &mut Reading) -> Result<()> {
 }
 
 fn reading(editor: Editor, path: &str, file: PathBuf) -> Result<Reading> {
-    let modified = file.metadata().and_then(|file| file.modified()).ok();
+    let is_current = |(file, then): &(PathBuf, _)| file.metadata().and_then(|file| file.modified()).ok() == *then;
     let known = editor.state::<Readings>()?.by_file.get(&file).cloned();
-    if let Some(known) = known.clone().filter(|known| known.modified == modified) {
+    if let Some(known) = known.clone().filter(|known| known.sources.iter().all(is_current)) {
         return Ok(known);
     }
-    let mut reading = Reading { modified, ..known.unwrap_or_default() };
+    let mut reading = known.unwrap_or_default();
     read(editor, path, &mut reading)?;
     editor.state::<Readings>()?.by_file.insert(file, reading.clone());
     Ok(reading)

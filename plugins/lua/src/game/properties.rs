@@ -6,8 +6,8 @@ use mlua::{Lua, Table, Value as LuaValue};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Field, Hints, Type};
 
-/// The members of `self` that are not a script's to declare.
-const TAKEN: [&str; 6] = ["entity", "properties", "awake", "start", "update", "destroy"];
+/// The members of `self` and the fields of the component, which are not a script's to declare.
+const TAKEN: [&str; 7] = ["entity", "script", "properties", "awake", "start", "update", "destroy"];
 
 pub struct Property {
     pub field: Field,
