@@ -63,5 +63,9 @@ fn in_scene(editor: &Editor, path: &Path) -> Result<Vec<String>> {
         Ok(conflicts.chain(plugins).chain(targets).collect::<Vec<_>>())
     })?;
     problems.extend(super::provided::<Vec<String>>(editor, "assets", "assets.check", ())?);
+    for check in editor.extensions(point::CHECK) {
+        let found = editor.call(point::CHECK, &check.id, &mortise_value::encode(&Value::None))?;
+        problems.extend(<Vec<String> as mortise_value::Data>::from_value(mortise_value::decode(&found)?)?);
+    }
     Ok(problems.into_iter().map(|problem| format!("{}: {problem}", path.display())).collect())
 }

@@ -9,6 +9,9 @@ use std::path::{Component as Step, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+/// As in a scene. A deeper file is refused here, before the editor has spent any time on it.
+const MAX_DEPTH: u32 = 10_000;
+
 record! {
     /// Describes an importer or an exporter.
     pub struct FormatInfo {
@@ -79,9 +82,13 @@ fn on_disk(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
     }
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
-    let entries = on_disk(path.parent()?)?.read_dir().ok()?.flatten().map(|entry| entry.path());
-    entries.filter(|entry| entry.file_name().is_some_and(|other| other.to_string_lossy().to_lowercase() == name)).min()
+    let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+    path.iter().try_fold(PathBuf::new(), |folder, name| {
+        Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
+            let entries = folder.read_dir().ok()?.flatten();
+            entries.filter(|entry| lower(&entry.file_name()) == lower(name)).map(|entry| entry.path()).min()
+        })
+    })
 }
 
 impl Import {
@@ -223,7 +230,15 @@ fn import(function: Function, import: Import) -> Result<Imported> {
     let mut call = Call::new(Value::None);
     call.lent = Some(Box::new(import));
     function(&mut call)?;
-    Ok(call.take_lent::<Import>()?.imported)
+    let (imported, mut depths) = (call.take_lent::<Import>()?.imported, Vec::new());
+    for entity in &imported.entities {
+        let depth = entity.parent.and_then(|parent| depths.get(parent)).unwrap_or(&0) + 1;
+        if depth > MAX_DEPTH {
+            bail!("{:?} lies more than {MAX_DEPTH} deep in the hierarchy", entity.name);
+        }
+        depths.push(depth);
+    }
+    Ok(imported)
 }
 
 impl Kind for Importer {

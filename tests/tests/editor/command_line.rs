@@ -80,9 +80,10 @@ fn failures_exit_with_one_and_wrong_usage_with_two() {
 }
 
 #[test]
-fn plugin_list_follows_plugin_and_without_and_a_bad_library_stops_nothing() {
+fn plugin_list_follows_plugin_and_without_and_only_a_named_bad_library_stops_it() {
     let sandbox = Sandbox::default();
-    sandbox.write("bad.so", "text");
+    sandbox.write("home/plugins/bad/bad.so", "text");
+    assert!(sandbox.mortise(["plugin", "list", "--plugin", "home/plugins/bad/bad.so"]).failure().contains("refused"));
     let table = example("table");
     let listed = sandbox.mortise([
         "plugin",
@@ -92,8 +93,6 @@ fn plugin_list_follows_plugin_and_without_and_a_bad_library_stops_nothing() {
         "lua",
         "--without",
         "hierarchy",
-        "--plugin",
-        "bad.so",
         "--plugin",
         table.to_str().unwrap(),
     ]);

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 const FAULTY: &str = r#"
     #[command("faulty.abort")] fn abort(_: &mut Editor) -> Result<()> { std::process::abort() }
     #[command("faulty.segv")] fn segv(_: &mut Editor) -> Result<()> { unsafe { (8 as *mut u8).write_volatile(1) }; Ok(()) }
+    #[command("faulty.overflow")] fn overflow(editor: &mut Editor) -> Result<()> { overflow(editor).and(Ok(())) }
     #[command("faulty.hang")] fn hang(_: &mut Editor) -> Result<()> { loop { std::thread::park() } }
     #[derive(Component, Default)] struct Cargo { tons: u32 }"#;
 
@@ -25,6 +26,7 @@ fn crash(sandbox: &Sandbox, faulty: &Fixture, script: &str, how: &str) {
     let script = format!("{script} editor.run('faulty.{how}')");
     let ended = start(sandbox, &script, &["--plugin", faulty.path().to_str().unwrap()]).wait_with_output().unwrap();
     assert!(ended.status.code().is_none_or(|code| code > 2), "{ended:?}");
+    assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("overflowed its stack"), how == "overflow");
 }
 
 fn journals(sandbox: &Sandbox, extension: &str) -> Vec<std::path::PathBuf> {
@@ -38,7 +40,7 @@ const SAVED: &str = "scene.spawn('Saved') editor.save('a.scene.ron')";
 #[test]
 fn the_edit_just_before_an_abort_or_a_segmentation_fault_comes_back_without_its_plugin() {
     let faulty = Fixture::new("faulty", FAULTY);
-    for how in ["abort", "segv"] {
+    for how in ["abort", "segv", "overflow"] {
         let sandbox = Sandbox::default();
         crash(&sandbox, &faulty, &format!("{SAVED} scene.spawn('Last'):add('Cargo', {{ tons = 7 }})"), how);
         assert!(sandbox.lua("").stderr.contains("plugin \"faulty\" was running when Mortise last stopped"));

@@ -17,6 +17,19 @@ const NUMBERS: [&str; 12] =
 const TOKENS: [&str; 16] =
     ["(", ")", "[", "]", "{", "}", "\"", "\\", "é", "\n", "r#", "/*", "null", "None", "&a *a", "../"];
 
+/// What the demo does not have.
+const ODD_SCENE: &str = r##"(format: 1, schemas: {"Light": "older"}, entities: [
+    (id: "00000000-0000-4000-8000-000000000001", name: "A\n\u{e9}", active: false, disabled: ["x.Y"], components: {
+        "Light": (intensity: "high", kind: Spot, r#color+1: Displaced(3, (1, 1, 1, 1)), r#a.0.b: 0x10),
+        "x.Y": (a: Some([1, -2.5e3]), b: {"k": Odd(c: 'c')}, d: r#"raw"#, e: Asset("", "a.png")),
+    }),
+    /* A comment */ (parent: "00000000-0000-4000-8000-000000000001", id: "00000000-0000-4000-8000-000000000002",
+        inside: "00000000-0000-4000-8000-000000000004", components: {"Transform": (scale: (1, 2, 3))}),
+    (id: "00000000-0000-4000-8000-000000000003", parent: "00000000-0000-4000-8000-000000000002", components: {
+        "x.Z": (target: Entity("00000000-0000-4000-8000-000000000001")),
+    }),
+])"##;
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
@@ -79,7 +92,8 @@ fn editor() -> std::mem::ManuallyDrop<TestEditor> {
 fn fuzz_scenes() {
     let editor = editor();
     let types = editor.read(|document| document.types().clone());
-    fuzz(&[editor.sandbox.write("demo/a.scene.ron", editor.text())], |sample, input| {
+    let samples = [("demo/a.scene.ron", editor.text()), ("demo/b.scene.ron", ODD_SCENE.into())];
+    fuzz(&samples.map(|(name, text)| editor.sandbox.write(name, text)), |sample, input| {
         if editor.editor.open_instead(input).is_ok() {
             let text = editor.text();
             editor.editor.open_instead(&editor.sandbox.write("demo/again.scene.ron", &text)).unwrap();
@@ -158,6 +172,6 @@ fn fuzz_importers() {
     };
     let mut samples = files(&folder);
     samples.retain(|file| file.metadata().unwrap().len() < MAX_SAMPLE && import(file));
-    fuzz(&samples, |_, input| drop(import(input)));
+    fuzz(&samples, |_, input| _ = import(input));
     drop(std::mem::ManuallyDrop::into_inner(editor));
 }

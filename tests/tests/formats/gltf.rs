@@ -196,6 +196,8 @@ fn a_broken_rule_is_an_error_that_names_it() {
     refused("bad.gltf", changed(&[three.clone(), ("/meshes/0/primitives/0/indices", json!(1))]), "vertex 3 of 3");
     refused("bad.gltf", changed(&[three, ("/accessors/0/sparse", sparse())]), "element 3 of 3");
     refused("bad.gltf", &changed(&[])[..90], "corrupt");
+    let chain: Value = (1..=10_001).map(|child| json!({ "children": [child] })).chain([json!({})]).collect();
+    refused("bad.gltf", changed(&[("/nodes", chain)]), "bad.gltf: \"Node 10000\" lies more than 10000 deep");
 }
 
 #[test]

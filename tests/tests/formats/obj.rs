@@ -139,3 +139,11 @@ fn a_bad_statement_is_an_error_with_its_line() {
     refused("bad.obj", png([0; 3]), "corrupt");
     refused("bad.obj", "<html>Not found</html>", "not an OBJ file");
 }
+
+#[test]
+fn a_side_file_of_a_vast_number_of_folders_is_only_missing() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.obj", format!("mtllib {}m.mtl\n{TRIANGLE}f 1 2 3\n", "a/".repeat(100_000)));
+    let (info, warnings) = info(&sandbox, "in.obj");
+    assert!(info["triangles"] == 1 && warnings.contains("m.mtl is missing"));
+}
