@@ -21,13 +21,15 @@ const MOST_REPEATS: u32 = 1000;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timer(u64);
 
+type Action = dyn FnMut(&mut Editor) -> Result<()>;
+
 #[derive(Clone)]
 struct Pending {
     /// Its id is [`Entity::NONE`] if the timer is the whole scene's.
     owner: EntityRef,
     due: f64,
     interval: Option<f64>,
-    action: Rc<RefCell<dyn FnMut(&mut Editor) -> Result<()>>>,
+    action: Rc<RefCell<Action>>,
 }
 
 #[derive(Default)]

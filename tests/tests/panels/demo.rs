@@ -1,6 +1,6 @@
 //! The demo's game, played by scripted input.
 
-use crate::assert_no_problems;
+use crate::play::problems;
 use mortise_tests::*;
 
 /// `play(seconds)` chases the nearest coin. `trace()` is every entity's name, pose and text.
@@ -41,7 +41,7 @@ fn a_round_is_played_won_and_begun_again() {
     editor.lua("for _ = 1, 100 do editor.step(0.05) end; assert(not scene.find('Director') and scene.find('Warning'))");
     editor.lua("for _ = 1, 6 do editor.step(0.05) end; assert(scene.find('Director'), 'the crate shakes the view')");
     assert!(editor.field::<Vec3>(editor.entity("Ring"), "Transform", "rotation").y > 300.0);
-    (0..11).for_each(|_| drop(editor.lua("play(5)")));
+    (0..55).for_each(|_| drop(editor.lua("play(1)")));
     let score: u32 = editor.lua("text('Score'):match('%d+')").parse().unwrap();
     assert!(score > 20, "{score}");
     assert_eq!(editor.lua("text('Message')"), format!("A new best: {score}\nPress Enter to play again"));
@@ -51,7 +51,7 @@ fn a_round_is_played_won_and_begun_again() {
     );
     editor.lua("editor.stop()");
     assert_eq!(editor.text(), editor.sandbox.read("demo/scenes/main.scene.ron"));
-    assert_no_problems(&editor);
+    assert_eq!(problems(&editor), [""; 0]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The limits of a game's scripts, of the prompt and of `os.exit`.
 
 use crate::assert_no_problems;
-use crate::play::{GAME, project, said, save};
+use crate::play::{GAME, problems, project, said, save};
 use mortise_tests::*;
 
 /// Runs each body as an update, beside a harmless script that must go on, and requires one error.
@@ -19,7 +19,7 @@ fn stopped(cause: &str, bodies: &[&str]) {
             "alive, alive",
             "{body}"
         );
-        let problems = &editor.problems()[index..];
+        let problems = &problems(&editor)[index..];
         assert!(
             matches!(problems, [one] if one.starts_with("scripts/bad.lua:") && one.contains(cause)),
             "{body}: {problems:?}"
@@ -99,7 +99,8 @@ fn there_is_no_way_to_files_processes_libraries_or_bytecode() {
         for _, name in ipairs({ 'io', 'os', '../outside', '..outside', '/outside', 'project.ron', 'compiled' }) do
           assert(not pcall(require, name), name)
         end
-        print('sealed')";
+        print('sealed')
+        return {}";
     let editor = project(Setup::only(GAME), &[("a.lua", script)]);
     let outside = editor.sandbox.write("outside.lua", "print('outside')");
     let compiled = editor.sandbox.path("p/scripts/compiled.lua");

@@ -145,6 +145,22 @@ fn a_file_that_cannot_be_loaded_is_reported_once_and_starts_when_it_is_mended() 
 }
 
 #[test]
+fn a_script_that_forgets_to_return_its_table_is_warned_of_once() {
+    let editor = project(Setup::only(GAME), &[("a.lua", "local A = {} function A:update() end")]);
+    editor.lua("scripted('A', 'a.lua'):duplicate(); editor.play(); editor.step(1)");
+    assert!(matches!(&editor.problems()[..], [one] if one.starts_with("scripts/a.lua returns no table")));
+}
+
+#[test]
+fn a_script_instantiates_a_prefab_whose_own_scripts_then_run() {
+    let spawner = "return { start = function() print(scene.instantiate('assets/gem.prefab.ron').name) end }";
+    let editor = project(Setup::default(), &[("tell.lua", TELLER), ("spawner.lua", spawner)]);
+    editor.lua("Gem = scripted('Gem', 'tell.lua'); editor.create_prefab(Gem, 'assets/gem.prefab.ron'); Gem:destroy()");
+    assert_eq!(said(&editor, "scripted('S', 'spawner.lua'); editor.play()"), "Gem, awake Gem, start Gem");
+    assert_no_problems(&editor);
+}
+
+#[test]
 fn properties_show_in_the_inspector_are_stored_for_each_entity_and_reach_self() {
     let script = "scene.spawn('Side effect')
       return {

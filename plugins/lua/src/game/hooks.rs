@@ -9,7 +9,7 @@ use mlua::{Lua, Value as LuaValue};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Changes, Type};
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 #[derive(State, Default)]
@@ -34,6 +34,8 @@ struct Game {
     game_script: String,
     /// Where each file is now, which may not be where its references say.
     paths: RefCell<HashMap<AssetRef, String>>,
+    /// The files that have been warned of for returning no table.
+    tableless: RefCell<HashSet<String>>,
     changes: RefCell<Changes>,
     /// The update in which files and components were last looked at.
     followed: RefCell<u64>,
@@ -57,8 +59,8 @@ impl Game {
         let file = Files::of(&lua).root.join("project.ron");
         let project = file.is_file().then(|| editor.read_ron(&file, &Project::ty()).and_then(Project::from_value));
         let game_script = project.transpose()?.unwrap_or_default().game_script;
-        let (paths, changes, followed) = Default::default();
-        Ok(Self { lua, editor, scene, instances, game_script, paths, changes, followed })
+        let (paths, tableless, changes, followed) = Default::default();
+        Ok(Self { lua, editor, scene, instances, game_script, paths, tableless, changes, followed })
     }
 
     fn path(&self, script: &AssetRef) -> String {
@@ -80,6 +82,12 @@ impl Game {
         let Some(script) = self.component(entity) else { return Ok(None) };
         let file = Files::of(&self.lua).get(&self.lua, &self.path(&script.script))?;
         file.problem.take().inspect(|problem| instances::report(&self.lua, entity, &file, problem));
+        let is_idle =
+            entity.id() != Entity::NONE && file.is_loaded() && file.meta.raw_get::<LuaValue>("__index")?.is_nil();
+        if is_idle && self.tableless.borrow_mut().insert(file.path.clone()) {
+            let warning = format!("{} returns no table, so none of its functions will be called", file.path);
+            entity.log_at(log::Level::Warn, &warning, &Files::of(&self.lua).root.join(&file.path).to_string_lossy(), 1);
+        }
         let instance = Rc::new(Instance::new(&self.lua, entity, file, script)?);
         if let Some((stage, fields)) = self.editor.state::<Playing>()?.carried.remove(&entity.id()) {
             instance.stage.set(stage);
