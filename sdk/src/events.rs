@@ -97,6 +97,12 @@ impl Changes {
         self.read_with(scene, |_| true)
     }
 
+    /// Passes over what has happened, at no cost.
+    pub fn skip(&mut self, scene: Scene) {
+        self.scene = scene;
+        let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut |_| {}));
+    }
+
     /// [`Changes::read`], with what systems wrote only to the components that are `wanted`.
     pub fn read_with(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         if scene != self.scene {

@@ -92,12 +92,14 @@ attributes! {
     component_menu => ComponentMenu,
     exporter => Exporter,
     field_editor => FieldEditor,
+    field_mark => FieldMark,
     file_template => FileTemplate,
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
     on_awake => OnAwake,
     on_destroy => OnDestroy,
+    on_check => OnCheck,
     on_file_drop => OnFileDrop,
     on_load => OnLoad,
     on_new_project => OnNewProject,
@@ -132,7 +134,7 @@ pub mod prelude {
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
     pub use crate::{component_menu, file_template, on_new_project};
-    pub use crate::{exporter, importer, on_file_drop, on_save, on_saved};
+    pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
     pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
 }
 

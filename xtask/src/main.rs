@@ -14,13 +14,15 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const USAGE: &str = "usage: cargo xtask run [ARG...]   build, and open the editor on the demo
        cargo xtask test [ARG...]  build, and run the tests; arguments go to `cargo test`
-       cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc";
+       cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
+       cargo xtask bench [--peers SCRIPT] [GROUP...]  measure a release build";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = env::args().skip(1).collect();
     let outcome = match arguments.split_first() {
         Some((task, rest)) if task == "run" => run(rest),
         Some((task, rest)) if task == "test" => test(rest),
+        Some((task, rest)) if task == "bench" => bench(rest),
         Some((task, [])) if task == "lint" => lint(),
         _ => {
             eprintln!("{USAGE}");
@@ -74,6 +76,15 @@ fn test(arguments: &[String]) -> Result {
     packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
     build()?;
     succeed(cargo("test --workspace --locked").args(arguments))
+}
+
+/// The baseline is built apart, so that the editor has the features of a plain release build.
+fn bench(arguments: &[String]) -> Result {
+    packages::install(packages::TO_RUN)?;
+    succeed(&mut cargo("build --release --locked --package mortise-bench-baseline"))?;
+    succeed(&mut cargo("build --release --locked --package mortise-editor --package mortise-bench"))?;
+    let debug = env::current_exe()?.parent().ok_or("xtask is not in a target folder")?.to_owned();
+    succeed(Command::new(debug.with_file_name("release").join("mortise-bench")).args(arguments))
 }
 
 fn lint() -> Result {

@@ -181,7 +181,7 @@ pub enum PluginCommand {
     },
     /// What the editor runs in a child process, to see whether a library crashes as it loads
     #[command(hide = true)]
-    Probe { library: PathBuf, cache: PathBuf },
+    Probe { copies: PathBuf, cache: PathBuf },
     /// List the loaded plugins
     List {
         /// Print JSON

@@ -53,7 +53,7 @@ pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
             output(format_args!("{} {} can be loaded. It registers:", plugin.id, plugin.version))?;
             plugin.registered.iter().try_for_each(|(point, id)| output(format_args!("  {point:<13} {id}")))
         }
-        PluginCommand::Probe { library, cache } => probe::run(&library, &cache),
+        PluginCommand::Probe { copies, cache } => probe::run(&copies, &cache),
         PluginCommand::List { json } => {
             let mut plugins = options.editor(None)?.plugin_list();
             plugins.retain(|plugin| plugin.state == "running");

@@ -44,6 +44,10 @@ impl Copies {
         Claim::new(&all).map(Self)
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.0.folder
+    }
+
     fn of(&self, original: &Path, bytes: &[u8]) -> Result<PathBuf> {
         check_whole(bytes)?;
         let copy = self.0.folder.join(format!("{}-{}", uuid::Uuid::new_v4().simple(), files::file_name(original)));

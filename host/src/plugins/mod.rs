@@ -52,6 +52,8 @@ pub struct Plugins {
     /// In load order.
     entries: RefCell<IndexMap<String, Entry>>,
     copies: library::Copies,
+    /// A child process that is ready to try the next library.
+    prober: RefCell<Option<std::process::Child>>,
     /// What the library that is loading has registered so far.
     pub staging: RefCell<Option<library::Staging>>,
     sources: RefCell<sources::Sources>,
@@ -68,6 +70,7 @@ impl Plugins {
             selection,
             entries: RefCell::default(),
             copies,
+            prober: RefCell::default(),
             staging: RefCell::default(),
             sources: RefCell::default(),
             held_back: RefCell::default(),

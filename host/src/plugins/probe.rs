@@ -4,13 +4,14 @@ use super::Selection;
 use crate::document::stable_hash;
 use crate::editor::Editor;
 use crate::editor::log::{Log, WARNING};
+use crate::files::file_name;
 use crate::files::home::Home;
 use crate::resources::Resources;
 use mortise_value::records::point;
 use mortise_value::{Result, bail};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::OnceLock;
 use std::time::Duration;
 
@@ -31,6 +32,17 @@ fn command() -> Option<PathBuf> {
 }
 
 impl Editor {
+    fn spawn_prober(&self) -> std::io::Result<Child> {
+        let mut child = Command::new(command().ok_or(std::io::ErrorKind::NotFound)?);
+        child.args(["plugin", "probe"]).arg(self.plugins.copies.folder()).arg(&self.home.cache);
+        child.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+    }
+
+    /// Has a child start up while a build runs, so that the reload need not wait for that.
+    pub(super) fn prepare_probe(&self) {
+        self.plugins.prober.replace_with(|waiting| waiting.take().or_else(|| self.spawn_prober().ok()));
+    }
+
     /// Fails if loading this copy of a library would end the editor. Bytes that have passed are not tried again.
     pub(super) fn probe(&self, original: &Path, copy: &Path, bytes: &[u8]) -> Result<()> {
         let record = self.home.cache.join("probed").join(stable_hash(&original.to_string_lossy()));
@@ -38,10 +50,11 @@ impl Editor {
         if std::fs::read_to_string(&record).is_ok_and(|known| known == passed) {
             return Ok(());
         }
-        let spawned = command().ok_or(std::io::ErrorKind::NotFound.into()).and_then(|mortise| {
-            let mut child = Command::new(mortise);
-            child.args(["plugin", "probe"]).arg(copy).arg(&self.home.cache);
-            child.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()
+        let waiting =
+            self.plugins.prober.take().and_then(|mut child| matches!(child.try_wait(), Ok(None)).then_some(child));
+        let spawned = waiting.map_or_else(|| self.spawn_prober(), Ok).and_then(|mut child| {
+            let sent = child.stdin.take().expect("piped").write_all(file_name(copy).as_bytes());
+            sent.map(|()| child)
         });
         let mut child = match spawned {
             Ok(child) => child,
@@ -71,23 +84,30 @@ impl Editor {
     }
 }
 
-/// The child's part: loads the library alone into an empty editor. The parent finds any mere error for itself.
-pub fn run(copy: &Path, cache: &Path) -> Result<()> {
-    std::thread::spawn(|| {
-        std::thread::sleep(PATIENCE);
-        println!("\n{HUNG}");
-        std::process::abort();
-    });
-    // Beside the copy, where the parent clears up after a crash.
-    let mut home = Home::at(&copy.with_extension("home"));
+/// The child's part: loads the copy that standard input names, alone, into an empty editor. The parent finds any mere
+/// error for itself.
+pub fn run(copies: &Path, cache: &Path) -> Result<()> {
+    // Among the copies, which the parent clears up.
+    let mut home = Home::at(&copies.join(format!("home-{}", std::process::id())));
     home.cache = cache.into();
     let without = Resources::locate(&home)?.built_ins().map(|(id, _)| id.into()).collect();
     let editor = Editor::new(home, &Selection { without, ..Selection::default() }, Log::new(0))?;
-    if let Ok(library) = editor.stage_copy(copy, copy) {
+    let copy = copies.join(std::io::read_to_string(std::io::stdin())?);
+    std::thread::spawn(|| {
+        std::thread::sleep(PATIENCE);
+        say(HUNG);
+        std::process::abort();
+    });
+    if let Ok(library) = editor.stage_copy(&copy, &copy) {
         editor.registry.borrow_mut().rebuild(library.extensions.iter().cloned());
         editor.adopt_types();
         editor.call_all(point::LOAD, &());
     }
-    println!("\n{SURVIVED}");
+    say(SURVIVED);
     Ok(())
+}
+
+/// On a line of its own, whatever the library has printed. The parent may have ended.
+fn say(words: &str) {
+    let _ = writeln!(std::io::stdout(), "\n{words}");
 }

@@ -174,6 +174,7 @@ impl Editor {
                 log.repaint();
             }
         });
+        self.prepare_probe();
         Build { outcome, progress }
     }
 

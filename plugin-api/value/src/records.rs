@@ -25,6 +25,8 @@ pub mod point {
     pub const SAVE: &str = "save";
     /// Called with a document and a path once the one has been saved to the other.
     pub const SAVED: &str = "saved";
+    /// Called by `mortise check` for the scene that is being edited. It gives a list of problems.
+    pub const CHECK: &str = "check";
     /// Called with the path of a file that the user dropped on the window, unless it is a scene.
     pub const FILE_DROP: &str = "file_drop";
     /// Called with the folder of a project that has just been made.

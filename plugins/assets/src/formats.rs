@@ -1,6 +1,6 @@
 //! Which importer, exporter or asset type a file's name calls for.
 
-use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer};
+use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer, services};
 use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
@@ -47,6 +47,12 @@ pub fn asset_type(path: &str) -> Option<Listed<KeptInfo>> {
         .iter()
         .find(|kind| has_ending(path, &format!("{}.ron", kind.id)))
         .cloned()
+}
+
+/// The kind of a file that is a scene which some plugin can place in another, such as a prefab.
+pub fn placeable(path: &str) -> Option<&str> {
+    let kind = path.strip_suffix(".ron")?.rsplit_once('.')?.1;
+    extensions::provides(extensions::point::SERVICE, &services::placer(kind)).then_some(kind)
 }
 
 /// The kind of asset that a whole file is, if a plugin can read it. A model's is empty.

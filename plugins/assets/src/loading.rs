@@ -58,6 +58,10 @@ impl Library {
         if let Some(kind) = formats::asset_type(&path) {
             return Ok(whole_file(&kind.id, editor.read_ron(source, &Type::Struct(kind.info.ty))?));
         }
+        if let Some(kind) = formats::placeable(&path) {
+            // The plugin that places it reads it.
+            return Ok(whole_file(kind, Value::None));
+        }
         let importer = formats::importer(&path).map_err(|error| error.within(&path))?;
         extensions::call(Importer::POINT, &importer.id, (Some(path.clone()), self.moves()))
             .map_err(|error| named(&path, &error.to_string()))

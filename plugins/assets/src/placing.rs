@@ -89,18 +89,29 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
         component.map_or(Ok(()), |(component, field)| {
             root.add_named(component, &Value::fields([(field, reference.to_value())]))
         })?;
-        if let Some(position) = placement.position.filter(|_| root.has::<Transform>()) {
-            // It rests on the surface, wherever its own origin is.
-            let lift = root.bounds().map_or(0.0, |bounds| root.world_position().y - bounds.min.y);
-            let local = inverse_pose(root.parent_matrix()).transform_point3(position + Vec3::Y * lift);
-            root.update(|transform: &mut Transform| transform.position = local)?;
-        }
-        scene.select(&[root.id()]).map(|()| Some(root.id()))
+        set_down(root, placement)
     })
+}
+
+/// Moves a new entity to its place, and selects it.
+fn set_down(root: EntityRef, placement: Placement) -> Result<Option<Entity>> {
+    if let Some(position) = placement.position.filter(|_| root.has::<Transform>()) {
+        // It rests on the surface, wherever its own origin is.
+        let lift = root.bounds().map_or(0.0, |bounds| root.world_position().y - bounds.min.y);
+        let local = inverse_pose(root.parent_matrix()).transform_point3(position + Vec3::Y * lift);
+        root.update(|transform: &mut Transform| transform.position = local)?;
+    }
+    root.scene().select(&[root.id()]).map(|()| Some(root.id()))
 }
 
 /// Places an asset as soon as its file has loaded.
 pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Result<()> {
+    if let Some(kind) = formats::placeable(&reference.path) {
+        return editor.transaction(&format!("Add {}", stem(&reference.path)), || {
+            let root = editor.call(&assets::services::placer(kind), (reference.clone(), placement.parent))?;
+            set_down(placement.scene.entity(root), placement).map(drop)
+        });
+    }
     let mut library = Library::of(editor)?;
     let (file, part) = library.resolve(reference);
     if formats::kind(&file).is_none() {

@@ -57,8 +57,8 @@ fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
     let wanted = |found: &str| kind.is_empty() || kind == found;
     let mut listed = Vec::new();
     for file in library.listing.files.keys().filter(|file| !file.ends_with(SCENE_SUFFIX)) {
-        if kind.is_empty() || formats::kind(file).is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own }))
-        {
+        let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
+        if kind.is_empty() || own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own })) {
             listed.push(library.reference(file, ""));
         }
         let parts = library.loaded.get(file).into_iter().flat_map(|loaded| &loaded.parts);
@@ -88,9 +88,9 @@ fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error:
 }
 
 /// A scene with another root must not be drawn with this one's assets.
-#[listener]
-fn follow_scene(editor: &mut Editor, event: &Event) -> Result<()> {
-    if *event == Event::Reset { Library::of(editor).map(drop) } else { Ok(()) }
+#[listener(batch)]
+fn follow_scene(editor: &mut Editor, events: &[Event]) -> Result<()> {
+    if events.first() == Some(&Event::Reset) { Library::of(editor).map(drop) } else { Ok(()) }
 }
 
 /// The scene that was shown in the last frame; a change of tab is no event.

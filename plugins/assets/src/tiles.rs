@@ -57,6 +57,7 @@ fn icon(path: &str, is_folder: bool) -> &'static str {
         _ if is_folder => icons::FOLDER,
         _ if path.ends_with(SCENE_SUFFIX) => icons::ACCOUNT_TREE,
         _ if path.ends_with(".lua") => icons::CODE,
+        _ if formats::placeable(path).is_some() => icons::STACKS,
         Some("") => icons::DEPLOYED_CODE,
         Some("image") => icons::IMAGE,
         Some("font") => icons::TEXT_FIELDS,
@@ -127,7 +128,7 @@ fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool, room: R
     let place = editor.state::<Library>()?.locate(path);
     match formats::kind(path).as_deref() {
         _ if is_folder => browser.enter(path),
-        _ if path.ends_with(SCENE_SUFFIX) => editor.open_scene(&place)?,
+        _ if path.ends_with(SCENE_SUFFIX) || formats::placeable(path).is_some() => editor.open_scene(&place)?,
         Some("") => placing::place(&editor, &asset, Placement { scene: ui.scene(), ..Placement::default() })?,
         _ if formats::asset_type(path).is_some() => select(ui, browser, path)?,
         _ => editor.open_source(&place.to_string_lossy(), 1)?,
@@ -150,9 +151,9 @@ fn trash_selected(editor: &mut Editor, browser: &mut Browser) -> Result<()> {
 }
 
 /// One thing is selected at a time, so Delete never takes a file when an entity was meant.
-#[listener]
-fn yield_to_entities(editor: &mut Editor, event: &Event) -> Result<()> {
-    if matches!(event, Event::Selected(_)) {
+#[listener(batch)]
+fn yield_to_entities(editor: &mut Editor, scene: Scene) -> Result<()> {
+    if scene == editor.scene() && scene.selection_count() > 0 {
         editor.state::<Browser>()?.selected = None;
     }
     Ok(())

@@ -6,6 +6,8 @@ use mortise_sdk::extensions::Listed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::CommandInfo;
 
+const PREFAB_MENU: &str = "Edit/Prefab";
+
 /// A chosen entry of the Create menu, and the row that it was chosen on.
 pub struct Creation {
     command: Listed<CommandInfo>,
@@ -43,6 +45,9 @@ pub fn for_row(ui: &mut Ui, entity: Entity, creation: &mut Option<Creation>) -> 
     for group in groups {
         ui.separator();
         group.iter().try_for_each(|command| ui.command_item(&format!("hierarchy.{command}")))?;
+    }
+    if ui.editor().commands().iter().any(|command| command.info.menu == PREFAB_MENU) {
+        ui.menu(&format!("{}\tPrefab", icons::STACKS), |ui| ui.command_menu(PREFAB_MENU)).transpose()?;
     }
     Ok(())
 }

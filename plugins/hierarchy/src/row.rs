@@ -45,7 +45,8 @@ pub fn draw(ui: &mut Ui, tree: &mut Tree, at: usize, creation: &mut Option<Creat
     let count = Text::new(children.to_string()).size(11.0).weak();
     let count_width = if children > 0 { ui.measure_text(count.clone(), f32::MAX).x + 8.0 } else { 0.0 };
     let room = Rect { max: cells.max - vec2(count_width, 0.0), ..cells };
-    cells.min.x = ui.paint_cell(room, Text::new(&name).color(if faint { Role::WeakText } else { Role::Text })).max.x;
+    let tone = if entity.owner().is_some() { Role::Accent } else { Role::Text };
+    cells.min.x = ui.paint_cell(room, Text::new(&name).color(if faint { Role::WeakText } else { tone })).max.x;
     if children > 0 {
         cells.take_left(6.0);
         ui.paint_cell(cells, count);

@@ -3,7 +3,7 @@
 //! Each value has a *head*, which fits in its row, and may have a *body* of further rows below it.
 
 use crate::edits::{Change, Edit, Mixed, Path, Step};
-use crate::{custom, untyped};
+use crate::{custom, marks, untyped};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Flow, ROW_HEIGHT};
 use mortise_sdk::{EnumType, Hints, StructType, Type, title_case};
@@ -106,6 +106,7 @@ impl<'a> Form<'a> {
     /// A titled row, and below it the value's body unless the user has folded that.
     fn row(&mut self, ui: &mut Ui, title: &str, slot: Slot<'_>) {
         let (foldable, mut open) = (self.shows_body(slot), true);
+        let own_field = if let [Step::Field(field)] = &self.path[..] { Some(field.clone()) } else { None };
         let label = |ui: &mut Ui| {
             let mut cell = Rect::new(ui.available().min, vec2(ui.available().width(), ROW_HEIGHT));
             let (name, sense) = match foldable {
@@ -123,6 +124,7 @@ impl<'a> Form<'a> {
             if area.contains_pointer() {
                 area.tooltip(format!("{title}\n{}", slot.hints.doc).trim_end());
             }
+            own_field.inspect(|field| marks::offer(field, cell));
         };
         ui.property_with(label, |ui| self.head(ui, slot));
         if foldable && open {

@@ -9,6 +9,7 @@ mod collections;
 mod custom;
 mod edits;
 mod form;
+mod marks;
 mod numbers;
 mod panel;
 mod pickers;

@@ -4,7 +4,7 @@ use crate::edits::{Edit, Step, apply};
 use crate::form::{Folds, Form};
 use crate::panel::for_each;
 use crate::subject::Section;
-use crate::{custom, unclaimed};
+use crate::{custom, marks, unclaimed};
 use mortise_sdk::declare::ComponentMenu;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
@@ -26,10 +26,11 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut
     }
     if let (Some(info), Some(&last)) = (&section.info, entities.last()) {
         let mut form = Form::new(&section.mixed);
-        ui.frame(Color::TRANSPARENT, vec2(4.0, 0.0), |ui| match custom::inspector(&section.name) {
+        let fields = |ui: &mut Ui| match custom::inspector(&section.name) {
             Some(id) => form.by_inspector(ui, &id, last, Type::Struct(info.ty.clone()), &section.value),
             None => ui.enabled(!info.derived, |ui| form.fields(ui, "", &info.ty, &section.value)),
-        });
+        };
+        marks::in_section(last, &section.name, || ui.frame(Color::TRANSPARENT, vec2(4.0, 0.0), fields));
         write(ui, section, &form.edits, entities)?;
     }
     unclaimed::draw(ui, section, entities)

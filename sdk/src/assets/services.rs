@@ -10,6 +10,11 @@ pub const CURRENT: &str = "assets.current/1";
 pub const LIST: &str = "assets.list/1";
 /// `(AssetRef, parent: Option<Entity>)`: adds an asset to the scene, or gives `parent` a material.
 pub const PLACE: &str = "assets.place/1";
+/// The service `(AssetRef, parent: Option<Entity>) -> Entity` that adds a file named `*.kind.ron` to
+/// the scene. Such a file is a scene itself, and opens in a tab.
+pub fn placer(kind: &str) -> String {
+    format!("assets.place.{kind}/1")
+}
 /// `() -> bool`: draws the selected asset where the Inspector stands, if there is one.
 pub const INSPECT: &str = "assets.inspect/1";
 /// `(ticket: u64, Option<Imported>, error: String)`: takes the outcome of a background import.

@@ -1,11 +1,11 @@
 //! Declares functions that run when something happens.
 
 use super::panels::plain_kinds;
-use super::parameters::{Argument, Call, Function, Kind};
+use super::parameters::{Argument, Call, Function, Kind, Output, Param};
 use crate::component::qualified;
 use crate::records::point;
 use crate::runtime::entry::plugin_id;
-use crate::{Changes, Entity, EntityRef, Event, LogReader, Result, Scene, failure};
+use crate::{Changes, Data, Entity, EntityRef, Event, LogReader, Result, Scene, failure};
 use std::path::PathBuf;
 
 plain_kinds! {
@@ -22,6 +22,8 @@ plain_kinds! {
     OnSave => point::SAVE;
     /// `#[on_saved]`: runs once a scene has been written. It takes what [`OnSave`] does.
     OnSaved => point::SAVED;
+    /// `#[on_check]`: gives `mortise check` the problems of the open scene, as a `Vec<String>`.
+    OnCheck => point::CHECK;
     /// `#[on_file_drop]`: runs for each file that is dropped on the window. It takes a `PathBuf`.
     OnFileDrop => point::FILE_DROP;
 }
@@ -50,6 +52,13 @@ impl Argument<OnSaved> for PathBuf {
     }
 }
 
+impl Output<OnCheck> for Vec<String> {
+    fn deliver(self, call: &mut Call) -> Result<()> {
+        call.reply = self.to_value();
+        Ok(())
+    }
+}
+
 impl Argument<OnFileDrop> for PathBuf {
     fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
         call.peek::<String>(0).map(Self::from)
@@ -75,7 +84,7 @@ impl Argument<OnReparent> for Option<Entity> {
 /// After undo and redo it is told what they changed, and can then write only derived components.
 /// It does not hear its own plugin's log, nor what systems write to a playing scene's columns.
 ///
-/// With `#[listener(batch)]` it runs once for all that has happened, and takes `&Vec<Event>`.
+/// With `#[listener(batch)]` it runs once for all that has happened, and may take `&[Event]`.
 pub struct Listener(String, bool);
 
 impl Listener {
@@ -98,32 +107,36 @@ impl Kind for Listener {
         self.0.clone()
     }
     fn run(&self, call: &mut Call, function: Function) -> Result<()> {
-        let (scene, cursor): (Option<Scene>, u64) = (call.take(0)?, call.take(1)?);
-        call.subject = scene.unwrap_or_else(Scene::active).entity(Entity::NONE);
-        let events = match scene {
-            Some(scene) => Changes::from_cursor(scene, cursor).read_with(scene, |_| false),
-            None => {
-                let entries = LogReader::from_cursor(cursor).read().into_iter();
-                entries
-                    .filter(|entry| entry.plugin != plugin_id())
-                    .map(|entry| Event::Logged(Box::new(entry)))
-                    .collect()
-            }
-        };
+        call.subject = call.peek::<Option<Scene>>(0)?.unwrap_or_else(Scene::active).entity(Entity::NONE);
         if self.1 {
-            call.lent = Some(Box::new(events));
             return function(call);
         }
-        events.into_iter().try_for_each(|event| {
+        events(call)?.into_iter().try_for_each(|event| {
             call.event = Some(event);
             function(call)
         })
     }
 }
 
+fn events(call: &Call) -> Result<Vec<Event>> {
+    let cursor = call.peek(1)?;
+    Ok(match call.peek(0)? {
+        Some(scene) => Changes::from_cursor(scene, cursor).read_with(scene, |_| false),
+        None => {
+            let entries = LogReader::from_cursor(cursor).read().into_iter();
+            entries.filter(|entry| entry.plugin != plugin_id()).map(|entry| Event::Logged(Box::new(entry))).collect()
+        }
+    })
+}
+
 provide!(Event, [Listener], |call| call.event.clone().ok_or_else(|| failure!("there is no event"))?);
 
-lend!(Vec<Event>, Listener);
+impl Param<Listener> for [Event] {
+    type Guard = Vec<Event>;
+    fn fetch(call: &mut Call) -> Result<Vec<Event>> {
+        events(call)
+    }
+}
 
 impl Argument<Listener> for Scene {
     fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {

@@ -4,7 +4,7 @@
 use super::parameters::{Call, Function, HasSubject, Kind, Param};
 use crate::component::qualified;
 use crate::glam::{Vec2, Vec3, Vec4};
-use crate::ui::Ui;
+use crate::ui::{Rect, Ui};
 use crate::{AssetRef, Color, Component, Data, Entity, Field, Result, Type, Value, bail, record};
 
 record! {
@@ -13,6 +13,16 @@ record! {
     pub struct InspectorInfo {
         /// The stored name of its component.
         component: String,
+    }
+
+    /// What a [`FieldMark`] is asked about.
+    pub struct MarkedField {
+        /// The stored name of the component.
+        component: String,
+        /// One of its own fields.
+        field: String,
+        /// Where that field's label is.
+        label: Rect,
     }
 
     /// Describes an extension at [`FieldEditor::POINT`], which is called with a value and its
@@ -148,5 +158,34 @@ impl<T: Editable> Param<FieldEditor> for T {
     }
 }
 
-provide!(Ui, [Inspector, FieldEditor], |_call| Ui::new());
+/// `#[field_mark]`: runs for each field that the Inspector shows, to paint on its label or give that
+/// a menu. It takes `&mut Ui`, the [`EntityRef`](crate::EntityRef) and a `&`[`MarkedField`].
+pub struct FieldMark(String);
+
+impl FieldMark {
+    /// Its extension point, which is called with a scene, an entity and a [`MarkedField`].
+    pub const POINT: &str = "field_mark";
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self(qualified(function))
+    }
+}
+
+impl Kind for FieldMark {
+    fn point(&self) -> &'static str {
+        Self::POINT
+    }
+    fn id(&self) -> String {
+        self.0.clone()
+    }
+    fn run(&self, call: &mut Call, function: Function) -> Result<()> {
+        call.take_subject().and_then(|()| function(call))
+    }
+}
+
+impl HasSubject for FieldMark {}
+
+provide!(MarkedField, [FieldMark], |call| call.peek(2)?);
+provide!(Ui, [Inspector, FieldEditor, FieldMark], |_call| Ui::new());
 provide!(Field, [FieldEditor], |call| call.peek(1)?);

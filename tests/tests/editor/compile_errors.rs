@@ -38,7 +38,7 @@ fn types() {
 fn functions() {
     check("#[panel(«titel = \"A\")] fn f(_: &mut Ui) {}", "no method named `titel`");
     check("#[command(\"a\")] fn f(_: &mut «Ui) {}", "function cannot borrow");
-    check("#[system] fn f(_: &Transform, _: «u32) {}", "function cannot take `u32` by value");
+    check("#[system] fn f(_: &Transform, _: «u32) {}", "a system cannot take `u32` by value");
     check("#[panel] fn f(_: &mut Ui) -> «u32 { 1 }", "function cannot return `u32`");
     check("#[command] async fn «f() {}", "cannot call an async or generic function");
 }

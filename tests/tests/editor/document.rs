@@ -119,7 +119,12 @@ fn the_modified_mark_follows_the_history() {
 fn a_very_deep_hierarchy_is_saved_opened_and_deleted() {
     let editor = Setup::only(&[]).headless();
     let top = editor.spawn("Top", None);
-    editor.edit(|document| (0..20_000).try_fold(top, |parent, _| document.spawn("Link", parent)));
+    editor.edit(|document| (1..10_000).try_fold(top, |parent, _| document.spawn("Link", parent)));
+    let (last, other) =
+        (editor.read(|document| document.descendants(top).last().unwrap()), editor.spawn("Other", None));
+    let refusals =
+        [editor.try_edit(|document| document.spawn("More", last).map(drop)), editor.set_parent(top, Some(other))];
+    assert!(refusals.iter().all(|refused| refused.as_ref().unwrap_err().to_string().contains("more than 10000 deep")));
     let text = editor.text();
     editor.editor.open_instead(&editor.sandbox.write("deep.scene.ron", &text)).unwrap();
     editor.edit(|document| document.destroy(top));

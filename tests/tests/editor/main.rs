@@ -17,6 +17,7 @@ mod real_window;
 mod recovery;
 mod reload;
 mod sdk;
+mod systems;
 mod window;
 
 use mortise_tests::{Fixture, TestEditor};

@@ -73,3 +73,8 @@ fn the_asset_pages_example_imports_exports_and_has_a_type() {
     mortise(&["run", "p/make.lua"]).ok();
     assert_eq!(sandbox.read("p/assets/chest.loot.ron"), "(\n    format: 1,\n    gold: 0,\n)\n");
 }
+
+#[test]
+fn the_prefab_pages_example_runs() {
+    Sandbox::default().lua(&code("docs/prefabs.md", "lua")).ok();
+}

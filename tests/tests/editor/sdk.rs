@@ -21,6 +21,7 @@ fn a_whole_plugin_needs_no_unsafe_and_no_undo_code() {
     editor.click("Reverse");
     assert_eq!((editor.field(entity, "spinner.Spinner", "speed"), editor.steps().len()), (-90.0f32, 3));
 
+    editor.editor.begin_copy(editor.editor.active()).unwrap();
     editor
         .editor
         .call("system", "spinner.spin", &encode(&(editor.editor.active().0, fields!(delta: 0.5)).to_value()))

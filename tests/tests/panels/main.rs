@@ -11,6 +11,7 @@ mod inspector;
 mod lua;
 mod play;
 mod plugins;
+mod prefabs;
 mod sandbox;
 mod scripts;
 mod shell;

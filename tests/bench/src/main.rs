@@ -1,0 +1,48 @@
+//! `cargo xtask bench`: measures a release build through its real plugins, and prints each figure
+//! beside its baseline. A target is a ratio taken in one run, since machines are noisy.
+
+mod files;
+mod lab;
+mod plugins;
+mod report;
+
+use lab::Lab;
+use mortise_value::{Result, bail};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+type Group = (&'static str, fn(&Lab) -> Result<()>);
+
+const GROUPS: &[Group] = &[
+    ("files", files::standard_scene),
+    ("import", files::standard_model),
+    ("shapes", files::awkward_shapes),
+    ("system", plugins::system),
+    ("migration", plugins::migration),
+    ("reload", plugins::reload),
+    ("plugins", plugins::many),
+];
+
+fn run() -> Result<()> {
+    let (mut arguments, mut peers, mut chosen) = (std::env::args().skip(1), None, Vec::new());
+    while let Some(argument) = arguments.next() {
+        match GROUPS.iter().find(|(name, _)| *name == argument) {
+            Some(group) => chosen.push(*group),
+            None if argument == "--peers" && arguments.len() > 0 => peers = arguments.next().map(PathBuf::from),
+            None => bail!(
+                "there is no group {argument:?}; there are {:?}",
+                Vec::from_iter(GROUPS.iter().map(|group| group.0))
+            ),
+        }
+    }
+    if peers.is_none() {
+        println!("Godot and Blender are not measured: give their script with --peers SCRIPT.\n");
+    }
+    let lab = Lab::new(peers)?;
+    report::heading();
+    if chosen.is_empty() { GROUPS } else { &chosen }.iter().try_for_each(|(_, measure)| measure(&lab))
+}
+
+fn main() -> ExitCode {
+    run().inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

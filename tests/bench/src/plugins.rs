@@ -1,0 +1,147 @@
+//! Plugins as an author builds them: a system, a migration, and the way from a save to live code.
+
+use crate::lab::{Lab, median, output, time};
+use crate::report::{self, Target, seconds};
+use mortise_editor::editor::Editor;
+use mortise_value::{Data, Entity, Result, Value, encode};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+/// It is outside the project's plugins, so that no other editor builds it.
+const CRATE: &str = "../spinner";
+
+fn write_source(lab: &Lab, fields: &str, version: usize) -> Result<()> {
+    if !lab.path(CRATE).exists() {
+        lab.mortise(["plugin", "new", CRATE])?;
+    }
+    let source = format!(
+        "use mortise_sdk::prelude::*;
+        #[derive(Component, Default)]
+        struct Spinner {{ {fields} }}
+        #[system]
+        fn spin(time: &Time, spinner: &Spinner, transform: &mut Transform) {{
+            transform.rotation.y += spinner.speed * time.delta;
+        }}
+        #[command]
+        fn version() -> usize {{ {version} }}
+        export_plugin!();"
+    );
+    Ok(std::fs::write(lab.path(CRATE).join("src/lib.rs"), source)?)
+}
+
+/// Builds the crate and gives its library.
+fn build(lab: &Lab, profile: &str) -> Result<PathBuf> {
+    output(Command::new("cargo").args(["build", "--lib", "--profile", profile]).current_dir(lab.path(CRATE)))?;
+    let name = format!("{}spinner{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
+    Ok(lab.path(CRATE).join("target").join(if profile == "dev" { "debug" } else { profile }).join(name))
+}
+
+/// Opens the standard scene, and gives each entity a Spinner.
+fn spinning(lab: &Lab, editor: &Editor, entities: usize, fields: impl Fn(usize) -> Value) -> Result<()> {
+    editor.open_instead(lab.scene(entities)?.as_ref())?;
+    editor.edit(editor.active(), |document| {
+        let all: Vec<Entity> = document.descendants(Entity::NONE).collect();
+        all.into_iter().enumerate().try_for_each(|(number, entity)| document.add(entity, "Spinner", fields(number)))
+    })
+}
+
+pub fn system(lab: &Lab) -> Result<()> {
+    write_source(lab, "speed: f32", 0)?;
+    let editor = lab.editor(false)?;
+    editor.load_plugin(&build(lab, "release")?)?;
+    spinning(lab, &editor, 1_000_000, |_| Value::fields([("speed", Value::F32(90.0))]))?;
+    editor.save(editor.active(), Some(&lab.path("scenes/saved.scene.ron")))?;
+    editor.open_instead(&lab.path("scenes/saved.scene.ron"))?;
+    let arguments =
+        encode(&(editor.begin_copy(editor.active())?.0, Value::fields([("delta", Value::F32(0.016))])).to_value());
+    let ours = median((0..41).map(|_| time(|| editor.call("system", "spinner.spin", &arguments))))?;
+    let theirs = output(&mut Command::new(Lab::built("mortise-bench-baseline")?))?.trim().parse()?;
+    report::timed("A system over 1,000,000", ours, Some(("bevy_ecs 0.20", theirs)), Target { must: 1.5, aim: 1.0 });
+    Ok(())
+}
+
+pub fn migration(lab: &Lab) -> Result<()> {
+    let library = |fields: &str, name: &str| {
+        write_source(lab, fields, 0)?;
+        std::fs::copy(build(lab, "release")?, lab.path(name))
+            .map(|_| lab.path(name))
+            .map_err(mortise_value::Error::from)
+    };
+    let (first, editor) = (library("speed: f32, phase: f32, label: String", "../first.so")?, lab.editor(false)?);
+    let file = lab.path("scenes/saved.scene.ron");
+    editor.load_plugin(&first)?;
+    spinning(lab, &editor, 100_000, |number| {
+        Value::fields([("speed", number.to_value()), ("phase", number.to_value())])
+    })?;
+    editor.save(editor.active(), Some(&file))?;
+    for (change, fields) in [
+        ("added and renamed", "on: bool, #[field(was = \"phase\")] turn: f32, speed: f32, label: String"),
+        ("retyped", "speed: f32, phase: f64, label: String"),
+        ("removed", "speed: f32, label: String"),
+    ] {
+        let (second, mut opens) = (library(fields, "../second.so")?, Vec::new());
+        let reload = median((0..5).map(|_| {
+            editor.close(editor.active());
+            editor.load_plugin(&first)?;
+            opens.push(time(|| editor.open_instead(&file)));
+            time(|| editor.load_plugin(&second))
+        }))?;
+        let baseline = Some(("opening it", median(opens.into_iter())?));
+        report::timed(&format!("Reload, 100,000: a field {change}"), reload, baseline, Target { must: 0.2, aim: 0.05 });
+    }
+    Ok(())
+}
+
+pub fn reload(lab: &Lab) -> Result<()> {
+    const EDITS: usize = 9;
+    write_source(lab, "speed: f32", 0)?;
+    report::alone("A plugin's cold build", &seconds(time(|| build(lab, "dev"))?));
+    let bare = median(
+        (1..=EDITS).map(|version| write_source(lab, "speed: f32", version).and_then(|()| time(|| build(lab, "dev")))),
+    )?;
+    let editor = lab.editor(true)?;
+    editor.develop(&lab.path(CRATE), false)?;
+    let live = |version: usize| {
+        write_source(lab, "speed: f32", version)?;
+        while editor.run("spinner.version", ()) != Ok(version) {
+            std::thread::sleep(Duration::from_millis(1));
+            editor.poll();
+        }
+        Ok(())
+    };
+    live(100)?;
+    let ours = median((1..=EDITS).map(|version| time(|| live(version))))?;
+    let (figure, baseline) =
+        ("From a save to live code (the ratio is seconds more)", format!("{}, cargo build", seconds(bare)));
+    report::judged(figure, &seconds(ours), &baseline, ours - bare, Target { must: 0.15, aim: 0.02 });
+    Ok(())
+}
+
+/// Copies of one library that differ only in their ids.
+pub fn many(lab: &Lab) -> Result<()> {
+    write_source(lab, "speed: f32", 0)?;
+    let source = lab.path(CRATE).join("src/lib.rs");
+    let listening = "#[listener] fn listen(_: &Event) {} export_plugin!(id = \"copy_000\")";
+    std::fs::write(&source, std::fs::read_to_string(&source)?.replace("export_plugin!()", listening))?;
+    let (bytes, editor) = (std::fs::read(build(lab, "release")?)?, lab.editor(false)?);
+    let places = Vec::from_iter((0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"copy_000")));
+    let (mut loading, mut figures) = (0.0, Vec::new());
+    for number in 1..=100 {
+        let (mut copy, file) = (bytes.clone(), lab.path(&format!("../copy_{number}.so")));
+        places.iter().for_each(|at| copy[*at..][..8].copy_from_slice(format!("copy_{number:03}").as_bytes()));
+        std::fs::write(&file, copy)?;
+        loading += time(|| editor.load_plugin(&file))?;
+        if [10, 100].contains(&number) {
+            let spawn = |_| time(|| editor.edit(editor.active(), |document| document.spawn("Entity", Entity::NONE)));
+            figures.push([loading, median((0..101).map(spawn))?].map(seconds));
+        }
+    }
+    for (index, name) in ["load", "one edit, heard by each"].into_iter().enumerate() {
+        report::alone(
+            &format!("100 plugins: {name}"),
+            &format!("{} ({} for a tenth)", figures[1][index], figures[0][index]),
+        );
+    }
+    Ok(())
+}
