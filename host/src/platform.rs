@@ -1,18 +1,18 @@
 //! What differs between operating systems.
 
-/// Has `last_words` run when the process crashes or is asked to end, and then lets it end. It runs
-/// in a signal handler: it may only sleep and use atomics.
+/// Has `last_words` run when the process crashes or is asked to end, and then lets it end. It is told
+/// whether this is a crash, and runs in a signal handler: it may only sleep and use atomics.
 #[cfg(unix)]
-pub fn before_dying(last_words: fn()) {
+pub fn before_dying(last_words: fn(bool)) {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP, c_int, c_void, siginfo_t};
     type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
     const SIGNALS: [c_int; 9] = [SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP];
     /// The last words, and what each signal did before.
-    static SET: std::sync::OnceLock<(fn(), [libc::sigaction; SIGNALS.len()])> = std::sync::OnceLock::new();
+    static SET: std::sync::OnceLock<(fn(bool), [libc::sigaction; SIGNALS.len()])> = std::sync::OnceLock::new();
 
     extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
         let Some((last_words, earlier)) = SET.get() else { return };
-        last_words();
+        last_words(![SIGHUP, SIGINT, SIGTERM].contains(&signal));
         // Rust's own handler is what reports a stack overflow.
         for (_, action) in SIGNALS.iter().zip(earlier).filter(|(own, _)| **own == signal) {
             if action.sa_flags & libc::SA_SIGINFO != 0 && action.sa_sigaction != libc::SIG_DFL {
@@ -47,4 +47,4 @@ pub fn before_dying(last_words: fn()) {
 
 /// Here a crash ends the process at once.
 #[cfg(not(unix))]
-pub fn before_dying(_: fn()) {}
+pub fn before_dying(_: fn(bool)) {}

@@ -90,6 +90,11 @@ impl Editor {
         work(&self.documents.borrow().get(id)?.document)
     }
 
+    /// Fails while a plugin has been lent a scene's columns, which must then stay where they are.
+    pub(crate) fn check_not_lent(&self) -> Result<()> {
+        self.write(self.active_tab(), |_| ())
+    }
+
     /// Changes a document outside any transaction.
     pub(crate) fn write<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> T) -> Result<T> {
         let lent = |_| failure!("a scene cannot be edited while a system runs over it: leave that to its `Later`");
@@ -197,8 +202,8 @@ impl Editor {
     /// Opens a scene in place of the active one, whose unsaved edits are dropped. If the file cannot
     /// be read, nothing changes.
     pub fn open_instead(&self, path: &Path) -> Result<()> {
-        let old = self.active_tab();
-        self.add_tab(self.start_reading(path).wait()?);
+        let old = self.check_not_lent().map(|()| self.active_tab())?;
+        self.add_tab(self.wait_for(&self.start_reading(path))?);
         self.close(old);
         Ok(())
     }
@@ -207,7 +212,7 @@ impl Editor {
     pub fn open(&self, path: &Path) -> Result<()> {
         match self.tab_of(path) {
             Some(tab) => self.activate(tab),
-            None => self.show(self.start_reading(path).wait()?),
+            None => self.show(self.wait_for(&self.start_reading(path))?),
         }
         Ok(())
     }

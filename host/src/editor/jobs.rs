@@ -1,5 +1,6 @@
 //! Long work on a thread of its own, and its progress on a terminal.
 
+use super::Editor;
 use super::log::Log;
 use crate::files::Progress;
 use mortise_value::{Result, failure};
@@ -64,6 +65,16 @@ impl<T: Send + 'static> Job<T> {
                 let _ = write!(terminal, "\r{line}");
             }
         }
+    }
+}
+
+impl Editor {
+    /// Waits for a job of the editor's own. A plugin that asked for it is not hanging meanwhile.
+    pub(super) fn wait_for<T: Send + 'static>(&self, job: &Job<T>) -> Result<T> {
+        self.journal.running.set(None);
+        let outcome = job.wait();
+        self.journal.running.set(self.caller().map(|owner| owner.serial));
+        outcome
     }
 }
 

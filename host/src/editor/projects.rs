@@ -48,7 +48,7 @@ impl Editor {
     /// Enters a project, and has one of its scenes, by default the start scene, take the place of
     /// all that are open. If that scene cannot be read, nothing changes.
     pub fn open_project(&self, folder: &Path, scene: Option<&Path>) -> Result<()> {
-        let opened = self.start_reading(scene.unwrap_or(&Project::open(folder)?.start_scene())).wait()?;
+        let opened = self.wait_for(&self.start_reading(scene.unwrap_or(&Project::open(folder)?.start_scene())))?;
         self.enter_project_with(folder, opened, |_| false)
     }
 

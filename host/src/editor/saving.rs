@@ -80,7 +80,7 @@ impl Editor {
     }
 
     pub(crate) fn wait_for_save(&self) -> Result<()> {
-        self.saving.take().map_or(Ok(()), |saving| self.note_saved(saving.job.wait()?, &saving))
+        self.saving.take().map_or(Ok(()), |saving| self.note_saved(self.wait_for(&saving.job)?, &saving))
     }
 
     /// How the save that was under way has ended, if it just has.

@@ -73,7 +73,12 @@ impl Journal {
         if has_window {
             std::fs::File::create(claim.folder.join(WINDOW))?;
         }
-        crate::platform::before_dying(writer::wait_until_written);
+        crate::platform::before_dying(|crashed| {
+            writer::wait_until_written();
+            if !crashed {
+                running::excuse();
+            }
+        });
         Ok(Self {
             running: running::Running::start(&claim.folder, log.clone())?,
             writer: writer::Writer::start(claim.folder.clone(), log.clone()),

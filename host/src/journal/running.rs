@@ -8,7 +8,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, OnceLock, Weak};
 use std::time::Duration;
 
 /// Three words, and then a line of `serial id` for each loaded version of a plugin.
@@ -22,6 +22,18 @@ const BEATS: usize = 2;
 const WORDS: usize = 3 * size_of::<u64>();
 
 const HANG_SECONDS: u32 = 4;
+
+/// That of the process's first editor, which in the `mortise` command is the one that the user sees.
+static FIRST: OnceLock<Weak<Running>> = OnceLock::new();
+
+/// Ctrl+C is no plugin's fault, unless one hangs. A signal handler may call it, so nothing is freed.
+pub fn excuse() {
+    if let Some(running) = FIRST.get().and_then(Weak::upgrade).map(std::mem::ManuallyDrop::new)
+        && running.word(HUNG).load(Relaxed) == 0
+    {
+        running.set(None);
+    }
+}
 
 pub struct Running {
     path: PathBuf,
@@ -43,6 +55,7 @@ impl Running {
         file.write_all(&[0; WORDS])?;
         let running = Arc::new(Self { map: MmapRaw::map_raw(&file)?, file, path });
         let watched = Arc::downgrade(&running);
+        FIRST.get_or_init(|| watched.clone());
         std::thread::spawn(move || watch(&watched, &log));
         Ok(running)
     }

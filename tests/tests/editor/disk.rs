@@ -102,16 +102,22 @@ fn a_slow_open_shows_progress_while_frames_go_on_and_can_be_cancelled() {
     let editor = opened();
     let slow = editor.sandbox.path("slow.scene.ron");
     Outcome::of(std::process::Command::new("mkfifo").arg(&slow)).ok();
-    editor.run("window.open", (slow.to_string_lossy().into_owned(),));
-    let frame = || editor.window().harness().unwrap().step();
-    while editor.window().find("Opening slow.scene.ron").is_err() {
-        frame();
-        assert_eq!(editor.problems(), Vec::<String>::new());
+    for by_key in [false, true] {
+        editor.run("window.open", (slow.to_string_lossy().into_owned(),));
+        let frame = || editor.window().harness().unwrap().step();
+        while editor.window().find("Opening slow.scene.ron").is_err() {
+            frame();
+            assert_eq!(editor.problems(), Vec::<String>::new());
+        }
+        (0..3).for_each(|_| frame());
+        if by_key {
+            editor.press("Escape");
+        } else {
+            egui_kittest::kittest::Queryable::get_by_label(&*editor.window().harness().unwrap(), "Cancel").click();
+        }
+        editor.settle();
+        assert!(!editor.sees("Cancel") && editor.outline() == "Old" && editor.problems().is_empty());
     }
-    (0..3).for_each(|_| frame());
-    egui_kittest::kittest::Queryable::get_by_label(&*editor.window().harness().unwrap(), "Cancel").click();
-    editor.settle();
-    assert!(!editor.sees("Cancel") && editor.outline() == "Old" && editor.problems().is_empty());
 }
 
 #[test]

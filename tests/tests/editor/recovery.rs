@@ -65,6 +65,18 @@ fn saved_undone_and_cleanly_ended_work_leaves_nothing() {
     assert_eq!(sandbox.path("home/recovery").read_dir().unwrap().count(), 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_script_that_is_asked_to_end_keeps_its_last_edit_and_blames_no_plugin() {
+    let sandbox = Sandbox::default();
+    let mut child = start(&sandbox, &format!("{SAVED} scene.spawn('Last') print('ready') while true do end"), &[]);
+    BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    Outcome::of(std::process::Command::new("sh").args(["-c", &format!("kill {}", child.id())])).ok();
+    assert_eq!((child.wait().unwrap().code(), sandbox.lua("").stderr.as_str()), (None, ""));
+    sandbox.mortise(["recover", "a.scene.ron", "-o", "a.scene.ron"]).ok();
+    assert!(sandbox.read("a.scene.ron").contains("Last"));
+}
+
 #[test]
 fn a_torn_last_record_is_dropped_and_an_untitled_scene_is_found_by_its_script() {
     let (sandbox, faulty) = (Sandbox::default(), Fixture::new("faulty", FAULTY));
