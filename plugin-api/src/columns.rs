@@ -43,6 +43,8 @@ pub struct Term<'a> {
 pub struct Cells {
     /// A bit for each row that has the component. No other row may be touched.
     pub present: [u64; 4],
+    /// The bytes from one row's inline fields to the next, as in the type's `Storage`.
+    pub stride: usize,
     /// The inline bytes, a stride apart. Every number that is written must be finite.
     pub inline: *mut u8,
     /// With [`Access::REST`], the rest as a struct value. Equal pointers mean equal values.
@@ -53,8 +55,13 @@ pub struct Cells {
 
 impl Cells {
     /// Those of a component that no row has.
-    pub const ABSENT: Self =
-        Self { present: [0; 4], inline: std::ptr::null_mut(), rest: std::ptr::null(), written: std::ptr::null_mut() };
+    pub const ABSENT: Self = Self {
+        present: [0; 4],
+        stride: 0,
+        inline: std::ptr::null_mut(),
+        rest: std::ptr::null(),
+        written: std::ptr::null_mut(),
+    };
 }
 
 /// The matching rows of one page. Its pointers live until the sink returns.

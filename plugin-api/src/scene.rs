@@ -78,6 +78,8 @@ table! {
     SceneTable, SceneRef, "scene" {
         /// The document that the user is editing.
         active: extern "C" fn() -> DocumentId,
+        /// The document that a play copy stands in for; any other open one itself; zero if it is closed.
+        original: extern "C" fn(document: DocumentId) -> DocumentId,
         /// How many entities it has.
         count: extern "C" fn(document: DocumentId) -> u64,
         /// An entity's place. Fails if there is no such entity.

@@ -137,7 +137,7 @@ impl Scene {
 impl Scene {
     /// Whether its document is still open.
     pub fn is_open(self) -> bool {
-        Editor::new().run("document.is_open", (self,)).unwrap_or(false)
+        host().scene.original()(self.0) != DocumentId::default()
     }
 
     /// Makes a copy with the same ids and selection, which stands in for this scene in every panel.
@@ -153,7 +153,7 @@ impl Scene {
 
     /// The scene that this one stands in for, if it is a copy.
     pub fn original(self) -> Option<Self> {
-        Editor::new().run("document.original", (self,)).ok().flatten()
+        Some(Self(host().scene.original()(self.0))).filter(|original| ![self, Self::default()].contains(original))
     }
 }
 

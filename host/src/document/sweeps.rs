@@ -42,6 +42,7 @@ impl Lent {
         }
         Cells {
             present: present.0,
+            stride: column.layout.stride,
             inline: page.inline.as_ptr().cast_mut().cast(),
             rest: self.rests.as_ptr(),
             written: self.written.as_mut_ptr(),
@@ -201,7 +202,15 @@ impl Document {
                 rows: ALL_ROWS[..entities.len()].into(),
                 entities: entities.as_ptr().cast(),
                 entity_stride: size_of::<Entity>(),
-                cells: [Cells { present: present.0, inline, rest, written: written.as_mut_ptr() }].as_slice().into(),
+                cells: [Cells {
+                    present: present.0,
+                    stride: layout.stride,
+                    inline,
+                    rest,
+                    written: written.as_mut_ptr(),
+                }]
+                .as_slice()
+                .into(),
             });
         }
         Ok(())

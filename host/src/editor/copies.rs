@@ -8,12 +8,6 @@ impl Editor {
     pub(super) fn register_copy_commands(&self) {
         self.add_function("document.begin_copy", |editor, (id,): (u64,)| Ok(editor.begin_copy(DocumentId(id))?.0));
         self.add_function("document.end_copy", |editor, (id,): (u64,)| editor.end_copy(DocumentId(id)));
-        self.add_function("document.original", |editor, (id,): (u64,)| {
-            Ok(Some(editor.original(DocumentId(id)).0).filter(|original| *original != id))
-        });
-        self.add_function("document.is_open", |editor, (id,): (u64,)| {
-            Ok(editor.read(DocumentId(id), |_| Ok(())).is_ok())
-        });
     }
 
     /// The document that the user sees and edits: the active tab's, or the copy that stands in for it.

@@ -88,6 +88,7 @@ impl Editor {
 
     /// Changes a document, all or nothing.
     pub fn edit<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
+        self.journal.running.beat();
         self.transaction("", || {
             self.write(id, |document| {
                 if let Some(open) = self.transactions.open.borrow_mut().last_mut() {

@@ -56,7 +56,7 @@ impl Editor {
 
     /// Loads a library, in place of any plugin with its id, and gives that id.
     pub fn load_plugin(&self, path: &Path) -> Result<String> {
-        let id = self.offer(path)?;
+        let id = self.check_not_lent().and_then(|()| self.offer(path))?;
         self.install_waiting();
         match self.plugins.entries.borrow().get(&id).map(|entry| &entry.problem) {
             Some(problem) if !problem.is_empty() => bail!("{problem}"),
@@ -73,6 +73,7 @@ impl Editor {
     }
 
     pub(crate) fn enable_plugin(&self, id: &str, enable: bool) -> Result<()> {
+        self.check_not_lent()?;
         let needs =
             |entry: &Entry| entry.running.iter().flat_map(Library::requirements).any(|required| required.plugin == id);
         if let Some((needy, _)) = self.plugins.entries.borrow().iter().find(|(_, entry)| !enable && needs(entry)) {

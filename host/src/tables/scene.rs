@@ -10,6 +10,7 @@ use mortise_value::{Entity, Result, decode, failure};
 
 pub const TABLE: SceneTable = SceneTable {
     active,
+    original,
     count,
     node,
     name,
@@ -57,6 +58,10 @@ pub(super) fn send(mut out: Sink<'_, EntityId>, entities: Vec<Entity>) -> Result
 
 extern "C" fn active() -> DocumentId {
     attempt(|editor| Ok(editor.active())).unwrap_or_default()
+}
+
+extern "C" fn original(id: DocumentId) -> DocumentId {
+    attempt(|editor| editor.read(id, |_| Ok(editor.original(id)))).unwrap_or_default()
 }
 
 extern "C" fn count(id: DocumentId) -> u64 {

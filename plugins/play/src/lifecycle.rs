@@ -61,13 +61,9 @@ impl Rosters {
                 }
             }
         }
-        // A system may change a million rows in each update, which need not be read for nothing.
-        let unused = |(name, roster): (&String, &Roster)| {
-            name.is_empty() || (roster.awake.is_empty() && roster.running.is_empty() && scene.ids_with(name).is_empty())
-        };
-        let events = if self.by_component.iter().all(unused) { Vec::new() } else { self.changes.read(scene) };
         let mut reordered = false;
-        for event in events {
+        // What systems write switches nothing on or off, and may be a million rows in each update.
+        for event in self.changes.read_with(scene, |_| false) {
             let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(name));
             match (event, roster) {
                 (Event::ComponentChanged(id, name), Some(roster)) => {

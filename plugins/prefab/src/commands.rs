@@ -7,12 +7,17 @@ use crate::sources::Sources;
 use crate::{NestedPrefab, Prefab, SUFFIX, applying, instance_of};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Component as Step, Path};
 
 /// Adds an instance of a prefab, and gives its root.
 #[command("prefab.instantiate", title = "Add Prefab Instance")]
 fn instantiate(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) -> Result<Entity> {
     let (editor, scene, source) = (*editor, editor.scene(), editor.assets().current(&prefab));
+    // A game's scripts come here too, and may reach no other file.
+    let is_inside = Path::new(&source.path).components().all(|step| matches!(step, Step::Normal(_) | Step::CurDir));
+    if scene.original().is_some() && !(is_inside && is_prefab(Path::new(&source.path))) {
+        bail!("{:?} is not a prefab of this project", source.path);
+    }
     let mut prefabs = Prefabs::current(editor, scene)?;
     if let Some(file) = scene.path().filter(|file| is_prefab(file) && scene.original().is_none()) {
         Sources::check_outside(editor, &prefabs.asset_root(editor, scene)?, &source, &file)?;

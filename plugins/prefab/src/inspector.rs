@@ -80,7 +80,9 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
         ui.scope((id, &key), |ui| {
             ui.horizontal(|ui| {
                 ui.align_right(|ui| {
-                    for (is_revert, icon, verb) in [(false, icons::ARROW_UPWARD, "Apply"), (true, icons::UNDO, "Revert")] {
+                    for (is_revert, icon, verb) in
+                        [(false, icons::ARROW_UPWARD, "Apply"), (true, icons::UNDO, "Revert")]
+                    {
                         if ui.enabled(is_revert || found.is_some(), |ui| {
                             ui.button(Button::icon(icon, &format!("{verb} {text}"))).clicked()
                         }) {

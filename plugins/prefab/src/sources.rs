@@ -17,7 +17,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(200);
 type Stamp = Option<(SystemTime, u64)>;
 
 fn stamp(file: &Path) -> Stamp {
-    file.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
+    file.metadata().ok().filter(|file| file.is_file()).and_then(|file| Some((file.modified().ok()?, file.len())))
 }
 
 #[derive(Default)]

@@ -14,7 +14,7 @@ thread_local! {
 pub fn announce_removal(entity: EntityRef, component: Option<&str>) -> Result<bool> {
     let editor = Editor::new();
     let is_there = || component.map_or_else(|| entity.exists(), |name| entity.has_named(name));
-    if !editor.provides(REMOVING) || entity.scene().original().is_none() || !is_there() {
+    if entity.scene().original().is_none() || !editor.provides(REMOVING) || !is_there() {
         return Ok(false);
     }
     editor.call(REMOVING, (entity.scene(), entity.id(), component.map(String::from))).map(|()| !is_there())

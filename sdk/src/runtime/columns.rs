@@ -157,7 +157,9 @@ impl<O: AsMut<[usize]>> Visitor for Locate<'_, O> {
     fn field<F: Data>(&mut self, index: usize, name: &'static str, _: &mut F) {
         let Storage { stride, fields, offsets } = self.storage;
         match fields.iter().zip(offsets).find(|(field, _)| field.name == name) {
-            Some((field, Some(offset))) if field.ty == F::ty() && F::INLINE > 0 && offset + F::INLINE <= *stride => {
+            Some((field, Some(offset)))
+                if field.ty == F::ty() && (1..=LARGEST).contains(&F::INLINE) && offset + F::INLINE <= *stride =>
+            {
                 self.offsets.as_mut()[index] = *offset;
             }
             Some((_, None)) if F::INLINE == 0 => {}
@@ -174,6 +176,9 @@ struct Inline<'a, const STEP: u8> {
     not_finite: Option<&'static str>,
 }
 
+/// The size of the largest inline field.
+const LARGEST: usize = 16;
+
 const READ: u8 = 0;
 const COMPARE: u8 = 1;
 const WRITE: u8 = 2;
@@ -184,18 +189,21 @@ impl<const STEP: u8> Visitor for Inline<'_, STEP> {
         if F::INLINE == 0 {
             return;
         }
-        let bytes = std::ptr::slice_from_raw_parts_mut(self.row.wrapping_add(self.offsets[index]), F::INLINE);
-        // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the row
-        // is there and, for writing, that it may be written. The borrow ends with this call.
-        unsafe {
-            match STEP {
-                READ => field.read_inline(&*bytes),
-                WRITE => field.write_inline(&mut *bytes),
-                _ if field.is_inline(&*bytes) => {}
-                _ => {
-                    (self.differs, self.not_finite) = (true, self.not_finite.or((!field.all_finite()).then_some(name)))
-                }
-            }
+        // A field sees only a copy, since one that is written by hand could call the host.
+        let (place, mut copy) = (self.row.wrapping_add(self.offsets[index]), [0; LARGEST]);
+        let copy = &mut copy[..F::INLINE];
+        if STEP == WRITE {
+            field.write_inline(copy);
+            // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the
+            // row is there and may be written.
+            return unsafe { place.copy_from_nonoverlapping(copy.as_ptr(), F::INLINE) };
+        }
+        // SAFETY: as above.
+        unsafe { place.copy_to_nonoverlapping(copy.as_mut_ptr(), F::INLINE) };
+        if STEP == READ {
+            field.read_inline(copy);
+        } else if !field.is_inline(copy) {
+            (self.differs, self.not_finite) = (true, self.not_finite.or((!field.all_finite()).then_some(name)));
         }
     }
 }
@@ -214,7 +222,6 @@ pub struct Entered<'a, T: Component, const WRITES: bool, const OPTIONAL: bool> {
     lease: &'a mut Lease<T>,
     span: &'a api::Span<'a>,
     cells: Cells,
-    stride: usize,
     offsets: T::Offsets,
 }
 
@@ -228,14 +235,10 @@ impl<T: Component> Lease<T> {
             && self.access.has(Access::WRITE) == WRITES
             && self.access.has(Access::OPTIONAL) == OPTIONAL;
         assert!(fits, "a lease is used as its query gave it");
+        let cells = span.0.cells[self.term];
+        assert!(cells.stride == self.stride || (OPTIONAL && cells.present == [0; 4]), "its type is as it was");
         self.rest.0 = std::ptr::null();
-        Entered {
-            span: span.0,
-            cells: span.0.cells[self.term],
-            stride: self.stride,
-            offsets: self.offsets,
-            lease: self,
-        }
+        Entered { span: span.0, cells, offsets: self.offsets, lease: self }
     }
 
     fn load_rest(&mut self, bytes: &[u8]) -> Result<()> {
@@ -283,7 +286,7 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         assert!(std::ptr::eq(row.span, self.span), "a row is used inside its span");
         let (cells, index) = (self.cells, row.index);
         let present = !OPTIONAL || cells.present[index / 64 % 4] >> (index % 64) & 1 == 1;
-        let bytes = cells.inline.wrapping_add(index * self.stride);
+        let bytes = cells.inline.wrapping_add(index * cells.stride);
         if !T::PLAIN && present {
             // SAFETY: the term asked for the rest, so each present row has one while the span lives.
             self.lease.load_rest(&unsafe { cells.rest.add(index).read() })?;

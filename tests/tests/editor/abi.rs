@@ -28,7 +28,7 @@ fn built_with(sandbox: &Sandbox, old: &str, new: &str) -> PathBuf {
         sandbox.write(&name, code.join("\n").replace(old, new) + if name == "lib.rs" { ENTRY } else { "" });
     }
     assert!(replaced, "{old} is not in the interface");
-    Fixture::rustc(&sandbox.path(""), "mortise-plugin-api", "0.1.0", "abi_stable").unwrap()
+    Fixture::rustc(&sandbox.path(""), "mortise-plugin-api", "1.0.0", "abi_stable").unwrap()
 }
 
 fn verdict(old: &str, new: &str) -> Result<String, String> {

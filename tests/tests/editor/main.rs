@@ -15,6 +15,7 @@ mod model;
 mod panics;
 mod real_window;
 mod recovery;
+mod releases;
 mod reload;
 mod sdk;
 mod systems;

@@ -247,6 +247,17 @@ fn a_missing_prefab_or_plugin_loses_nothing() {
 }
 
 #[test]
+fn a_game_can_make_instances_but_reach_no_other_file() {
+    let editor = lamps(Setup::default());
+    std::fs::copy(editor.sandbox.path(LAMP), editor.sandbox.path("outside.prefab.ron")).unwrap();
+    editor.lua(r#"editor.play(); add("C", "lamp")"#);
+    assert_eq!(editor.outline(), "Lamp(Pole(Bulb)) B(Pole(Bulb)) C(Pole(Bulb))");
+    for path in ["../outside.prefab.ron", "project.ron"] {
+        assert!(editor.lua(&format!("pcall(scene.instantiate, {path:?})")).contains("is not a prefab of this project"));
+    }
+}
+
+#[test]
 fn an_override_follows_a_renamed_field() {
     let fixture = mortise_tests::Fixture::new("f", "#[derive(Component, Default)] struct Fuel { left: f32 }");
     let editor = lamps(Setup::default().plugin(fixture.path()));
