@@ -6,9 +6,10 @@
 pub fn before_dying(last_words: fn(bool)) {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP, c_int, c_void, siginfo_t};
     type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
+    type Actions = [libc::sigaction; SIGNALS.len()];
     const SIGNALS: [c_int; 9] = [SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP];
     /// The last words, and what each signal did before.
-    static SET: std::sync::OnceLock<(fn(bool), [libc::sigaction; SIGNALS.len()])> = std::sync::OnceLock::new();
+    static SET: std::sync::OnceLock<(fn(bool), Actions)> = std::sync::OnceLock::new();
 
     extern "C" fn handle(signal: c_int, info: *mut siginfo_t, context: *mut c_void) {
         let Some((last_words, earlier)) = SET.get() else { return };

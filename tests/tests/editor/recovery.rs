@@ -96,9 +96,8 @@ fn a_torn_last_record_is_dropped_and_an_untitled_scene_is_found_by_its_script() 
 fn the_next_window_offers_the_work_back_and_to_go_without_the_plugin() {
     let (sandbox, faulty) = (Rc::<Sandbox>::default(), Fixture::new("faulty", FAULTY));
     crash(&sandbox, &faulty, "scene.spawn('Untitled work')", "abort");
-    let plugin = ["--plugin", &faulty.path().to_string_lossy().into_owned()];
     let script = format!("{SAVED} scene.spawn('Last'):add('Cargo', {{ tons = 7 }}) editor.run('faulty.segv')");
-    start(&sandbox, &script, &plugin).wait().unwrap();
+    start(&sandbox, &script, &["--plugin", faulty.path().to_str().unwrap()]).wait().unwrap();
 
     let editor = Setup::only(&["transform"]).plugin(faulty.path()).watching().headless_in(sandbox.clone());
     editor.editor.open(&sandbox.path("a.scene.ron")).unwrap();
