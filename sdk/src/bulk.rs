@@ -3,10 +3,41 @@
 use crate::runtime::columns::Query;
 use crate::runtime::host::host;
 use crate::scene::raw;
-use crate::{Component, Entity, Result, Scene};
+use crate::{Component, Editor, Entity, Packed, Result, Scene};
 use mortise_plugin_api::Sink;
 use mortise_plugin_api::columns::Access;
 use mortise_plugin_api::scene::Node;
+use std::collections::{HashMap, HashSet};
+use std::hash::{BuildHasherDefault, Hasher};
+
+/// A map by entity that is several times quicker than the standard one.
+pub type EntityMap<T> = HashMap<Entity, T, BuildHasherDefault<EntityHasher>>;
+/// A set of entities that is several times quicker than the standard one.
+pub type EntitySet = HashSet<Entity, BuildHasherDefault<EntityHasher>>;
+
+/// Hashes ids by multiplying, the same in every run.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct EntityHasher(u64);
+
+impl Hasher for EntityHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|byte| self.write_u64(u64::from(*byte)));
+    }
+    #[inline]
+    fn write_u64(&mut self, word: u64) {
+        let product = u128::from(self.0 ^ word) * 0x9e37_79b9_7f4a_7c15;
+        self.0 = product as u64 ^ (product >> 64) as u64;
+    }
+    #[inline]
+    fn write_u128(&mut self, id: u128) {
+        self.write_u64((id >> 64) as u64);
+        self.write_u64(id as u64);
+    }
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
 
 /// An entity's place in the hierarchy. A missing link is [`Entity::NONE`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -51,6 +82,12 @@ impl Scene {
         places
     }
 
+    /// A few of the selected entities, which between them show every way in which the selection
+    /// differs from the one that was selected last. That one is last here too.
+    pub fn selection_samples(self) -> Vec<Entity> {
+        Editor::new().run("selection.samples", (self,)).map(|Packed(samples)| samples).unwrap_or_default()
+    }
+
     /// Shows `visit` the position in `entities` and the name of each. It cannot edit the scene.
     pub fn each_name(self, entities: &[Entity], mut visit: impl FnMut(usize, &str)) {
         // In blocks, so that `visit` runs outside the host's call and may panic.
@@ -81,7 +118,7 @@ impl Scene {
         let mut lease = query.lease::<T>(Access::OPTIONAL.with(Access::DISABLED, disabled_too))?;
         query.gather(entities, &mut |span| {
             let mut entered = lease.enter::<false, true>(span);
-            for row in span.rows() {
+            span.each_row(|row| {
                 let shown = entered.with(row, |value| {
                     value.into_iter().for_each(|value| visit(position, value));
                     Ok(())
@@ -90,7 +127,7 @@ impl Scene {
                     outcome = shown;
                 }
                 position += 1;
-            }
+            });
         })?;
         outcome
     }

@@ -108,6 +108,16 @@ impl Editor {
         self.run("history.list", ())
     }
 
+    /// That history with the labels of only some of its steps, and how many steps it has.
+    pub fn history_page(&self, steps: std::ops::Range<usize>) -> Result<(History, usize)> {
+        self.run("history.page", (steps.start, steps.end))
+    }
+
+    /// What each callback cost in the window's latest frames.
+    pub fn profile(&self) -> Result<crate::records::Profile> {
+        self.run("editor.profile", ())
+    }
+
     /// Undoes or redoes until exactly this many steps are applied.
     pub fn jump_in_history(&self, applied: usize) -> Result<()> {
         self.run("history.jump", (applied,))

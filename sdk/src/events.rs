@@ -55,6 +55,20 @@ impl Event {
         }
     }
 
+    /// The entity that it is about, if there is one.
+    pub fn entity(&self) -> Option<Entity> {
+        match *self {
+            Self::EntityCreated(entity)
+            | Self::EntityDeleted(entity)
+            | Self::EntityRenamed(entity)
+            | Self::EntityMoved(entity)
+            | Self::EntityActiveChanged(entity)
+            | Self::Selected(entity)
+            | Self::Deselected(entity) => Some(entity),
+            _ => self.component().map(|(entity, _)| entity),
+        }
+    }
+
     /// Whether the selection changed.
     pub fn is_selection(&self) -> bool {
         matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared)
@@ -83,8 +97,8 @@ impl Event {
 /// A cursor into a scene's changes, so that a cache does work only for what changed.
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
-    scene: Scene,
-    cursor: u64,
+    pub(crate) scene: Scene,
+    pub(crate) cursor: u64,
 }
 
 impl Changes {
@@ -101,6 +115,13 @@ impl Changes {
     pub fn skip(&mut self, scene: Scene) {
         self.scene = scene;
         let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut |_| {}));
+    }
+
+    /// Passes over what has happened, and gives whether anything has.
+    pub fn any(&mut self, scene: Scene) -> bool {
+        let before = (self.scene, self.cursor);
+        self.skip(scene);
+        before != (self.scene, self.cursor)
     }
 
     /// [`Changes::read`], with what systems wrote only to the components that are `wanted`.

@@ -43,6 +43,7 @@ mod files;
 pub mod gpu;
 pub mod icons;
 mod logging;
+mod mirror;
 pub mod play;
 #[allow(missing_docs, reason = "only macros name these")]
 mod runtime;
@@ -54,12 +55,14 @@ mod tasks;
 pub mod ui;
 
 pub use assets::{Asset, Assets};
-pub use bulk::Place;
+pub use bulk::{EntityHasher, EntityMap, EntitySet, Place};
 pub use component::{Component, short_name, title_case};
 pub use editor::Editor;
 pub use entity::EntityRef;
 pub use events::{Changes, Event};
+pub use files::{FileStamp, slashed};
 pub use logging::LogReader;
+pub use mirror::Mirror;
 pub use mortise_value::{
     AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Packed, Result, StructType, Type,
     Value, Variant, bail, failure, glam, record, records,
@@ -145,7 +148,7 @@ pub mod __private {
     pub use crate::component::qualified;
     pub use crate::declare::parameters::{Argument, Call, Output, Param};
     pub use crate::declare::schema::*;
-    pub use crate::declare::systems::{Run, SystemArgument, SystemParam, attempt};
+    pub use crate::declare::systems::{Run, SystemArgument, SystemParam, attempt, note_failure};
     pub use crate::runtime::columns::{Fielded, Visitor};
     pub use crate::runtime::entry::{Plugin, Registration, Requires, describe};
     pub use crate::{settings::glue as settings, state::glue as state};

@@ -1,10 +1,9 @@
 //! A document as plugins see it.
 
 use crate::runtime::host::{check, collect, host, text};
-use crate::{Component, Data, Editor, Entity, EntityRef, Result, Type, Value};
+use crate::{Component, Data, Editor, Entity, EntityMap, EntityRef, EntitySet, Result, Type, Value};
 use mortise_plugin_api::selection::SelectMode;
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
-use std::collections::HashSet;
 
 /// A handle to an open document. Every edit through it can be undone.
 ///
@@ -54,8 +53,8 @@ impl Scene {
         if entities.len() < 2 {
             return entities;
         }
-        let wanted: HashSet<EntityRef> = entities.into_iter().collect();
-        self.all().into_iter().filter(|entity| wanted.contains(entity)).collect()
+        let wanted: EntitySet = entities.into_iter().map(EntityRef::id).collect();
+        self.all().into_iter().filter(|entity| wanted.contains(&entity.id)).collect()
     }
 
     /// The first entity in hierarchy order with this name.
@@ -112,9 +111,26 @@ impl Scene {
 
     /// The selected entities that have no selected ancestor: those that a move acts on.
     pub fn selected_roots(self) -> Vec<EntityRef> {
-        let selected = self.selected();
-        let ids: HashSet<Entity> = selected.iter().map(|entity| entity.id).collect();
-        selected.into_iter().filter(|entity| !entity.ancestors().any(|ancestor| ids.contains(&ancestor.id))).collect()
+        // Whether a parent is selected or lies below one that is. Each is worked out once.
+        let mut covered = EntityMap::from_iter([(Entity::NONE, false)]);
+        let mut is_covered = |parent: Entity| {
+            let (mut unknown, mut link) = (Vec::new(), self.entity(parent));
+            let found = loop {
+                if let Some(known) = covered.get(&link.id) {
+                    break *known;
+                }
+                unknown.push(link.id);
+                if link.is_selected() {
+                    break true;
+                }
+                link = link.parent().unwrap_or(self.entity(Entity::NONE));
+            };
+            covered.extend(unknown.into_iter().map(|link| (link, found)));
+            found
+        };
+        let selection = self.selection();
+        let placed = selection.chunks(4096).flat_map(|ids| ids.iter().zip(self.places(ids)));
+        placed.filter(|(_, place)| !is_covered(place.parent)).map(|(id, _)| self.entity(*id)).collect()
     }
 
     /// Makes these entities the selection. Selecting is not an undo step.

@@ -217,15 +217,17 @@ impl Document {
     }
 
     pub fn history(&self) -> records::History {
+        self.history_page(0..usize::MAX).0
+    }
+
+    /// The history with the labels of only these steps, and how many steps there are.
+    pub fn history_page(&self, wanted: std::ops::Range<usize>) -> (records::History, usize) {
         let History { steps, applied, gesture, .. } = &self.history;
-        let label = |step: &Step| step.label.clone();
-        match gesture {
-            Some(open) => records::History {
-                steps: steps.range(..*applied).chain([&open.step]).map(label).collect(),
-                applied: applied + 1,
-            },
-            None => records::History { steps: steps.iter().map(label).collect(), applied: *applied },
-        }
+        let (open, kept) =
+            (gesture.as_ref().map(|open| &open.step), if gesture.is_some() { *applied } else { steps.len() });
+        let listed = steps.range(..kept).chain(open).skip(wanted.start).take(wanted.len());
+        let (steps, open) = (listed.map(|step| step.label.clone()).collect(), usize::from(open.is_some()));
+        (records::History { steps, applied: applied + open }, kept + open)
     }
 
     pub fn is_modified(&self) -> bool {

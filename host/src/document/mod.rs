@@ -17,6 +17,7 @@ mod ops;
 mod pages;
 mod references;
 mod row;
+mod samples;
 mod selection;
 mod sweeps;
 mod tree;
@@ -49,6 +50,8 @@ pub struct Document {
     unclaimed_schemas: BTreeMap<String, String>,
     /// A copy keeps no history, and systems may write its columns.
     is_copy: bool,
+    /// For a copy, the end of its original's change log when it was made.
+    pub copied_at: u64,
     history: history::History,
     selection: selection::Selection,
     pub changes: changes::ChangeLog,
@@ -67,6 +70,7 @@ impl Document {
             types,
             unclaimed_schemas: BTreeMap::new(),
             is_copy: false,
+            copied_at: 0,
             history: history::History::default(),
             selection: selection::Selection::default(),
             changes: changes::ChangeLog::default(),
@@ -111,6 +115,7 @@ impl Document {
             types: self.types.clone(),
             unclaimed_schemas: self.unclaimed_schemas.clone(),
             is_copy: true,
+            copied_at: self.changes.end(),
             history: history::History::default(),
             selection: self.selection.clone(),
             changes: changes::ChangeLog::default(),
@@ -140,6 +145,20 @@ impl Document {
 
     pub fn slot_of(&self, entity: Entity) -> Option<Slot> {
         self.index.get(entity.some()?)
+    }
+
+    /// [`Document::slot_of`] for many entities. They mostly come in the order of their slots, so it
+    /// looks just past the last one first, which spares the index's cache miss.
+    pub fn slot_finder(&self) -> impl FnMut(Entity) -> Option<Slot> {
+        let mut last = tree::TOP;
+        move |entity| {
+            let holds = |slot: &Slot| {
+                let (page, row) = pages::split(*slot);
+                self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
+            };
+            last = entity.some().and_then(|_| (last + 1..last + 3).find(holds).or_else(|| self.index.get(entity)))?;
+            Some(last)
+        }
     }
 
     /// An entity's slot. Fails unless it exists.

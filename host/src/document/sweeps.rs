@@ -10,16 +10,6 @@ use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Result, bail};
 use std::sync::Arc;
 
-/// The row numbers of a full page.
-static ALL_ROWS: [u8; PAGE] = {
-    let (mut rows, mut row) = ([0; PAGE], 0);
-    while row < PAGE {
-        rows[row] = row as u8;
-        row += 1;
-    }
-    rows
-};
-
 /// One component of a sweep, and the buffers that its cells point into.
 struct Lent {
     name: &'static str,
@@ -55,7 +45,7 @@ pub struct Sweep {
     lent: Vec<Lent>,
     since: u64,
     cells: Vec<Cells>,
-    rows: Vec<u8>,
+    runs: Vec<[u16; 2]>,
     matched: Mask,
 }
 
@@ -72,7 +62,7 @@ impl Sweep {
         let is_moot =
             |term: &&Term<'_>| term.access.has(Access::WITHOUT) && document.types.resolve(&term.component).is_err();
         let lent = terms.iter().filter(|term| !is_moot(term)).map(lend).collect::<Result<_>>()?;
-        Ok(Self { lent, since, cells: Vec::new(), rows: Vec::new(), matched: Mask::default() })
+        Ok(Self { lent, since, cells: Vec::new(), runs: Vec::new(), matched: Mask::default() })
     }
 
     pub fn writes(&self) -> bool {
@@ -82,6 +72,12 @@ impl Sweep {
     /// Goes to the first page from `start` on where some entity matches, and gives its number.
     pub fn seek(&mut self, document: &Document, start: usize) -> Option<usize> {
         let columns: Vec<_> = self.lent.iter().map(|lent| (lent.access, document.columns.get(lent.name))).collect();
+        let is_needed = |access: Access| !access.has(Access::WITHOUT) && !access.has(Access::OPTIONAL);
+        let lengths = columns
+            .iter()
+            .filter(|(access, _)| is_needed(*access))
+            .map(|(_, column)| column.map_or(0, |column| column.pages.len()));
+        let end = lengths.min().unwrap_or(document.nodes.pages.len());
         let matching = |index: usize| {
             let (mut matched, mut changed) = (document.nodes.awake[index], None);
             for &(access, column) in &columns {
@@ -99,9 +95,7 @@ impl Sweep {
             }
             changed.map_or(matched, |unchanged| matched.without(unchanged))
         };
-        let (index, matched) = (start..document.nodes.pages.len())
-            .map(|index| (index, matching(index)))
-            .find(|(_, rows)| !rows.is_empty())?;
+        let (index, matched) = (start..end).map(|index| (index, matching(index))).find(|(_, rows)| !rows.is_empty())?;
         self.matched = matched;
         self.cells.clear();
         for (lent, (access, column)) in self.lent.iter_mut().zip(columns) {
@@ -129,15 +123,10 @@ impl Sweep {
 
     /// The page that was sought. The document must stay borrowed while the span is in use.
     pub fn span<'a>(&'a mut self, document: &'a Document, index: usize) -> Span<'a> {
-        let rows = if self.matched == Mask::FULL {
-            &ALL_ROWS[..]
-        } else {
-            self.rows.clear();
-            self.rows.extend(self.matched.rows().map(|row| row as u8));
-            &self.rows
-        };
+        self.runs.clear();
+        self.runs.extend(self.matched.runs());
         Span {
-            rows: rows.into(),
+            runs: self.runs.as_slice().into(),
             entities: document.nodes.pages[index].as_ptr().wrapping_byte_add(std::mem::offset_of!(Node, id)).cast(),
             entity_stride: size_of::<Node>(),
             cells: self.cells.as_slice().into(),
@@ -183,12 +172,13 @@ impl Document {
     pub fn gather(&self, term: &Term<'_>, entities: &[Entity], mut take: impl FnMut(Span<'_>)) -> Result<()> {
         let layout = self.types.resolve(&term.component)?;
         let (access, source, mut written) = (term.access, self.columns.get(layout.name), [0; PAGE]);
+        let mut slot_of = self.slot_finder();
         for entities in entities.chunks(PAGE) {
             let (mut inline, mut rests) =
                 (vec![0u64; (entities.len() * layout.stride).div_ceil(8)], [RSlice::EMPTY; PAGE]);
             let mut present = Mask::default();
             for (row, entity) in entities.iter().enumerate() {
-                let found = source.and_then(|column| column.get(self.index.get(*entity)?));
+                let found = source.and_then(|column| column.get(slot_of(*entity)?));
                 let Some(found) = found.filter(|found| found.enabled || access.has(Access::DISABLED)) else { continue };
                 present.set(row, true);
                 bytemuck::cast_slice_mut(&mut inline)[row * layout.stride..][..layout.stride]
@@ -199,7 +189,7 @@ impl Document {
             }
             let (inline, rest) = (inline.as_mut_ptr().cast(), rests.as_ptr().cast());
             take(Span {
-                rows: ALL_ROWS[..entities.len()].into(),
+                runs: [[0, entities.len() as u16]].as_slice().into(),
                 entities: entities.as_ptr().cast(),
                 entity_stride: size_of::<Entity>(),
                 cells: [Cells {

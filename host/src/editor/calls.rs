@@ -48,6 +48,15 @@ impl Editor {
 
     /// Runs a plugin's code, and gives how that ended and what it wrote.
     pub(crate) fn enter(&self, owner: &Rc<Owner>, code: impl FnOnce(Sink<'_, u8>) -> Status) -> (Status, Vec<u8>) {
+        self.enter_timed(owner, code).0
+    }
+
+    /// Also gives its time, less that of the plugins that it called.
+    fn enter_timed(
+        &self,
+        owner: &Rc<Owner>,
+        code: impl FnOnce(Sink<'_, u8>) -> Status,
+    ) -> ((Status, Vec<u8>), Duration) {
         let (floor, started, mut out) = (self.transaction_depth(), Instant::now(), Vec::new());
         self.callers.borrow_mut().push(Caller { owner: owner.clone(), floor, nested: Duration::ZERO });
         self.journal.running.set(Some(owner.serial));
@@ -65,7 +74,7 @@ impl Editor {
             Some(caller) => caller.nested += elapsed,
             None => self.journal.running.beat(),
         }
-        (status, out)
+        ((status, out), elapsed.saturating_sub(nested))
     }
 
     /// Logs a panic's report, which begins `file:line: message`, and gives that first line.
@@ -90,7 +99,9 @@ impl Editor {
                 extension.id
             );
         }
-        let (status, out) = self.enter(owner, |out| (callback.call)(callback.context, arguments.into(), out));
+        let ((status, out), time) =
+            self.enter_timed(owner, |out| (callback.call)(callback.context, arguments.into(), out));
+        self.profile.note(extension, time);
         match status {
             Status::OK => Ok(out),
             Status::PANICKED => {

@@ -24,6 +24,14 @@ impl Editor {
         self.add_command("edit.redo", edit("Redo", redo, "Ctrl+Shift+Z", 1), step_forward);
         let also_redo = CommandInfo { shortcut: "Ctrl+Y".into(), ..CommandInfo::default() };
         self.add_command("edit.also_redo", also_redo, step_forward);
+        self.add_function("selection.samples", |editor, (id,): (u64,)| {
+            let samples = editor.read(mortise_plugin_api::DocumentId(id), |document| Ok(document.selection_samples()));
+            samples.map(mortise_value::Packed)
+        });
+        self.add_function("editor.profile", |editor, ()| Ok(editor.profile.summary()));
+        self.add_function("history.page", |editor, (first, end): (usize, usize)| {
+            editor.read(editor.active(), |document| Ok(document.history_page(first..end)))
+        });
         self.add_function("history.jump", |editor, (applied,): (usize,)| editor.jump(|_| applied));
         self.add_function("history.list", |editor, ()| editor.read(editor.active(), |document| Ok(document.history())));
 

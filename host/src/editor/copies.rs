@@ -7,6 +7,9 @@ use mortise_value::{Result, bail};
 impl Editor {
     pub(super) fn register_copy_commands(&self) {
         self.add_function("document.begin_copy", |editor, (id,): (u64,)| Ok(editor.begin_copy(DocumentId(id))?.0));
+        self.add_function("document.copied_at", |editor, (id,): (u64,)| {
+            editor.read(DocumentId(id), |document| Ok(document.copied_at))
+        });
         self.add_function("document.end_copy", |editor, (id,): (u64,)| editor.end_copy(DocumentId(id)));
     }
 

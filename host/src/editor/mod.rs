@@ -14,6 +14,7 @@ mod file_commands;
 pub mod jobs;
 mod kept;
 pub mod log;
+pub mod profile;
 mod projects;
 mod recovery;
 pub mod registry;
@@ -45,7 +46,8 @@ pub struct Editor {
     pub(crate) plugins: Plugins,
     pub(crate) assets: RefCell<assets::AssetStore>,
     pub(crate) kept: RefCell<kept::Kept>,
-    pub(crate) gpu: Gpu,
+    pub gpu: Gpu,
+    pub profile: profile::Profile,
     pub(crate) journal: Journal,
     pub(crate) saving: RefCell<Option<saving::Saving>>,
     pub log: Arc<log::Log>,
@@ -77,6 +79,7 @@ impl Editor {
             assets: RefCell::default(),
             kept: RefCell::default(),
             gpu: Gpu::default(),
+            profile: profile::Profile::default(),
             journal,
             saving: RefCell::default(),
             log,

@@ -9,7 +9,7 @@ use mortise_value::records::{self, CommandInfo, point};
 use mortise_value::{Data, Field, Result, Type, Value};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 /// One loaded version of a plugin.
@@ -41,17 +41,21 @@ pub struct Extension {
     pub(super) cursors: RefCell<HashMap<DocumentId, u64>>,
     /// Its latest failure, so that one which fails in every frame is logged once.
     pub(super) failure: RefCell<String>,
+    pub(super) spent: Cell<super::profile::Spent>,
+    pub(super) this: Weak<Self>,
 }
 
 impl Extension {
     pub fn new(point: &str, id: &str, info: Value, handler: Handler) -> Rc<Self> {
-        Rc::new(Self {
+        Rc::new_cyclic(|this| Self {
             point: point.into(),
             id: id.into(),
             info,
             handler,
             cursors: RefCell::default(),
             failure: RefCell::default(),
+            spent: Cell::default(),
+            this: this.clone(),
         })
     }
 

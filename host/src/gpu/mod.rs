@@ -8,7 +8,7 @@ use egui_wgpu::RenderState;
 use mortise_plugin_api::gpu::GpuHandle;
 use mortise_value::{Error, Result, failure};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 pub const NO_ADAPTER: &str = "no graphics adapter was found: install a Vulkan or OpenGL driver (on Debian, mesa-vulkan-drivers draws in software)";
 
@@ -77,6 +77,11 @@ pub struct Device {
     pub state: RenderState,
     resources: RefCell<SlotMap<DefaultKey, Held>>,
     retired: RefCell<Vec<egui::TextureId>>,
+    /// For benchmarks: passes are recorded and checked, but never run.
+    pub skips_passes: Cell<bool>,
+    /// How many draw calls plugins have made, and how many bytes they have sent to buffers.
+    pub draws: Cell<u64>,
+    pub bytes_sent: Cell<u64>,
 }
 
 macro_rules! lookups {
@@ -92,7 +97,8 @@ macro_rules! lookups {
 
 impl Device {
     fn new(state: RenderState) -> Self {
-        Self { state, resources: RefCell::default(), retired: RefCell::default() }
+        let (resources, retired, skips_passes, draws, bytes_sent) = Default::default();
+        Self { state, resources, retired, skips_passes, draws, bytes_sent }
     }
 
     lookups! {

@@ -178,7 +178,7 @@ impl Device {
             .filter(|draw| draw.count > 0 && draw.instances > 0)
             .try_for_each(|draw| self.draw(&mut pass, draw))?;
         drop(pass);
-        self.state.queue.submit([encoder.finish()]);
+        self.state.queue.submit(Some(encoder.finish()).filter(|_| !self.skips_passes.get()));
         Ok(())
     }
 
@@ -190,6 +190,7 @@ impl Device {
             }
             found => Ok(found),
         };
+        self.draws.set(self.draws.get() + 1);
         pass.set_pipeline(&self.find_pipeline(draw.pipeline)?);
         for (handle, slot) in draw.groups.into_iter().zip(0..) {
             if let Some(group) = optional(handle, |handle| self.find_bind_group(handle))? {

@@ -35,6 +35,7 @@ impl Device {
     }
 
     pub fn write_buffer(&self, buffer: GpuHandle, offset: u64, bytes: &[u8]) -> Result<()> {
+        self.bytes_sent.set(self.bytes_sent.get() + bytes.len() as u64);
         self.find_buffer(buffer).map(|buffer| self.state.queue.write_buffer(&buffer, offset, bytes))
     }
 

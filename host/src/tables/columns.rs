@@ -3,6 +3,7 @@
 use super::scene::{read, send};
 use super::{answer, status};
 use crate::document::Sweep;
+use crate::editor::profile::count_reads;
 use mortise_plugin_api::columns::{ColumnsTable, Span, Term};
 use mortise_plugin_api::scene::Node;
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, RStr, Sink, Status};
@@ -64,23 +65,27 @@ extern "C" fn gather(
     entities: RSlice<'_, EntityId>,
     mut out: Sink<'_, Span<'_>>,
 ) -> Status {
+    count_reads(entities.len());
     read(id, |document| document.gather(term, bytemuck::cast_slice(&entities), |span| lend(&mut out, span)))
 }
 
 extern "C" fn nodes(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sink<'_, Node>) -> Status {
+    count_reads(entities.len());
     read(id, |document| {
-        let node = |entity: &EntityId| {
-            document.slot_of(Entity(*entity)).map_or(Node::default(), |slot| document.place_of(slot))
-        };
-        entities.chunks(1024).for_each(|entities| out.write(&Vec::from_iter(entities.iter().map(node))));
+        let mut slot_of = document.slot_finder();
+        let mut node =
+            |entity: &EntityId| slot_of(Entity(*entity)).map_or(Node::default(), |slot| document.place_of(slot));
+        entities.chunks(1024).for_each(|entities| out.write(&Vec::from_iter(entities.iter().map(&mut node))));
         Ok(())
     })
 }
 
 extern "C" fn names(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sink<'_, u8>) -> Status {
+    count_reads(entities.len());
     read(id, |document| {
+        let mut slot_of = document.slot_finder();
         for entity in entities {
-            out.write(document.slot_of(Entity(*entity)).map_or(&[], |slot| document.at(slot).name.as_bytes()));
+            out.write(slot_of(Entity(*entity)).map_or(&[], |slot| document.at(slot).name.as_bytes()));
         }
         Ok(())
     })

@@ -2,6 +2,7 @@
 
 use super::{answer, attempt, status};
 use crate::document::{Document, Row};
+use crate::editor::profile::count_reads;
 use crate::files::{scene_reader, scene_writer};
 use mortise_plugin_api::scene::{Change, Node, SceneTable};
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, RStr, Sink, Status};
@@ -38,6 +39,7 @@ pub const TABLE: SceneTable = SceneTable {
 };
 
 pub(super) fn read(id: DocumentId, work: impl FnOnce(&Document) -> Result<()>) -> Status {
+    count_reads(1);
     status(|editor| editor.read(id, work))
 }
 
@@ -48,10 +50,13 @@ pub(super) fn edit(id: DocumentId, work: impl FnOnce(&mut Document) -> Result<()
 /// The entities, all of which exist.
 pub(super) fn existing<'a>(document: &Document, entities: RSlice<'a, EntityId>) -> Result<&'a [Entity]> {
     let entities: &[Entity] = bytemuck::cast_slice(entities.as_slice());
-    entities.iter().try_for_each(|entity| document.check(*entity)).map(|()| entities)
+    let mut slot_of = document.slot_finder();
+    let missing = entities.iter().find(|entity| slot_of(**entity).is_none());
+    missing.map_or(Ok(()), |entity| document.check(*entity)).map(|()| entities)
 }
 
 pub(super) fn send(mut out: Sink<'_, EntityId>, entities: Vec<Entity>) -> Result<()> {
+    count_reads(entities.len());
     out.write(bytemuck::cast_slice(&entities));
     Ok(())
 }

@@ -92,9 +92,8 @@ fn forward<A: Data>(
 
 /// The project that opening this path enters, unless it is a scene of the open one or of none.
 fn project_entered(editor: &Editor, path: &Path) -> Option<PathBuf> {
-    let is_project = path.is_dir() || path.ends_with(project::FILE);
-    let folder = if path.is_dir() { Some(path.to_owned()) } else { Project::around(path) };
-    folder.filter(|folder| is_project || editor.project_folder().as_ref() != Some(folder))
+    let other = || Project::around(path).filter(|folder| editor.project_folder().as_ref() != Some(folder));
+    Project::named_by(path).or_else(other)
 }
 
 impl Window {
@@ -106,9 +105,8 @@ impl Window {
         for path in
             context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>())
         {
-            if path.join(project::FILE).exists()
-                || path.ends_with(project::FILE)
-                || path.to_string_lossy().ends_with(project::SCENE_SUFFIX)
+            if Project::named_by(&path).is_some_and(|folder| folder.join(project::FILE).exists())
+                || project::is_scene(&path)
             {
                 self.requests.borrow_mut().push(Request::Open(path));
             } else {
@@ -151,7 +149,7 @@ impl Window {
             Request::Open(path) => match project_entered(&editor, &path) {
                 Some(folder) => self.switch_project(
                     &folder,
-                    Some(&path).filter(|path| path.is_file() && !path.ends_with(project::FILE)),
+                    Some(&path).filter(|path| Project::named_by(path).is_none()),
                     given_up,
                 )?,
                 None if editor.tab_of(&path).is_some() => editor.open(&path)?,
@@ -176,7 +174,7 @@ impl Window {
             }
             Request::ShowPanel { id, another } => {
                 self.layout.follow_registry(&editor);
-                self.layout.show(&id, another);
+                self.focus.clicked = self.layout.show(&id, another);
             }
             Request::ResetLayout => self.layout.reset(),
         }

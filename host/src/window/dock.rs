@@ -13,8 +13,8 @@ const MARGIN: f32 = 6.0;
 /// Which panels shortcuts and keys go to.
 #[derive(Default)]
 pub struct Focus {
-    /// The one that the user last clicked or dropped something on, and its title.
-    clicked: Option<(Tab, String)>,
+    /// The one that the user last clicked, dropped something on or asked to see, and its title.
+    pub(super) clicked: Option<(Tab, String)>,
     hovered: Option<String>,
 }
 

@@ -88,7 +88,7 @@ impl Layout {
     }
 
     /// Opens a panel or brings it to the front. With `another`, opens one more of it.
-    pub fn show(&mut self, id: &str, another: bool) {
+    pub fn show(&mut self, id: &str, another: bool) -> Option<(Tab, String)> {
         let find =
             |dock: &DockState<Tab>, instance| dock.find_tab_from(|tab| tab.panel == id && tab.instance == instance);
         let open = self
@@ -105,6 +105,8 @@ impl Layout {
         if let Some(path) = find(&self.dock, instance) {
             let _ = self.dock.set_active_tab(path);
         }
+        let (plugin, info) = self.panels.get(id)?;
+        Some((Tab { panel: id.into(), instance, plugin: plugin.clone() }, info.title.clone()))
     }
 
     fn add(&mut self, id: &str, instance: u32) {

@@ -102,6 +102,7 @@ impl Window {
 
     pub fn frame(&mut self, ui: &mut Ui) {
         let (context, Stage { editor, canvas }) = (ui.ctx().clone(), self.stage.clone());
+        let started = std::time::Instant::now();
         editor.gpu.begin_frame();
         canvas.begin_pass();
         self.theme.follow_preferences(&self.stage, &context);
@@ -141,6 +142,7 @@ impl Window {
         }
         self.update_title(&context);
         editor.end_frame();
+        editor.profile.end_frame(started.elapsed());
     }
 
     fn update_title(&mut self, context: &egui::Context) {

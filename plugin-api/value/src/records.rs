@@ -257,6 +257,30 @@ record! {
         frame_time: f64,
     }
 
+    /// Where the time of the window's latest frames went. Each list has the oldest frame first.
+    pub struct Profile {
+        /// The seconds that each frame took to lay out.
+        frames: crate::Packed<f32>,
+        /// How many times plugins read an entity in each.
+        reads: crate::Packed<u64>,
+        /// The callbacks that ran in any of them.
+        callbacks: Vec<CallbackTime>,
+    }
+
+    /// One callback's part in a [`Profile`].
+    pub struct CallbackTime {
+        /// Its plugin.
+        plugin: String,
+        /// Its extension point, such as `panel`.
+        point: String,
+        /// Its id.
+        id: String,
+        /// How often it ran, over all the frames.
+        calls: u64,
+        /// Its seconds in each frame: with its calls to the editor, but without other callbacks.
+        times: crate::Packed<f32>,
+    }
+
     /// A document's undo history.
     pub struct History {
         /// Each step's label, oldest first.

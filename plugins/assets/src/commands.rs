@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 fn whole(path: &str) -> Result<PathBuf> {
     let path = Path::new(path);
     // The folder's links are resolved, but a linked file finds its side files beside the link.
-    let folder = std::path::absolute(path)?.parent().map(Path::canonicalize).transpose();
+    let folder = std::path::absolute(path)?.parent().map(dunce::canonicalize).transpose();
     let folder = path.metadata().and(folder).map_err(|error| failure!("{}: {error}", path.display()))?;
     Ok(folder.unwrap_or_default().join(path.file_name().unwrap_or_default()))
 }

@@ -37,12 +37,7 @@ pub struct Index {
 
 /// FNV-1a, which is the same in every build.
 pub fn hash(bytes: &[u8]) -> String {
-    format!(
-        "{:016x}",
-        bytes
-            .iter()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, byte| (hash ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3))
-    )
+    format!("{:016x}", const_fnv1a_hash::fnv1a_hash_64(bytes, None))
 }
 
 fn content_hash(path: &Path) -> std::io::Result<String> {

@@ -5,6 +5,7 @@ use crate::index::{self, Index};
 use crate::loading::{Job, Loaded};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
+use mortise_sdk::slashed;
 use mortise_sdk::{StateGuard, extensions};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -45,10 +46,6 @@ pub struct Library {
     plugins: u64,
     #[field(skip)]
     pub watcher: Option<Task>,
-}
-
-pub fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub fn join(folder: &str, name: &str) -> String {

@@ -5,17 +5,16 @@ use crate::library::Library;
 use crate::placing::Placement;
 use mortise_sdk::assets::{self, Imported, ImportedAsset, ImportedEntity, Importer};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Type, extensions};
+use mortise_sdk::{FileStamp, Type, extensions};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
-type Stamp = Option<(SystemTime, u64)>;
+const CANCELLED: &str = "its import was cancelled";
 
 #[derive(Default)]
 pub struct Loaded {
     /// The file and those that it names, each as it was when it was read.
-    pub stamps: BTreeMap<String, Stamp>,
+    pub stamps: BTreeMap<String, Option<FileStamp>>,
     /// The kind of each of its parts.
     pub parts: Vec<(String, String)>,
     pub entities: Vec<ImportedEntity>,
@@ -33,10 +32,6 @@ pub struct Job {
     /// The file that it loads, or `None` if it is new to the library.
     pub file: Option<String>,
     pub placements: Vec<Placement>,
-}
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
 }
 
 impl Library {
@@ -86,6 +81,25 @@ impl Library {
         self.jobs.last_mut()
     }
 
+    /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
+    pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
+        for Job { importer, ticket, file, .. } in std::mem::take(&mut self.jobs) {
+            let request = (Value::None, Vec::<()>::new(), Some(ticket), Some(true));
+            // An importer that has gone has stopped already.
+            let _ = extensions::call::<Value>(Importer::POINT, &importer, request);
+            file.map_or(Ok(()), |file| self.take_in(editor, &file, Err(named(&file, CANCELLED))))?;
+        }
+        Ok(())
+    }
+
+    /// Lets the next [`Library::load`] read a file whose import was cancelled.
+    pub fn allow_again(&mut self, file: &str) {
+        let cancelled = |loaded: &&mut Loaded| loaded.failure.as_ref().is_some_and(|why| why.ends_with(CANCELLED));
+        if let Some(loaded) = self.loaded.get_mut(file).filter(cancelled) {
+            (loaded.stamps, loaded.failure) = Default::default();
+        }
+    }
+
     pub fn is_loading(&self, file: &str) -> bool {
         self.jobs.iter().any(|job| job.file.as_deref() == Some(file))
     }
@@ -120,8 +134,8 @@ impl Library {
     /// Puts what was read in the store. After a failure, what loaded before stays while the file does.
     pub fn take_in(&mut self, editor: &Editor, file: &str, outcome: Result<Imported>) -> Result<()> {
         let (source, mut loaded) = (self.locate(file), self.loaded.remove(file).unwrap_or_default());
-        loaded.stamps.iter_mut().for_each(|(file, then)| *then = stamp(&self.locate(file)));
-        loaded.stamps.insert(file.into(), stamp(&source));
+        loaded.stamps.iter_mut().for_each(|(file, then)| *then = FileStamp::of(&self.locate(file)));
+        loaded.stamps.insert(file.into(), FileStamp::of(&source));
         match outcome {
             Err(error) => {
                 let failure = if source.exists() { error.to_string() } else { format!("{file} is missing") };
@@ -135,7 +149,7 @@ impl Library {
                 warnings.iter().for_each(|warning| log::warn!("{shown}: {warning}"));
                 let named = dependencies.iter().map(|path| self.file_at(Path::new(path)));
                 loaded.stamps =
-                    named.chain([file.into()]).map(|file| (file.clone(), stamp(&self.locate(&file)))).collect();
+                    named.chain([file.into()]).map(|file| (file.clone(), FileStamp::of(&self.locate(&file)))).collect();
                 // The importer has warned of these, and one warning is enough.
                 for (missing, _) in loaded.stamps.iter().filter(|(_, stamp)| stamp.is_none()) {
                     self.loaded.entry(missing.clone()).or_default().failure = Some(format!("{missing} is missing"));
@@ -206,7 +220,8 @@ impl Library {
 
     /// Follows what has changed on disk.
     pub fn refresh(&mut self, editor: &Editor) -> Result<()> {
-        let is_stale = |loaded: &Loaded| loaded.stamps.iter().any(|(file, then)| *then != stamp(&self.locate(file)));
+        let is_stale =
+            |loaded: &Loaded| loaded.stamps.iter().any(|(file, then)| *then != FileStamp::of(&self.locate(file)));
         let stale: BTreeSet<String> =
             self.loaded.iter().filter(|(_, loaded)| is_stale(loaded)).map(|(file, _)| file.clone()).collect();
         self.scan(|file| stale.contains(file));

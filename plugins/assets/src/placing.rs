@@ -117,6 +117,7 @@ pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Res
     if formats::kind(&file).is_none() {
         bail!("{file} is not something that a scene can hold");
     }
+    library.allow_again(&file);
     library.load(editor, &file, !part.is_empty())?;
     if let Some(job) = library.jobs.iter_mut().find(|job| part.is_empty() && job.file.as_ref() == Some(&file)) {
         job.placements.push(placement);

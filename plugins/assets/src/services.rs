@@ -123,5 +123,9 @@ fn progress(ui: &mut Ui, shown: &mut Shown) -> Result<()> {
     let (name, others) = (job.source.file_name().unwrap_or_default().to_string_lossy(), library.jobs.len() - 1);
     let others = if others == 0 { String::new() } else { format!(", and {others} more") };
     ui.label(Text::new(format!("Importing {name} ({:.0}%){others}", done * 100.0)).color(Role::Accent));
-    Ok(())
+    if ui.button(Button::icon(icons::CLOSE, "Cancel import")).clicked() {
+        library.cancel_imports(&editor)
+    } else {
+        Ok(())
+    }
 }

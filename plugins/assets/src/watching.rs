@@ -2,8 +2,10 @@
 
 use crate::library::Library;
 use mortise_sdk::prelude::*;
-use notify::{RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::ModifyKind;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
@@ -14,7 +16,8 @@ const QUIET: Duration = Duration::from_millis(80);
 struct Watch {
     watcher: RecommendedWatcher,
     folders: BTreeSet<String>,
-    changes: Receiver<()>,
+    /// For each event, what it took away.
+    changes: Receiver<Vec<PathBuf>>,
 }
 
 impl Watch {
@@ -39,8 +42,9 @@ impl Library {
         let (sender, changes) = mpsc::channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             // Reading a file is an event too, and the editor reads what it watches.
-            if event.is_ok_and(|event| !event.kind.is_access()) {
-                let _ = sender.send(());
+            if let Some(event) = event.ok().filter(|event| !event.kind.is_access()) {
+                let takes_away = matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_)));
+                let _ = sender.send(if takes_away { event.paths } else { Vec::new() });
             }
         })?;
         self.follow(editor, Watch { watcher, folders: BTreeSet::new(), changes })
@@ -53,9 +57,14 @@ impl Library {
         while watch.cover(self) {
             outcome = self.refresh(editor);
         }
+        let root = self.folder().to_owned();
         let wait = move |task: &Task| {
-            while !task.is_cancelled() && watch.changes.recv_timeout(4 * QUIET).is_err() {}
-            while watch.changes.recv_timeout(QUIET).is_ok() {}
+            let mut waits =
+                std::iter::from_fn(|| (!task.is_cancelled()).then(|| watch.changes.recv_timeout(4 * QUIET)));
+            let burst = std::iter::successors(waits.find_map(Result::ok), |_| watch.changes.recv_timeout(QUIET).ok());
+            let gone: BTreeSet<PathBuf> = burst.flatten().collect();
+            // A watch ends with its folder, also when another takes its place at once, as in a `git switch`.
+            watch.folders.retain(|folder| !root.join(folder).ancestors().any(|path| gone.contains(path)));
             watch
         };
         self.watcher = Some(editor.spawn_task(wait, |editor, watch| editor.state::<Self>()?.follow(editor, watch)));

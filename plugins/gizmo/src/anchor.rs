@@ -27,7 +27,7 @@ impl Anchors {
         if !editor.provides(services::WORLD_POSES) {
             return None;
         }
-        if !self.changes.read(scene).is_empty() || self.center != options.center {
+        if self.changes.any(scene) || self.center != options.center {
             self.center = options.center;
             self.place = place(scene, options.center);
         }

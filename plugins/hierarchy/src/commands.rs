@@ -115,6 +115,6 @@ fn select_all(editor: &mut Editor, tree: &Tree) -> Result<()> {
     if !tree.is_searching() {
         return scene.select(&ids(&scene.all()));
     }
-    let found = crate::search::find(*editor, &tree.search).rows;
+    let found = crate::search::Catalog::of(scene).find(*editor, &tree.search);
     scene.select(&found.iter().filter(|row| !row.context).map(|row| row.entity).collect::<Vec<_>>())
 }

@@ -2,10 +2,9 @@
 
 use crate::row::indent;
 use crate::tree::Tree;
-use mortise_sdk::assets;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Buttons, ROW_HEIGHT};
-use std::collections::HashSet;
+use mortise_sdk::{EntitySet, assets};
 
 pub const KIND: &str = "entities";
 /// Within this distance of the list's top or bottom, a drag scrolls it.
@@ -18,8 +17,21 @@ struct Target {
     marker: Rect,
 }
 
-/// Follows a drag over the list, whose first row starts at `top`.
-pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
+/// Where rows are on the screen. It counts from the first in sight, which stays exact in a long list.
+#[derive(Clone, Copy)]
+pub struct Ruler {
+    pub first: usize,
+    pub top: f32,
+}
+
+impl Ruler {
+    pub fn y(self, at: usize) -> f32 {
+        self.top + (at as isize - self.first as isize) as f32 * ROW_HEIGHT
+    }
+}
+
+/// Follows a drag over the list.
+pub fn track(ui: &mut Ui, tree: &mut Tree, ruler: Ruler) -> Result<()> {
     let (input, view) = (ui.input(), ui.visible());
     let (entities, asset) = (ui.dragged::<Vec<Entity>>(KIND), ui.dragged::<AssetRef>(assets::DRAG));
     if !view.contains(input.pointer) || (entities.is_none() && asset.is_none()) {
@@ -32,9 +44,9 @@ pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
         ui.repaint_after(0.0);
     }
 
-    let (scene, dragged): (_, HashSet<Entity>) = (ui.scene(), entities.into_iter().flatten().collect());
+    let (scene, dragged): (_, EntitySet) = (ui.scene(), entities.into_iter().flatten().collect());
     let is_dragged = |entity: EntityRef| dragged.contains(&entity.id());
-    let Target { parent, before, marker } = target(scene, tree, view, top, input.pointer.y);
+    let Target { parent, before, marker } = target(scene, tree, view, ruler, input.pointer.y);
     let possible = !parent.is_some_and(|parent| is_dragged(parent) || parent.ancestors().any(is_dragged));
     let stroke = Stroke::new(2.0, if possible { Role::Accent } else { Role::Error });
     if marker.height() > 0.0 {
@@ -60,9 +72,9 @@ pub fn track(ui: &mut Ui, tree: &mut Tree, top: f32) -> Result<()> {
 }
 
 /// The middle of a row means into it, and its edges mean beside it.
-fn target(scene: Scene, tree: &Tree, view: Rect, top: f32, pointer: f32) -> Target {
+fn target(scene: Scene, tree: &Tree, view: Rect, ruler: Ruler, pointer: f32) -> Target {
     let rows = &tree.index.rows;
-    let y = |at: usize| top + at as f32 * ROW_HEIGHT;
+    let y = |at: usize| ruler.y(at);
     let line = |at: usize, depth: u32| {
         let left = view.min.x + indent(depth, view.width()) + 16.0;
         Rect::between(vec2(left, y(at)), vec2(view.max.x, y(at)))
@@ -71,8 +83,8 @@ fn target(scene: Scene, tree: &Tree, view: Rect, top: f32, pointer: f32) -> Targ
         let entity = scene.entity(rows[at].entity);
         Target { parent: entity.parent(), before: Some(entity), marker: line(at, rows[at].depth) }
     };
-    let place = ((pointer - top) / ROW_HEIGHT).max(0.0);
-    let at = place as usize;
+    let place = ((pointer - ruler.top) / ROW_HEIGHT).max(0.0);
+    let at = ruler.first + place as usize;
     let Some(row) = rows.get(at) else { return Target { parent: None, before: None, marker: line(rows.len(), 0) } };
     let entity = scene.entity(row.entity);
     match place.fract() {

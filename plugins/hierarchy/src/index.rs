@@ -1,36 +1,26 @@
 //! The rows that the Hierarchy lists, top to bottom. It is patched from the scene's changes, so
 //! that a frame asks the scene only about the rows that can be seen.
 
+use crate::rows::{Row, RowList};
+use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
-use std::collections::{BTreeSet, HashSet};
-
-/// With more moved entities than this, listing the scene anew is quicker than patching.
-const MOST_PATCHES: usize = 32;
-
-#[derive(Clone, Copy)]
-pub struct Row {
-    pub entity: Entity,
-    pub depth: u32,
-    /// It is listed only because a search found something below it.
-    pub context: bool,
-}
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Index {
-    pub rows: Vec<Row>,
+    pub rows: RowList,
 }
 
-/// These siblings and what is unfolded below them. A deep scene must not use up the stack.
-fn list(siblings: Vec<EntityRef>, depth: u32, folded: &BTreeSet<Entity>) -> Vec<Row> {
-    let (mut rows, mut open) = (Vec::new(), vec![siblings.into_iter()]);
-    while let Some(level) = open.last_mut() {
-        let Some(entity) = level.next() else {
-            open.pop();
-            continue;
-        };
-        rows.push(Row { entity: entity.id(), depth: depth + open.len() as u32 - 1, context: false });
-        if entity.child_count() > 0 && !folded.contains(&entity.id()) {
-            open.push(entity.children().into_iter());
+/// The rows of entities that are in hierarchy order, less those below a folded one.
+pub fn list(scene: Scene, entities: Vec<EntityRef>, folded: &BTreeSet<Entity>) -> Vec<Row> {
+    let (mut rows, mut deepest) = (Vec::with_capacity(entities.len()), u32::MAX);
+    for entities in entities.chunks(4096) {
+        let ids = Vec::from_iter(entities.iter().map(|entity| entity.id()));
+        for (&entity, place) in ids.iter().zip(scene.places(&ids)) {
+            if place.depth <= deepest {
+                deepest = if place.children > 0 && folded.contains(&entity) { place.depth } else { u32::MAX };
+                rows.push(Row { entity, depth: place.depth - 1, context: false });
+            }
         }
     }
     rows
@@ -38,11 +28,11 @@ fn list(siblings: Vec<EntityRef>, depth: u32, folded: &BTreeSet<Entity>) -> Vec<
 
 impl Index {
     pub fn of(scene: Scene, folded: &BTreeSet<Entity>) -> Self {
-        Self { rows: list(scene.roots(), 0, folded) }
+        Self { rows: RowList::new(&list(scene, scene.all(), folded)) }
     }
 
     pub fn position(&self, entity: Entity) -> Option<usize> {
-        self.rows.iter().position(|row| row.entity == entity)
+        self.rows.position(entity)
     }
 
     /// Whether the row's children are listed.
@@ -52,33 +42,59 @@ impl Index {
 
     /// The row after the last descendant of the one at `at`.
     fn end_of(&self, at: usize) -> usize {
-        at + 1 + self.rows[at + 1..].iter().take_while(|row| row.depth > self.rows[at].depth).count()
+        let depth = self.rows[at].depth;
+        at + 1 + self.rows.from(at + 1).take_while(|row| row.depth > depth).count()
     }
 
     /// Lists anew the subtrees of entities that were created, deleted, moved, folded or unfolded.
-    pub fn patch(&mut self, scene: Scene, stale: &HashSet<Entity>, folded: &BTreeSet<Entity>) {
-        if stale.len() > MOST_PATCHES {
+    pub fn patch(&mut self, scene: Scene, stale: &EntitySet, folded: &BTreeSet<Entity>) {
+        // With this many, listing the scene anew is quicker.
+        if stale.len() > 32 + scene.count() / 64 {
             *self = Self::of(scene, folded);
             return;
         }
         for &entity in stale {
             if let Some(at) = self.position(entity) {
-                self.rows.drain(at..self.end_of(at));
+                self.rows.remove(at..self.end_of(at));
             }
         }
-        let mut missing = stale.clone();
-        for entity in stale.iter().map(|&id| scene.entity(id)).filter(|entity| entity.exists()) {
-            // A stale ancestor brings its whole subtree back with it.
-            if entity.ancestors().any(|above| folded.contains(&above.id()) || stale.contains(&above.id())) {
+        let is_stale = |entity: &EntityRef| stale.contains(&entity.id());
+        for first in stale.iter().map(|&id| scene.entity(id)).filter(|entity| entity.exists()) {
+            // Stale siblings in a row come back together, and a stale ancestor brings its whole subtree.
+            let is_carried = |above: EntityRef| folded.contains(&above.id()) || is_stale(&above);
+            if first.previous_sibling().is_some_and(|before| is_stale(&before)) || first.ancestors().any(is_carried) {
                 continue;
             }
-            let parent = entity.parent().and_then(|parent| self.position(parent.id()));
-            let mut later = std::iter::successors(entity.next_sibling(), |sibling| sibling.next_sibling());
-            let next = later.find(|sibling| !missing.contains(&sibling.id())).and_then(|next| self.position(next.id()));
-            let at = next.unwrap_or_else(|| parent.map_or(self.rows.len(), |parent| self.end_of(parent)));
-            let depth = parent.map_or(0, |parent| self.rows[parent].depth + 1);
-            self.rows.splice(at..at, list(vec![entity], depth, folded));
-            missing.remove(&entity.id());
+            let mut entities = Vec::new();
+            for sibling in std::iter::successors(Some(first), |sibling| sibling.next_sibling()).take_while(is_stale) {
+                entities.push(sibling);
+                if !folded.contains(&sibling.id()) {
+                    entities.extend(sibling.descendants());
+                }
+            }
+            self.rows.insert(self.place_for(first), &list(scene, entities, folded));
         }
+    }
+
+    /// Where an entity's row belongs: after the last listed descendant of the sibling before it.
+    fn place_for(&self, entity: EntityRef) -> usize {
+        let Some(before) = entity.previous_sibling().and_then(|before| self.position(before.id())) else {
+            return entity.parent().and_then(|parent| self.position(parent.id())).map_or(0, |parent| parent + 1);
+        };
+        // That subtree may be vast, so its end is found by halving.
+        let (sibling, mut inside, mut outside) = (self.rows[before], before, self.rows.len());
+        let is_inside = |at: usize| {
+            let Row { entity: id, depth, .. } = self.rows[at];
+            let above = depth.checked_sub(sibling.depth + 1).map(|steps| steps as usize);
+            above.and_then(|steps| entity.scene().entity(id).ancestors().nth(steps)).map(EntityRef::id)
+                == Some(sibling.entity)
+        };
+        let mut step = 1;
+        while inside + 1 < outside {
+            let probe = (inside + step).min(inside.midpoint(outside));
+            *if is_inside(probe) { &mut inside } else { &mut outside } = probe;
+            step = self.rows.len().min(step * 2);
+        }
+        outside
     }
 }

@@ -8,6 +8,7 @@ mod index;
 mod menus;
 mod panel;
 mod row;
+mod rows;
 mod search;
 mod toggles;
 mod tree;

@@ -1,10 +1,11 @@
 //! Lays out the panel: its search bar, the list of rows, and the empty space below them.
 
+use crate::dropping::Ruler;
 use crate::menus::{self, Creation};
 use crate::tree::Tree;
 use crate::{dropping, row, toggles};
 use mortise_sdk::prelude::*;
-use mortise_sdk::ui::{ROW_HEIGHT, Rows};
+use mortise_sdk::ui::Rows;
 
 #[panel("Hierarchy", dock = Dock::Left, icon = icons::ACCOUNT_TREE, min_width = 200.0)]
 fn panel(ui: &mut Ui) -> Result<()> {
@@ -26,21 +27,21 @@ fn draw(ui: &mut Ui, tree: &mut Tree, creation: &mut Option<Creation>) -> Result
     let count = tree.index.rows.len();
     // One spare row keeps some empty space to click and drop on, however long the list is.
     ui.rows("entities", Rows { reveal, ..Rows::new(count + 1) }, |ui, range| {
-        let (view, top) = (ui.visible(), ui.available().min.y - range.start as f32 * ROW_HEIGHT);
+        let (view, ruler) = (ui.visible(), Ruler { first: range.start, top: ui.available().min.y });
         let shown = range.start.min(count)..range.end.min(count);
         if let Some(renaming) = tree.renaming.as_ref().filter(|renaming| renaming.focused)
-            && !tree.index.rows[shown.clone()].iter().any(|row| row.entity == renaming.entity)
+            && !tree.index.rows.from(shown.start).take(shown.len()).any(|row| row.entity == renaming.entity)
         {
             tree.finish_renaming(ui.editor())?;
         }
         for at in shown {
             ui.scope(tree.index.rows[at].entity, |ui| row::draw(ui, tree, at, creation))?;
         }
-        let below = Rect { min: vec2(view.min.x, view.min.y.max(top + count as f32 * ROW_HEIGHT)), max: view.max };
+        let below = Rect { min: vec2(view.min.x, view.min.y.max(ruler.y(count))), max: view.max };
         if below.height() > 0.0 {
             empty_space(ui, tree, below, creation)?;
         }
-        dropping::track(ui, tree, top)
+        dropping::track(ui, tree, ruler)
     })?;
     let input = ui.input();
     if input.panel_focused && !input.typing && !input.ctrl {

@@ -1,34 +1,57 @@
 //! Finds entities by name or component type, and lists them under their ancestors.
 
-use crate::index::{Index, Row};
+use crate::index;
+use crate::rows::Row;
 use mortise_sdk::prelude::*;
-use mortise_sdk::short_name;
-use std::collections::{HashMap, HashSet};
+use mortise_sdk::{EntitySet, short_name};
+use std::collections::BTreeSet;
 
-/// The rows for a query. One that starts with `t:` looks only at component types.
-pub fn find(editor: Editor, query: &str) -> Index {
-    let (scene, query) = (editor.scene(), query.trim().to_lowercase());
-    let only_type = query.strip_prefix("t:");
-    let wanted_type = only_type.unwrap_or(&query).replace(' ', "");
-    let mut typed = HashSet::new();
-    for component in editor.component_types().iter() {
-        let name = short_name(&component.id).to_lowercase();
-        // Every entity has the essential types, and most type names contain any one letter.
-        let plainly = name.starts_with(&wanted_type) && !component.info.essential && !component.info.hidden;
-        if plainly || (only_type.is_some() && name.contains(&wanted_type)) {
-            typed.extend(scene.ids_with(&component.id));
-        }
+/// Every row with its name in lower case, so that typing one more letter reads nothing from the scene.
+pub struct Catalog {
+    rows: Vec<Row>,
+    names: String,
+    /// Where each row's name ends.
+    ends: Vec<usize>,
+}
+
+impl Catalog {
+    pub fn of(scene: Scene) -> Self {
+        let rows = index::list(scene, scene.all(), &BTreeSet::new());
+        let (mut names, mut ends) = (String::new(), Vec::with_capacity(rows.len()));
+        scene.each_name(&Vec::from_iter(rows.iter().map(|row| row.entity)), |_, name| {
+            names += &name.to_lowercase();
+            ends.push(names.len());
+        });
+        Self { rows, names, ends }
     }
-    let named = |entity: EntityRef| only_type.is_none() && entity.name().to_lowercase().contains(&query);
-    let (mut rows, mut depths) = (Vec::new(), HashMap::new());
-    for found in scene.all().into_iter().filter(|&entity| typed.contains(&entity.id()) || named(entity)) {
-        let mut unlisted = vec![found];
-        unlisted.extend(found.ancestors().take_while(|above| !depths.contains_key(&above.id())));
-        for entity in unlisted.into_iter().rev() {
-            let depth = entity.parent().map_or(0, |parent| depths[&parent.id()] + 1);
-            depths.insert(entity.id(), depth);
-            rows.push(Row { entity: entity.id(), depth, context: entity != found });
+
+    /// The rows for a query. One that starts with `t:` looks only at component types.
+    pub fn find(&self, editor: Editor, query: &str) -> Vec<Row> {
+        let (scene, query) = (editor.scene(), query.trim().to_lowercase());
+        let only_type = query.strip_prefix("t:");
+        let wanted_type = only_type.unwrap_or(&query).replace(' ', "");
+        let mut typed = EntitySet::default();
+        for component in editor.component_types().iter() {
+            let name = short_name(&component.id).to_lowercase();
+            // Every entity has the essential types, and most type names contain any one letter.
+            let plainly = name.starts_with(&wanted_type) && !component.info.essential && !component.info.hidden;
+            if plainly || (only_type.is_some() && name.contains(&wanted_type)) {
+                typed.extend(scene.ids_with(&component.id));
+            }
         }
+        // The present row and its ancestors, and how many of those are listed.
+        let (mut found, mut lineage, mut listed, mut start) = (Vec::new(), Vec::new(), 0, 0);
+        for (&row, &end) in self.rows.iter().zip(&self.ends) {
+            let name = &self.names[std::mem::replace(&mut start, end)..end];
+            lineage.truncate(row.depth as usize);
+            listed = lineage.len().min(listed);
+            if (only_type.is_none() && name.contains(&query)) || typed.contains(&row.entity) {
+                found.extend(&lineage[listed..]);
+                found.push(row);
+                listed = lineage.len() + 1;
+            }
+            lineage.push(Row { context: true, ..row });
+        }
+        found
     }
-    Index { rows }
 }

@@ -1,10 +1,11 @@
 //! What the Hierarchy remembers between frames, and how clicks and keys move through it.
 
 use crate::index::Index;
-use crate::search;
-use mortise_sdk::Changes;
+use crate::rows::RowList;
+use crate::search::Catalog;
 use mortise_sdk::prelude::*;
-use std::collections::{BTreeSet, HashSet};
+use mortise_sdk::{EntitySet, Mirror};
+use std::collections::BTreeSet;
 
 #[derive(State, Default)]
 pub struct Tree {
@@ -18,12 +19,15 @@ pub struct Tree {
     #[field(skip)]
     pub reveal: Option<Entity>,
     #[field(skip)]
-    changes: Changes,
+    mirror: Mirror,
+    /// What a search looks through, while there is one.
+    #[field(skip)]
+    catalog: Option<Catalog>,
     /// The search that the index was made for, if it is up to date apart from `stale`.
     #[field(skip)]
     listed: Option<String>,
     #[field(skip)]
-    stale: HashSet<Entity>,
+    stale: EntitySet,
     /// Where a Shift selection starts, and the row that the arrow keys move from.
     #[field(skip)]
     span: Option<(Entity, Entity)>,
@@ -46,18 +50,16 @@ impl Tree {
     /// Brings the index up to date, and gives the row to scroll to.
     pub fn refresh(&mut self, editor: Editor) -> Option<usize> {
         let (scene, mut picked) = (editor.scene(), Vec::new());
-        for event in self.changes.read(scene) {
+        for event in self.mirror.read(scene, |_| false) {
             match event {
-                Event::Reset => self.listed = None,
+                Event::Reset => (self.listed, self.catalog) = (None, None),
                 Event::EntityCreated(id) | Event::EntityDeleted(id) | Event::EntityMoved(id) => {
                     self.stale.insert(id);
+                    self.catalog = None;
                 }
-                Event::EntityRenamed(_) | Event::ComponentAdded(..) | Event::ComponentRemoved(..)
-                    if self.is_searching() =>
-                {
-                    self.listed = None;
-                }
-                Event::Selected(id) => picked.push(id),
+                Event::EntityRenamed(_) => self.catalog = None,
+                Event::ComponentAdded(..) | Event::ComponentRemoved(..) if self.is_searching() => self.listed = None,
+                Event::Selected(id) if scene.entity(id).is_selected() => picked.push(id),
                 _ => {}
             }
         }
@@ -72,10 +74,12 @@ impl Tree {
         }
         let (stale, outdated) = (std::mem::take(&mut self.stale), self.listed.as_ref() != Some(&self.search));
         if self.is_searching() {
-            if outdated || !stale.is_empty() {
-                self.index = search::find(editor, &self.search);
+            if outdated || self.catalog.is_none() {
+                let found = self.catalog.get_or_insert_with(|| Catalog::of(scene)).find(editor, &self.search);
+                self.index = Index { rows: RowList::new(&found) };
             }
         } else if outdated {
+            self.catalog = None;
             self.index = Index::of(scene, &self.folded);
         } else {
             self.index.patch(scene, &stale, &self.folded);
@@ -107,7 +111,7 @@ impl Tree {
         let entity = self.index.rows[at].entity;
         let anchor = self.span.filter(|_| shift).and_then(|(anchor, _)| self.index.position(anchor)).unwrap_or(at);
         let mut range: Vec<Entity> =
-            self.index.rows[anchor.min(at)..=anchor.max(at)].iter().map(|row| row.entity).collect();
+            self.index.rows.from(anchor.min(at)).take(anchor.abs_diff(at) + 1).map(|row| row.entity).collect();
         // The entity that is selected last leads in the Inspector and the viewport.
         if at < anchor {
             range.reverse();

@@ -1,10 +1,11 @@
 //! What the Inspector shows of the selection. It is read again only where the scene has changed,
-//! so an idle frame costs the same for one entity as for thousands.
+//! and only from the few entities that stand for the rest.
 
 use crate::edits::Mixed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentInfo, Unclaimed};
 use mortise_sdk::{Changes, extensions};
+use std::cell::RefCell;
 use std::collections::HashSet;
 
 /// The value of the entity that was selected last, and whether any other's differs.
@@ -36,6 +37,8 @@ pub struct Section {
 #[derive(Default)]
 pub struct Subject {
     pub entities: Vec<EntityRef>,
+    /// Those that show how they differ.
+    samples: Vec<EntityRef>,
     pub name: Shared<String>,
     pub active: Shared<bool>,
     pub sections: Vec<Section>,
@@ -51,7 +54,15 @@ impl Subject {
         let mut everything = std::mem::replace(&mut self.generation, generation) != generation;
         let (mut header, mut changed) = (false, HashSet::new());
         let selected = |id| scene.entity(id).is_selected();
-        for event in self.changes.read(scene) {
+        // Reading a section again costs less than asking which entities a system has written.
+        let swept = RefCell::new(HashSet::new());
+        let events = self.changes.read_with(scene, |name| {
+            swept.borrow_mut().insert(name.to_owned());
+            false
+        });
+        let swept = swept.into_inner();
+        changed.extend(swept.iter().map(String::as_str));
+        for event in events {
             match event {
                 Event::ComponentChanged(id, name) if !changed.contains(name) && selected(id) => {
                     _ = changed.insert(name)
@@ -59,21 +70,24 @@ impl Subject {
                 Event::ComponentAdded(id, _) | Event::ComponentRemoved(id, _) => {
                     everything = everything || selected(id)
                 }
-                Event::EntityRenamed(_) | Event::EntityActiveChanged(_) => header = true,
+                Event::EntityRenamed(id) | Event::EntityActiveChanged(id) => header = header || selected(id),
                 Event::Reset | Event::EntityDeleted(_) => everything = true,
                 event => everything |= event.is_selection(),
             }
+        }
+        if everything || header || !changed.is_empty() {
+            self.samples = scene.selection_samples().into_iter().map(|id| scene.entity(id)).collect();
         }
         if everything {
             self.entities = scene.selected();
             self.list_sections(editor);
         }
         if everything || header {
-            self.name = Shared::among(&self.entities, EntityRef::name);
-            self.active = Shared::among(&self.entities, EntityRef::is_active);
+            self.name = Shared::among(&self.samples, EntityRef::name);
+            self.active = Shared::among(&self.samples, EntityRef::is_active);
         }
         for section in self.sections.iter_mut().filter(|section| everything || changed.contains(&*section.name)) {
-            section.read(&self.entities);
+            section.read(&self.samples);
         }
     }
 
@@ -84,9 +98,9 @@ impl Subject {
             let names = entity.components().into_iter().map(|attached| attached.name);
             names.filter(|name| info(name).is_none_or(|info| !info.hidden)).collect::<Vec<_>>()
         };
-        let mut common = self.entities.last().map(shown).unwrap_or_default();
+        let mut common = self.samples.last().map(shown).unwrap_or_default();
         self.partial = false;
-        for names in self.entities.iter().rev().skip(1).map(shown) {
+        for names in self.samples.iter().rev().skip(1).map(shown) {
             self.partial |= names != common;
             common.retain(|name| names.contains(name));
         }

@@ -72,7 +72,7 @@ fn devices(ui: &Ui, picture: Rect) -> Devices {
 /// Draws the primary camera's picture, and gives where that is.
 fn show(ui: &mut Ui, renderer: &mut Renderer, room: Rect) -> Option<Rect> {
     let pixels_per_point = ui.input().pixels_per_point;
-    let Some(camera) = picture::primary_camera(renderer.stages.current(&ui.editor(), ui.scene())) else {
+    let Some(camera) = renderer.stages.current(&ui.editor(), ui.scene()).primary_camera() else {
         ui.hint(icons::VIDEOCAM, "There is no primary camera. Add one from the Create menu.");
         return None;
     };

@@ -23,7 +23,7 @@ fn check_size([width, height]: [u32; 2]) -> Result<Vec2> {
 /// Rows of sRGB red, green, blue and alpha.
 pub fn take(painter: &mut Painter, stage: &Stage, size: [u32; 2]) -> Result<Vec<u8>> {
     let whole = check_size(size)?;
-    let shot = match primary_camera(stage) {
+    let shot = match stage.primary_camera() {
         Some(camera) => shot(stage, through(&camera, fitted(&camera.value, whole))),
         None => framing(stage, whole),
     };
@@ -74,16 +74,6 @@ fn read(painter: &mut Painter, stage: &Stage, shot: &Shot, [width, height]: [u32
     Ok(pixels)
 }
 
-/// The first in hierarchy order, if there are several.
-pub fn primary_camera(stage: &Stage) -> Option<Fixture<Camera>> {
-    let primary = |id: Entity| stage.cameras.get(&id).copied().filter(|camera| camera.value.primary);
-    match stage.cameras.keys().filter_map(|id| primary(*id)).collect::<Vec<_>>()[..] {
-        [] => None,
-        [only] => Some(only),
-        _ => stage.scene.all().into_iter().find_map(|entity| primary(entity.id())),
-    }
-}
-
 /// A shot that holds everything: from the front right and above, or from the front if there are only
 /// flats. A lone sheet that faces away is seen, and lit, from behind or below.
 fn framing(stage: &Stage, size: Vec2) -> Shot {
@@ -92,7 +82,7 @@ fn framing(stage: &Stage, size: Vec2) -> Shot {
     let rotations = [vec3(-22.0, 30.0, 0.0), vec3(-22.0, 210.0, 0.0), vec3(50.0, 30.0, 0.0)]
         .map(|rotation| Transform { rotation, ..Transform::default() }.quat());
     let side = rotations.iter().position(|rotation| stage.faces(*rotation * Vec3::NEG_Z)).unwrap_or(0);
-    let flat = stage.batches.by_kind.is_empty() && bounds.size().z < bounds.size().length() / 2.0;
+    let flat = stage.batches.iter().next().is_none() && bounds.size().z < bounds.size().length() / 2.0;
     let rotation = if flat { Quat::IDENTITY } else { rotations[side] };
 
     let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 0.0).unwrap_or(1.0);

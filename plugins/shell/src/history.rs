@@ -11,17 +11,18 @@ struct Followed {
 
 #[panel("History", dock = Dock::Left, closed, icon = icons::HISTORY)]
 fn history(ui: &mut Ui, followed: &mut Followed) -> Result<()> {
-    let history = ui.editor().history()?;
-    if history.steps.is_empty() {
+    let (history, count) = ui.editor().history_page(0..0)?;
+    if count == 0 {
         ui.hint(icons::HISTORY, "Each edit is listed here. Click one to return to it.");
         return Ok(());
     }
     let moved = std::mem::replace(&mut followed.applied, history.applied) != history.applied;
-    let rows = Rows { reveal: moved.then_some(history.applied), ..Rows::new(history.steps.len() + 1) };
+    let rows = Rows { reveal: moved.then_some(history.applied), ..Rows::new(count + 1) };
     let mut chosen = None;
     ui.rows("steps", rows, |ui, shown| {
-        for applied in shown {
-            let label = applied.checked_sub(1).map_or("Start", |step| &history.steps[step]);
+        let (page, _) = ui.editor().history_page(shown.start.saturating_sub(1)..shown.end.saturating_sub(1))?;
+        let labels = (shown.start == 0).then_some("Start").into_iter().chain(page.steps.iter().map(String::as_str));
+        for (applied, label) in shown.zip(labels) {
             let name = format!("Step {applied}: {label}");
             let row = ui.list_row(&name, applied == history.applied, Sense::CLICK);
             let mut cells = row.rect();
@@ -31,6 +32,7 @@ fn history(ui: &mut Ui, followed: &mut Followed) -> Result<()> {
             ui.paint_cell(cells, Text::new(label).color(color));
             chosen = chosen.or(row.clicked().then_some(applied));
         }
-    });
+        Ok::<_, Error>(())
+    })?;
     chosen.map_or(Ok(()), |applied| ui.editor().jump_in_history(applied))
 }

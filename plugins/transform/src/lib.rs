@@ -5,10 +5,9 @@
 
 #![forbid(unsafe_code)]
 
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Isolated, Locked, inverse_pose};
-use std::collections::HashMap;
+use mortise_sdk::{EntityMap, Packed};
 
 mortise_sdk::register_component!(Transform);
 mortise_sdk::register_component!(Locked);
@@ -16,7 +15,7 @@ mortise_sdk::register_component!(Isolated);
 
 /// World matrices for the length of one call, in which each ancestor is read once.
 #[derive(Default)]
-struct Poses(HashMap<Entity, Mat4>);
+struct Poses(EntityMap<Mat4>);
 
 impl Poses {
     fn world_from_local(&mut self, entity: EntityRef) -> Mat4 {
@@ -38,9 +37,26 @@ impl Poses {
 }
 
 #[service("poses.world/1")]
-fn world_poses(scene: Scene, entities: Packed<Entity>) -> Packed<Mat4> {
-    let mut poses = Poses::default();
-    Packed(entities.0.into_iter().map(|id| poses.world_from_local(scene.entity(id))).collect())
+fn world_poses(scene: Scene, entities: Packed<Entity>) -> Result<Packed<Mat4>> {
+    /// Fewer are read quicker one by one.
+    const BULK: usize = 8;
+    let (Packed(entities), mut poses) = (entities, Poses::default());
+    if entities.len() < BULK {
+        return Ok(Packed(entities.into_iter().map(|id| poses.world_from_local(scene.entity(id))).collect()));
+    }
+    let mut matrices = vec![Mat4::IDENTITY; entities.len()];
+    scene.each(&entities, true, |index, transform: &Transform| matrices[index] = transform.matrix())?;
+    let mut above = (Entity::NONE, Mat4::IDENTITY);
+    for ((id, place), matrix) in entities.iter().zip(scene.places(&entities)).zip(&mut matrices) {
+        if place.parent != above.0 {
+            above = (place.parent, poses.world_from_local(scene.entity(place.parent)));
+        }
+        *matrix = above.1 * *matrix;
+        if place.children > 0 {
+            poses.0.insert(*id, *matrix);
+        }
+    }
+    Ok(Packed(matrices))
 }
 
 /// The parent that the user was last warned of, so that moving many entities there warns once.

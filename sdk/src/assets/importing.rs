@@ -210,7 +210,8 @@ pub struct Importer(String, FormatInfo);
 impl Importer {
     /// The extension point of importers. One is called with a path, the project's moved files and
     /// no ticket, and returns an [`Imported`]. With a ticket it works in the background and answers
-    /// through [`services::IMPORTED`]; with a ticket and no path it returns how far that has come.
+    /// through [`services::IMPORTED`]; with a ticket and no path it returns how far that has come,
+    /// and cancels it if a fourth argument is true.
     pub const POINT: &str = "importer";
 
     format_options!();
@@ -222,8 +223,8 @@ impl Importer {
 }
 
 thread_local! {
-    /// The progress of each background import, by ticket.
-    static RUNNING: std::cell::RefCell<HashMap<u64, Arc<AtomicU32>>> = Default::default();
+    /// Each background import and its progress, by ticket.
+    static RUNNING: std::cell::RefCell<HashMap<u64, (Task, Arc<AtomicU32>)>> = Default::default();
 }
 
 fn import(function: Function, import: Import) -> Result<Imported> {
@@ -255,22 +256,29 @@ impl Kind for Importer {
             progress,
         };
         match (path, ticket) {
-            (Some(path), None) => call.reply = import(function, job(path, progress))?.to_value(),
+            (Some(path), None) => {
+                let title = format!("Importing {}", Path::new(&path).file_name().unwrap_or_default().display());
+                let job = job(path, progress.clone());
+                call.reply = super::terminal::with_progress(&title, &progress, || import(function, job))?.to_value();
+            }
             (Some(path), Some(ticket)) => {
-                RUNNING.with_borrow_mut(|running| running.insert(ticket, progress.clone()));
-                let job = job(path, progress);
+                let job = job(path, progress.clone());
                 let work = move |task: &Task| match import(function, Import { task: task.clone(), ..job }) {
                     Ok(imported) => (ticket, imported.to_value(), String::new()),
                     Err(error) => (ticket, Value::None, error.to_string()),
                 };
-                Editor::new().spawn_task(work, move |editor, outcome| {
+                let task = Editor::new().spawn_task(work, move |editor, outcome| {
                     RUNNING.with_borrow_mut(|running| running.remove(&ticket));
                     editor.call(services::IMPORTED, outcome)
                 });
+                RUNNING.with_borrow_mut(|running| running.insert(ticket, (task, progress)));
             }
             (None, ticket) => {
-                let progress =
-                    RUNNING.with_borrow(|running| Some(f32::from_bits(running.get(&ticket?)?.load(Ordering::Relaxed))));
+                if call.take::<Option<bool>>(3)? == Some(true) {
+                    RUNNING.with_borrow_mut(|running| running.remove(&ticket?)).inspect(|(task, _)| task.cancel());
+                }
+                let progress = RUNNING
+                    .with_borrow(|running| Some(f32::from_bits(running.get(&ticket?)?.1.load(Ordering::Relaxed))));
                 call.reply = progress.to_value();
             }
         }

@@ -24,6 +24,7 @@ macro_rules! format_options {
 mod exporting;
 mod importing;
 pub mod services;
+mod terminal;
 mod types;
 
 pub use exporting::{Contents, Export, ExportedEntity, Exporter};

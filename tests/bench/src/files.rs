@@ -37,7 +37,7 @@ pub fn standard_scene(lab: &Lab) -> Result<()> {
 }
 
 /// A height field of 999,698 triangles.
-fn terrain() -> Result<String> {
+pub fn terrain() -> Result<String> {
     const SIDE: u32 = 708;
     let (mut text, side) = (String::new(), f64::from(SIDE));
     for (x, z) in (0..SIDE * SIDE).map(|index| (f64::from(index % SIDE), f64::from(index / SIDE))) {

@@ -2,9 +2,12 @@
 //! beside its baseline. A target is a ratio taken in one run, since machines are noisy.
 
 mod files;
+mod frames;
 mod lab;
+mod panels;
 mod plugins;
 mod report;
+mod screen;
 
 use lab::Lab;
 use mortise_value::{Result, bail};
@@ -17,6 +20,10 @@ const GROUPS: &[Group] = &[
     ("files", files::standard_scene),
     ("import", files::standard_model),
     ("shapes", files::awkward_shapes),
+    ("frames", frames::standard_scene),
+    ("panels", panels::awkward_shapes),
+    ("importing", panels::importing),
+    ("start", frames::start),
     ("system", plugins::system),
     ("migration", plugins::migration),
     ("reload", plugins::reload),

@@ -13,6 +13,7 @@ mod play;
 mod plugins;
 mod prefabs;
 mod sandbox;
+mod scale;
 mod scripts;
 mod shell;
 

@@ -13,6 +13,7 @@ mod materials;
 mod meshes;
 mod pictures;
 mod poses;
+mod scale;
 mod selecting;
 mod studio;
 mod texts;

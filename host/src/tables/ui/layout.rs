@@ -124,23 +124,9 @@ extern "C" fn rows(
     mut body: Body<'_>,
 ) -> Response {
     widget(|at| {
-        let height = finite(row_height).max(1.0);
-        let area = ScrollArea::vertical().id_salt(id).auto_shrink(false).animated(false).stick_to_bottom(follow_end);
-        let shown = area.min_scrolled_height(0.0).show_viewport(at.ui, |ui, view| {
-            ui.set_height(height * count as f32);
-            let row = |index: u64| ui.max_rect().top() + index as f32 * height;
-            let span = |from: u64, to: u64| egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), row(from)..=row(to));
-            if reveal < count {
-                ui.scroll_to_rect(span(reveal, reveal + 1), None);
-            }
-            let [first, end] =
-                [(view.min.y / height) as u64, (view.max.y / height) as u64 + 1].map(|index| index.min(count));
-            let mut rows = ui.new_child(UiBuilder::new().max_rect(span(first, end)));
-            rows.spacing_mut().item_spacing.y = 0.0;
-            rows.skip_ahead_auto_ids(first as usize);
-            at.canvas.lend(&mut rows, || body.write(&[first, end]));
-        });
-        at.ui.response().with_new_rect(shown.inner_rect)
+        let list = super::rows::List { id, height: finite(row_height).max(1.0), count, reveal, follow_end };
+        let rect = list.show(at.ui, |ui, shown| at.canvas.lend(ui, || body.write(&shown)));
+        at.ui.response().with_new_rect(rect)
     })
 }
 

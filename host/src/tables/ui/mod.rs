@@ -7,6 +7,7 @@ pub mod input;
 pub mod layout;
 mod numbers;
 pub mod paint;
+mod rows;
 pub mod widgets;
 
 use super::attempt;

@@ -1,11 +1,13 @@
 //! What a pass can see, and how finely.
 
+use crate::scene::{Batch, Instance, Level, Reach};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::View;
 
 /// A level of detail may stray by this many pixels.
 const STRAY: f32 = 0.6;
 
+#[derive(Clone)]
 pub struct Lens {
     pub view: View,
     /// The frustum's sides, which face inward.
@@ -36,12 +38,51 @@ impl Lens {
         !self.planes.iter().any(|plane| plane.dot(center.extend(1.0)) < -radius)
     }
 
+    fn reach(&self, bounds: Bounds) -> Reach {
+        let (center, half) = (bounds.center().extend(1.0), bounds.size() / 2.0);
+        let sides = self.planes.map(|plane| (plane.dot(center), plane.truncate().abs().dot(half)));
+        if sides.iter().any(|(distance, radius)| *distance < -radius) {
+            Reach::Nothing
+        } else if sides.iter().any(|(distance, radius)| distance < radius) {
+            Reach::Part
+        } else {
+            Reach::Whole
+        }
+    }
+
+    /// Hands over the runs of a batch's instances that are in sight.
+    pub fn each_run(&self, batch: &Batch, mut take: impl FnMut(std::ops::Range<usize>)) {
+        let visit = |run: std::ops::Range<usize>, whole: bool| match whole {
+            true => take(run),
+            false => run.filter(|index| self.sees(batch.instances[*index].sphere)).for_each(|one| take(one..one + 1)),
+        };
+        batch.groups.search(batch.instances.len(), |bounds| self.reach(bounds), visit);
+    }
+
+    /// The coarsest level whose error does not show; zero is the whole mesh.
+    pub fn level(&self, instance: &Instance, coarser: &[Level]) -> usize {
+        coarser
+            .iter()
+            .take_while(|level| level.detail.error * instance.stretch < self.tolerance(instance.sphere))
+            .count()
+    }
+
+    /// Whether both see the same things at the same detail.
+    pub fn is_like(&self, other: &Self) -> bool {
+        // As bits, since an endless far plane is not a number.
+        let key = |lens: &Self| {
+            let planes = lens.planes.map(|plane| plane.to_array().map(f32::to_bits));
+            (planes, lens.tolerance, lens.perspective.then_some((lens.view.eye, lens.view.forward)))
+        };
+        key(self) == key(other)
+    }
+
     pub fn simplifies(&self) -> bool {
         self.tolerance.is_some()
     }
 
     /// The error that does not show anywhere in this sphere, in metres.
-    pub fn tolerance(&self, (center, radius): (Vec3, f32)) -> f32 {
+    fn tolerance(&self, (center, radius): (Vec3, f32)) -> f32 {
         let distance = if self.perspective { (self.view.depth(center) - radius).max(0.0) } else { 1.0 };
         self.tolerance.unwrap_or_default() * distance
     }

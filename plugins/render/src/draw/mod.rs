@@ -10,9 +10,12 @@ mod picking;
 mod pipelines;
 mod plan;
 mod quads;
+mod sightings;
 mod surfaces;
 mod targets;
 mod textures;
+
+pub use sightings::Sightings;
 
 use crate::scene::Stage;
 use frame::{Frame, Region, SHADOW_SIZE};

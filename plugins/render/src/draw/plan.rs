@@ -6,8 +6,9 @@ use super::lens::Lens;
 use super::order::{self, Layer};
 use super::pipelines::{Job, Program, Variant};
 use super::quads::{self, Quad};
+use super::sightings::{self, Sightings};
 use super::surfaces::{Surface, Wanted};
-use crate::scene::{Flat, Instance, Kind, Level, Marks, Model, Stage};
+use crate::scene::{Batch, Flat, Instance, Kind, Level, Marks, Model, Stage};
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Draw, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, View};
@@ -15,7 +16,13 @@ use mortise_sdk::spatial::{AlphaMode, View};
 /// Three rows of the world matrix, the colour, and the number that picking reads.
 pub const INSTANCE: &[Attribute] =
     &[Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::VEC4, Attribute::F32];
-type Row = [f32; 17];
+pub type Row = [f32; 17];
+
+pub fn row(instance: &Instance, number: f32) -> Row {
+    let mut row = [number; 17];
+    row[..16].copy_from_slice(&instance.numbers);
+    row
+}
 
 /// A mesh's call has its vertices first and its instances second; a flat's has only instances.
 const ROWS: usize = 1;
@@ -45,6 +52,14 @@ enum Blended<'a> {
     Flat(Entity, &'a Flat),
 }
 
+/// A batch's instances in sight at one level: listed, or else in a buffer that is `kept`.
+struct Sight<'a> {
+    level: &'a Level,
+    instances: Vec<&'a Instance>,
+    kept: Handle,
+    count: u32,
+}
+
 impl Plan {
     pub fn calls(&self) -> Vec<Draw> {
         [&self.opaque[..], &self.blended].concat()
@@ -59,9 +74,8 @@ impl Plan {
     fn add_rows(&mut self, instances: &[&Instance], job: Job) -> u64 {
         let start = size_of_val(&self.rows[..]) as u64;
         for instance in instances {
-            let mut row = [if job == Job::Identify { self.number(instance.entity) } else { 0.0 }; 17];
-            row[..16].copy_from_slice(&instance.numbers);
-            self.rows.push(row);
+            let number = if job == Job::Identify { self.number(instance.entity) } else { 0.0 };
+            self.rows.push(row(instance, number));
         }
         start
     }
@@ -96,7 +110,9 @@ impl Plan {
         let quads = (!self.quads.is_empty()).then(|| Buffer::new(BufferKind::VERTEX, &self.quads)).transpose()?;
         for call in self.opaque.iter_mut().chain(&mut self.depth).chain(&mut self.blended) {
             let (slot, buffer) = if is_flat(call) { (QUADS, &quads) } else { (ROWS, &rows) };
-            call.buffers[slot] = buffer.as_ref().map(Buffer::handle).unwrap_or_default();
+            if call.buffers[slot] == Handle::default() {
+                call.buffers[slot] = buffer.as_ref().map(Buffer::handle).unwrap_or_default();
+            }
         }
         self.buffers.extend(rows.into_iter().chain(quads));
         Ok(())
@@ -116,13 +132,17 @@ impl Painter {
         wanted: impl Fn(Marks) -> bool,
     ) -> Result<Plan> {
         let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
-        for (kind, batch) in stage.batches.by_kind.iter().filter(|(kind, _)| wanted(kind.marks)) {
+        for (kind, batch) in stage.batches.iter().filter(|(kind, _)| wanted(kind.marks)) {
             let Some(model) = batch.model.as_deref() else { continue };
             // Also for what is out of sight, so that turning round loads nothing.
             let surfaces = self.slot_surfaces(kind, model)?;
-            for (level, instances) in self.by_level(model, &batch.instances, lens) {
-                plan.meshes += instances.len() as u64;
-                let start = plan.add_rows(&instances, job);
+            let sorted =
+                job == Job::Shade && (kind.translucent || surfaces.iter().any(|one| one.alpha == AlphaMode::Blend));
+            for Sight { level, instances, kept, count } in
+                self.sights(model, batch, lens, sorted || job == Job::Identify)?
+            {
+                plan.meshes += u64::from(count);
+                let start = if instances.is_empty() { 0 } else { plan.add_rows(&instances, job) };
                 for (slot, surface) in surfaces.iter().enumerate() {
                     let indices = &level.detail.slots[slot];
                     let see_through = kind.translucent || surface.alpha == AlphaMode::Blend;
@@ -133,12 +153,12 @@ impl Painter {
                     let mut call = self.mesh_call(job, kind, surface, blended)?;
                     (call.indices, call.first, call.count) =
                         (level.indices()?, indices.start as u32, indices.len() as u32);
-                    (call.buffers[0], call.offsets[ROWS], call.instances) =
-                        (model.vertices()?, start, instances.len() as u32);
+                    (call.buffers[0], call.buffers[ROWS]) = (model.vertices()?, kept);
+                    (call.offsets[ROWS], call.instances) = (start, count);
                     if blended {
                         layers.extend(instances.iter().map(|instance| Layer {
                             thing: Blended::Mesh(set_aside.len(), instance),
-                            center: instance.world_from_local.transform_point3(model.slot_centers[slot]),
+                            center: instance.world_from_local().transform_point3(model.slot_centers[slot]),
                             normal: Vec3::ZERO,
                             rank: 0,
                         }));
@@ -187,22 +207,27 @@ impl Painter {
         (0..model.slot_centers.len()).map(|slot| self.surfaces.get(&wanted(slot))).collect()
     }
 
-    /// The instances in sight, each at the coarsest level whose error does not show.
-    fn by_level<'a>(
-        &self,
-        model: &'a Model,
-        instances: &'a [Instance],
-        lens: &Lens,
-    ) -> Vec<(&'a Level, Vec<&'a Instance>)> {
+    /// The instances in sight, each at the coarsest level whose error does not show. They are listed
+    /// if they are needed `singly`.
+    fn sights<'a>(&self, model: &'a Model, batch: &'a Batch, lens: &Lens, singly: bool) -> Result<Vec<Sight<'a>>> {
         let coarser = lens.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
-        let mut levels: Vec<_> =
-            std::iter::once(&model.whole).chain(coarser).map(|level| (level, Vec::new())).collect();
-        for instance in instances.iter().filter(|instance| lens.sees(instance.sphere)) {
-            let fine_enough = |level: &&Level| level.detail.error * instance.stretch < lens.tolerance(instance.sphere);
-            levels[coarser.iter().take_while(fine_enough).count()].1.push(instance);
+        let empty = |level| Sight { level, instances: Vec::new(), kept: Handle::default(), count: 0 };
+        let mut sights: Vec<_> = std::iter::once(&model.whole).chain(coarser).map(empty).collect();
+        if singly || batch.instances.len() < sightings::FEWEST {
+            lens.each_run(batch, |run| {
+                for instance in &batch.instances[run] {
+                    let sight = &mut sights[lens.level(instance, coarser)];
+                    sight.instances.push(instance);
+                    sight.count += 1;
+                }
+            });
+        } else {
+            for (level, kept, count) in Sightings::of(batch, lens, coarser)? {
+                (sights[level].kept, sights[level].count) = (kept, count);
+            }
         }
-        levels.retain(|(_, instances)| !instances.is_empty());
-        levels
+        sights.retain(|sight| sight.count > 0);
+        Ok(sights)
     }
 
     fn mesh_call(&mut self, job: Job, kind: &Kind, surface: &Surface, blended: bool) -> Result<Draw> {

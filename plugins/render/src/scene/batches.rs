@@ -1,9 +1,12 @@
 //! Mesh instances, grouped so that those of one group can share their draw calls.
 
 use super::Marks;
+use super::groups::{self, Groups};
 use super::model::Model;
+use crate::draw::Sightings;
+use mortise_sdk::EntityMap;
 use mortise_sdk::prelude::*;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,9 +33,9 @@ impl Kind {
     }
 }
 
+#[derive(Clone, Copy)]
 pub struct Instance {
     pub entity: Entity,
-    pub world_from_local: Mat4,
     /// Three rows of the world matrix, and the linear colour.
     pub numbers: [f32; 16],
     /// The centre and radius of a sphere around it, in the world.
@@ -42,11 +45,20 @@ pub struct Instance {
 }
 
 impl Instance {
-    fn new(entity: Entity, (world_from_local, color): (Mat4, Color), model: Option<&Model>) -> Self {
-        let mut numbers = world_from_local.transpose().to_cols_array();
-        numbers[12..].copy_from_slice(&color.to_linear().to_array());
+    fn new(entity: Entity, (world_from_local, linear_color): (Mat4, Vec4), model: Option<&Model>) -> Self {
+        let numbers = Mat4 { w_axis: linear_color, ..world_from_local.transpose() }.to_cols_array();
         let stretch = (0..3).map(|axis| world_from_local.col(axis).length()).fold(0.0, f32::max);
-        Self { entity, world_from_local, numbers, sphere: sphere(world_from_local, model), stretch }
+        Self { entity, numbers, sphere: sphere(world_from_local, model), stretch }
+    }
+
+    pub fn world_from_local(&self) -> Mat4 {
+        Mat4 { w_axis: Vec4::W, ..Mat4::from_cols_array(&self.numbers) }.transpose()
+    }
+
+    /// The box around its sphere.
+    pub fn loose_bounds(&self) -> Bounds {
+        let (center, radius) = self.sphere;
+        Bounds { min: center - radius, max: center + radius }
     }
 }
 
@@ -55,75 +67,183 @@ fn sphere(world_from_local: Mat4, model: Option<&Model>) -> (Vec3, f32) {
     (bounds.center(), bounds.size().length() / 2.0)
 }
 
+#[derive(Default)]
 pub struct Batch {
     pub model: Option<Rc<Model>>,
     pub instances: Vec<Instance>,
+    pub groups: Groups,
+    /// What views have seen of it.
+    pub sightings: Sightings,
+    /// Counts changes. The latest are in `touched`, each as the index at which it happened.
+    pub revision: u64,
+    touched: Vec<u32>,
+    /// The revision that `groups` is of.
+    fitted: u64,
+    /// The revision at which to look whether the instances need sorting.
+    next_tidying: u64,
 }
 
 impl Batch {
-    pub fn set_model(&mut self, model: Option<Rc<Model>>) {
-        if model.as_ref().map(Rc::as_ptr) != self.model.as_ref().map(Rc::as_ptr) {
-            self.instances.iter_mut().for_each(|one| one.sphere = sphere(one.world_from_local, model.as_deref()));
-            self.model = model;
+    /// The indices that have changed since a revision, unless it is quicker to start over.
+    pub fn touched_since(&self, revision: u64) -> Option<&[u32]> {
+        let count = usize::try_from(self.revision - revision).ok()?;
+        self.touched.len().checked_sub(count).map(|start| &self.touched[start..])
+    }
+
+    fn touch(&mut self, index: usize) {
+        if self.touched.len() > 64 + self.instances.len() / 8 {
+            self.touched.drain(..self.touched.len() / 2);
         }
+        self.touched.push(index as u32);
+        self.revision += 1;
+    }
+
+    fn touch_all(&mut self) {
+        self.touched.clear();
+        self.revision += 1;
+    }
+
+    fn refit(&mut self) {
+        let mut groups = std::mem::take(&mut self.groups);
+        groups.refit(&self.instances, self.touched_since(self.fitted));
+        (self.groups, self.fitted) = (groups, self.revision);
+    }
+
+    /// Brings neighbours in space together in the list, if that is due and needed, and gives whether it did.
+    fn tidy(&mut self) -> bool {
+        let count = self.instances.len() as u64;
+        if count < 4096 || self.revision < self.next_tidying {
+            return false;
+        }
+        let scattered = self.groups.is_scattered();
+        self.next_tidying = self.revision + if scattered { count * 32 } else { count / 4 };
+        if scattered {
+            let within = Bounds::around(self.instances.iter().map(|one| one.sphere.0)).unwrap_or_default();
+            self.instances.sort_by_cached_key(|one| groups::curve_place(one.sphere.0, within));
+            self.touch_all();
+            self.refit();
+        }
+        scattered
     }
 }
 
-/// Every mesh instance of a scene. No batch is empty.
+/// Every mesh instance of a scene. Once it has settled, no batch is empty.
 #[derive(Default)]
 pub struct Batches {
-    pub by_kind: BTreeMap<Rc<Kind>, Batch>,
-    places: HashMap<Entity, (Rc<Kind>, usize)>,
+    numbers: BTreeMap<Kind, u32>,
+    /// By number. Those of `vacant` have no kind.
+    all: Vec<Batch>,
+    vacant: Vec<u32>,
+    /// Each entity's batch, and its index there.
+    places: EntityMap<(u32, u32)>,
+    /// Until it first settles, each instance is one more. Noting their places all at once is quicker.
+    settled: bool,
+    /// The index after the last one updated, which is often the next.
+    guess: usize,
 }
 
 impl Batches {
-    pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.places.keys().copied()
+    pub fn iter(&self) -> impl Iterator<Item = (&Kind, &Batch)> {
+        self.numbers.iter().map(|(kind, number)| (kind, &self.all[*number as usize]))
     }
 
     pub fn find(&self, entity: Entity) -> Option<(&Model, &Instance)> {
-        let (kind, index) = self.places.get(&entity)?;
-        let batch = &self.by_kind[kind];
-        Some((batch.model.as_deref()?, &batch.instances[*index]))
+        let &(number, index) = self.places.get(&entity)?;
+        let batch = &self.all[number as usize];
+        Some((batch.model.as_deref()?, &batch.instances[index as usize]))
     }
 
-    /// Adds or updates an entity's instance, and gives whether that changed anything. `model` is
-    /// asked only if the batch is new. Each instance of [`Entity::NONE`] is one more.
-    pub fn put(
-        &mut self,
-        entity: Entity,
-        kind: Kind,
-        look: (Mat4, Color),
-        model: impl FnOnce(&Source) -> Option<Rc<Model>>,
-    ) -> bool {
-        if let Some((_, index)) = self.places.get(&entity).filter(|(present, _)| **present == kind) {
-            let batch = self.by_kind.get_mut(&kind).expect("an instance's batch exists");
-            let instance = Instance::new(entity, look, batch.model.as_deref());
-            let changed = instance.numbers != batch.instances[*index].numbers;
-            batch.instances[*index] = instance;
+    /// The number of a kind's batch, which holds until [`Batches::settle`].
+    pub fn number(&mut self, kind: Kind, model: impl FnOnce(&Source) -> Option<Rc<Model>>) -> u32 {
+        let model = model(&kind.source);
+        let number = *self.numbers.entry(kind).or_insert_with(|| {
+            self.vacant.pop().unwrap_or_else(|| {
+                self.all.push(Batch::default());
+                self.all.len() as u32 - 1
+            })
+        });
+        self.set_model(number, model);
+        number
+    }
+
+    fn set_model(&mut self, number: u32, model: Option<Rc<Model>>) {
+        let batch = &mut self.all[number as usize];
+        if model.as_ref().map(Rc::as_ptr) != batch.model.as_ref().map(Rc::as_ptr) {
+            batch.instances.iter_mut().for_each(|one| one.sphere = sphere(one.world_from_local(), model.as_deref()));
+            batch.model = model;
+            batch.touch_all();
+        }
+    }
+
+    /// Gives each batch of an asset the model that this now has.
+    pub fn refresh_models(&mut self, mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>) {
+        let models = self.numbers.iter().filter_map(|(kind, number)| match &kind.source {
+            Source::Asset(reference) => Some((*number, model(reference))),
+            Source::Generated(_) => None,
+        });
+        Vec::from_iter(models).into_iter().for_each(|(number, model)| self.set_model(number, model));
+    }
+
+    /// Adds or updates an entity's instance, from its pose and linear colour, and gives whether that
+    /// changed anything.
+    pub fn put(&mut self, entity: Entity, number: u32, look: (Mat4, Vec4)) -> bool {
+        let batch = &mut self.all[number as usize];
+        let (instance, end) = (Instance::new(entity, look, batch.model.as_deref()), batch.instances.len());
+        let before = match batch.instances.get(self.guess) {
+            _ if !self.settled => None,
+            Some(next) if next.entity == entity => Some((number, self.guess as u32)),
+            _ => self.places.get(&entity).copied(),
+        };
+        if let Some((_, index)) = before.filter(|(present, _)| *present == number) {
+            let changed = std::mem::replace(&mut batch.instances[index as usize], instance).numbers != instance.numbers;
+            if changed {
+                batch.touch(index as usize);
+            }
+            self.guess = index as usize + 1;
             return changed;
         }
-        self.remove(entity);
-        let kind = self.by_kind.get_key_value(&kind).map_or_else(|| Rc::new(kind.clone()), |(kind, _)| kind.clone());
-        let batch =
-            self.by_kind.entry(kind.clone()).or_insert_with(|| Batch { model: model(&kind.source), instances: vec![] });
-        if entity != Entity::NONE {
-            self.places.insert(entity, (kind, batch.instances.len()));
+        batch.instances.push(instance);
+        batch.touch(end);
+        if self.settled {
+            self.places.insert(entity, (number, end as u32));
         }
-        batch.instances.push(Instance::new(entity, look, batch.model.as_deref()));
+        before.into_iter().for_each(|place| self.vacate(place));
         true
     }
 
     /// Gives whether the entity had an instance.
     pub fn remove(&mut self, entity: Entity) -> bool {
-        let Some((kind, index)) = self.places.remove(&entity) else { return false };
-        let batch = self.by_kind.get_mut(&kind).expect("an instance's batch exists");
-        batch.instances.swap_remove(index);
-        if let Some(moved) = batch.instances.get(index) {
-            self.places.insert(moved.entity, (kind, index));
-        } else if batch.instances.is_empty() {
-            self.by_kind.remove(&kind);
+        self.places.remove(&entity).map(|place| self.vacate(place)).is_some()
+    }
+
+    fn vacate(&mut self, (number, index): (u32, u32)) {
+        let batch = &mut self.all[number as usize];
+        batch.instances.swap_remove(index as usize);
+        batch.touch(batch.instances.len());
+        if let Some(moved) = batch.instances.get(index as usize) {
+            self.places.insert(moved.entity, (number, index));
+            batch.touch(index as usize);
         }
-        true
+    }
+
+    /// Ends a round of changes: empty batches go, and the others' groups catch up.
+    pub fn settle(&mut self) {
+        self.numbers.retain(|_, &mut number| {
+            let batch = &mut self.all[number as usize];
+            if batch.instances.is_empty() {
+                *batch = Batch::default();
+                self.vacant.push(number);
+            } else if batch.fitted != batch.revision {
+                batch.refit();
+                if batch.tidy() || !self.settled {
+                    self.places.reserve(if self.settled { 0 } else { batch.instances.len() });
+                    for (one, index) in batch.instances.iter().zip(0..) {
+                        self.places.insert(one.entity, (number, index));
+                    }
+                }
+            }
+            !batch.instances.is_empty()
+        });
+        self.settled = true;
     }
 }

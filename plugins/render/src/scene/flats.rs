@@ -2,11 +2,11 @@
 
 use super::Marks;
 use crate::text::{Layout, Typesetter};
-use mortise_sdk::Assets;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Anchor, CircleRenderer, SpriteRenderer, TextRenderer};
+use mortise_sdk::{Assets, EntityMap};
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 #[derive(PartialEq)]
@@ -54,8 +54,8 @@ impl Flat {
 pub struct Flats {
     /// By entity and layer: on one entity, a circle lies over a sprite and a text over both.
     pub all: BTreeMap<(Entity, usize), Flat>,
-    /// Each entity's place in the hierarchy.
-    ranks: OnceCell<HashMap<Entity, usize>>,
+    /// The order of their entities in the hierarchy.
+    ranks: OnceCell<EntityMap<usize>>,
 }
 
 impl Flats {
@@ -70,7 +70,10 @@ impl Flats {
 
     /// Of two in one plane, the one of higher rank is on top.
     pub fn rank(&self, scene: Scene, entity: Entity) -> usize {
-        let ranks = self.ranks.get_or_init(|| scene.all().into_iter().map(EntityRef::id).zip(0..).collect());
+        let ranks = self.ranks.get_or_init(|| {
+            let holders = self.all.keys().map(|(entity, _)| scene.entity(*entity)).collect();
+            scene.in_order(holders).into_iter().map(EntityRef::id).zip(0..).collect()
+        });
         ranks.get(&entity).copied().unwrap_or_default()
     }
 

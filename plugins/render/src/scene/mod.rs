@@ -3,14 +3,17 @@
 
 mod batches;
 mod flats;
+mod groups;
 mod levels;
 mod marks;
 mod model;
 mod queries;
 mod stage;
+mod stale;
 
-pub use batches::{Instance, Kind};
+pub use batches::{Batch, Instance, Kind};
 pub use flats::{Figure, Flat};
+pub use groups::Reach;
 pub use marks::Marks;
 pub use model::{Level, Model, VERTEX};
 pub use stage::{Fixture, Stage};
@@ -35,10 +38,13 @@ impl Stages {
     /// Nothing says when a scene closes, so the least recently used are forgotten.
     const KEPT: usize = 4;
 
-    /// A scene as it is now.
+    /// A scene as it is now. One stage serves it and the copies of it that play.
     pub fn current(&mut self, editor: &Editor, scene: Scene) -> &mut Stage {
-        let known = self.recent.iter().position(|stage| stage.scene == scene);
-        let mut stage = known.map_or_else(|| Stage::new(scene), |index| self.recent.remove(index));
+        let shown = self.recent.iter().find(|stage| stage.scene == scene);
+        let tab = shown.map_or_else(|| scene.original().unwrap_or(scene), |stage| stage.tab);
+        let known = self.recent.iter().position(|stage| stage.tab == tab);
+        let mut stage = known.map(|index| self.recent.remove(index)).unwrap_or_default();
+        (stage.scene, stage.tab) = (scene, tab);
         if stage.update(editor.assets(), &mut self.models, &mut self.typesetter) || known.is_none() {
             self.clock += 1;
             stage.version = self.clock;
@@ -59,10 +65,11 @@ impl Stages {
         for (renderer, poses) in meshes {
             for pose in poses.0.into_iter().filter(Mat4::is_finite) {
                 let kind = Kind::new(renderer.clone(), pose, Marks::default());
-                let model = |_: &_| self.models.get(editor.assets(), &renderer.mesh);
-                stage.batches.put(Entity::NONE, kind, (pose, renderer.color), model);
+                let batch = stage.batches.number(kind, |_| self.models.get(editor.assets(), &renderer.mesh));
+                stage.batches.put(Entity::NONE, batch, (pose, renderer.color.to_linear()));
             }
         }
+        stage.batches.settle();
         self.clock += 1;
         stage.version = self.clock;
         stage

@@ -1,25 +1,25 @@
 //! Raycasts, bounds and counts, from the real triangles in world space. Flats and
 //! placeholders can be framed, but are neither measured nor hit.
 
-use super::batches::Instance;
 use super::model::Model;
-use super::{Flat, Marks, Stage};
+use super::{Batch, Flat, Instance, Marks, Reach, Stage};
+use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Probe;
-use std::collections::HashSet;
+use std::cell::Cell;
 
 impl Stage {
-    fn instances(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Instance)> {
-        let batches = self.batches.by_kind.iter().filter(move |(kind, _)| wanted(kind.marks));
-        batches.flat_map(|(_, batch)| batch.instances.iter().filter_map(|one| Some((batch.model.as_deref()?, one))))
+    fn meshes(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
+        let batches = self.batches.iter().filter(move |(kind, _)| wanted(kind.marks));
+        batches.filter_map(|(_, batch)| Some((batch.model.as_deref()?, batch)))
     }
 
-    fn real_instances(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Instance)> {
-        self.instances(wanted).filter(|(model, _)| !model.placeholder)
+    fn real_meshes(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
+        self.meshes(wanted).filter(|(model, _)| !model.placeholder)
     }
 
-    fn subtrees(&self, roots: &[Entity]) -> HashSet<Entity> {
-        let mut found = HashSet::new();
+    fn subtrees(&self, roots: &[Entity]) -> EntitySet {
+        let mut found = EntitySet::default();
         for &root in roots {
             if found.insert(root) {
                 found.extend(self.scene.entity(root).descendants().into_iter().map(EntityRef::id));
@@ -29,11 +29,13 @@ impl Stage {
     }
 
     pub fn triangles(&self) -> u64 {
-        self.real_instances(|_| true).map(|(model, _)| model.triangles().len() as u64).sum()
+        self.real_meshes(|_| true)
+            .map(|(model, batch)| model.triangles().len() as u64 * batch.instances.len() as u64)
+            .sum()
     }
 
     pub fn triangle_bounds(&self) -> Option<Bounds> {
-        enclose(self.real_instances(|_| true))
+        self.real_meshes(|_| true).filter_map(enclose_batch).reduce(Bounds::union)
     }
 
     /// The box around all that shows in the world, which is found once for each version.
@@ -41,7 +43,8 @@ impl Stage {
         let known = self.extent.get().filter(|(version, _)| *version == self.version);
         let (_, extent) = known.unwrap_or_else(|| {
             let flats = self.flats.all.values().filter(|flat| !flat.marks.hidden).filter_map(Flat::bounds);
-            let extent = flats.chain(enclose(self.instances(|marks| !marks.hidden))).reduce(Bounds::union);
+            let extent =
+                flats.chain(self.meshes(|marks| !marks.hidden).filter_map(enclose_batch)).reduce(Bounds::union);
             (self.version, extent.unwrap_or_default())
         });
         self.extent.set(Some((self.version, extent)));
@@ -50,7 +53,9 @@ impl Stage {
 
     /// Whether some triangle that shows has its front toward one who looks this way.
     pub fn faces(&self, looking: Vec3) -> bool {
-        self.instances(|marks| !marks.hidden).any(|(model, Instance { world_from_local, .. })| {
+        let shown = self.meshes(|marks| !marks.hidden);
+        shown.flat_map(|(model, batch)| batch.instances.iter().map(move |one| (model, one))).any(|(model, one)| {
+            let world_from_local = one.world_from_local();
             let handedness = if world_from_local.determinant() < 0.0 { -1.0 } else { 1.0 };
             let mut triangles =
                 model.triangles().map(|corners| corners.map(|at| world_from_local.transform_vector3(at)));
@@ -66,30 +71,38 @@ impl Stage {
 
     pub fn raycast(&self, &Probe { ray, ref ignored, isolate }: &Probe) -> Option<Hit> {
         let ignored = self.subtrees(&ignored.0);
-        let mut nearest: Option<Hit> = None;
-        for (model, &Instance { entity, world_from_local, .. }) in
-            self.real_instances(|marks| self.shows(marks, isolate))
-        {
-            let reach = nearest.map_or(f32::INFINITY, |hit| hit.distance);
-            if !meets_box(ray, model.bounds.transformed(world_from_local), reach) || ignored.contains(&entity) {
-                continue;
-            }
-            // Triangles go to the world, because a flattened entity has no space to bring the ray into.
-            for triangle in model.triangles() {
-                let met = meets_triangle(ray, triangle.map(|corner| world_from_local.transform_point3(corner)));
-                if let Some((distance, normal)) = met.filter(|met| nearest.is_none_or(|hit| met.0 < hit.distance)) {
-                    nearest = Some(Hit { entity, point: ray.at(distance), normal, distance });
+        let nearest = Cell::new(None::<Hit>);
+        let reach = || nearest.get().map_or(f32::INFINITY, |hit| hit.distance);
+        for (model, batch) in self.real_meshes(|marks| self.shows(marks, isolate)) {
+            let meet = |instance: &Instance| {
+                let (entity, world_from_local) = (instance.entity, instance.world_from_local());
+                if !meets_box(ray, model.bounds.transformed(world_from_local), reach()) || ignored.contains(&entity) {
+                    return;
                 }
-            }
+                // Triangles go to the world, because a flattened entity has no space to bring the ray into.
+                for triangle in model.triangles() {
+                    let met = meets_triangle(ray, triangle.map(|corner| world_from_local.transform_point3(corner)));
+                    if let Some((distance, normal)) = met.filter(|met| met.0 < reach()) {
+                        nearest.set(Some(Hit { entity, point: ray.at(distance), normal, distance }));
+                    }
+                }
+            };
+            let crossed = |bounds| if meets_box(ray, bounds, reach()) { Reach::Part } else { Reach::Nothing };
+            batch.groups.search(batch.instances.len(), crossed, |run, _| batch.instances[run].iter().for_each(meet));
         }
-        nearest
+        nearest.get()
     }
 }
 
+fn enclose_batch((model, batch): (&Model, &Batch)) -> Option<Bounds> {
+    batch.groups.exact(batch.instances.len(), &|run| enclose(batch.instances[run].iter().map(|one| (model, one))))
+}
+
 fn enclose<'a>(instances: impl Iterator<Item = (&'a Model, &'a Instance)>) -> Option<Bounds> {
-    instances.fold(None, |so_far: Option<Bounds>, (model, Instance { world_from_local, .. })| {
+    instances.fold(None, |so_far: Option<Bounds>, (model, instance)| {
+        let world_from_local = instance.world_from_local();
         // An instance whose own box adds nothing needs no look at its vertices.
-        if so_far.is_some_and(|so_far| so_far.union(model.bounds.transformed(*world_from_local)) == so_far) {
+        if so_far.is_some_and(|so_far| so_far.union(model.bounds.transformed(world_from_local)) == so_far) {
             return so_far;
         }
         let corners = model.corners.iter().map(|corner| world_from_local.transform_point3(*corner));

@@ -2,14 +2,15 @@
 
 use super::batches::{Batches, Kind, Source};
 use super::flats::Flats;
-use super::marks::{Inheritance, Marks};
+use super::marks::{Inheritance, Marked, Marks};
 use super::model::{Model, Models};
+use super::stale::Stale;
 use crate::text::Typesetter;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, Isolated, Light, Locked};
-use mortise_sdk::{Assets, Changes};
-use std::cell::Cell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use mortise_sdk::spatial::{Camera, Light};
+use mortise_sdk::{Assets, EntityMap, EntitySet, Mirror};
+use std::cell::{Cell, OnceCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 /// A light or camera that is switched on, and where it is.
@@ -24,6 +25,8 @@ pub struct Fixture<T> {
 #[derive(Default)]
 pub struct Stage {
     pub scene: Scene,
+    /// The scene, or if that is playing its original.
+    pub tab: Scene,
     /// Differs whenever a picture of it might.
     pub version: u64,
     pub batches: Batches,
@@ -32,121 +35,163 @@ pub struct Stage {
     pub cameras: BTreeMap<Entity, Fixture<Camera>>,
     /// The box around all that shows, and the version that it is of.
     pub(super) extent: Cell<Option<(u64, Bounds)>>,
-    /// Some entity is isolated.
-    isolating: bool,
+    /// The cameras in hierarchy order, once that has been needed.
+    camera_order: OnceCell<Vec<Entity>>,
+    marked: Marked,
+    /// The entities that have had one of the [`rare`] components. They are read one by one, and the rest in bulk.
+    singular: EntitySet,
     /// The model and material of each generated mesh.
-    generated: HashMap<Entity, (Option<Rc<Model>>, AssetRef)>,
-    selection: HashSet<Entity>,
-    changes: Changes,
+    generated: EntityMap<(Option<Rc<Model>>, AssetRef)>,
+    mirror: Mirror,
     store_generation: u64,
 }
 
-/// The entities that have to be read again.
-#[derive(Default)]
-struct Stale {
-    everything: bool,
-    entities: HashSet<Entity>,
-    subtrees: Vec<Entity>,
+/// All that is drawn, besides `MeshRenderer`.
+fn rare() -> [&'static str; 6] {
+    let [sprite, circle, text] = Flats::components();
+    [sprite, circle, text, GeneratedMesh::name(), Light::name(), Camera::name()]
 }
 
 impl Stage {
-    pub fn new(scene: Scene) -> Self {
-        Self { scene, ..Self::default() }
-    }
-
     /// Whether something with these marks is drawn, in a view that obeys isolation or in one that does not.
     pub fn shows(&self, marks: Marks, isolate: bool) -> bool {
-        !marks.hidden && (marks.isolated || !(isolate && self.isolating))
+        !marks.hidden && (marks.isolated || !(isolate && self.marked.is_isolating()))
     }
 
-    /// Catches up with the scene and the asset store, and gives whether a picture might differ.
+    /// The first in hierarchy order, if there are several.
+    pub fn primary_camera(&self) -> Option<Fixture<Camera>> {
+        let primary = |id: &Entity| self.cameras.get(id).copied().filter(|camera| camera.value.primary);
+        if self.cameras.keys().filter_map(primary).count() < 2 {
+            return self.cameras.keys().find_map(primary);
+        }
+        let order = self.camera_order.get_or_init(|| {
+            let cameras = self.cameras.keys().map(|id| self.scene.entity(*id)).collect();
+            self.scene.in_order(cameras).into_iter().map(EntityRef::id).collect()
+        });
+        order.iter().find_map(primary)
+    }
+
+    /// Catches up with its scene and the asset store, and gives whether a picture might differ.
     pub fn update(&mut self, assets: Assets, models: &mut Models, typesetter: &mut Typesetter) -> bool {
+        /// So many entities are read at a time, which the processor's cache can hold.
+        const BLOCK: usize = 4096;
         let mut changed =
             std::mem::replace(&mut self.store_generation, assets.store_generation()) != self.store_generation;
         if changed {
-            for (kind, batch) in &mut self.batches.by_kind {
-                if let Source::Asset(reference) = &kind.source {
-                    batch.set_model(models.get(assets, reference));
-                }
-            }
+            self.batches.refresh_models(|reference| models.get(assets, reference));
             self.flats.refresh_fonts(assets, typesetter);
         }
-        let events = self.changes.read(self.scene);
-        if events.is_empty() {
-            return changed;
+        let drawn = |name: &str| [Transform::name(), MeshRenderer::name()].contains(&name) || rare().contains(&name);
+        let events = self.mirror.read(self.scene, drawn);
+        if events.is_empty() && !changed {
+            return false;
         }
-        let isolating = !self.scene.ids_with(Isolated::name()).is_empty();
-        changed |= std::mem::replace(&mut self.isolating, isolating) != isolating;
-        let stale = self.sort_events(&events, &mut changed);
-        let ids = self.expand(stale);
+        let was_isolating = self.marked.is_isolating();
+        let (ids, moved) = if events.contains(&Event::Reset) {
+            changed = true;
+            (self.start_over(), false)
+        } else {
+            let stale = self.sort_events(events, &mut changed);
+            let moved = stale.moved;
+            (stale.expand(self.scene, || self.everything()), moved)
+        };
+        changed |= was_isolating != self.marked.is_isolating();
         let mut inheritance = Inheritance::default();
-        for (&id, world_from_local) in ids.iter().zip(self.scene.world_matrices(&ids)) {
-            let entity = self.scene.entity(id);
-            let marks = inheritance.marks(entity);
-            changed |= self.read_mesh(entity, world_from_local, marks, assets, models);
-            changed |= self.flats.read(entity, world_from_local, marks, assets, typesetter);
-            changed |= read_fixture(&mut self.lights, entity, world_from_local, marks);
-            read_fixture(&mut self.cameras, entity, world_from_local, marks);
+        for ids in ids.chunks(BLOCK) {
+            let (scene, poses) = (self.scene, self.scene.world_matrices(ids));
+            let inherit = |(id, place)| inheritance.marks(&self.marked, scene.entity(id), &place);
+            let marks: Vec<Marks> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
+            let mut read = vec![false; ids.len()];
+            changed |= self.read_plain_meshes(ids, (&poses, &marks), &mut read, |mesh| models.get(assets, mesh));
+            for index in (0..ids.len()).filter(|index| !read[*index]) {
+                let (entity, pose, marks) = (scene.entity(ids[index]), poses[index], marks[index]);
+                changed |= self.read_mesh(entity, pose, marks, assets, models);
+                if self.singular.contains(&entity.id()) {
+                    changed |= self.flats.read(entity, pose, marks, assets, typesetter);
+                    changed |= moved && self.flats.of(entity.id()).next().is_some() && self.flats.reorder();
+                    changed |= read_fixture(&mut self.lights, entity, pose, marks);
+                    let is_new = !self.cameras.contains_key(&entity.id());
+                    read_fixture(&mut self.cameras, entity, pose, marks);
+                    if (moved || is_new) && self.cameras.contains_key(&entity.id()) {
+                        self.camera_order.take();
+                    }
+                    if !entity.exists() {
+                        self.singular.remove(&entity.id());
+                    }
+                }
+            }
         }
+        self.batches.settle();
         changed
     }
 
-    fn sort_events(&mut self, events: &[Event], changed: &mut bool) -> Stale {
-        let inherited = [Transform::name(), Locked::name(), Isolated::name()];
-        let own = [[MeshRenderer::name(), Light::name(), Camera::name()], Flats::components()].concat();
-        let mut stale = Stale::default();
+    /// Forgets what it holds, and gives all that there is to read.
+    fn start_over(&mut self) -> Vec<Entity> {
+        (self.batches, self.generated, self.flats, self.lights, self.cameras) = Default::default();
+        self.singular = rare().into_iter().flat_map(|name| self.scene.ids_with(name)).collect();
+        self.marked = Marked::of(self.scene);
+        self.everything()
+    }
+
+    fn everything(&self) -> Vec<Entity> {
+        let mut ids = self.scene.ids_with(MeshRenderer::name());
+        ids.retain(|id| !self.singular.contains(id));
+        ids.extend(&self.singular);
+        ids
+    }
+
+    fn sort_events(&mut self, events: Vec<Event>, changed: &mut bool) -> Stale {
+        let (mut stale, rare, marks) = (Stale::default(), rare(), Marked::components());
         for event in events {
-            match (event, event.component()) {
-                (Event::Reset, _) => {
-                    (self.batches, self.generated, self.flats) = Default::default();
-                    (stale.everything, *changed) = (true, true);
-                }
-                (Event::EntityMoved(id), _) => {
-                    *changed |= self.flats.reorder();
-                    stale.subtrees.push(*id);
-                }
-                (Event::EntityActiveChanged(id), _) => stale.subtrees.push(*id),
-                (Event::EntityDeleted(id), _) => _ = stale.entities.insert(*id),
-                (_, Some((id, name))) if inherited.contains(&name) => stale.subtrees.push(id),
-                (_, Some((id, name))) if own.contains(&name) => _ = stale.entities.insert(id),
-                (_, Some((id, name))) if name == GeneratedMesh::name() => {
+            let Some(id) = event.entity() else { continue };
+            let component = event.component().map_or("", |(_, name)| name);
+            if component == Transform::name() || matches!(event, Event::EntityMoved(_) | Event::EntityActiveChanged(_))
+            {
+                stale.moved |= component.is_empty();
+                stale.subtrees.push(id);
+            } else if event.is_selection() || marks.contains(&component) {
+                self.marked.read(self.scene.entity(id));
+                stale.subtrees.push(id);
+            } else if component == MeshRenderer::name() || matches!(event, Event::EntityDeleted(_)) {
+                stale.entities.push(id);
+            } else if rare.contains(&component) {
+                if component == GeneratedMesh::name() {
                     self.generated.remove(&id);
                     *changed |= self.batches.remove(id);
-                    stale.entities.insert(id);
                 }
-                _ => {}
+                self.singular.insert(id);
+                stale.entities.push(id);
             }
-        }
-        if stale.everything || events.iter().any(Event::is_selection) {
-            let selection: HashSet<Entity> = self.scene.selection().into_iter().collect();
-            stale.subtrees.extend(selection.symmetric_difference(&self.selection));
-            self.selection = selection;
         }
         stale
     }
 
-    /// Lists the stale entities, in an order that does not depend on a hasher.
-    fn expand(&self, Stale { mut everything, mut entities, subtrees }: Stale) -> Vec<Entity> {
-        let (mut covered, mut visits) = (HashSet::new(), 0);
-        for root in subtrees {
-            // Nested subtrees could be walked many times over; by then it is quicker to read everything.
-            everything |= visits > self.scene.count() * 2;
-            if !everything && covered.insert(root) {
-                let below = self.scene.entity(root).descendants();
-                visits += below.len();
-                covered.extend(below.into_iter().map(EntityRef::id));
+    /// Reads the entities that are only a mesh, and notes which those are.
+    fn read_plain_meshes(
+        &mut self,
+        ids: &[Entity],
+        (poses, marks): (&[Mat4], &[Marks]),
+        read: &mut [bool],
+        mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>,
+    ) -> bool {
+        // Neighbours are mostly alike, so the last one's batch and colour are kept at hand.
+        let (mut changed, mut last) = (false, None::<(MeshRenderer, (Marks, bool), u32, Vec4)>);
+        // What this fails to read is read one by one.
+        let _ = self.scene.each(ids, false, |index, renderer: &MeshRenderer| {
+            let (id, pose) = (ids[index], poses[index]);
+            if self.singular.contains(&id) || !pose.is_finite() {
+                return;
             }
-        }
-        entities.extend(covered);
-        if everything {
-            let drawn = [MeshRenderer::name(), GeneratedMesh::name(), Light::name(), Camera::name()];
-            entities.extend(drawn.into_iter().chain(Flats::components()).flat_map(|name| self.scene.ids_with(name)));
-            entities.extend(self.flats.all.keys().map(|(entity, _)| *entity));
-            entities.extend(self.batches.entities().chain(self.lights.keys().chain(self.cameras.keys()).copied()));
-        }
-        let mut sorted: Vec<Entity> = entities.into_iter().collect();
-        sorted.sort_unstable();
-        sorted
+            let manner = (marks[index], pose.determinant() < 0.0);
+            last.take_if(|last| last.0 != *renderer || last.1 != manner);
+            let &mut (_, _, batch, color) = last.get_or_insert_with(|| {
+                let batch = self.batches.number(Kind::new(renderer.clone(), pose, manner.0), |_| model(&renderer.mesh));
+                (renderer.clone(), manner, batch, renderer.color.to_linear())
+            });
+            changed |= self.batches.put(id, batch, (pose, color));
+            read[index] = true;
+        });
+        changed
     }
 
     fn read_mesh(
@@ -159,7 +204,7 @@ impl Stage {
     ) -> bool {
         let id = entity.id();
         let renderer = entity.has::<MeshRenderer>().then(|| entity.get::<MeshRenderer>()).flatten();
-        let generated = entity.is_enabled(GeneratedMesh::name()).then(|| {
+        let generated = (self.singular.contains(&id) && entity.is_enabled(GeneratedMesh::name())).then(|| {
             &*self.generated.entry(id).or_insert_with(|| {
                 let mesh = entity.get::<GeneratedMesh>().unwrap_or_default();
                 let material = mesh.material.clone();
@@ -171,16 +216,17 @@ impl Stage {
         }
         marks.hidden |= renderer.is_some() && !entity.is_enabled(MeshRenderer::name());
         let renderer = renderer.unwrap_or_default();
-        let color = renderer.color;
+        let color = renderer.color.to_linear();
         let mut kind = Kind::new(renderer, pose, marks);
         if let Some((_, material)) = generated {
             kind.source = Source::Generated(id);
             kind.materials.resize(1, material.clone());
         }
-        self.batches.put(id, kind, (pose, color), |source| match source {
+        let batch = self.batches.number(kind, |source| match source {
             Source::Asset(reference) => models.get(assets, reference),
             Source::Generated(_) => generated?.0.clone(),
-        })
+        });
+        self.batches.put(id, batch, (pose, color))
     }
 }
 

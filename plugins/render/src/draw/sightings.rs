@@ -1,0 +1,166 @@
+//! The instances of a large batch that a lens sees, kept on the graphics adapter between pictures.
+//!
+//! While the lens holds still, only the instances that have changed are looked at and sent again.
+
+use super::lens::Lens;
+use super::plan::{Row, row};
+use crate::scene::{Batch, Level};
+use mortise_sdk::Result;
+use mortise_sdk::gpu::{Buffer, BufferKind, Handle};
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+/// A smaller batch costs less to send whole than to keep.
+pub const FEWEST: usize = 256;
+/// Enough for a Scene panel and the Game panel, each with its sun.
+const KEPT: usize = 4;
+/// Once a lens sees this many, and a quarter of a batch with no levels, all of it is drawn. That
+/// list is the same for every lens, so moving the camera sends nothing.
+const CROWD: usize = 16_384;
+
+/// The instances at one level of detail.
+#[derive(Default)]
+struct List {
+    members: Vec<u32>,
+    /// Their rows, and how many it has room for.
+    buffer: Option<(Buffer, usize)>,
+}
+
+impl List {
+    /// Sends the rows at these positions, or with none all of them.
+    fn send(&mut self, batch: &Batch, positions: Option<Vec<usize>>) -> Result<()> {
+        let (count, members) = (self.members.len(), &self.members);
+        let write = |buffer: &Buffer, start: usize, end: usize| {
+            let rows = members[start..end].iter().map(|index| row(&batch.instances[*index as usize], 0.0));
+            buffer.write(start, &Vec::from_iter(rows))
+        };
+        let outgrown = self.buffer.as_ref().is_none_or(|(_, room)| *room < count);
+        if outgrown && count > 0 {
+            let room = count + count / 8 + 16;
+            self.buffer = Some((Buffer::zeroed(BufferKind::VERTEX, room * size_of::<Row>())?, room));
+        }
+        let Some((buffer, _)) = &self.buffer else { return Ok(()) };
+        let Some(mut positions) = positions.filter(|positions| !outgrown && positions.len() < 16 + count / 64) else {
+            return (0..count).step_by(CROWD).try_for_each(|start| write(buffer, start, count.min(start + CROWD)));
+        };
+        positions.retain(|position| *position < count);
+        positions.sort_unstable();
+        let mut runs = positions.chunk_by(|before, after| after - before < 64);
+        runs.try_for_each(|run| write(buffer, run[0], run[run.len() - 1] + 1))
+    }
+}
+
+#[derive(Default)]
+struct Sighting {
+    /// The batch's revision that the lists are of.
+    revision: Option<u64>,
+    /// By level. There are none if the lens sees a crowd.
+    lists: Vec<List>,
+    levels: usize,
+    /// Each member's level and position, from the first time that one changes.
+    places: Option<HashMap<u32, (usize, usize)>>,
+}
+
+impl Sighting {
+    fn follow(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<()> {
+        let since = self.revision.take().filter(|_| self.levels == coarser.len());
+        match since.and_then(|revision| batch.touched_since(revision)) {
+            Some([]) => {}
+            Some(_) if self.lists.is_empty() => {}
+            Some(touched) if touched.len() < 16 + batch.instances.len() / 64 => {
+                self.patch(batch, lens, coarser, touched)?
+            }
+            _ => self.look(batch, lens, coarser)?,
+        }
+        self.revision = Some(batch.revision);
+        Ok(())
+    }
+
+    fn look(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<()> {
+        let mut runs = Vec::new();
+        lens.each_run(batch, |run| runs.push(run));
+        let count: usize = runs.iter().map(ExactSizeIterator::len).sum();
+        (self.levels, self.places) = (coarser.len(), None);
+        if coarser.is_empty() && count >= CROWD.max(batch.instances.len() / 4) {
+            self.lists.clear();
+            return Ok(());
+        }
+        self.lists.resize_with(coarser.len() + 1, List::default);
+        self.lists.iter_mut().for_each(|list| list.members.clear());
+        for index in runs.into_iter().flatten() {
+            self.lists[lens.level(&batch.instances[index], coarser)].members.push(index as u32);
+        }
+        self.lists.iter_mut().try_for_each(|list| list.send(batch, None))
+    }
+
+    fn patch(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level], touched: &[u32]) -> Result<()> {
+        let places = self.places.get_or_insert_with(|| {
+            let lists = self.lists.iter().enumerate();
+            lists
+                .flat_map(|(level, list)| list.members.iter().zip(0..).map(move |(one, at)| (*one, (level, at))))
+                .collect()
+        });
+        let mut due = vec![Vec::new(); self.lists.len()];
+        for &index in touched {
+            let seen = batch.instances.get(index as usize).filter(|instance| lens.sees(instance.sphere));
+            let level = seen.map(|instance| lens.level(instance, coarser));
+            if let Some(&(before, position)) = places.get(&index) {
+                due[before].push(position);
+                if level == Some(before) {
+                    continue;
+                }
+                let members = &mut self.lists[before].members;
+                members.swap_remove(position);
+                places.remove(&index);
+                places.extend(members.get(position).map(|moved| (*moved, (before, position))));
+            }
+            if let Some(level) = level {
+                let members = &mut self.lists[level].members;
+                due[level].push(members.len());
+                places.insert(index, (level, members.len()));
+                members.push(index);
+            }
+        }
+        self.lists.iter_mut().zip(due).try_for_each(|(list, due)| list.send(batch, Some(due)))
+    }
+}
+
+#[derive(Default)]
+struct Seen {
+    /// The latest is last.
+    by_lens: Vec<(Lens, Sighting)>,
+    /// Every instance in order, and the revision that this is of.
+    crowd: (List, Option<u64>),
+}
+
+#[derive(Default)]
+pub struct Sightings(RefCell<Seen>);
+
+impl Sightings {
+    /// For each level in sight: its number, the buffer of its instances, and how many there are.
+    /// The buffers hold until the next call.
+    pub fn of(batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<Vec<(usize, Handle, u32)>> {
+        let Seen { by_lens, crowd: (crowd, revision) } = &mut *batch.sightings.0.borrow_mut();
+        let mut sighting = match by_lens.iter().position(|(known, _)| known.is_like(lens)) {
+            Some(known) => by_lens.remove(known).1,
+            // The oldest hands on its buffers.
+            None if by_lens.len() == KEPT => Sighting { revision: None, ..by_lens.remove(0).1 },
+            None => Sighting::default(),
+        };
+        sighting.follow(batch, lens, coarser)?;
+        if sighting.lists.is_empty() {
+            let (touched, count) = (revision.take().and_then(|then| batch.touched_since(then)), batch.instances.len());
+            crowd.members.truncate(count);
+            crowd.members.extend(crowd.members.len() as u32..count as u32);
+            crowd.send(batch, touched.map(|touched| touched.iter().map(|index| *index as usize).collect()))?;
+            *revision = Some(batch.revision);
+        }
+        let lists = if sighting.lists.is_empty() { std::slice::from_ref(&*crowd) } else { &sighting.lists };
+        let filled = lists.iter().enumerate().filter(|(_, list)| !list.members.is_empty());
+        let drawn = filled
+            .filter_map(|(level, list)| Some((level, list.buffer.as_ref()?.0.handle(), list.members.len() as u32)));
+        let drawn = drawn.collect();
+        by_lens.push((lens.clone(), sighting));
+        Ok(drawn)
+    }
+}

@@ -1,0 +1,65 @@
+//! Changes for a cache that shows whichever is active: a scene, or the copy of it that is playing.
+
+use crate::{Changes, Editor, Entity, Event, Scene};
+use std::collections::HashSet;
+use std::mem::Discriminant;
+
+/// Like [`Changes`], but Play and Stop give only the differences, in place of [`Event::Reset`].
+///
+/// After Stop, what happened in the copy is told once more. So take each event only as naming
+/// something to read again: an entity that was "created" may be gone, and a "deleted" one back.
+#[derive(Debug, Default)]
+pub struct Mirror {
+    changes: Changes,
+    /// While a copy is followed, where its original was left.
+    home: Option<Changes>,
+    /// What has happened in the copy, each thing once; or a reset alone, if that is less work.
+    strayed: Vec<Event>,
+    noted: HashSet<(Discriminant<Event>, Entity, &'static str)>,
+}
+
+impl Mirror {
+    /// What differs since the last read, as [`Changes::read_with`] gives it.
+    pub fn read(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
+        let mut earlier = if scene == self.changes.scene { Vec::new() } else { self.cross_to(scene) };
+        let mut events = self.changes.read_with(scene, wanted);
+        if self.home.is_some() && !events.is_empty() {
+            self.note(&events, scene);
+        }
+        if !earlier.is_empty() {
+            earlier.append(&mut events);
+            events = earlier;
+        }
+        events
+    }
+
+    fn cross_to(&mut self, scene: Scene) -> Vec<Event> {
+        let mut events = std::mem::take(&mut self.strayed);
+        self.noted = HashSet::new();
+        if let Some(home) = self.home.take() {
+            self.changes = home;
+        }
+        if let Some(original) = scene.original().filter(|original| *original == self.changes.scene) {
+            events.extend(self.changes.read(original));
+            if Editor::new().run("document.copied_at", (scene,)).ok() == Some(self.changes.cursor) {
+                self.home = Some(std::mem::replace(&mut self.changes, Changes::from_cursor(scene, 1)));
+            }
+        }
+        events
+    }
+
+    fn note(&mut self, events: &[Event], scene: Scene) {
+        let most = 1024 + scene.count() / 8;
+        for event in events {
+            if self.strayed.first() == Some(&Event::Reset) {
+                return;
+            }
+            let (entity, component) = event.component().unwrap_or((event.entity().unwrap_or_default(), ""));
+            if *event == Event::Reset || self.strayed.len() > most {
+                (self.strayed, self.noted) = (vec![Event::Reset], HashSet::new());
+            } else if self.noted.insert((std::mem::discriminant(event), entity, component)) {
+                self.strayed.push(event.clone());
+            }
+        }
+    }
+}

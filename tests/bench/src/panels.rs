@@ -1,0 +1,123 @@
+//! Awkward shapes in a window, each beside a tenth of itself.
+
+use crate::lab::{Lab, median};
+use crate::report::{self, seconds};
+use crate::screen::Screen;
+use egui::Event;
+use mortise_value::{AssetRef, Data, Entity, Result, Value, encode};
+
+type Times = Vec<(&'static str, f64)>;
+
+fn searching(screen: &Screen, times: &mut Times) -> Result<()> {
+    screen.window.click("Search entities")?;
+    let letters = "cube 1234".chars().map(|letter| screen.input(Event::Text(letter.into())));
+    let letters = letters.collect::<Result<Vec<_>>>()?;
+    times.push(("1,000,000: a search's first letter", letters[0]));
+    times.push(("1,000,000: each further letter", median(letters[1..].iter().copied().map(Ok))?));
+    screen.window.type_into("Search entities", "")
+}
+
+fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
+    times.push(("1,000,000: select all", screen.shown(|| screen.run("hierarchy.select_all", ()))?));
+    times.push(("1,000,000: a frame with all selected", screen.usual_frame()?));
+    screen.shown(|| screen.select(&[]))?;
+    times.push(("100,000 in the Inspector: selecting them", screen.shown(|| screen.select(&all[..all.len() / 10]))?));
+    times.push(("100,000 in the Inspector: a frame", screen.usual_frame()?));
+    screen.window.settle()?;
+    let reset = screen.window.find("Reset Rotation Y")?.center();
+    screen.button(reset, true)?;
+    times.push(("100,000 in the Inspector: editing a field", screen.button(reset, false)? + screen.frame()?));
+    screen.shown(|| screen.select(&[])).map(drop)
+}
+
+fn playing(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
+    let editor = &screen.editor;
+    editor.edit(editor.active(), |scene| {
+        let camera = scene.spawn("Camera", Entity::NONE)?;
+        scene.add(camera, "Camera", Value::fields([("primary", Value::Bool(true))]))
+    })?;
+    screen.frame()?;
+    times.push(("1,000,000: Play", screen.shown(|| screen.run("play.start", ()))?));
+    times.push(("1,000,000: a frame of that", screen.usual_frame()?));
+    times.push(("1,000,000: Stop", screen.shown(|| screen.run("play.stop", ()))?));
+    let spin = |entity: &Entity| editor.edit(editor.active(), |scene| scene.add(*entity, "Spin", Value::fields([])));
+    editor.transaction("Spin", || all.iter().skip(5).step_by(10).try_for_each(spin))?;
+    screen.frame()?;
+    screen.shown(|| screen.run("play.start", ()))?;
+    times.push(("1,000,000: a frame in which 100,000 spin", screen.usual_frame()?));
+    times.push(("1,000,000: Stop after that", screen.shown(|| screen.run("play.stop", ()))?));
+    Ok(())
+}
+
+fn siblings(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
+    let editor = &screen.editor;
+    let place = |entity, before| editor.place(editor.active(), entity, all[0], before, false);
+    editor.transaction("Gather", || all[1..].iter().try_for_each(|entity| place(*entity, Entity::NONE)))?;
+    screen.window.settle()?;
+    let reorder = |step: usize| screen.shown(|| place(all[all.len() / 2 + step], all[3]));
+    times.push(("1,000,000 siblings: moving one", median((0..15).map(reorder))?));
+    Ok(())
+}
+
+fn listing(lab: &Lab, screen: &Screen, tenths: usize, times: &mut Times) -> Result<()> {
+    let (editor, folder) = (&screen.editor, lab.path("many"));
+    std::fs::create_dir(&folder)?;
+    (0..tenths * 1000)
+        .try_for_each(|file| std::fs::write(folder.join(format!("{file}.material.ron")), "(format: 1)"))?;
+    times.push(("10,000 files: finding them", screen.shown(|| screen.run("assets.refresh", ()))?));
+    screen.window.click("many folder")?;
+    (0..100).try_for_each(|_| screen.frame().map(drop))?;
+    times.push(("10,000 files: a frame of the Project panel", screen.usual_frame()?));
+    std::fs::remove_dir_all(folder)?;
+    screen.run("assets.refresh", ())?;
+
+    let cube = screen.entity("Cube 1")?;
+    let rename = |step: usize| editor.edit(editor.active(), |scene| scene.rename(cube, &step.to_string()));
+    (0..tenths * 10_000).try_for_each(rename)?;
+    screen.run("window.show_panel", ("shell.history".to_owned(),))?;
+    times.push(("100,000 steps: a frame of the History", screen.usual_frame()?));
+    Ok(())
+}
+
+fn measure(lab: &Lab, tenths: usize) -> Result<Times> {
+    let (screen, mut times) = (Screen::new(lab)?, Times::new());
+    screen.open(lab, tenths * 100_000)?;
+    let all = screen.all()?;
+    searching(&screen, &mut times)?;
+    selecting(&screen, &all, &mut times)?;
+    playing(&screen, &all, &mut times)?;
+    siblings(&screen, &all, &mut times)?;
+    screen.open(lab, 1000)?;
+    listing(lab, &screen, tenths, &mut times).map(|()| times)
+}
+
+/// The longest frame from dropping a large file on the window until it is drawn.
+pub fn importing(lab: &Lab) -> Result<()> {
+    let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 16, 32, 8];
+    let image = header.into_iter().chain((0..4096 * 4096u32).flat_map(u32::to_le_bytes)).collect();
+    for (figure, file, bytes) in [
+        ("the standard model", "assets/terrain.obj", crate::files::terrain()?.into_bytes()),
+        ("an image of 4096 × 4096", "assets/large.tga", image),
+    ] {
+        std::fs::write(lab.path(file), bytes)?;
+        let screen = Screen::new(lab)?;
+        screen.open(lab, 1000)?;
+        let request = encode(&(AssetRef::new(file), None::<Entity>).to_value());
+        let mut longest = screen.shown(|| screen.editor.call("service", "assets.place/1", &request))?;
+        for _ in 0..300 {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            longest = longest.max(screen.frame()?);
+        }
+        screen.entity(file.split(['/', '.']).nth(1).unwrap_or(file))?;
+        report::alone(&format!("The longest frame while importing {figure}"), &seconds(longest));
+        std::fs::remove_file(lab.path(file))?;
+    }
+    Ok(())
+}
+
+pub fn awkward_shapes(lab: &Lab) -> Result<()> {
+    for ((name, tenth), (_, whole)) in measure(lab, 1)?.into_iter().zip(measure(lab, 10)?) {
+        report::alone(name, &format!("{} ({} for a tenth)", seconds(whole), seconds(tenth)));
+    }
+    Ok(())
+}
