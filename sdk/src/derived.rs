@@ -29,6 +29,11 @@ impl EntityRef {
         Editor::new().run("document.derive", (self.scene, records))
     }
 
+    /// [`derive`](Self::derive) with parts like those that `model` has now, which is much quicker.
+    pub fn derive_like(self, own: EntityRecord, model: Entity) -> Result<()> {
+        Editor::new().run("document.derive", (self.scene, vec![EntityRecord { id: self.id, ..own }], model))
+    }
+
     /// Makes all that was derived for it ordinary, under the same ids. This can be undone.
     pub fn keep_derived(self) -> Result<()> {
         Editor::new().run("document.keep_derived", (self.scene, self.id))

@@ -12,9 +12,11 @@ use std::path::Path;
 
 pub fn run(options: &Options, path: &Path) -> Result<()> {
     let mut problems = Vec::new();
-    if path.is_dir() || path.ends_with(project::FILE) {
-        let project =
-            Project::open(&if path.is_dir() { path.into() } else { Project::around(path).unwrap_or_default() })?;
+    if let Some(folder) = Project::named_by(path) {
+        let project = Project::open(&folder)?;
+        let script = &project.file.game_script;
+        let is_missing = !script.is_empty() && !project.folder.join(script).is_file();
+        problems.extend(is_missing.then(|| format!("{}: the game script {script} is missing", project::FILE)));
         let editor = options.viewer(Some(&project.folder))?;
         problems.extend(
             editor.missing_plugins().iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)),

@@ -1,9 +1,9 @@
 //! Converts rows from one schema to another. Where fields were only added, removed, renamed or
-//! reordered, that is worked out once and values are then just moved; anything else is fitted.
+//! reordered, or a number retyped, that is worked out once and values are then just moved; anything else is fitted.
 
-use super::fit::Mode;
-use super::row::{Layout, Row, RowView, inline_layout, unpack};
-use mortise_value::{Field, Name, Value};
+use super::fit::{self, Mode};
+use super::row::{Layout, Row, RowView, inline_layout, pack, unpack};
+use mortise_value::{Field, Name, Type, Value};
 use std::sync::Arc;
 
 pub(super) struct Conversion {
@@ -22,6 +22,8 @@ struct Moves {
     defaults: Row,
     /// From which offset, to which, and how many bytes.
     inline: Vec<(usize, usize, usize)>,
+    /// Inline fields whose type has changed: the old type and offset, and the new.
+    retyped: Vec<[(Type, usize); 2]>,
     /// For each new field of no fixed size, the old one that it was.
     rest: Vec<Option<usize>>,
     /// The fields that become unclaimed, sorted by name.
@@ -41,6 +43,7 @@ impl Moves {
         let (ty, mut unused) = (&new.info.as_ref()?.ty, old.info.as_ref().map(|_| Vec::from_iter(places(old)))?);
         let (old_rest, mut inline, mut rest) =
             (old.offsets.iter().filter(|offset| offset.is_none()).count(), Vec::new(), Vec::new());
+        let mut retyped = Vec::new();
         for (field, place) in places(new) {
             let is_named =
                 |name: &String| *name == field.name || (field.hints.was.contains(name) && ty.field(name).is_none());
@@ -48,6 +51,9 @@ impl Moves {
             match (&sources[..], place) {
                 ([], Place::Inline(_)) => {}
                 ([], Place::Rest(_)) => rest.push(None),
+                ([(old, Place::Inline(from))], Place::Inline(to)) if old.ty != field.ty => {
+                    retyped.push([(old.ty.clone(), *from), (field.ty.clone(), to)]);
+                }
                 ([(old, _)], _) if old.ty != field.ty => return None,
                 ([(_, Place::Inline(from))], Place::Inline(to)) => {
                     inline.push((*from, to, inline_layout(&field.ty)?.size()))
@@ -59,19 +65,24 @@ impl Moves {
         let mut removed: Vec<_> = unused.into_iter().map(|(field, place)| (field.clone(), place)).collect();
         removed.sort_by(|a, b| a.0.name.cmp(&b.0.name));
         let keeps_rest = removed.is_empty() && rest.iter().copied().eq((0..old_rest).map(Some));
-        Some(Self { defaults: new.read(Vec::new(), Mode::Migrate).ok()?, inline, rest, removed, keeps_rest })
+        Some(Self { defaults: new.read(Vec::new(), Mode::Migrate).ok()?, inline, retyped, rest, removed, keeps_rest })
     }
 
-    fn apply(&self, old: RowView<'_>) -> Row {
+    /// Gives none if a value does not fit its new type.
+    fn apply(&self, old: RowView<'_>) -> Option<Row> {
         let defaults = self.defaults.view();
-        let row = defaults.layout.plain_row(|bytes| {
+        let mut row = defaults.layout.plain_row(|bytes| {
             bytes.copy_from_slice(defaults.inline);
             self.inline
                 .iter()
                 .for_each(|&(from, to, size)| bytes[to..][..size].copy_from_slice(&old.inline[from..][..size]));
         });
+        for [(was, from), (ty, to)] in &self.retyped {
+            let value = fit::retyped(&unpack(was, &old.inline[*from..]), ty)?;
+            pack(&value, ty, &mut bytemuck::cast_slice_mut(&mut row.inline)[*to..]);
+        }
         if self.keeps_rest {
-            return Row { rest: old.rest.cloned(), ..row };
+            return Some(Row { rest: old.rest.cloned(), ..row });
         }
         let boxed = |row: RowView<'_>, index: usize| row.rest.map_or(Value::None, |rest| rest.fields[index].clone());
         let field = |(index, from): (usize, &Option<usize>)| {
@@ -82,7 +93,7 @@ impl Moves {
             Place::Rest(index) => (Name::new(&field.name), boxed(old, index)),
         };
         let (fields, unclaimed) = (self.rest.iter().enumerate().map(field), self.removed.iter().map(remnant));
-        Row { rest: defaults.layout.share(fields.collect(), unclaimed.collect()), ..row }
+        Some(Row { rest: defaults.layout.share(fields.collect(), unclaimed.collect()), ..row })
     }
 }
 
@@ -93,10 +104,8 @@ impl Conversion {
 
     pub fn convert(&self, old: RowView<'_>) -> Row {
         let fitted = || self.layout.read(old.fields(self.layout.info.is_none()), Mode::Migrate);
-        let row = match &self.moves {
-            Some(moves) if old.unclaimed().is_empty() => moves.apply(old),
-            _ => fitted().expect("a migration refuses nothing"),
-        };
+        let moved = self.moves.as_ref().filter(|_| old.unclaimed().is_empty()).and_then(|moves| moves.apply(old));
+        let row = moved.unwrap_or_else(|| fitted().expect("a migration refuses nothing"));
         Row { enabled: old.enabled, derived: old.derived, ..row }
     }
 }

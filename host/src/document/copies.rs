@@ -47,26 +47,31 @@ impl Document {
             });
         }
         subtrees.iter_mut().for_each(|(subtree, _)| renumber(subtree, &mut referred));
-        let is_moved = |value: &Value| target(value).is_some_and(|entity| referred[&entity] != entity);
-        let mut follow = |value: &mut Value| {
-            if let Some(entity) = target(value) {
-                *value = Value::Entity(referred[&entity]);
-            }
-        };
         let mut roots = Vec::with_capacity(subtrees.len());
         for (mut entities, before) in subtrees {
-            for row in entities.iter_mut().flat_map(|entity| &mut entity.rows).filter(|_| !referred.is_empty()) {
-                if row.view().holds(is_moved) {
-                    *row = row.edited(|fitted| {
-                        let unclaimed = fitted.unclaimed.iter_mut().map(|(_, value)| value);
-                        fitted.values.iter_mut().chain(unclaimed).for_each(|value| value.visit_mut(&mut follow));
-                    });
-                }
+            if !referred.is_empty() {
+                retarget(&mut entities, |entity| referred[&entity]);
             }
             roots.push(entities[0].id);
             self.record(Op::Insert { entities, before })?;
         }
         Ok(roots)
+    }
+}
+
+/// Changes each reference that these entities hold.
+pub(super) fn retarget(entities: &mut [Snapshot], new_id: impl Fn(Entity) -> Entity) {
+    let is_moved = |value: &Value| target(value).is_some_and(|entity| new_id(entity) != entity);
+    let mut follow = |value: &mut Value| {
+        if let Some(entity) = target(value) {
+            *value = Value::Entity(new_id(entity));
+        }
+    };
+    for row in entities.iter_mut().flat_map(|entity| &mut entity.rows).filter(|row| row.view().holds(is_moved)) {
+        *row = row.edited(|fitted| {
+            let unclaimed = fitted.unclaimed.iter_mut().map(|(_, value)| value);
+            fitted.values.iter_mut().chain(unclaimed).for_each(|value| value.visit_mut(&mut follow));
+        });
     }
 }
 

@@ -142,6 +142,20 @@ impl Document {
         Ok(())
     }
 
+    /// The derived entities of `model`, as `owner` would have them.
+    pub fn derived_like(&self, owner: Entity, model: Entity) -> Result<Vec<Snapshot>> {
+        self.check(model)?;
+        let new_id = |id: Entity| match self.slot_of(id) {
+            _ if id == model => owner,
+            Some(slot) if self.at(slot).owner == model => owner.derived(model.source_of(id)),
+            _ => id,
+        };
+        let mut parts: Vec<Snapshot> = self.owned(model).into_iter().map(|part| self.snapshot(part)).collect();
+        parts.iter_mut().for_each(|part| (part.id, part.parent) = (new_id(part.id), new_id(part.parent)));
+        super::copies::retarget(&mut parts, new_id);
+        Ok(parts)
+    }
+
     /// Takes out all that was derived, and makes every reader start over.
     pub fn underive(&mut self) {
         let holders = self.columns.values().flat_map(|column| column.slots(|page| page.present.and(page.derived)));

@@ -79,6 +79,11 @@ pub fn fields(given: Vec<(Name, Value)>, ty: &StructType, base: Option<&Value>, 
     Ok(Fitted { values, unclaimed: Remnant::spell_all(fitter.remnants) })
 }
 
+/// A number or other single value under a new type, if nothing of it is lost.
+pub(super) fn retyped(value: &Value, ty: &Type) -> Option<Value> {
+    Fitter { mode: Mode::Migrate, remnants: Vec::new(), path: String::new() }.value(value, ty, None).ok()
+}
+
 struct Fitter {
     mode: Mode,
     remnants: Vec<Remnant>,
@@ -321,6 +326,9 @@ fn no_stand_in() -> Value {
 
 /// By way of its decimal digits, so that 0.1 stays 0.1 in a reload just as it does in a file.
 fn widen(number: f32) -> f64 {
+    if number.abs() < 1e7 && number == (number as i32) as f32 {
+        return number.into();
+    }
     number.to_string().parse().expect("a float reads its own digits")
 }
 

@@ -45,6 +45,13 @@ impl Mask {
         *self == Self::default()
     }
 
+    /// Each stretch of set rows: its first, and the one after its last.
+    pub fn runs(self) -> impl Iterator<Item = [u16; 2]> {
+        let before = |word: usize| self.0[word] << 1 | word.checked_sub(1).map_or(0, |earlier| self.0[earlier] >> 63);
+        let mut edges = Self(std::array::from_fn(|word| self.0[word] ^ before(word))).rows();
+        std::iter::from_fn(move || Some([edges.next()? as u16, edges.next().unwrap_or(PAGE) as u16]))
+    }
+
     pub fn rows(self) -> impl Iterator<Item = usize> {
         self.0.into_iter().enumerate().flat_map(|(index, word)| {
             let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));

@@ -33,7 +33,7 @@ pub struct Node {
 
 #[derive(Clone)]
 pub(super) struct Nodes {
-    pub pages: Vec<Arc<Vec<Node>>>,
+    pub pages: Vec<Arc<[Node]>>,
     /// The entities that are active and have only active ancestors.
     pub awake: Vec<Mask>,
     /// The first vacant slot; each links to the next.
@@ -43,9 +43,12 @@ pub(super) struct Nodes {
 
 impl Default for Nodes {
     fn default() -> Self {
-        let top = Node { active: true, ..Node::default() };
-        Self { pages: vec![Arc::new(vec![top])], awake: vec![Mask::default()], vacant: TOP, count: 0 }
+        Self { pages: vec![blank_page()], awake: vec![Mask::default()], vacant: TOP, count: 0 }
     }
+}
+
+fn blank_page() -> Arc<[Node]> {
+    std::iter::repeat_n(Node::default(), PAGE).collect()
 }
 
 fn linked(slot: Slot) -> Option<Slot> {
@@ -172,10 +175,10 @@ impl Document {
         } else {
             let slot = self.nodes.count + 1;
             if slot.is_multiple_of(PAGE) {
-                self.nodes.pages.push(Arc::new(Vec::with_capacity(PAGE)));
+                self.nodes.pages.push(blank_page());
                 self.nodes.awake.push(Mask::default());
             }
-            Arc::make_mut(&mut self.nodes.pages[slot / PAGE]).push(node);
+            *self.at_mut(slot as Slot) = node;
             slot as Slot
         };
         self.nodes.count += 1;
@@ -196,23 +199,25 @@ impl Document {
         let previous = if next == TOP { self.at(above).last } else { self.at(next).previous };
         let parent = self.at(above).id;
         let node = self.at_mut(slot);
-        (node.parent, node.above) = (parent, above);
-        self.join(above, previous, slot);
-        self.join(above, slot, next);
-        self.at_mut(above).children += 1;
+        (node.parent, node.above, node.previous, node.next) = (parent, above, previous, next);
+        if previous != TOP {
+            self.at_mut(previous).next = slot;
+        }
+        if next != TOP {
+            self.at_mut(next).previous = slot;
+        }
+        let node = self.at_mut(above);
+        node.first = if previous == TOP { slot } else { node.first };
+        node.last = if next == TOP { slot } else { node.last };
+        node.children += 1;
         self.inherit(slot);
     }
 
     pub(super) fn unlink(&mut self, slot: Slot) {
         let &Node { above, previous, next, .. } = self.at(slot);
-        self.join(above, previous, next);
+        *if previous == TOP { &mut self.at_mut(above).first } else { &mut self.at_mut(previous).next } = next;
+        *if next == TOP { &mut self.at_mut(above).last } else { &mut self.at_mut(next).previous } = previous;
         self.at_mut(above).children -= 1;
-    }
-
-    /// Makes two children of `above` neighbours. Either may be none, for an end of the list.
-    fn join(&mut self, above: Slot, left: Slot, right: Slot) {
-        *if left == TOP { &mut self.at_mut(above).first } else { &mut self.at_mut(left).next } = right;
-        *if right == TOP { &mut self.at_mut(above).last } else { &mut self.at_mut(right).previous } = left;
     }
 
     /// Brings the depth and wakefulness of a subtree up to date, if its top's have changed.

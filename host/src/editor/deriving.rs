@@ -73,9 +73,12 @@ impl Editor {
                     .collect::<Result<Vec<_>>>()
             })
         });
-        self.add_function("document.derive", |editor, (id, records): (u64, Vec<EntityRecord>)| {
-            editor.derive(DocumentId(id), records)
-        });
+        self.add_function(
+            "document.derive",
+            |editor, (id, records, model): (u64, Vec<EntityRecord>, Option<Entity>)| {
+                editor.derive(DocumentId(id), records, model)
+            },
+        );
         self.add_function("document.keep_derived", |editor, (id, owner): (u64, Entity)| {
             editor.edit(DocumentId(id), |document| document.keep_derived(owner))
         });
@@ -102,15 +105,16 @@ impl Editor {
         });
     }
 
-    /// The first record is the owner's.
-    fn derive(&self, id: DocumentId, mut records: Vec<EntityRecord>) -> Result<()> {
+    /// The first record is the owner's. With a model, the derived entities are like that one's.
+    fn derive(&self, id: DocumentId, mut records: Vec<EntityRecord>, model: Option<Entity>) -> Result<()> {
         let inner = records.split_off(records.len().min(1));
         self.derivers.borrow_mut().extend(self.caller().map(|owner| owner.id.clone()));
         self.edit(id, |document| {
             let mut own = contents(records, document.types(), false)?;
             let (inner, owner) = (contents(inner, document.types(), true)?, own.entities.pop().unwrap_or_default());
             [own.schemas, inner.schemas].into_iter().for_each(|schemas| document.note_schemas(schemas));
-            document.derive(owner.id, owner.rows, inner.entities)
+            let parts = model.map_or(Ok(inner.entities), |model| document.derived_like(owner.id, model))?;
+            document.derive(owner.id, owner.rows, parts)
         })
     }
 

@@ -83,12 +83,16 @@ pub fn read(text: &str, layout: &Arc<Layout>) -> Option<(Row, usize)> {
     whole.map(|()| (row, text.len() - rest.len()))
 }
 
+/// One with no point is an integer, and is left to the general reader.
 fn read_number(rest: &mut &str) -> Option<f32> {
     let (digits, after) = rest.split_at(rest.bytes().position(|byte| !matches!(byte, b'0'..=b'9' | b'-' | b'.'))?);
     *rest = after;
-    // With no point it is an integer, of which -0 is no different from 0.
-    Some(digits.parse::<f64>().ok()? as f32)
-        .filter(|number| number.is_finite() && digits.bytes().any(|byte| byte == b'.'))
+    let number = match digits.as_bytes() {
+        // The commonest of all. Two exact numbers divide to the nearest, just as parsing rounds.
+        &[whole @ b'0'..=b'9', b'.', tenths @ b'0'..=b'9'] => f64::from((whole - b'0') * 10 + (tenths - b'0')) / 10.0,
+        bytes => digits.parse().ok().filter(|_| bytes.contains(&b'.'))?,
+    };
+    Some(number as f32).filter(|number| number.is_finite())
 }
 
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! A project: a folder with a `project.ron`.
 
 use super::{at, entries, file_name, records};
+use crate::platform::real_path;
 use mortise_value::{Data, Field, Result, StructType, Type, Value, bail, record};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -68,7 +69,7 @@ impl Project {
         if folder.is_dir() && !path.exists() {
             bail!("{} is not a project: it has no {FILE}; `mortise new` makes one", folder.display());
         }
-        let folder = folder.canonicalize().map_err(at(folder))?;
+        let folder = real_path(folder).map_err(at(folder))?;
         Ok(Self { file: Data::from_value(records::read(&path, &ProjectFile::schema(file_name(&folder)))?)?, folder })
     }
 
@@ -86,9 +87,14 @@ impl Project {
         Self::open(&self.folder).map(|changed| *self = changed)
     }
 
+    /// The folder that a path names as a project, which it does by being that folder or its file.
+    pub fn named_by(path: &Path) -> Option<PathBuf> {
+        if path.ends_with(FILE) { Some(path.with_file_name(".")) } else { path.is_dir().then(|| path.into()) }
+    }
+
     /// The folder of the project that holds this path.
     pub fn around(path: &Path) -> Option<PathBuf> {
-        let path = path.canonicalize().or_else(|_| std::path::absolute(path)).ok()?;
+        let path = real_path(path).or_else(|_| std::path::absolute(path)).ok()?;
         path.ancestors().find(|folder| folder.join(FILE).is_file()).map(Path::to_owned)
     }
 
@@ -100,7 +106,7 @@ impl Project {
         for inner in FOLDERS {
             std::fs::create_dir_all(folder.join(inner)).map_err(at(folder))?;
         }
-        let name = file_name(&folder.canonicalize().map_err(at(folder))?);
+        let name = file_name(&real_path(folder).map_err(at(folder))?);
         let defaults = ProjectFile::schema(name).fields.into_iter().map(|field| (field.name.into(), field.default));
         records::write(&folder.join(FILE), defaults.collect())?;
         super::git::prepare(folder)?;

@@ -1,34 +1,32 @@
 //! Files of values by id: a user's settings, and the state that plugins keep for a project.
 
-use super::syntax::Parser;
-use mortise_value::{Data, Result, Value};
+use super::records;
+use mortise_value::{Data, Field, Result, StructType, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+type Values = BTreeMap<String, Value>;
 
 #[derive(Default)]
 pub struct ValueFile {
     /// `None` if there is no file, or one that could not be read and so must not be replaced.
     path: Option<PathBuf>,
-    pub values: BTreeMap<String, Value>,
+    pub values: Values,
 }
 
 impl ValueFile {
     /// A file that does not exist yet is empty.
     pub fn open(path: PathBuf) -> Result<Self> {
-        let mut values = BTreeMap::new();
-        if path.exists() {
-            let (origin, text) = (path.display().to_string(), super::read_text(&path)?);
-            let mut parser = Parser::new(&origin, &text);
-            parser.fields(|parser, field, offset| match field {
-                "format" => parser.format(offset),
-                "values" => parser.read(field).map(|read| values = read),
-                _ => {
-                    Err(parser.error_at(offset, format_args!("there is no field {field}; there are format and values")))
-                }
-            })?;
-            parser.end()?;
-        }
-        Ok(Self { path: Some(path), values })
+        let all = Field {
+            name: "values".into(),
+            ty: <Values as Data>::ty(),
+            default: Value::Map(Vec::new()),
+            ..Field::default()
+        };
+        let ty = StructType { fields: vec![all], ..StructType::default() };
+        let read = path.exists().then(|| records::read(&path, &ty)).transpose()?;
+        let values = read.and_then(|read| read.field("values").cloned()).map(Values::from_value).transpose()?;
+        Ok(Self { path: Some(path), values: values.unwrap_or_default() })
     }
 
     /// A value as a Rust type, or the default if it is missing or has another shape.
@@ -46,8 +44,6 @@ impl ValueFile {
         // Another editor may have saved other values since this one read them.
         let mut values = Self::open(path.clone())?.values;
         values.insert(id.into(), value);
-        let mut text = format!("(\n    format: {},\n    values: ", super::FORMAT);
-        super::scene_writer::wrapped(&mut text, &values.to_value(), 1)?;
-        super::write(&path, text + ",\n)\n")
+        records::write(&path, vec![("values".into(), values.to_value())])
     }
 }

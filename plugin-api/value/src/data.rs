@@ -15,6 +15,11 @@ pub trait Data: Sized + 'static {
     fn ty() -> Type;
     /// It as a value.
     fn to_value(&self) -> Value;
+    /// Its value, encoded.
+    #[doc(hidden)]
+    fn to_bytes(&self) -> Vec<u8> {
+        crate::encode(&self.to_value())
+    }
     /// Reads it from a value.
     fn from_value(value: Value) -> Result<Self>;
 
@@ -30,8 +35,9 @@ pub trait Data: Sized + 'static {
     fn is_inline(&self, _bytes: &[u8]) -> bool {
         true
     }
+    /// Whether each number that writing it would change is finite.
     #[doc(hidden)]
-    fn all_finite(&self) -> bool {
+    fn may_replace(&self, _bytes: &[u8]) -> bool {
         true
     }
 }
@@ -58,9 +64,10 @@ macro_rules! inline {
             (0..$count).all(|at| lanes[at].to_le_bytes() == chunks[at])
         }
         $(#[inline(always)]
-        fn all_finite(&self) -> bool {
-            let $this = *self;
-            $split.into_iter().all($finite)
+        fn may_replace(&self, bytes: &[u8]) -> bool {
+            let ($this, chunks) = (*self, bytes.as_chunks().0);
+            let lanes: [$lane; $count] = $split;
+            (0..$count).all(|at| lanes[at].to_le_bytes() == chunks[at] || $finite(lanes[at]))
         })?
     };
 }
@@ -252,6 +259,9 @@ impl Data for Value {
     }
     fn to_value(&self) -> Value {
         self.clone()
+    }
+    fn to_bytes(&self) -> Vec<u8> {
+        crate::encode(self)
     }
     fn from_value(value: Value) -> Result<Self> {
         Ok(value)

@@ -66,7 +66,9 @@ impl<'a> Builder<'a> {
         self.vertices.clear();
         self.smoothed.clear();
         faces.sort_by_key(|face| face.material);
-        let (mut mesh, mut slots) = (Mesh::default(), Vec::new());
+        // Triangles that are all flat can share their vertices, which makes a scan a sixth as large.
+        let flat = model.normals.is_empty() && faces.iter().all(|face| face.smoothing == 0 && face.corners.len() == 3);
+        let (mut mesh, mut slots) = (Mesh { flat, ..Mesh::default() }, Vec::new());
         let (mut points, mut numbers) = (Vec::new(), Vec::new());
         // The sum of each smoothed normal, and the vertices that wait for one.
         let (mut sums, mut waiting) = (Vec::<Vec3>::new(), Vec::new());
@@ -88,6 +90,7 @@ impl<'a> Builder<'a> {
                     let mut facing = || *facing.get_or_insert_with(|| area_normal(&points));
                     let (key, normal, sum) = match (given, face.smoothing) {
                         (Some(normal), _) => ([corner.uv, corner.normal, 0], *normal, None),
+                        (None, _) if flat => ([corner.uv, 0, 0], Vec3::ZERO, None),
                         (None, 0) => {
                             let normal = facing().normalize_or(Vec3::Y);
                             ([corner.uv, ABSENT, face.corners.start], normal, None)
@@ -113,6 +116,9 @@ impl<'a> Builder<'a> {
             slots.push(slot[0].material as usize);
         }
         waiting.into_iter().for_each(|(vertex, sum)| mesh.normals.0[vertex] = sums[sum].normalize_or(Vec3::Y));
+        if flat {
+            mesh.normals.0 = Vec::new();
+        }
         if !textured {
             mesh.uvs.0 = Vec::new();
         }

@@ -165,7 +165,10 @@ fn destroy(editor: &Editor, scene: Scene, entities: &[Entity], wanted: impl Fn(&
 }
 
 pub fn end(editor: &Editor, scene: Scene) -> Result<()> {
-    let all: Vec<Entity> = scene.all().into_iter().map(EntityRef::id).chain([Entity::NONE]).collect();
+    let awake: BTreeSet<Entity> =
+        editor.state::<Rosters>()?.by_component.values().flat_map(|roster| roster.awake.clone()).collect();
+    let awake = scene.in_order(awake.into_iter().map(|id| scene.entity(id)).filter(|entity| entity.exists()).collect());
+    let all: Vec<Entity> = awake.into_iter().map(EntityRef::id).chain([Entity::NONE]).collect();
     destroy(editor, scene, &all, |_| true)
 }
 

@@ -149,6 +149,7 @@ impl Absorption {
         }
         prefab.overrides.retain(|_, changes| !changes.is_empty());
         root.set(&prefab)?;
+        prefabs.forget_models(scene);
         prefabs.derive(editor, root)?;
         prefabs.settle(scene);
         redirect(scene, &moved)
@@ -195,8 +196,8 @@ pub fn create(editor: Editor, root: EntityRef, file: &Path) -> Result<()> {
     absorption.append_saved(&mut entities, |_| None);
     check_outside(editor, &assets, &entities, file)?;
     editor.write_entities(file, entities)?;
-    let file = file.canonicalize()?;
-    let path = file.strip_prefix(&assets).unwrap_or(&file).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let file = dunce::canonicalize(file)?;
+    let path = mortise_sdk::slashed(file.strip_prefix(&assets).unwrap_or(&file));
     let prefab = Prefab { source: editor.assets().current(&AssetRef::new(path)), ..Prefab::default() };
     absorption.finish(editor, &mut prefabs, prefab, true)
 }

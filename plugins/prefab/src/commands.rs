@@ -54,12 +54,8 @@ fn create(editor: &mut Editor, entity: Entity, path: String) -> Result<()> {
     }
     check_editing(editor)?;
     let file = editor.state::<Prefabs>()?.asset_root(*editor, root.scene())?.join(path);
-    if root
-        .scene()
-        .path()
-        .and_then(|own| own.canonicalize().ok())
-        .is_some_and(|own| file.canonicalize().is_ok_and(|file| file == own))
-    {
+    let own = root.scene().path().and_then(|own| dunce::canonicalize(own).ok());
+    if own.is_some() && own == dunce::canonicalize(&file).ok() {
         bail!("a prefab cannot contain itself: {0} > {0}", file.display());
     }
     applying::create(*editor, root, &file)
@@ -165,6 +161,7 @@ fn unpack(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
         prefabs.source(*editor, scene, &root.get::<Prefab>().unwrap_or_default().source)?;
         let own = root.descendants().into_iter().filter(|part| part.owner() == Some(root)).chain([root]);
         let nested: Vec<EntityRef> = own.filter(|part| part.has::<NestedPrefab>()).collect();
+        prefabs.forget_models(scene);
         root.keep_derived()?;
         nested.into_iter().try_for_each(|part| part.remove::<NestedPrefab>())?;
         root.remove::<Prefab>()?;

@@ -28,6 +28,8 @@ struct Followed {
     root: Option<PathBuf>,
     /// The instance of each part, which a part that was deleted can no longer be asked for.
     instances: HashMap<Entity, Entity>,
+    /// For some prefabs, an instance with no overrides that has not changed since it was derived.
+    models: HashMap<AssetRef, Entity>,
 }
 
 /// What a batch of events asks for.
@@ -89,16 +91,31 @@ impl Prefabs {
         if !root.exists() || root.owner().is_some() {
             return Ok(());
         }
-        let instance = root.get::<Prefab>().and_then(|prefab| {
-            Some(self.source(editor, root.scene(), &prefab.source).ok()?.instance(editor, root.id(), &prefab.overrides))
-        });
-        let ((own, parts), followed) = (instance.unwrap_or_default(), self.scenes.entry(root.scene()).or_default());
-        followed.instances.extend(parts.iter().map(|part| (part.id, root.id())).chain([(root.id(), root.id())]));
+        let (id, scene, prefab) = (root.id(), root.scene(), root.get::<Prefab>().unwrap_or_default());
+        let expanded = self.source(editor, scene, &prefab.source);
+        let followed = self.scenes.entry(scene).or_default();
+        // A playing scene's edits are not followed, so none of its instances can be a model.
+        let is_playing = scene.original().is_some();
+        let is_plain = prefab.overrides.is_empty() && !is_playing;
+        let outcome = match (&expanded, followed.models.get(&prefab.source).filter(|_| is_plain)) {
+            (Ok(expanded), Some(model)) => root.derive_like(expanded.part(editor, id, expanded.root()), *model),
+            (Ok(expanded), None) => {
+                let (own, parts) = expanded.instance(editor, id, &prefab.overrides);
+                root.derive(own, parts).map(|()| followed.models.extend(is_plain.then_some((prefab.source, id))))
+            }
+            (Err(_), _) => root.derive(Default::default(), Vec::new()),
+        };
+        let parts = expanded.iter().flat_map(|expanded| &expanded.entities[1..]).map(|part| id.derived(part.id));
+        followed.instances.extend(parts.chain([id]).filter(|_| !is_playing).map(|part| (part, id)));
         // One instance that cannot be shown must not undo the edit that led here.
-        if let Err(error) = root.derive(own, parts) {
+        if let Err(error) = outcome {
             root.log(log::Level::Error, &format!("the instance {:?} is not up to date: {error}", root.name()));
         }
         Ok(())
+    }
+
+    pub fn forget_models(&mut self, scene: Scene) {
+        self.scenes.entry(scene).or_default().models.clear();
     }
 
     /// Passes over this plugin's own changes.
@@ -107,6 +124,7 @@ impl Prefabs {
     }
 
     fn derive_all(&mut self, editor: Editor, scene: Scene) -> Result<()> {
+        self.forget_models(scene);
         scene.with::<Prefab>().into_iter().try_for_each(|root| self.derive(editor, root))?;
         self.settle(scene);
         Ok(())
@@ -130,7 +148,10 @@ impl Prefabs {
         let events = followed.changes.read(scene);
         if events.contains(&Event::Reset) {
             followed.root = None;
-            return self.read_again(editor);
+            return if self.sources.is_stale() { self.read_again(editor) } else { self.derive_all(editor, scene) };
+        }
+        if !events.is_empty() {
+            followed.models.clear();
         }
         let Work { mut roots, edited, deleted } = Work::of(&events);
         let mut touched: BTreeMap<Entity, Vec<Entity>> = BTreeMap::new();

@@ -2,28 +2,22 @@
 
 use crate::SUFFIX;
 use crate::expansion::{self, Expanded};
-use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
+use mortise_sdk::{FileStamp, extensions};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 const MAX_NESTING: usize = 32;
 const MAX_ENTITIES: usize = 1_000_000;
 /// Longer than the assets plugin takes to learn where a file has moved to.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(file: &Path) -> Stamp {
-    file.metadata().ok().filter(|file| file.is_file()).and_then(|file| Some((file.modified().ok()?, file.len())))
-}
-
 #[derive(Default)]
 pub struct Sources {
     /// Every file that was asked for, as it then was.
-    stamps: BTreeMap<PathBuf, Stamp>,
+    stamps: BTreeMap<PathBuf, Option<FileStamp>>,
     expanded: HashMap<(PathBuf, AssetRef), Result<Rc<Expanded>>>,
     /// With how many files it watches.
     watcher: Option<(Task, usize)>,
@@ -34,7 +28,7 @@ pub struct Sources {
 /// The file that a reference means, in a scene whose assets are under `root`.
 pub fn locate(editor: Editor, root: &Path, source: &AssetRef) -> PathBuf {
     let file = root.join(editor.assets().current(source).path);
-    file.canonicalize().unwrap_or(file)
+    dunce::canonicalize(&file).unwrap_or(file)
 }
 
 impl Sources {
@@ -45,7 +39,8 @@ impl Sources {
     }
 
     pub fn is_stale(&self) -> bool {
-        self.generation != extensions::generation() || self.stamps.iter().any(|(file, then)| stamp(file) != *then)
+        self.generation != extensions::generation()
+            || self.stamps.iter().any(|(file, then)| FileStamp::of(file) != *then)
     }
 
     /// A prefab, expanded. The first failure to read one is logged.
@@ -61,7 +56,7 @@ impl Sources {
 
     /// Fails with the chain if this prefab is, or holds, the one in `file`.
     pub fn check_outside(editor: Editor, root: &Path, source: &AssetRef, file: &Path) -> Result<()> {
-        let mut chain = vec![file.canonicalize().unwrap_or_else(|_| file.into())];
+        let mut chain = vec![dunce::canonicalize(file).unwrap_or_else(|_| file.into())];
         // The chain is left as it was unless it was what failed.
         Self::default()
             .nested(editor, root, source, &mut chain)
@@ -94,7 +89,7 @@ impl Sources {
             };
             bail!("{cause}: {}", chain.iter().map(shown).collect::<Vec<_>>().join(" > "));
         }
-        if self.stamps.entry(file.clone()).or_insert_with(|| stamp(&file)).is_none() {
+        if self.stamps.entry(file.clone()).or_insert_with(|| FileStamp::of(&file)).is_none() {
             bail!("the prefab {name} is missing");
         }
         let title = name.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(SUFFIX);
@@ -129,7 +124,7 @@ impl Sources {
         }
         let known = self.stamps.clone();
         let wait = move |task: &Task| {
-            let look = || Vec::from_iter(known.keys().map(|file| stamp(file)));
+            let look = || Vec::from_iter(known.keys().map(|file| FileStamp::of(file)));
             let mut before = Vec::from_iter(known.values().copied());
             while !task.is_cancelled() {
                 std::thread::sleep(LOOK_EVERY);

@@ -72,12 +72,12 @@ pub fn registration(settings: &[Setting], function: &ItemFn) -> syn::Result<Toke
                     #(#open)*
                     #run.sweep(&mut |#span, __failure| {
                         #(#enter)*
-                        for #row in #span.rows() {
+                        #span.each_row(#[inline(always)] |#row| {
                             let outcome = __sdk::attempt(#[inline(always)] || #body);
                             if let Err(error) = outcome {
-                                __failure.get_or_insert((#row.entity(), error));
+                                __sdk::note_failure(__failure, #row, error);
                             }
-                        }
+                        });
                     })?;
                     #(#finish)*
                     #run.finish(#call)

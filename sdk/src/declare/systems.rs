@@ -198,6 +198,12 @@ impl Run {
     }
 }
 
+#[cold]
+#[inline(never)]
+pub fn note_failure(failure: &mut Failure, row: Row<'_>, error: Error) {
+    failure.get_or_insert((row.entity(), error));
+}
+
 #[inline(always)]
 pub fn attempt(body: impl FnOnce() -> Result<()>) -> Result<()> {
     body()

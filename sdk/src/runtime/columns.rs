@@ -44,9 +44,12 @@ pub struct Row<'a> {
 
 impl<'a> Span<'a> {
     #[inline(always)]
-    pub fn rows(&self) -> impl Iterator<Item = Row<'a>> + use<'a> {
-        let span = self.0;
-        span.rows.iter().map(move |index| Row { span, index: usize::from(*index) })
+    pub fn each_row(&self, mut visit: impl FnMut(Row<'a>)) {
+        for &[first, end] in self.0.runs.as_slice() {
+            for index in usize::from(first)..usize::from(end) {
+                visit(Row { span: self.0, index });
+            }
+        }
     }
 }
 
@@ -172,7 +175,8 @@ impl<O: AsMut<[usize]>> Visitor for Locate<'_, O> {
 struct Inline<'a, const STEP: u8> {
     row: *mut u8,
     offsets: &'a [usize],
-    differs: bool,
+    /// A bit for each field that has changed. Those past the 64th share one with another.
+    differs: u64,
     not_finite: Option<&'static str>,
 }
 
@@ -186,24 +190,31 @@ const WRITE: u8 = 2;
 impl<const STEP: u8> Visitor for Inline<'_, STEP> {
     #[inline(always)]
     fn field<F: Data>(&mut self, index: usize, name: &'static str, field: &mut F) {
-        if F::INLINE == 0 {
+        let bit = 1 << (index % 64);
+        if F::INLINE == 0 || (STEP == WRITE && self.differs & bit == 0) {
             return;
         }
         // A field sees only a copy, since one that is written by hand could call the host.
         let (place, mut copy) = (self.row.wrapping_add(self.offsets[index]), [0; LARGEST]);
         let copy = &mut copy[..F::INLINE];
-        if STEP == WRITE {
-            field.write_inline(copy);
-            // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the
-            // row is there and may be written.
-            return unsafe { place.copy_from_nonoverlapping(copy.as_ptr(), F::INLINE) };
-        }
-        // SAFETY: as above.
+        // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the row is there.
         unsafe { place.copy_to_nonoverlapping(copy.as_mut_ptr(), F::INLINE) };
-        if STEP == READ {
+        if STEP == WRITE {
+            let mut new = [0; LARGEST];
+            field.write_inline(&mut new[..F::INLINE]);
+            // Word by word, so that the compiler can leave out those that it sees are unchanged.
+            for start in [0, 4, 8, 12] {
+                let word = start.min(F::INLINE)..(start + 4).min(F::INLINE);
+                if new[word.clone()] != copy[word.clone()] {
+                    // SAFETY: as above, and `Entered::with` takes this step only for a term that writes.
+                    unsafe { place.add(word.start).copy_from_nonoverlapping(new[word.clone()].as_ptr(), word.len()) };
+                }
+            }
+        } else if STEP == READ {
             field.read_inline(copy);
         } else if !field.is_inline(copy) {
-            (self.differs, self.not_finite) = (true, self.not_finite.or((!field.all_finite()).then_some(name)));
+            self.differs |= bit;
+            self.not_finite = self.not_finite.or((!field.may_replace(copy)).then_some(name));
         }
     }
 }
@@ -236,7 +247,10 @@ impl<T: Component> Lease<T> {
             && self.access.has(Access::OPTIONAL) == OPTIONAL;
         assert!(fits, "a lease is used as its query gave it");
         let cells = span.0.cells[self.term];
-        assert!(cells.stride == self.stride || (OPTIONAL && cells.present == [0; 4]), "its type is as it was");
+        assert!(
+            cells.stride == self.stride || (OPTIONAL && cells.present == Cells::ABSENT.present),
+            "its type is as it was"
+        );
         self.rest.0 = std::ptr::null();
         Entered { span: span.0, cells, offsets: self.offsets, lease: self }
     }
@@ -274,8 +288,13 @@ impl<T: Component> Lease<T> {
 
 impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRITES, OPTIONAL> {
     #[inline(always)]
-    fn inline<const STEP: u8>(offsets: &T::Offsets, row: *mut u8, value: &mut T) -> (bool, Option<&'static str>) {
-        let mut visitor = Inline::<STEP> { row, offsets: offsets.as_ref(), differs: false, not_finite: None };
+    fn inline<const STEP: u8>(
+        offsets: &T::Offsets,
+        row: *mut u8,
+        value: &mut T,
+        differs: u64,
+    ) -> (u64, Option<&'static str>) {
+        let mut visitor = Inline::<STEP> { row, offsets: offsets.as_ref(), differs, not_finite: None };
         value.visit(&mut visitor);
         (visitor.differs, visitor.not_finite)
     }
@@ -284,8 +303,8 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
     #[inline(always)]
     pub fn with(&mut self, row: Row<'_>, work: impl FnOnce(Option<&mut T>) -> Result<()>) -> Result<()> {
         assert!(std::ptr::eq(row.span, self.span), "a row is used inside its span");
-        let (cells, index) = (self.cells, row.index);
-        let present = !OPTIONAL || cells.present[index / 64 % 4] >> (index % 64) & 1 == 1;
+        let (cells, index) = (&self.cells, row.index);
+        let present = !OPTIONAL || cells.present[index / 64 % cells.present.len()] >> (index % 64) & 1 == 1;
         let bytes = cells.inline.wrapping_add(index * cells.stride);
         if !T::PLAIN && present {
             // SAFETY: the term asked for the rest, so each present row has one while the span lives.
@@ -294,19 +313,22 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         let mut own = T::PLAIN.then(T::default);
         let value = own.as_mut().unwrap_or(&mut self.lease.value);
         if present {
-            Self::inline::<READ>(&self.offsets, bytes, value);
+            Self::inline::<READ>(&self.offsets, bytes, value, 0);
         }
         let outcome = work(present.then_some(&mut *value));
         if !(WRITES && present) {
             return outcome;
         }
-        let (differs, not_finite) = Self::inline::<COMPARE>(&self.offsets, bytes, value);
-        let outcome = outcome.and_then(|()| not_finite.map_or(Ok(()), |field| Err(refusal(T::name(), field))));
-        if differs && outcome.is_ok() {
-            Self::inline::<WRITE>(&self.offsets, bytes, value);
-            // SAFETY: there is a flag for each row.
-            unsafe { cells.written.add(index).write(1) };
-        }
+        let outcome = outcome.and_then(|()| match Self::inline::<COMPARE>(&self.offsets, bytes, value, 0) {
+            (_, Some(field)) => Err(refusal(T::name(), field)),
+            (0, None) => Ok(()),
+            (differs, None) => {
+                Self::inline::<WRITE>(&self.offsets, bytes, value, differs);
+                // SAFETY: there is a flag for each row.
+                unsafe { cells.written.add(index).write(1) };
+                Ok(())
+            }
+        });
         if !T::PLAIN {
             self.lease.store_rest(row.entity(), outcome.is_ok());
         }
@@ -315,6 +337,7 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
 }
 
 #[cold]
+#[inline(never)]
 fn refusal(component: &str, field: &str) -> crate::Error {
     failure!("{component}.{field} needs a finite number")
 }

@@ -21,6 +21,8 @@ record! {
         tangents: Packed<Vec4>,
         /// How many of the indices each material slot draws, in order. If empty, the first draws all.
         submeshes: Vec<u32>,
+        /// With no normals, each triangle is lit by its own, and is not smoothed into its neighbours.
+        flat: bool,
     }
 
     /// A picture, for use as a texture.
@@ -79,6 +81,27 @@ impl Mesh {
             .map(|count| *count as usize)
             .chain(self.submeshes.is_empty().then_some(self.indices.0.len()));
         counts.scan(0, |start, count| Some(std::mem::replace(start, *start + count)..*start)).collect()
+    }
+
+    /// The same triangles, each with vertices and a normal of its own. It must have passed [`Mesh::check`].
+    #[must_use]
+    pub fn faceted(&self) -> Self {
+        fn spread<T: Copy>(values: &Packed<T>, indices: &[u32]) -> Packed<T> {
+            Packed(indices.iter().filter_map(|index| values.0.get(*index as usize).copied()).collect())
+        }
+        let indices = &self.indices.0;
+        let positions = spread(&self.positions, indices);
+        let normals =
+            positions.0.chunks_exact(3).flat_map(|at| [(at[1] - at[0]).cross(at[2] - at[0]).normalize_or(Vec3::Y); 3]);
+        Self {
+            normals: Packed(normals.collect()),
+            positions,
+            uvs: spread(&self.uvs, indices),
+            colors: spread(&self.colors, indices),
+            indices: Packed((0..indices.len() as u32).collect()),
+            submeshes: self.submeshes.clone(),
+            ..Self::default()
+        }
     }
 
     /// Says what is wrong with it, if it cannot be drawn.

@@ -40,7 +40,7 @@ extern "C" fn make(_: usize, _: RSlice<'_, u8>, mut out: Sink<'_, u8>) -> Status
     let _ = scene.add()(document, &entity, "Relic".into(), fields(&[("mass", number(2.5))])[..].into());
     let terms = [columns::Term { component: "relic.Relic".into(), access: columns::Access(0) }];
     let mut read = |spans: &[columns::Span<'_>]| {
-        let (cells, row) = (spans[0].cells[0], usize::from(spans[0].rows[0]));
+        let (cells, row) = (spans[0].cells[0], usize::from(spans[0].runs[0][0]));
         mass = unsafe { cells.inline.add(row * cells.stride).cast::<f32>().read() };
     };
     let status = columns.sweep()(document, terms[..].into(), &mut 0, Sink::new(&mut read));

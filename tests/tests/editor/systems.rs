@@ -61,7 +61,7 @@ fn run(editor: &TestEditor, system: &str) -> mortise_value::Result<Vec<u8>> {
 
 #[test]
 fn the_parameters_choose_the_entities_and_the_original_is_untouched() {
-    let (editor, cars) = playing((0..700).map(|number| number as f32));
+    let (editor, cars) = playing((0..2500).map(|number| number as f32));
     editor.add(cars[3], "Boost", fields!(times: 10.0));
     editor.add(cars[300], "Frozen", fields!());
     editor.edit(|document| document.set_enabled(cars[301], "Speed", false));
@@ -69,14 +69,14 @@ fn the_parameters_choose_the_entities_and_the_original_is_untouched() {
     editor.edit(|document| document.set_active(cars[302], false));
     run(&editor, "drive").unwrap();
     let driven = || Vec::from_iter(cars.iter().map(|car| editor.field::<Vec3>(*car, "Transform", "position").x));
-    let expected = (0..700).map(|number| match number {
+    let expected = (0..2500).map(|number| match number {
         3 => 60.0,
         300..=303 => 0.0,
         _ => number as f32 * 2.0,
     });
     assert_eq!(driven(), Vec::from_iter(expected));
     editor.editor.end_copy(editor.editor.active()).unwrap();
-    assert_eq!(driven(), [0.0; 700]);
+    assert_eq!(driven(), [0.0; 2500]);
 }
 
 #[test]

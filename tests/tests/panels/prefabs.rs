@@ -148,7 +148,7 @@ fn references_into_and_out_of_an_instance_last() {
         scene.spawn("Eye"):add("Aim", { at = at("Gun/Torch/Pole") })
         scene.spawn("Ear"):add("Aim", { at = at("Gun/Sight") })
         editor.create_prefab(gun, "assets/gun.prefab.ron")
-        add("Other", "gun"); at("Gun"):duplicate().name = "Twin""#,
+        add("Model", "gun"); add("Other", "gun"); at("Gun"):duplicate().name = "Twin""#,
     );
     reopen(&editor);
     let aims = |from: &str, to: &str| editor.lua(&format!("at({from:?}):get('Aim').at == {to}")) == "true";

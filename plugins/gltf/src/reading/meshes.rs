@@ -39,7 +39,7 @@ pub fn read(source: &Json, buffers: &Buffers, import: &mut Import) -> Result<(Me
             part.check().map_err(|error| primitive.error(format_args!("is corrupt: {error}")))?;
             let start = u32::try_from(mesh.positions.0.len())?;
             if part.normals.0.is_empty() {
-                part = faceted(&part);
+                part = part.faceted();
             } else {
                 shared.insert(key, (start, part.positions.0.len()));
             }
@@ -93,25 +93,6 @@ fn triangles(primitive: &Json, mode: usize, vertices: usize, buffers: &Buffers) 
         6 => runs.flat_map(|run| [run[1], run[2], indices[0]]).collect(),
         _ => return Err(primitive.get("mode").error(format_args!("is {mode}, which is not a kind of primitive"))),
     })
-}
-
-/// Gives each triangle its own vertices and normal, as glTF asks of a primitive that has no normals.
-fn faceted(mesh: &Mesh) -> Mesh {
-    fn spread<T: Copy>(values: &Packed<T>, indices: &[u32]) -> Packed<T> {
-        Packed(indices.iter().filter_map(|index| values.0.get(*index as usize).copied()).collect())
-    }
-    let indices = &mesh.indices.0;
-    let positions = spread(&mesh.positions, indices);
-    let normals =
-        positions.0.chunks_exact(3).flat_map(|at| [(at[1] - at[0]).cross(at[2] - at[0]).normalize_or(Vec3::Y); 3]);
-    Mesh {
-        normals: Packed(normals.collect()),
-        positions,
-        uvs: spread(&mesh.uvs, indices),
-        colors: spread(&mesh.colors, indices),
-        indices: Packed((0..indices.len() as u32).collect()),
-        ..Mesh::default()
-    }
 }
 
 /// Adds a part's vertices. An attribute that only some parts have is filled in for the others.
