@@ -24,7 +24,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     // A new plugin is a new package in the lock file.
     println!("cargo::rerun-if-changed=../Cargo.lock");
 
-    let source = if env::var("PROFILE")? == "release" {
+    // Cargo leaves this mark in the clones that `cargo install --git` builds, with `--debug` too.
+    let is_installed = root.join(".cargo-ok").exists();
+    let source = if env::var("PROFILE")? == "release" || is_installed {
         embedded(root, &ids, &out.join("built-ins"))?
     } else {
         let libraries = out.ancestors().nth(3).ok_or("OUT_DIR is not in a target folder")?;
@@ -44,6 +46,8 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
     cargo
         .args(ids.iter().map(|id| format!("--package=mortise-{id}")))
         .current_dir(root)
+        // With the user's own `build.build-dir`, this cargo would wait for ever on the one that runs it.
+        .env("CARGO_BUILD_BUILD_DIR", target)
         .env_remove("RUSTC_WORKSPACE_WRAPPER");
     if !cargo.status()?.success() {
         return Err("the built-in plugins did not build".into());

@@ -1,9 +1,10 @@
 //! What ships with the editor: the built-in plugins, the SDK's source, the template and the demo.
 
 use crate::files::home::Home;
-use crate::files::{self, at};
+use crate::files::{self, at, entries};
 use mortise_value::Result;
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 #[allow(dead_code, reason = "each build has one of the two")]
@@ -18,21 +19,40 @@ pub struct Resources {
     /// Laid out like the checkout.
     root: PathBuf,
     libraries: PathBuf,
+    _in_use: Option<File>,
 }
 
 impl Resources {
     /// A release build unpacks them into the user's cache, once.
     pub fn locate(home: &Home) -> Result<Self> {
         match SOURCE {
-            Source::Checkout { root, libraries } => Ok(Self { root: root.into(), libraries: libraries.into() }),
-            Source::Embedded { hash, files } => {
-                let root = home.cache.join("resources").join(hash);
-                for (name, bytes) in files.iter().filter(|(name, _)| !root.join(name).exists()) {
-                    files::write(&root.join(name), bytes)?;
-                }
-                Ok(Self { libraries: root.join("lib"), root })
+            Source::Checkout { root, libraries } => {
+                Ok(Self { root: root.into(), libraries: libraries.into(), _in_use: None })
             }
+            Source::Embedded { hash, files } => Self::unpack(&home.cache.join("resources"), hash, files),
         }
+    }
+
+    /// Every running editor shares one lock. One that finds itself alone removes what other versions have unpacked.
+    fn unpack(all: &Path, hash: &str, files: &[(&str, &[u8])]) -> Result<Self> {
+        let root = all.join(hash);
+        let share = || {
+            fs::create_dir_all(all)?;
+            let lock = File::options().read(true).append(true).create(true).open(all.join("lock"))?;
+            if lock.try_lock().is_ok() {
+                for other in entries(all).iter().filter(|other| other.is_dir() && **other != root) {
+                    // The next start tries again.
+                    let _ = fs::remove_dir_all(other);
+                }
+                lock.unlock()?;
+            }
+            lock.lock_shared().map(|()| lock)
+        };
+        let lock = share().map_err(at(all))?;
+        for (name, bytes) in files.iter().filter(|(name, _)| !root.join(name).exists()) {
+            files::write(&root.join(name), bytes)?;
+        }
+        Ok(Self { libraries: root.join("lib"), root, _in_use: Some(lock) })
     }
 
     pub fn root(&self) -> &Path {
@@ -47,12 +67,28 @@ impl Resources {
     /// The files of a shipped folder, each with its path inside that.
     pub fn read(&self, folder: &str) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let folder = self.root.join(folder);
-        let read =
-            |file: PathBuf| Ok((file.strip_prefix(&folder)?.to_owned(), std::fs::read(&file).map_err(at(&file))?));
+        let read = |file: PathBuf| Ok((file.strip_prefix(&folder)?.to_owned(), fs::read(&file).map_err(at(&file))?));
         crate::walk::files(&folder).into_iter().map(read).collect()
     }
 
     pub fn copy(&self, folder: &str, to: &Path) -> Result<()> {
         self.read(folder)?.into_iter().try_for_each(|(name, bytes)| files::write(&to.join(name), bytes))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_older_versions_files_go_once_no_editor_uses_them() {
+        let cache = tempfile::tempdir().unwrap();
+        let start = |version| Resources::unpack(cache.path(), version, &[("sdk/a.rs", b"text")]).unwrap();
+        let has = |version| cache.path().join(version).join("sdk/a.rs").exists();
+        let running = (start("old"), start("new"));
+        assert!(has("old") && has("new"));
+        drop(running);
+        start("new");
+        assert!(!has("old") && has("new"));
     }
 }

@@ -1,8 +1,34 @@
-//! Files, by way of the host, which writes them safely and knows which are open.
+//! Files: noticing that they change, and using them by way of the host, which writes them safely.
 
 use crate::records::AssetRoot;
-use crate::{AssetRef, Data, Editor, Entity, Result, Scene, Type, Value};
-use std::path::Path;
+use crate::{AssetRef, Data, Editor, Entity, Packed, Result, Scene, Type, Value};
+use std::path::{MAIN_SEPARATOR, Path};
+use std::time::{Duration, SystemTime};
+
+/// What a file was like when it was looked at, to tell later whether it has been saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FileStamp {
+    modified: SystemTime,
+    length: u64,
+}
+
+impl FileStamp {
+    /// `None` if there is no such file.
+    pub fn of(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok().filter(|file| file.is_file())?;
+        Some(Self { modified: file.modified().ok()?, length: file.len() })
+    }
+
+    /// Whether it is so new that, on a file system with a coarse clock, another save could leave the same stamp.
+    pub fn is_recent(self) -> bool {
+        self.modified.elapsed().unwrap_or_default() < Duration::from_secs(2)
+    }
+}
+
+/// A path with `/` between its parts on every system, as an [`AssetRef`] has it.
+pub fn slashed(path: &Path) -> String {
+    text(path).replace(MAIN_SEPARATOR, "/")
+}
 
 fn text(path: &Path) -> String {
     path.to_string_lossy().into_owned()
@@ -18,6 +44,11 @@ impl Editor {
     /// Writes a struct as such a file. Fields that the old file has and the struct lacks stay.
     pub fn write_ron(&self, path: &Path, data: &impl Data) -> Result<()> {
         self.run("file.write_ron", (text(path), data.to_value()))
+    }
+
+    /// Replaces a file all at once, so that a failure leaves the old one whole.
+    pub fn write_file(&self, path: &Path, bytes: Vec<u8>) -> Result<()> {
+        self.run("file.write", (text(path), Packed(bytes)))
     }
 
     /// Moves or renames a file or folder, and never replaces one. Open scenes follow.

@@ -1,6 +1,7 @@
 //! Installs the system libraries that are missing, on Debian and its relatives.
 
-use crate::{Result, succeed};
+use crate::Result;
+use crate::cargo::succeed;
 use std::process::Command;
 
 /// A window, and a Vulkan driver that works with or without a graphics card.

@@ -1,6 +1,8 @@
-//! The command line's grammar, which is also its help.
+//! The command line's grammar, with a line of help for each part.
 
-use clap::{Args, Parser, Subcommand};
+use super::help;
+use clap::{Args, CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 use std::path::PathBuf;
 
 /// The longest side of a picture, which every graphics adapter allows.
@@ -8,11 +10,7 @@ const MAX_SIDE: u32 = 8192;
 
 /// A 3D and 2D scene editor in which everything is a hot-reloadable plugin.
 #[derive(Parser)]
-#[command(
-    name = "mortise",
-    version,
-    after_help = "MORTISE_HOME moves all per-user settings, caches and recovery data."
-)]
+#[command(name = "mortise", version, after_help = help::MORTISE)]
 pub struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -46,6 +44,7 @@ pub struct Options {
 #[derive(Subcommand)]
 pub enum Command {
     /// Make a project
+    #[command(after_help = help::NEW)]
     New {
         /// A new or empty folder
         #[arg(value_name = "DIR")]
@@ -55,6 +54,7 @@ pub enum Command {
         demo: bool,
     },
     /// Run a Lua script on an empty scene, with no window
+    #[command(after_help = help::RUN)]
     Run {
         /// The script
         #[arg(value_name = "SCRIPT.lua")]
@@ -64,6 +64,7 @@ pub enum Command {
         arguments: Vec<String>,
     },
     /// Count a scene's entities, triangles and components, and give its bounds
+    #[command(after_help = help::INFO)]
     Info {
         /// A scene, or any file that can be imported
         file: PathBuf,
@@ -72,6 +73,7 @@ pub enum Command {
         json: bool,
     },
     /// Convert between scenes and any formats that plugins import and export, by extension
+    #[command(after_help = help::CONVERT)]
     Convert {
         /// The file to read
         #[arg(value_name = "IN")]
@@ -81,6 +83,7 @@ pub enum Command {
         output: PathBuf,
     },
     /// Draw a scene from its primary camera
+    #[command(after_help = help::RENDER)]
     Render {
         /// A scene, or any file that can be imported
         file: PathBuf,
@@ -88,6 +91,7 @@ pub enum Command {
         picture: Picture,
     },
     /// Draw the whole editor window, off screen
+    #[command(after_help = help::SCREENSHOT)]
     Screenshot {
         /// The project or scene to open [default: the last project, or a copy of the demo]
         #[arg(value_name = "PROJECT|SCENE")]
@@ -99,12 +103,14 @@ pub enum Command {
         script: Option<PathBuf>,
     },
     /// List broken references, missing plugins and script syntax errors; fails if there are any
+    #[command(after_help = help::CHECK)]
     Check {
         /// A project, a scene, or any file that can be imported
         #[arg(value_name = "PROJECT|SCENE")]
         path: PathBuf,
     },
     /// Merge two versions of a scene or prefab, by entity and field; fails if there are conflicts
+    #[command(after_help = help::MERGE)]
     Merge {
         /// The version that both come from
         base: PathBuf,
@@ -117,6 +123,7 @@ pub enum Command {
         output: Option<PathBuf>,
     },
     /// Write a scene with the unsaved edits that a crash left; fails if there are none
+    #[command(after_help = help::RECOVER)]
     Recover {
         /// The scene; for an untitled one, its project or the script that was running
         scene: PathBuf,
@@ -125,8 +132,20 @@ pub enum Command {
         output: PathBuf,
     },
     /// Make, build, test, share and list plugins
-    #[command(subcommand)]
+    #[command(subcommand, after_help = help::PLUGIN)]
     Plugin(PluginCommand),
+    /// Print the script with which a shell completes this command's arguments
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+pub fn completions(shell: Shell) -> String {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "mortise", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 #[derive(Args)]
@@ -155,26 +174,41 @@ pub struct Crate {
 #[derive(Subcommand)]
 pub enum PluginCommand {
     /// Make a working plugin crate; its id is the folder's name
+    #[command(after_help = help::PLUGIN_NEW)]
     New(Crate),
-    /// Build it, and print the library's path
+    /// Replace the copy of the SDK that a plugin builds against with this editor's
+    #[command(after_help = help::PLUGIN_UPDATE_SDK)]
+    UpdateSdk {
+        /// The plugin's folder, or its project
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Build a plugin, and print the library's path
+    #[command(after_help = help::PLUGIN_BUILD)]
     Build(Crate),
-    /// Open the editor, and rebuild and reload the plugin at each save
+    /// Open the editor, and rebuild and reload a plugin at each save
+    #[command(after_help = help::PLUGIN_DEV)]
     Dev(Crate),
-    /// Build it, and run its tests/*.lua in an off-screen editor
+    /// Build a plugin, and run its tests/*.lua in an off-screen editor
+    #[command(after_help = help::PLUGIN_TEST)]
     Test(Crate),
-    /// Make one file of the optimised library and its assets, and print its path
+    /// Make one file of a plugin's optimised library and its assets, and print its path
+    #[command(after_help = help::PLUGIN_PACKAGE)]
     Package(Crate),
     /// Install a package for this user
+    #[command(after_help = help::PLUGIN_INSTALL)]
     Install {
         /// The package
         file: PathBuf,
     },
     /// Remove an installed plugin
+    #[command(after_help = help::PLUGIN_REMOVE)]
     Remove {
         /// Its id
         id: String,
     },
     /// Say whether this editor can load a library, and what it registers
+    #[command(after_help = help::PLUGIN_CHECK)]
     Check {
         /// The library
         library: PathBuf,
@@ -183,6 +217,7 @@ pub enum PluginCommand {
     #[command(hide = true)]
     Probe { copies: PathBuf, cache: PathBuf },
     /// List the loaded plugins
+    #[command(after_help = help::PLUGIN_LIST)]
     List {
         /// Print JSON
         #[arg(long)]

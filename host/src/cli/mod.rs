@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod help;
 mod plugin;
 mod rescue;
 mod scenes;
@@ -28,10 +29,9 @@ pub fn main() -> ExitCode {
         command,
         Some(Command::Render { .. } | Command::Screenshot { .. } | Command::Plugin(PluginCommand::Test(_)))
     );
-    if draws_off_screen && cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
-        // Mesa looks for a Wayland display even so, and prints an error unless it has a folder to look in.
+    if draws_off_screen {
         // SAFETY: no other thread has been started.
-        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
+        unsafe { crate::platform::prepare_to_draw_off_screen() };
     }
     let outcome = match command {
         None => window(&options, path, script, None),
@@ -44,6 +44,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check { path }) => check::run(&options, &path),
         Some(Command::Merge { base, ours, theirs, output }) => rescue::merge(&options, [base, ours, theirs], output),
         Some(Command::Recover { scene, output }) => rescue::recover(&scene, &output),
+        Some(Command::Completions { shell }) => output(arguments::completions(shell).trim_end()),
         Some(Command::Plugin(command)) => plugin::run(&options, command),
     };
     outcome.map_or_else(
@@ -98,11 +99,7 @@ impl Options {
             .or_else(|| self.project.clone())
             .or_else(|| editor.recent_projects().into_iter().next())
             .map_or_else(demo, Ok)?;
-        let folder = if path.ends_with(project::FILE) {
-            Project::around(&path)
-        } else {
-            Some(path.clone()).filter(|path| path.is_dir())
-        };
+        let folder = Project::named_by(&path);
         let scene =
             folder.as_deref().map_or(Ok(path), |folder| Project::open(folder).map(|project| project.start_scene()))?;
         self.enter_project(editor, Some(folder.as_deref().unwrap_or(&scene)))?;

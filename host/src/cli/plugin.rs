@@ -7,7 +7,7 @@ use crate::editor::log::{INFO, Log, WARNING};
 use crate::files::home::Home;
 use crate::files::project::Project;
 use crate::files::{entries, file_name};
-use crate::plugins::{cargo, package, probe, template};
+use crate::plugins::{cargo, package, probe, sdk_copy, template};
 use crate::resources::Resources;
 use crate::window::Offscreen;
 use mortise_value::records::PluginInfo;
@@ -26,6 +26,11 @@ pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
                 "made the plugin {0}; try it with: mortise plugin dev {0}",
                 shlex::try_quote(&folder.to_string_lossy())?
             );
+            Ok(())
+        }
+        PluginCommand::UpdateSdk { folder } => {
+            let copy = sdk_copy::update(&Resources::locate(&home)?, &folder)?;
+            eprintln!("{} is now this editor's SDK", copy.display());
             Ok(())
         }
         PluginCommand::Build(Crate { folder }) => output(build(&folder, &[])?.display()),

@@ -70,10 +70,7 @@ pub fn fingerprint(ty: &StructType) -> String {
 
 /// FNV-1a in hexadecimal, which is the same in every build.
 pub fn stable_hash(text: &str) -> String {
-    format!(
-        "{:08x}",
-        text.bytes().fold(0x811c_9dc5_u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
-    )
+    format!("{:08x}", const_fnv1a_hash::fnv1a_hash_str_32(text))
 }
 
 fn spell_fields(ty: &StructType, out: &mut String) {

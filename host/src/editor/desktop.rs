@@ -1,6 +1,7 @@
 //! The user's desktop: the clipboard and the code editor.
 
 use super::Editor;
+use crate::platform;
 use mortise_value::{Result, failure};
 use std::cell::RefCell;
 use std::process::{Command, Stdio};
@@ -11,15 +12,6 @@ pub struct Desktop {
     system: RefCell<Option<arboard::Clipboard>>,
     own: RefCell<String>,
 }
-
-/// The program that opens a file as the desktop would.
-const OPENER: &str = if cfg!(windows) {
-    "explorer {file}"
-} else if cfg!(target_os = "macos") {
-    "open {file}"
-} else {
-    "xdg-open {file}"
-};
 
 impl Editor {
     pub(crate) fn use_system_clipboard(&self) {
@@ -49,14 +41,14 @@ impl Editor {
         }
         let chosen = self.preferences().code_editor;
         let template = if chosen.trim().is_empty() {
-            OPENER.into()
+            platform::OPENER.into()
         } else if chosen.contains("{file}") {
             chosen
         } else {
             chosen + " {file}"
         };
-        let words =
-            shlex::split(&template).ok_or_else(|| failure!("the code editor in Preferences has an unclosed quote"))?;
+        let words = platform::words(&template)
+            .ok_or_else(|| failure!("the code editor in Preferences has an unclosed quote"))?;
         let mut words = words
             .iter()
             .map(|word| word.replace("{line}", &line.max(1).to_string()).replace("{file}", &file.to_string_lossy()));

@@ -3,6 +3,7 @@
 use super::Editor;
 use crate::files::project::Project;
 use crate::files::{self, at, records};
+use crate::platform::real_path;
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::AssetRoot;
 use mortise_value::{Bytes, Result, Type, Value, bail};
@@ -23,7 +24,7 @@ impl Editor {
         self.add_function("file.move", |editor, (from, to): (String, String)| {
             editor.move_file(Path::new(&from), Path::new(&to))
         });
-        self.add_function("editor.is_interactive", |editor, ()| Ok(editor.plugins.selection.watch));
+        self.add_function("editor.is_interactive", |editor, ()| Ok(editor.has_window()));
         self.add_function("document.asset_root", |editor, (scene,): (Option<String>,)| {
             editor.asset_root(scene.map(PathBuf::from).or_else(|| editor.path(editor.active())))
         });
@@ -39,7 +40,7 @@ impl Editor {
 
     fn asset_root(&self, scene: Option<PathBuf>) -> Result<AssetRoot> {
         let around = scene.as_deref().and_then(Project::around).and_then(|folder| Project::open(&folder).ok());
-        let text = |folder: PathBuf| folder.canonicalize().unwrap_or(folder).to_string_lossy().into_owned();
+        let text = |folder: PathBuf| real_path(&folder).unwrap_or(folder).to_string_lossy().into_owned();
         Ok(match around.or_else(|| self.project.borrow().clone().filter(|_| scene.is_none())) {
             Some(Project { folder, file }) => AssetRoot {
                 folder: text(folder),
@@ -58,17 +59,17 @@ impl Editor {
     }
 
     fn move_file(&self, from: &Path, to: &Path) -> Result<()> {
-        let old = from.canonicalize().map_err(at(from))?;
+        let old = real_path(from).map_err(at(from))?;
         // Where letter case does not count, a file may be renamed to itself.
-        if to.canonicalize().is_ok_and(|taken| taken != old) {
+        if real_path(to).is_ok_and(|taken| taken != old) {
             bail!("{} exists already", to.display());
         }
-        let inside = |path: PathBuf| Some(path.canonicalize().ok()?.strip_prefix(&old).ok()?.to_owned());
+        let inside = |path: PathBuf| Some(real_path(&path).ok()?.strip_prefix(&old).ok()?.to_owned());
         let open: Vec<_> = self.tabs().into_iter().filter_map(|tab| Some((tab, inside(self.path(tab)?)?))).collect();
         let start = self.project.borrow().as_ref().and_then(|project| inside(project.start_scene()));
         std::fs::rename(from, to).map_err(at(from))?;
 
-        let new = to.canonicalize().map_err(at(to))?;
+        let new = real_path(to).map_err(at(to))?;
         let moved = |rest: PathBuf| new.iter().chain(&rest).collect::<PathBuf>();
         for (tab, rest) in open {
             self.documents.borrow_mut().get_mut(tab)?.path = Some(moved(rest));

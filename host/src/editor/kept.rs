@@ -1,4 +1,4 @@
-//! Values that the host keeps outside any scene: settings, shortcuts, and plugins' own state.
+//! Values that the host keeps outside any scene: settings, and plugins' own state.
 
 use super::Editor;
 use super::registry::Extension;
@@ -6,15 +6,10 @@ use crate::document::fit::{self, Fitted, Mode};
 use crate::files::project::Project;
 use crate::files::values::ValueFile;
 use mortise_value::records::{KeptInfo, point};
-use mortise_value::{
-    Data, EnumType, Field, Hints, Result, StructType, Type, Value, Variant, decode, encode, failure, record,
-};
-use std::collections::{BTreeMap, HashMap};
+use mortise_value::{Result, StructType, Value, decode, encode, failure};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
-
-const PREFERENCES: &str = "editor.Preferences";
-const SHORTCUTS: &str = "editor.shortcuts";
 
 #[derive(Default)]
 pub struct Kept {
@@ -23,15 +18,6 @@ pub struct Kept {
     view_state: ValueFile,
     /// What each plugin's last version handed over.
     state: HashMap<String, Value>,
-}
-
-record! {
-    /// The host's own page of settings.
-    pub struct Preferences {
-        theme: Value,
-        ui_scale: f32,
-        code_editor: String,
-    }
 }
 
 impl Editor {
@@ -45,30 +31,7 @@ impl Editor {
     pub(super) fn read_settings(&self) {
         self.kept.borrow_mut().settings = self.open_values(self.home.settings());
         self.read_view_state();
-        let field = |name: &str, ty, default, hints: Hints| Field { name: name.into(), ty, default, hints };
-        let doc = |doc: &str| Hints { doc: doc.into(), ..Hints::default() };
-        let dark = Value::Variant("Dark".into(), None);
-        let variants = self.home.theme_names().into_iter().map(|name| Variant { name, ..Variant::default() }).collect();
-        let themes = Type::Enum(EnumType { name: "Theme".into(), variants, default: dark.clone() });
-        let scale = Hints { range: Some((0.5, 3.0)), step: Some(0.005), ..doc("How large everything is drawn.") };
-        let command = doc(
-            "The program that opens source files, such as: code --goto {file}:{line}. If empty, the system's choice.",
-        );
-        let fields = vec![
-            field("theme", themes, dark, doc("The editor's colours.")),
-            field("ui_scale", Type::F32, Value::F32(1.0), scale),
-            field("code_editor", Type::Text, Value::Text(String::new()), command),
-        ];
-        let info = KeptInfo {
-            title: "Editor".into(),
-            ty: StructType { name: "Preferences".into(), fields },
-            ..KeptInfo::default()
-        };
-        self.registry.borrow_mut().add_host(point::SETTINGS, PREFERENCES, &info, Box::new(|_, _| Ok(Value::None)));
-    }
-
-    pub fn preferences(&self) -> Preferences {
-        self.kept_value(point::SETTINGS, PREFERENCES).and_then(Preferences::from_value).unwrap_or_default()
+        self.register_preferences();
     }
 
     /// The schema of some state or settings, and what is kept for it, fitted to that.
@@ -116,30 +79,6 @@ impl Editor {
         }
     }
 
-    /// The shortcuts that the user has changed, by command.
-    pub(super) fn shortcut_bindings(&self) -> BTreeMap<String, String> {
-        self.kept.borrow().settings.get(SHORTCUTS)
-    }
-
-    pub(super) fn bind_shortcut(&self, command: String, shortcut: Option<String>) -> Result<()> {
-        let (mut bindings, commands) = (self.shortcut_bindings(), self.commands());
-        let (_, own) = commands
-            .iter()
-            .find(|(id, _)| *id == command)
-            .ok_or_else(|| failure!("there is no command {command:?}"))?;
-        bindings.remove(&command);
-        if let Some(shortcut) = shortcut {
-            let overlap = |panel: &str| panel.is_empty() || own.panel.is_empty() || panel == own.panel;
-            let rivals = commands
-                .iter()
-                .filter(|(_, other)| !shortcut.is_empty() && other.shortcut == shortcut && overlap(&other.panel));
-            bindings.extend(rivals.map(|(id, _)| (id.clone(), String::new())));
-            bindings.insert(command, shortcut);
-        }
-        self.registry.borrow_mut().generation += 1;
-        self.kept.borrow_mut().settings.set(SHORTCUTS, &bindings)
-    }
-
     /// Asks a plugin for its state, even one that is set aside: its memory is still there.
     pub(crate) fn collect_state(&self, state: &Extension) {
         if let Ok(value @ Value::Struct(_)) = self.invoke(state, &encode(&Value::None)).and_then(|bytes| decode(&bytes))
@@ -155,7 +94,7 @@ impl Editor {
 
     /// Only a window has a view worth keeping.
     pub(super) fn save_view_state(&self) {
-        let is_kept = |state: &&Rc<Extension>| self.plugins.selection.watch && state.info::<KeptInfo>().persistent;
+        let is_kept = |state: &&Rc<Extension>| self.has_window() && state.info::<KeptInfo>().persistent;
         for state in self.extensions(point::STATE).iter().filter(is_kept) {
             self.collect_state(state);
             let kept = &mut *self.kept.borrow_mut();

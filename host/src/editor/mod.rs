@@ -14,6 +14,8 @@ mod file_commands;
 pub mod jobs;
 mod kept;
 pub mod log;
+mod opening;
+mod preferences;
 pub mod profile;
 mod projects;
 mod recovery;
@@ -23,7 +25,7 @@ mod transactions;
 
 pub use calls::with_current;
 pub use documents::Opened;
-pub use kept::Preferences;
+pub use preferences::Preferences;
 
 use crate::files::home::Home;
 use crate::files::project::Project;
@@ -99,6 +101,11 @@ impl Editor {
         editor.name_suspects();
         editor.load_selected_plugins();
         Ok(editor)
+    }
+
+    /// Whether a user is at a real window, which is when files are followed and the view is kept.
+    pub(crate) fn has_window(&self) -> bool {
+        self.plugins.selection.watch
     }
 
     fn strong(&self) -> Rc<Self> {

@@ -5,6 +5,7 @@ use super::{Editor, Opened};
 use crate::document::Document;
 use crate::files::project::Project;
 use crate::files::{self, at};
+use crate::platform::real_path;
 use mortise_plugin_api::DocumentId;
 use mortise_value::Result;
 use std::path::{Path, PathBuf};
@@ -96,7 +97,7 @@ impl Editor {
 
     pub(crate) fn trust(&self, folder: &Path) -> Result<()> {
         let mut trusted = std::collections::BTreeSet::from_iter(self.folders(TRUSTED));
-        trusted.insert(folder.canonicalize().map_err(at(folder))?.to_string_lossy().into_owned());
+        trusted.insert(real_path(folder).map_err(at(folder))?.to_string_lossy().into_owned());
         self.kept.borrow_mut().settings.set(TRUSTED, &trusted)
     }
 

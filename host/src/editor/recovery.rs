@@ -38,7 +38,7 @@ impl Editor {
 
     /// Names the plugins that were running when earlier editors ended. A window holds them back until it has asked.
     pub(super) fn name_suspects(&self) {
-        let has_window = self.plugins.selection.watch;
+        let has_window = self.has_window();
         for suspect in crashes::take_suspects(&self.home.recovery(), has_window) {
             self.log.write(WARNING, "plugins", format_args!("{suspect}; --without {} leaves it out", suspect.plugin));
             self.plugins.held_back.borrow_mut().extend(has_window.then_some(suspect));

@@ -34,7 +34,14 @@ pub fn abandoned(parent: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries(parent).into_iter().filter(is_free)
 }
 
-/// Another editor may be removing it too, so a failure is no news.
+/// Another editor may be removing it too, so a failure is no news. Windows keeps files that are mapped or loaded;
+/// the lock then stays with them, so that the next editor finds the folder abandoned.
 pub fn remove(folder: &Path) {
-    let _ = fs::remove_dir_all(folder);
+    let contents = || entries(folder).into_iter().filter(|entry| !entry.ends_with(LOCK));
+    for entry in contents() {
+        let _ = fs::remove_file(&entry).or_else(|_| fs::remove_dir_all(&entry));
+    }
+    if contents().next().is_none() {
+        let _ = fs::remove_dir_all(folder);
+    }
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 const IGNORE: &str = "\
 # Built plugins
-target/
+/plugins/*/target/
 *.mortise-plugin
 # Saves that were interrupted
 .*.ron.??????
@@ -16,6 +16,7 @@ const ATTRIBUTES: &str = "\
 *.scene.ron merge=mortise
 *.prefab.ron merge=mortise
 *.ron text eol=lf
+*.lua text eol=lf
 ";
 
 /// Writes `.gitignore` and `.gitattributes`, after whatever those files hold already.

@@ -17,6 +17,7 @@ pub mod values;
 
 pub use progress::Progress;
 
+use crate::platform::real_path;
 use mortise_value::{Error, Result, bail, failure};
 use std::fs::File;
 use std::io::Write;
@@ -53,8 +54,8 @@ pub fn resolved(path: &Path) -> PathBuf {
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
     let start = std::path::absolute(path).unwrap_or_else(|_| path.into());
     let end = std::iter::successors(Some(start), follow).take(MAX_LINKS).last().unwrap_or_default();
-    let in_folder = || Some(end.parent()?.canonicalize().ok()?.join(end.file_name()?));
-    end.canonicalize().ok().or_else(in_folder).unwrap_or(end)
+    let in_folder = || Some(real_path(end.parent()?).ok()?.join(end.file_name()?));
+    real_path(&end).ok().or_else(in_folder).unwrap_or(end)
 }
 
 /// Replaces a file all at once, so that a failure leaves the old one whole. Its permissions stay, and a link is

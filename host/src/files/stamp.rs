@@ -21,10 +21,12 @@ impl Stamp {
         let contents = (file.len() <= MAX_COMPARED).then(|| std::fs::read(path).ok()).flatten();
         contents
             .map(|bytes| Self::Contents { length: bytes.len() as u64, checksum: crc32fast::hash(&bytes) })
-            .or_else(|| Self::by_time(&file))
+            .or_else(|| Self::by_time(path))
     }
 
-    pub fn by_time(file: &Metadata) -> Option<Self> {
+    /// Without reading the file.
+    pub fn by_time(path: &Path) -> Option<Self> {
+        let file = path.metadata().ok()?;
         Some(Self::Time { length: file.len(), modified: file.modified().ok()? })
     }
 }

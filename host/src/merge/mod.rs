@@ -8,7 +8,7 @@ mod values;
 
 use crate::document::fit::Mode;
 use crate::document::{Contents, Document, Layout, MAX_DEPTH, MIXED_SCHEMAS, Snapshot, Types};
-use mortise_value::{Entity, Name, Result, Value, bail};
+use mortise_value::{Entity, Name, Result, Value, bail, failure};
 use rustc_hash::FxHashMap;
 use side::{Item, Side};
 use std::collections::BTreeMap;
@@ -44,8 +44,12 @@ pub struct Outcome {
 pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome> {
     // git gives an empty base when both sides added the file.
     let is_empty = base.metadata().is_ok_and(|file| file.len() == 0);
-    let base = if is_empty { Side::default() } else { Side::read(base, types)? };
-    let (ours, theirs) = (Side::read(ours, types)?, Side::read(theirs, types)?);
+    // It also gives the files meaningless names, and after a failure leaves ours in place with no marks.
+    let read = |path, version| {
+        Side::read(path, types).map_err(|error| failure!("{error}\nthat is {version} version, so nothing was merged"))
+    };
+    let base = if is_empty { Side::default() } else { read(base, "the common")? };
+    let (ours, theirs) = (read(ours, "our")?, read(theirs, "their")?);
 
     let mut all = indexmap::IndexMap::default();
     for id in ours.items.keys().chain(theirs.items.keys()) {
@@ -81,7 +85,13 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
 fn entity([base, ours, theirs]: [Option<&Item>; 3]) -> Merged {
     let mut conflicts = Vec::new();
     let (item, deleted_by) = match (ours, theirs) {
-        (Some(ours), Some(theirs)) => (values::item(base, ours, theirs, &mut conflicts), None),
+        (Some(ours), Some(theirs)) => {
+            // Where there are several common ancestors, git merges those into a base. If that had a conflict
+            // which each side has since settled, its values are no ground for preferring either side's.
+            let is_open = |item: &Item| item.components.contains_key(CONFLICTS);
+            let base = base.filter(|base| !is_open(base) || is_open(ours) || is_open(theirs));
+            (values::item(base, ours, theirs, &mut conflicts), None)
+        }
         (Some(only), None) => (only.clone(), base.map(|_| "theirs")),
         (None, Some(only)) => (only.clone(), base.map(|_| "ours")),
         (None, None) => unreachable!("it is listed from one of the two"),

@@ -76,14 +76,8 @@ fn check_whole(bytes: &[u8]) -> Result<()> {
 }
 
 fn describe(copy: &Path) -> Result<&'static Plugin> {
-    // Every symbol is bound now, so that a missing one is an error here and not a crash later.
     // SAFETY: a plugin is native code that the user chose to run, initialisers included.
-    #[cfg(unix)]
-    let library = unsafe { libloading::os::unix::Library::open(Some(copy), libloading::os::unix::RTLD_NOW) }
-        .map(libloading::Library::from);
-    // SAFETY: as above.
-    #[cfg(not(unix))]
-    let library = unsafe { libloading::Library::new(copy) };
+    let library = unsafe { crate::platform::open_library(copy) };
     let cause =
         |error: libloading::Error| std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
     let library = Box::leak(Box::new(library.map_err(|error| failure!("it cannot be opened: {}", cause(error)))?));

@@ -5,39 +5,27 @@ use super::library::{Library, Refusal};
 use super::{Entry, package};
 use crate::editor::Editor;
 use crate::editor::log::INFO;
-use mortise_value::records::{Requirement, point};
+use mortise_value::records::point;
 use mortise_value::{Result, Value, bail, encode, failure};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-impl Library {
-    fn requirements(&self) -> impl Iterator<Item = Requirement> {
-        self.extensions
-            .iter()
-            .filter(|extension| extension.point == point::REQUIREMENT)
-            .map(|extension| extension.info())
-    }
-}
 
 impl Editor {
     /// Loads the built-in plugins, then the installed ones, then those that were asked for by path.
     /// A later one takes the place of an earlier one with its id.
     pub(crate) fn load_selected_plugins(&self) {
-        let found =
-            self.resources.built_ins().map(|(id, path)| (id.into(), path)).chain(package::installed(&self.home));
-        let wanted = found.filter(|(id, _)| !self.plugins.selection.without.contains(id)).map(|(_, path)| path);
-        let paths = wanted.chain(self.plugins.selection.libraries.clone());
+        let paths = self.users_plugins().map(|(_, path)| path).chain(self.plugins.selection.libraries.clone());
         paths.for_each(|path| self.report(self.offer(&path).map(drop)));
         self.install_waiting();
-        let problems: Vec<String> = self
-            .plugins
-            .entries
-            .borrow()
-            .values()
-            .filter(|entry| entry.waiting.is_some())
-            .map(|entry| entry.problem.clone())
-            .collect();
-        problems.into_iter().for_each(|problem| self.log.error("plugins", problem));
+        for id in self.ids_where(|entry| entry.waiting.is_some()) {
+            self.log.error("plugins", self.entry(&id, |entry| entry.problem.clone()).unwrap_or_default());
+        }
+    }
+
+    /// The built-in plugins and then the installed ones, less those that are left out.
+    fn users_plugins(&self) -> impl Iterator<Item = (String, PathBuf)> {
+        let built_in = self.resources.built_ins().map(|(id, path)| (id.into(), path));
+        built_in.chain(package::installed(&self.home)).filter(|(id, _)| !self.plugins.selection.without.contains(id))
     }
 
     /// Fails if a library that was asked for by path has been refused. The log has said why.
@@ -64,7 +52,11 @@ impl Editor {
         }
     }
 
-    fn entry<T>(&self, id: &str, work: impl FnOnce(&mut Entry) -> T) -> Result<T> {
+    pub(super) fn ids_where(&self, wanted: impl Fn(&Entry) -> bool) -> Vec<String> {
+        self.plugins.entries.borrow().iter().filter(|(_, entry)| wanted(entry)).map(|(id, _)| id.clone()).collect()
+    }
+
+    pub(super) fn entry<T>(&self, id: &str, work: impl FnOnce(&mut Entry) -> T) -> Result<T> {
         self.plugins.entries.borrow_mut().get_mut(id).map(work).ok_or_else(|| failure!("there is no plugin {id:?}"))
     }
 
@@ -96,23 +88,11 @@ impl Editor {
 
     /// Takes out the plugins that came from these libraries, and brings back those they replaced.
     pub(super) fn forget_plugins(&self, libraries: &[PathBuf]) {
-        let ids: Vec<String> = self
-            .plugins
-            .entries
-            .borrow()
-            .iter()
-            .filter(|(_, entry)| libraries.contains(&entry.path))
-            .map(|(id, _)| id.clone())
-            .collect();
-        for id in ids {
+        for id in self.ids_where(|entry| libraries.contains(&entry.path)) {
             self.swap(&id, None);
             self.plugins.entries.borrow_mut().shift_remove(&id);
-            if let Some((_, built_in)) = self
-                .resources
-                .built_ins()
-                .find(|(built_in, _)| *built_in == id && !self.plugins.selection.without.contains(&id))
-            {
-                self.report(self.load_plugin(&built_in).map(drop));
+            if let Some((_, replaced)) = self.users_plugins().filter(|(other, _)| *other == id).last() {
+                self.report(self.load_plugin(&replaced).map(drop));
             }
         }
     }
@@ -156,56 +136,8 @@ impl Editor {
         Ok(id)
     }
 
-    /// Puts in place each waiting library that can be, until no more can.
-    fn install_waiting(&self) {
-        let next = || {
-            let waiting: Vec<String> = self
-                .plugins
-                .entries
-                .borrow()
-                .iter()
-                .filter(|(_, entry)| entry.waiting.is_some())
-                .map(|(id, _)| id.clone())
-                .collect();
-            waiting.into_iter().find(|id| {
-                let problem = self.obstacle(id).err().map(|error| format!("plugin {id:?} {error}")).unwrap_or_default();
-                self.entry(id, |entry| entry.problem.clone_from(&problem)).is_ok() && problem.is_empty()
-            })
-        };
-        while let Some(id) = next() {
-            self.swap(&id, self.entry(&id, |entry| entry.waiting.take()).ok().flatten());
-        }
-    }
-
-    /// What keeps a waiting library from being put in place.
-    fn obstacle(&self, id: &str) -> Result<()> {
-        let entries = self.plugins.entries.borrow();
-        let Some(library) = &entries[id].waiting else { return Ok(()) };
-        for Requirement { plugin, version } in library.requirements() {
-            let Some(other) = entries.get(&plugin).and_then(|entry| entry.running.as_ref()) else {
-                bail!("needs the plugin {plugin:?}, which is not loaded");
-            };
-            if !semver::VersionReq::parse(&version)?.matches(&other.version.parse()?) {
-                bail!("needs version {version} of the plugin {plugin:?}, and this editor has {}", other.version);
-            }
-        }
-        for extension in &library.extensions {
-            if let Some(rival) =
-                self.registry.borrow().get(&extension.point, &extension.id).filter(|rival| rival.plugin() != id)
-            {
-                let holder = if rival.plugin().is_empty() {
-                    "the editor".into()
-                } else {
-                    format!("the plugin {:?}", rival.plugin())
-                };
-                bail!("cannot have the {} {:?}: {holder} has it", extension.point, extension.id);
-            }
-        }
-        Ok(())
-    }
-
     /// Replaces all that one version of a plugin registered with what another did, or with nothing.
-    fn swap(&self, id: &str, new: Option<Library>) {
+    pub(super) fn swap(&self, id: &str, new: Option<Library>) {
         let at = |point: &'static str| {
             self.registry.borrow().all_at(point).into_iter().filter(move |extension| extension.plugin() == id)
         };

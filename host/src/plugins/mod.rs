@@ -5,6 +5,8 @@ mod library;
 mod lifecycle;
 pub mod package;
 pub mod probe;
+mod requirements;
+pub mod sdk_copy;
 mod sources;
 pub mod template;
 mod watcher;

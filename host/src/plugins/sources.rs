@@ -6,19 +6,13 @@ use super::{cargo, template};
 use crate::editor::Editor;
 use crate::editor::log::WARNING;
 use crate::files::project::Project;
+use crate::files::stamp::Stamp;
 use crate::files::{at, file_name};
+use crate::platform::real_path;
 use mortise_value::{Result, bail, failure};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, mpsc};
-use std::time::SystemTime;
-
-/// Tells whether a file has changed since it was loaded.
-type Stamp = Option<(SystemTime, u64)>;
-
-fn stamp(path: &Path) -> Stamp {
-    path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok()
-}
 
 struct Build {
     outcome: mpsc::Receiver<Result<PathBuf>>,
@@ -38,13 +32,13 @@ struct Crate {
 pub struct Sources {
     watcher: Option<Watcher>,
     /// Each library that has been loaded or tried, and its plugin's id if it gave one.
-    libraries: BTreeMap<PathBuf, (Stamp, Option<String>)>,
+    libraries: BTreeMap<PathBuf, (Option<Stamp>, Option<String>)>,
     crates: BTreeMap<PathBuf, Crate>,
 }
 
 impl Editor {
     fn watch(&self, folder: &Path, deep: bool) -> Result<()> {
-        if !self.plugins.selection.watch || !folder.is_dir() {
+        if !self.has_window() || !folder.is_dir() {
             return Ok(());
         }
         let slot = &mut self.plugins.sources.borrow_mut().watcher;
@@ -55,7 +49,7 @@ impl Editor {
     }
 
     pub(super) fn watch_library(&self, path: &Path) {
-        self.plugins.sources.borrow_mut().libraries.entry(path.into()).or_default().0 = stamp(path);
+        self.plugins.sources.borrow_mut().libraries.entry(path.into()).or_default().0 = Stamp::by_time(path);
         self.report(path.parent().map_or(Ok(()), |folder| self.watch(folder, false)));
     }
 
@@ -69,8 +63,8 @@ impl Editor {
 
     /// Builds a plugin crate and loads it. A window does so in the background, and again at each save.
     pub fn develop(&self, folder: &Path, in_project: bool) -> Result<()> {
-        let folder = folder.canonicalize().map_err(at(folder))?;
-        let watch = self.plugins.selection.watch;
+        let folder = real_path(folder).map_err(at(folder))?;
+        let watch = self.has_window();
         self.plugins
             .sources
             .borrow_mut()
@@ -185,7 +179,7 @@ impl Editor {
     }
 
     fn is_outdated(&self, library: &Path) -> bool {
-        let (known, now) = (self.plugins.sources.borrow().libraries.get(library).cloned(), stamp(library));
+        let (known, now) = (self.plugins.sources.borrow().libraries.get(library).cloned(), Stamp::by_time(library));
         // A deleted library stays loaded: the compiler is about to write it again.
         now.is_some() && known.is_none_or(|(then, id)| then != now && self.follows_library(library, id.as_deref()))
     }

@@ -65,7 +65,7 @@ impl Window {
     /// What there is to ask on entering a project.
     pub(super) fn queue_questions(&mut self) {
         let editor = &self.stage.editor;
-        if editor.plugins.selection.watch {
+        if editor.has_window() {
             let trust = (!editor.untrusted_crates().is_empty()).then_some(Dialog::Trust);
             self.questions = editor.unsaved_work().into_iter().map(Dialog::Recover).chain(trust).collect();
         }

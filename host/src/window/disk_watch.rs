@@ -43,7 +43,7 @@ impl DiskWatch {
     fn look(&self, log: &Log) {
         let paths: Vec<PathBuf> = self.files().keys().cloned().collect();
         for path in paths {
-            let now = path.metadata().ok().as_ref().and_then(Stamp::by_time);
+            let now = Stamp::by_time(&path);
             let mut files = self.files();
             let Some(seen) = files.get_mut(&path) else { continue };
             let changed = std::mem::replace(&mut seen.stamp, now) != now;

@@ -103,7 +103,7 @@ impl FilePicker {
             .filter(|(is_folder, name)| !name.starts_with('.') && (*is_folder || self.purpose.accepts(name)))
             .collect();
         self.listing.sort_by_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
-        self.folder = folder.canonicalize().unwrap_or(folder);
+        self.folder = crate::platform::real_path(&folder).unwrap_or(folder);
         self.problem.clear();
     }
 

@@ -38,11 +38,8 @@ pub struct Layout {
 
 impl Layout {
     pub fn open(editor: &Editor) -> Self {
-        let path = editor
-            .plugins
-            .selection
-            .watch
-            .then(|| editor.home.view_state(editor.project_folder().as_deref()).join("layout.ron"));
+        let path =
+            editor.has_window().then(|| editor.home.view_state(editor.project_folder().as_deref()).join("layout.ron"));
         let saved = path.as_ref().filter(|path| path.exists()).and_then(|path| {
             let warn = |error: &mortise_value::Error| {
                 editor.log.write(WARNING, "settings", format_args!("{error}; the default layout is used"))

@@ -68,7 +68,7 @@ impl Window {
         commands::register(&editor, &requests);
         let mut window = Self {
             layout: layout::Layout::open(&editor),
-            disk_watch: editor.plugins.selection.watch.then(|| disk_watch::DiskWatch::start(editor.log.clone())),
+            disk_watch: editor.has_window().then(|| disk_watch::DiskWatch::start(editor.log.clone())),
             stage: Stage { editor, canvas: Rc::default() },
             requests,
             focus: dock::Focus::default(),

@@ -59,10 +59,7 @@ impl Drop for App {
 
 /// Fails with what to do if there is plainly no screen.
 pub fn check_display() -> Result<()> {
-    let named = ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
-        .iter()
-        .any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    if cfg!(all(unix, not(target_os = "macos"))) && !named {
+    if crate::platform::lacks_display() {
         bail!(
             "there is no display: run this on a desktop, or draw the editor into a file with `mortise screenshot -o editor.png`"
         );
@@ -72,7 +69,8 @@ pub fn check_display() -> Result<()> {
 
 /// Opens the window, has `open` make the editor for it, and returns when the user quits.
 pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<Beginning>) -> Result<()> {
-    let viewport = egui::ViewportBuilder::default().with_title("Mortise").with_app_id("mortise");
+    let icon = eframe::icon_data::from_png_bytes(include_bytes!("../../../assets/desktop/mortise.png"))?;
+    let viewport = egui::ViewportBuilder::default().with_title("Mortise").with_app_id("mortise").with_icon(icon);
     let viewport = viewport.with_inner_size([1360.0, 780.0]).with_min_inner_size([720.0, 420.0]);
     let mut refusal = None;
     let create = |creation: &eframe::CreationContext<'_>| {

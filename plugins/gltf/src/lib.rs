@@ -1,5 +1,7 @@
 //! Imports and exports glTF 2.0, as JSON with side files or as one binary GLB.
 
+#![forbid(unsafe_code)]
+
 mod container;
 mod lights;
 mod reading;

@@ -1,5 +1,7 @@
 //! Imports the scenes and projects of the Hazel engine.
 
+#![forbid(unsafe_code)]
+
 mod components;
 mod files;
 mod hierarchy;

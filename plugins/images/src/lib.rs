@@ -1,5 +1,7 @@
 //! Imports pictures and fonts, each as the one asset that its whole file is.
 
+#![forbid(unsafe_code)]
+
 use image::{ColorType, ImageDecoder, ImageFormat, ImageReader};
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;

@@ -15,6 +15,7 @@ mod game;
 mod limits;
 mod machine;
 mod player;
+mod prompt;
 mod run;
 mod scene;
 mod to_lua;

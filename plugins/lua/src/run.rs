@@ -1,8 +1,8 @@
-//! The commands that run a script file and a line of the prompt.
+//! The commands that run and check a script file.
 
 use crate::limits::{self, Allowance, Halt};
 use crate::machine::{Machine, Role};
-use crate::{annotations, commands, errors, player};
+use crate::{annotations, errors};
 use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
 use mortise_sdk::extensions::{self, point};
 use mortise_sdk::prelude::*;
@@ -10,19 +10,11 @@ use std::cell::Cell;
 use std::path::Path;
 
 const A_FILE: Allowance = Allowance { instructions: u64::MAX, seconds: u64::MAX };
-const A_LINE: Allowance = Allowance { instructions: u64::MAX, seconds: 10 };
 
 thread_local!(static IN_FILE: Cell<bool> = const { Cell::new(false) });
 
 pub fn is_running_a_file() -> bool {
     IN_FILE.get()
-}
-
-/// The prompt's Lua state, whose globals last from line to line.
-#[derive(State, Default)]
-struct Prompt {
-    #[field(skip)]
-    lua: Option<Lua>,
 }
 
 /// Runs a Lua file in a state of its own. `print` writes to standard output.
@@ -45,7 +37,7 @@ fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<(
 }
 
 /// Makes `os.exit` end the script and not the editor.
-fn contain_exit(lua: &Lua) -> mlua::Result<()> {
+pub fn contain_exit(lua: &Lua) -> mlua::Result<()> {
     let exit = lua.create_function(|lua, status: LuaValue| -> mlua::Result<()> {
         let failed = status.as_boolean() == Some(false);
         Err(limits::halt(lua, Halt::Exit(status.as_i32().unwrap_or(failed.into()))))
@@ -85,24 +77,4 @@ fn explain(lua: &Lua, path: &str, error: &mlua::Error) -> Error {
         errors::with_traceback(error)
             .replace(&format!("{}:", shortened.as_deref().unwrap_or(path)), &format!("{path}:")),
     )
-}
-
-/// Runs a statement, or an expression whose values it gives as text. `print` writes to the log.
-#[command("lua.eval", hidden, own_steps)]
-fn eval(editor: &mut Editor, code: String) -> Result<String> {
-    let lua = match &mut editor.state::<Prompt>()?.lua {
-        Some(lua) => lua.clone(),
-        empty => empty.insert(start_prompt(*editor)?).clone(),
-    };
-    commands::publish(&lua)?;
-    let line = || lua.load(code).set_name("=prompt").eval().and_then(|values| player::show(&lua, values));
-    match limits::within(&lua, A_LINE, line) {
-        (_, Some(Halt::Exit(_))) => Ok(String::new()),
-        (shown, _) => shown.map_err(|error| Error::new(errors::with_traceback(&error))),
-    }
-}
-
-fn start_prompt(editor: Editor) -> mlua::Result<Lua> {
-    let lua = Machine::start(editor, Role::Prompt)?;
-    contain_exit(&lua).map(|()| lua)
 }

@@ -1,5 +1,7 @@
 //! Imports and exports Wavefront OBJ, with its MTL material libraries.
 
+#![forbid(unsafe_code)]
+
 mod building;
 mod exporting;
 mod libraries;

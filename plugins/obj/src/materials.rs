@@ -2,6 +2,7 @@
 //! follows Blender: colours are linear, and a bump map is usually a normal map.
 
 use crate::statements::{self, Statement};
+use mortise_sdk::glam::Mat3;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
 
@@ -52,13 +53,9 @@ pub fn parse(import: &mut Import, file: &str, bytes: &[u8]) -> Result<Vec<(Strin
 
 impl Definition {
     fn read(&mut self, statement: Statement, import: &Import, folder: &str) -> Result<()> {
-        let color = || match statement.numbers::<3>()? {
-            (numbers, _) if !Vec3::from(numbers).is_finite() => bail!("{} is not finite", statement.keyword),
-            ([grey, ..], 1) => Ok(Some(Vec3::splat(grey))),
-            (numbers, 3) => Ok(Some(Vec3::from(numbers))),
-            (_, count) => bail!("{} cannot have {count} numbers", statement.keyword),
-        };
-        let number = || color().map(|color| color.map(|color| color.x));
+        let color = || color(statement).map(Some);
+        // A halo makes opacity depend on the angle of view. This is its value face on.
+        let number = || triple(statement.after("-halo").unwrap_or(statement)).map(|numbers| Some(numbers.x));
         let map = || Map::read(statement.name(), import, folder);
         match statement.keyword.to_ascii_lowercase().as_str() {
             "kd" => self.diffuse = color()?,
@@ -73,6 +70,8 @@ impl Definition {
             "map_d" => self.dissolve_map = map(),
             "norm" | "map_norm" | "map_kn" => self.normal_map = map(),
             "bump" | "map_bump" => self.bump_map = map(),
+            // It only switches anti-aliasing on.
+            "map_aat" => {}
             other if other.starts_with("map_") || ["disp", "decal", "refl"].contains(&other) => {
                 self.left_out.push(statement.keyword.into());
             }
@@ -120,6 +119,29 @@ impl Definition {
             placement: maps.into_iter().flatten().next().map(|map| map.placement).unwrap_or_default(),
             ..plain
         }
+    }
+}
+
+/// Three numbers, or one that stands for all three.
+fn triple(statement: Statement) -> Result<Vec3> {
+    match statement.numbers::<3>()? {
+        (numbers, _) if !Vec3::from(numbers).is_finite() => bail!("{} is not finite", statement.keyword),
+        ([all, ..], 1) => Ok(Vec3::splat(all)),
+        (numbers, 3) => Ok(Vec3::from(numbers)),
+        (_, count) => bail!("{} cannot have {count} numbers", statement.keyword),
+    }
+}
+
+/// A colour in linear RGB, which the file may give in CIE XYZ.
+fn color(statement: Statement) -> Result<Vec3> {
+    const RGB_FROM_XYZ: Mat3 =
+        Mat3::from_cols(vec3(3.2406, -0.9689, 0.0557), vec3(-1.5372, 1.8758, -0.2040), vec3(-0.4986, 0.0415, 1.0570));
+    if statement.after("spectral").is_some() {
+        bail!("colours that are spectral curves are left out");
+    }
+    match statement.after("xyz") {
+        Some(xyz) => Ok((RGB_FROM_XYZ * triple(xyz)?).clamp(Vec3::ZERO, Vec3::MAX)),
+        None => triple(statement),
     }
 }
 

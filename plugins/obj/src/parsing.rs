@@ -126,6 +126,8 @@ impl Parser {
                 let group = statement.words().next().unwrap_or("off");
                 self.smoothing = group.parse().unwrap_or(u32::from(!group.eq_ignore_ascii_case("off")));
             }
+            // These only tell Wavefront's own renderer how finely to draw.
+            "mg" | "lod" | "bevel" | "c_interp" | "d_interp" | "ctech" | "stech" => {}
             "p" | "l" => import.warn("points and lines are left out"),
             "vp" | "cstype" | "deg" | "bmat" | "step" | "curv" | "curv2" | "surf" | "parm" | "trim" | "hole"
             | "scrv" | "sp" | "end" | "con" => import.warn("free-form curves and surfaces are left out"),

@@ -19,6 +19,12 @@ impl<'a> Statement<'a> {
         self.arguments.split_ascii_whitespace().take_while(|word| !word.starts_with('#'))
     }
 
+    /// The rest of it, if its first argument is this word.
+    pub fn after(self, word: &str) -> Option<Self> {
+        let arguments = self.arguments.trim_ascii_start().strip_prefix(word)?;
+        Some(Self { arguments, ..self })
+    }
+
     /// Its arguments as one name. Only a `#` between spaces starts a comment, because 3ds Max
     /// writes names such as `Material #25`.
     pub fn name(self) -> &'a str {

@@ -21,13 +21,15 @@ macro_rules! format_options {
     };
 }
 
+mod contents;
 mod exporting;
 mod importing;
 pub mod services;
 mod terminal;
 mod types;
 
-pub use exporting::{Contents, Export, ExportedEntity, Exporter};
+pub use contents::{Contents, ExportedEntity};
+pub use exporting::{Export, Exporter};
 pub use importing::{FormatInfo, Import, Imported, ImportedAsset, ImportedEntity, Importer};
 pub use types::AssetType;
 

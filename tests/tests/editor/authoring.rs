@@ -14,6 +14,10 @@ fn a_new_plugin_builds_passes_its_test_and_is_shared_as_a_package() {
     let built = author.mortise(["plugin", "build", "treasure-chest"]);
     assert!(!built.stderr.contains("warning"), "{}", built.stderr);
     let library = last_line(&built.ok());
+    // Started from a desktop, the editor may not have cargo on its `PATH`.
+    let elsewhere =
+        Outcome::of(author.command(["plugin", "build", "treasure-chest"]).env("PATH", "").env("CARGO_HOME", "."));
+    assert!(elsewhere.failure().contains("building a plugin needs Rust"));
     assert!(
         author
             .mortise(["plugin", "check", library.to_str().unwrap()])
@@ -75,6 +79,13 @@ fn a_projects_plugin_is_built_and_follows_its_source_once_trusted() {
     assert!(source.lines().nth(error.line as usize - 1).unwrap().contains("points: 10 }"));
     editor.run("loot.add", ());
 
+    // The whole folder is replaced, as by `git switch`, and the mistake shows inside one of the SDK's macros.
+    std::fs::remove_dir_all(author.path("game/plugins/loot/src")).unwrap();
+    author.write(file, format!("fn wrong() -> u32 {{ bail!(\"no\") }}\n{}", source.replace("//!", "//")));
+    let mismatch = |editor: &TestEditor| editor.log().into_iter().find(|entry| entry.text.contains("mismatched types"));
+    editor.wait_until(|editor| mismatch(editor).is_some());
+    assert!(mismatch(&editor).unwrap().text.starts_with("src/lib.rs:1:"));
+
     // Saved by renaming, as many editors do.
     let fixed = author.write(
         "game/plugins/loot/new",
@@ -85,6 +96,13 @@ fn a_projects_plugin_is_built_and_follows_its_source_once_trusted() {
         .wait_until(|editor| editor.log().iter().any(|entry| entry.text.contains("2 x loot.Pickup (points retyped)")));
     editor.menu(&["Create", "Gold"]);
     assert_eq!((editor.outline().as_str(), editor.steps().len()), ("Pickup Pickup Pickup", 3));
+
+    // In another project, an installed plugin of that id has its place again.
+    let installed =
+        editor.sandbox.write("home/plugins/loot/libloot.so", std::fs::read(Fixture::new("loot", "").path()).unwrap());
+    author.mortise(["new", "other"]).ok();
+    editor.editor.open_project(&author.path("other"), None).unwrap();
+    assert!(editor.editor.plugin_list().iter().any(|plugin| installed.to_str() == Some(&plugin.path)));
 }
 
 #[test]

@@ -3,11 +3,13 @@
 mod abi;
 mod assets;
 mod authoring;
+mod clones;
 mod command_line;
 mod compile_errors;
 mod disk;
 mod document;
 mod files;
+mod help;
 mod manual;
 mod merge;
 mod migration;

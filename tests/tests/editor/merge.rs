@@ -56,6 +56,15 @@ fn the_same_field_keeps_both_values_until_the_user_settles_it() {
     editor.sandbox.mortise(["check", "out.scene.ron"]).ok();
 }
 
+/// After a criss-cross, git's base is itself a merge, here one with a conflict.
+#[test]
+fn a_conflict_that_the_sides_settled_differently_is_a_conflict_again() {
+    let set = |number| format!(r#"f("A"):set("Light", {{ intensity = {number} }})"#);
+    let (editor, _) = merged(&set(5), &set(7));
+    let again = editor.sandbox.mortise(["merge", "out.scene.ron", "ours", "theirs"]);
+    assert!(again.status == Some(1) && again.stdout.contains("ours is 5.0, theirs is 7.0"), "{again:?}");
+}
+
 #[test]
 fn a_delete_against_an_edit_and_a_cycle_are_conflicts_that_drop_nothing() {
     let delete = r#"f("A"):destroy()"#;
@@ -121,6 +130,7 @@ fn maps_spellings_schemas_and_an_empty_base_merge() {
     assert!(outcome.status == Some(0) && text.contains(r#"(a: 2, b: "new")"#) && text.contains("\"mixed\""), "{text}");
 
     let (text, outcome) = merged_text([("", "\"x.P\": ()"), ("", "\"x.P\": (a: 1)"), ("", "\n<<<<<<< HEAD\n")]);
+    assert!(outcome.stderr.contains("that is their version, so nothing was merged"));
     assert!(outcome.failure().contains("theirs:3:1: this is a merge conflict marker") && text.starts_with('\u{feff}'));
 }
 

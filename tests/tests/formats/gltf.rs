@@ -222,3 +222,12 @@ fn damaged_files_change_nothing_and_leave_the_importer_working() {
     assert!(!outcome.stderr.contains("panic"), "{}", outcome.stderr);
     assert_eq!(outcome.ok(), "1\n");
 }
+
+#[test]
+fn a_later_minor_version_is_read_unless_it_says_that_it_cannot_be() {
+    let uri = json!(data_uri(&BUFFER).replace("data:", "DATA:"));
+    let sandbox =
+        sandbox_with(&[("/asset", json!({ "version": "2.1", "minVersion": "2.0" })), ("/buffers/0/uri", uri)]);
+    assert_eq!(info(&sandbox, "in.gltf").0["triangles"], 2);
+    refused("in.gltf", changed(&[("/asset/minVersion", json!("2.1"))]), "needs a reader of glTF 2.1");
+}

@@ -147,3 +147,15 @@ fn a_side_file_of_a_vast_number_of_folders_is_only_missing() {
     let (info, warnings) = info(&sandbox, "in.obj");
     assert!(info["triangles"] == 1 && warnings.contains("m.mtl is missing"));
 }
+
+#[test]
+fn the_specifications_rarer_statements_are_understood() {
+    let sandbox = Sandbox::default();
+    sandbox.write("in.obj", format!("mtllib m.mtl\nlod 50\nbevel off\nmg 1 0.5\nusemtl red\n{TRIANGLE}f 1 2 3\n"));
+    sandbox.write("m.mtl", "newmtl red\nKd xyz 0.4124 0.2126 0.0193\nd -halo 0.25\nmap_aat on\n");
+    assert_eq!(info(&sandbox, "in.obj").1, "");
+    let surface = &as_gltf(&sandbox, "in.obj")["materials"][0]["pbrMetallicRoughness"];
+    assert_near(&surface["baseColorFactor"], &[1.0, 0.0, 0.0, 0.25]);
+    sandbox.write("m.mtl", "newmtl red\nKd spectral ruby.rfl\n");
+    assert!(info(&sandbox, "in.obj").1.contains("line 2: colours that are spectral curves are left out"));
+}

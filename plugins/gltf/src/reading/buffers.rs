@@ -20,18 +20,23 @@ impl Source {
             GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
         );
         let text = uri.text().ok_or_else(|| uri.error("is missing"))?;
-        if let Some((kind, data)) = text.strip_prefix("data:").and_then(|rest| rest.split_once(',')) {
+        if let Some((kind, data)) = after_scheme(text, "data:").and_then(|rest| rest.split_once(',')) {
             let data: Cow<[u8]> = percent_decode_str(data).into();
-            if !kind.ends_with(";base64") {
+            if !kind.to_ascii_lowercase().ends_with(";base64") {
                 return Ok(Self::Data(data.into()));
             }
             return BASE64.decode(data).map(Self::Data).map_err(|error| uri.error(format_args!("is corrupt: {error}")));
         }
         // Some exporters do not encode names, so a percent sign may be just that.
-        let name = percent_decode_str(text.strip_prefix("file://").unwrap_or(text)).decode_utf8_lossy();
+        let name = percent_decode_str(after_scheme(text, "file://").unwrap_or(text)).decode_utf8_lossy();
         let literal = import.find(&name).is_none() && import.find(text).is_some();
         Ok(Self::File(if literal { text.into() } else { name.into() }))
     }
+}
+
+/// A scheme may be in any letter case.
+fn after_scheme<'a>(uri: &'a str, scheme: &str) -> Option<&'a str> {
+    uri.split_at_checked(scheme.len()).filter(|(start, _)| start.eq_ignore_ascii_case(scheme)).map(|(_, rest)| rest)
 }
 
 /// Each buffer, or why it cannot be read. That matters only if something we import lies in it.

@@ -60,6 +60,9 @@ fn check_support(root: &Json, import: &mut Import) -> Result<()> {
         Some(version) => bail!("it is glTF {version}, and only version 2 is supported"),
         None => bail!("it is not glTF 2: it has no asset.version"),
     }
+    if let Some(least) = root.get("asset").get("minVersion").text().filter(|least| *least != "2.0") {
+        bail!("it needs a reader of glTF {least}, and this one reads 2.0");
+    }
     let unsupported = |list: &str| {
         let mut names: Vec<&str> = root.get(list).items()?.iter().filter_map(Json::text).collect();
         names.retain(|name| !SUPPORTED.contains(name));

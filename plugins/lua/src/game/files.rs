@@ -6,20 +6,18 @@ use crate::errors;
 use crate::limits;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result, Table, Value as LuaValue};
+use mortise_sdk::FileStamp;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::rc::Rc;
-use std::time::{Duration, SystemTime};
 
 const LONGEST_FILE: u64 = 16 << 20;
-/// Two saves this close together may leave a file with one time.
-const TICK: Duration = Duration::from_secs(2);
 
 /// A file as it was last read.
 #[derive(Clone, Default, PartialEq)]
 struct Version {
-    modified: Option<SystemTime>,
+    stamp: Option<FileStamp>,
     source: Option<Vec<u8>>,
 }
 
@@ -72,15 +70,15 @@ impl Files {
         if climbs || !place.starts_with(&self.root) || !path.to_lowercase().ends_with(".lua") {
             return Err(format!("{path}: a script must be a .lua file inside the project"));
         }
-        match place.canonicalize() {
+        match dunce::canonicalize(place) {
             Ok(real) if real.starts_with(&self.root) && real.is_file() => Ok(real),
             Ok(_) => Err(format!("{path}: a script must be a .lua file inside the project")),
             Err(_) => Err(format!("{path} is missing")),
         }
     }
 
-    fn modified(&self, path: &str) -> Option<SystemTime> {
-        self.root.join(path).metadata().and_then(|file| file.modified()).ok()
+    fn stamp(&self, path: &str) -> Option<FileStamp> {
+        FileStamp::of(&self.root.join(path))
     }
 
     fn read(&self, path: &str) -> std::result::Result<Vec<u8>, String> {
@@ -92,8 +90,8 @@ impl Files {
     }
 
     fn compile(&self, lua: &Lua, file: &File) -> Result<Function> {
-        let (modified, source) = (self.modified(&file.path), self.read(&file.path));
-        file.version.replace(Version { modified, source: source.clone().ok() });
+        let (stamp, source) = (self.stamp(&file.path), self.read(&file.path));
+        file.version.replace(Version { stamp, source: source.clone().ok() });
         let source = source.map_err(Error::external)?;
         let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source);
         lua.load(source).set_name(format!("@{}", file.path)).set_mode(ChunkMode::Text).into_function()
@@ -164,15 +162,15 @@ impl Files {
         Ok(value.filter(|value| !value.is_nil()).unwrap_or(LuaValue::Boolean(true)))
     }
 
-    /// Every file that has been read, and its time then.
-    pub fn sources(&self) -> Vec<(PathBuf, Option<SystemTime>)> {
-        self.known.borrow().values().map(|file| (self.root.join(&file.path), file.version.borrow().modified)).collect()
+    /// Every file that has been read, as it then was.
+    pub fn sources(&self) -> Vec<(PathBuf, Option<FileStamp>)> {
+        self.known.borrow().values().map(|file| (self.root.join(&file.path), file.version.borrow().stamp)).collect()
     }
 
     fn has_changed(&self, file: &File) -> bool {
-        let (version, modified) = (&mut *file.version.borrow_mut(), self.modified(&file.path));
-        let is_recent = modified.is_some_and(|time| time.elapsed().unwrap_or_default() < TICK);
-        if std::mem::replace(&mut version.modified, modified) == modified && !is_recent {
+        let (version, stamp) = (&mut *file.version.borrow_mut(), self.stamp(&file.path));
+        let is_recent = stamp.is_some_and(FileStamp::is_recent);
+        if std::mem::replace(&mut version.stamp, stamp) == stamp && !is_recent {
             return false;
         }
         // Some editors take a file away for a moment to save it, and a file can be moved.

@@ -5,16 +5,15 @@ use super::properties::Property;
 use super::{Script, sandbox};
 use crate::machine;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{StructType, Type};
+use mortise_sdk::{FileStamp, StructType, Type};
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::time::SystemTime;
 
 #[derive(Clone, Default)]
 struct Reading {
-    /// The file and those that it requires, each with its time as it was read.
-    sources: Vec<(PathBuf, Option<SystemTime>)>,
+    /// The file and those that it requires, each as it was when it was read.
+    sources: Vec<(PathBuf, Option<FileStamp>)>,
     /// Those of the last version that could be read.
     properties: Rc<Vec<Property>>,
     problem: Option<String>,
@@ -44,7 +43,7 @@ fn read(editor: Editor, path: &str, reading: &mut Reading) -> Result<()> {
 }
 
 fn reading(editor: Editor, path: &str, file: PathBuf) -> Result<Reading> {
-    let is_current = |(file, then): &(PathBuf, _)| file.metadata().and_then(|file| file.modified()).ok() == *then;
+    let is_current = |(file, then): &(PathBuf, _)| FileStamp::of(file) == *then;
     let known = editor.state::<Readings>()?.by_file.get(&file).cloned();
     if let Some(known) = known.clone().filter(|known| known.sources.iter().all(is_current)) {
         return Ok(known);

@@ -1,8 +1,7 @@
-//! What differs between operating systems.
+//! Lets a Unix process finish its journal when a signal ends it.
 
 /// Has `last_words` run when the process crashes or is asked to end, and then lets it end. It is told
 /// whether this is a crash, and runs in a signal handler: it may only sleep and use atomics.
-#[cfg(unix)]
 pub fn before_dying(last_words: fn(bool)) {
     use libc::{SIGABRT, SIGBUS, SIGFPE, SIGHUP, SIGILL, SIGINT, SIGSEGV, SIGTERM, SIGTRAP, c_int, c_void, siginfo_t};
     type Handler = extern "C" fn(c_int, *mut siginfo_t, *mut c_void);
@@ -45,7 +44,3 @@ pub fn before_dying(last_words: fn(bool)) {
     // SAFETY: ignoring a signal runs no code.
     unsafe { libc::signal(libc::SIGXFSZ, libc::SIG_IGN) };
 }
-
-/// Here a crash ends the process at once.
-#[cfg(not(unix))]
-pub fn before_dying(_: fn(bool)) {}

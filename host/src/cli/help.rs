@@ -1,0 +1,157 @@
+//! What `--help` says below each command's arguments. A test runs the examples.
+
+pub const MORTISE: &str = "\
+With no command, it opens the editor. Results go to standard output, and logs, progress and errors to standard error.
+
+Examples:
+  mortise
+  mortise game
+  mortise game/scenes/main.scene.ron --script tidy.lua
+
+Exit status:
+  0  Success
+  1  Failure; for check, merge and plugin test, also problems, conflicts or failed tests
+  2  Wrong usage
+
+Environment:
+  MORTISE_HOME  One folder for all per-user settings, plugins, caches and recovery data
+  WGPU_BACKEND  The graphics interface: vulkan, gl, metal or dx12
+  CARGO_HOME    Where to look for bin/cargo if it is not on the PATH [default: ~/.cargo]";
+
+pub const NEW: &str = "\
+The project has a start scene, is ready for git, and is trusted.
+
+Examples:
+  mortise new game --demo
+  mortise new \"my level\"";
+
+pub const RUN: &str = "\
+The script has Lua's standard library, and `scene` and `editor`; it is not sandboxed. `print` goes to standard output.
+An error that it does not catch gives exit status 1.
+
+Examples:
+  mortise run tidy.lua
+  mortise run tidy.lua --project game -- --dry-run 3";
+
+pub const INFO: &str = "\
+The bounds are in world space. It needs no graphics adapter.
+
+Examples:
+  mortise info game/scenes/main.scene.ron
+  mortise info door.obj --json";
+
+pub const CONVERT: &str = "\
+Scenes end in .scene.ron. The built-in plugins read and write .obj, .gltf and .glb, and read .hazel, .hproj and images.
+What a format has no place for is left out with a warning.
+
+Examples:
+  mortise convert door.obj door.glb
+  mortise convert door.glb game/scenes/door.scene.ron";
+
+pub const RENDER: &str = "\
+With no camera or light, everything is framed and lit. It needs a graphics adapter, but no display.
+
+Examples:
+  mortise render door.obj -o door.png --size 512x512";
+
+pub const SCREENSHOT: &str = "\
+It needs a graphics adapter, but no display. The script can act as a user does, with editor.click and editor.press.
+
+Examples:
+  mortise screenshot game -o editor.png --size 900x500 --script tidy.lua";
+
+pub const CHECK: &str = "\
+It prints one line for each problem, merge conflicts included, and then has exit status 1. For a project that has
+plugins of its own and that you have not trusted, pass --trust.
+
+Examples:
+  mortise check game";
+
+pub const MERGE: &str = "\
+It prints one line for each conflict, and then has exit status 1; the merged file still opens. To have git use it:
+git config merge.mortise.driver \"mortise merge %O %A %B\"
+
+Examples:
+  mortise merge base.scene.ron ours.scene.ron theirs.scene.ron -o merged.scene.ron";
+
+pub const RECOVER: &str = "\
+The work then leaves the journal. If several crashes left some, each run gives the latest. With none, the exit status
+is 1.
+
+Examples:
+  mortise recover game/scenes/main.scene.ron -o rescued.scene.ron";
+
+pub const COMPLETIONS: &str = "\
+Save it as ~/.local/share/bash-completion/completions/mortise, as _mortise in a folder of zsh's $fpath, or as
+~/.config/fish/completions/mortise.fish.
+
+Examples:
+  mortise completions bash";
+
+pub const PLUGIN: &str = "\
+Building a plugin needs Rust 1.88 or later. A plugin is native code: to build, check or install one is to run it.
+
+Examples:
+  mortise plugin list";
+
+pub const PLUGIN_NEW: &str = "\
+In a project's plugins folder, the editor builds and loads it whenever the project is open. The crate gets a copy of the
+SDK in .mortise-sdk, which those of one project share.
+
+Examples:
+  mortise plugin new game/plugins/beacon";
+
+pub const PLUGIN_UPDATE_SDK: &str = "\
+A plugin keeps working without this; it gives you what a newer Mortise has added. Edits to the copy are lost, and those
+who share the project then need a Mortise that is as new.
+
+Examples:
+  mortise plugin update-sdk game";
+
+pub const PLUGIN_BUILD: &str = "\
+This is a debug build. Any command loads the library with --plugin.
+
+Examples:
+  mortise plugin build game/plugins/beacon";
+
+pub const PLUGIN_DEV: &str = "\
+A compile error goes to the Console, and the old code keeps running.
+
+Examples:
+  mortise plugin dev game/plugins/beacon";
+
+pub const PLUGIN_TEST: &str = "\
+Each script gets an editor of its own, with none of your settings. If any fails, the exit status is 1.
+
+Examples:
+  mortise plugin test game/plugins/beacon";
+
+pub const PLUGIN_PACKAGE: &str = "\
+The package is written into the plugin's folder, and is for this operating system and processor.
+
+Examples:
+  mortise plugin package game/plugins/beacon";
+
+pub const PLUGIN_INSTALL: &str = "\
+It takes the place of any earlier version, and is loaded in every project from the next start. Rust is not needed.
+
+Examples:
+  mortise plugin install beacon-0.1.0-linux-x86_64.mortise-plugin";
+
+pub const PLUGIN_REMOVE: &str = "\
+Scenes keep its components as unclaimed data. To leave out a built-in plugin, pass --without ID.
+
+Examples:
+  mortise plugin remove beacon";
+
+pub const PLUGIN_CHECK: &str = "\
+If it cannot be loaded, this says why and has exit status 1.
+
+Examples:
+  mortise plugin check game/plugins/beacon/target/debug/libbeacon.so";
+
+pub const PLUGIN_LIST: &str = "\
+Each has its id, version and library. With --project, that project's own are built and listed too.
+
+Examples:
+  mortise plugin list --json";

@@ -1,0 +1,57 @@
+//! Holds a staged library back until the plugins that it needs are there, and no other has its ids.
+
+use super::library::Library;
+use crate::editor::Editor;
+use mortise_value::records::{Requirement, point};
+use mortise_value::{Result, bail};
+
+impl Library {
+    pub(super) fn requirements(&self) -> impl Iterator<Item = Requirement> {
+        self.extensions
+            .iter()
+            .filter(|extension| extension.point == point::REQUIREMENT)
+            .map(|extension| extension.info())
+    }
+}
+
+impl Editor {
+    /// Puts in place each waiting library that can be, until no more can.
+    pub(super) fn install_waiting(&self) {
+        let next = || {
+            self.ids_where(|entry| entry.waiting.is_some()).into_iter().find(|id| {
+                let problem = self.obstacle(id).err().map(|error| format!("plugin {id:?} {error}")).unwrap_or_default();
+                self.entry(id, |entry| entry.problem.clone_from(&problem)).is_ok() && problem.is_empty()
+            })
+        };
+        while let Some(id) = next() {
+            self.swap(&id, self.entry(&id, |entry| entry.waiting.take()).ok().flatten());
+        }
+    }
+
+    /// What keeps a waiting library from being put in place.
+    fn obstacle(&self, id: &str) -> Result<()> {
+        let entries = self.plugins.entries.borrow();
+        let Some(library) = &entries[id].waiting else { return Ok(()) };
+        for Requirement { plugin, version } in library.requirements() {
+            let Some(other) = entries.get(&plugin).and_then(|entry| entry.running.as_ref()) else {
+                bail!("needs the plugin {plugin:?}, which is not loaded");
+            };
+            if !semver::VersionReq::parse(&version)?.matches(&other.version.parse()?) {
+                bail!("needs version {version} of the plugin {plugin:?}, and this editor has {}", other.version);
+            }
+        }
+        for extension in &library.extensions {
+            if let Some(rival) =
+                self.registry.borrow().get(&extension.point, &extension.id).filter(|rival| rival.plugin() != id)
+            {
+                let holder = if rival.plugin().is_empty() {
+                    "the editor".into()
+                } else {
+                    format!("the plugin {:?}", rival.plugin())
+                };
+                bail!("cannot have the {} {:?}: {holder} has it", extension.point, extension.id);
+            }
+        }
+        Ok(())
+    }
+}

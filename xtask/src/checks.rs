@@ -1,0 +1,17 @@
+//! What every change must pass.
+
+use crate::cargo::{build, cargo, succeed};
+use crate::{Result, packages};
+
+pub fn test(arguments: &[String]) -> Result {
+    packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
+    build()?;
+    succeed(cargo("test --workspace --locked").args(arguments))
+}
+
+pub fn lint() -> Result {
+    succeed(&mut cargo("fmt --all --check"))?;
+    succeed(&mut cargo("clippy --workspace --locked --all-targets -- -D warnings"))?;
+    succeed(&mut cargo("check --workspace --locked"))?;
+    succeed(cargo("doc --locked --no-deps --package mortise-sdk").env("RUSTDOCFLAGS", "-D warnings"))
+}

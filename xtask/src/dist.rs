@@ -1,0 +1,103 @@
+//! The archive of a release. It is laid out as a prefix, such as `~/.local`, under one folder.
+
+use crate::cargo::{cargo, checkout, printed, succeed, target};
+use crate::{Result, licences};
+use std::env::consts::{ARCH, EXE_SUFFIX, OS};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const DOC: &str = "share/doc/mortise";
+const DESKTOP: [(&str, &str); 3] = [
+    ("mortise.desktop", "share/applications"),
+    ("mortise.svg", "share/icons/hicolor/scalable/apps"),
+    ("mortise.png", "share/icons/hicolor/256x256/apps"),
+];
+const COMPLETIONS: [(&str, &str); 3] = [
+    ("bash", "share/bash-completion/completions/mortise"),
+    ("zsh", "share/zsh/site-functions/_mortise"),
+    ("fish", "share/fish/vendor_completions.d/mortise.fish"),
+];
+/// With their places in the checkout, so that the manual's links hold.
+const MANUAL: [&str; 5] = ["README.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "assets/fonts/OFL.txt"];
+
+/// Prints the archive's path.
+pub fn make(binary: Option<&Path>) -> Result {
+    let target = target()?;
+    if binary.is_none() {
+        succeed(&mut cargo("build --release --locked --package mortise-editor"))?;
+    }
+    let binary = binary.map_or(Ok(target.join(format!("release/mortise{EXE_SUFFIX}"))), std::path::absolute)?;
+    println!("{}", archive(&binary, &target.join("dist"))?.display());
+    Ok(())
+}
+
+fn archive(binary: &Path, folder: &Path) -> Result<PathBuf> {
+    let name = format!("mortise-{}-{OS}-{ARCH}", env!("CARGO_PKG_VERSION"));
+    let (root, archive) = (folder.join(&name), format!("{name}.tar.gz"));
+    if root.exists() {
+        fs::remove_dir_all(&root)?;
+    }
+    copy(binary, &root.join(format!("bin/mortise{EXE_SUFFIX}")))?;
+    for (shell, place) in COMPLETIONS {
+        write(&root.join(place), printed(Command::new(binary).args(["completions", shell]))?)?;
+    }
+    for (file, place) in DESKTOP {
+        copy(&checkout().join("assets/desktop").join(file), &root.join(place).join(file))?;
+    }
+    for part in MANUAL {
+        copy(&checkout().join(part), &root.join(DOC).join(part))?;
+    }
+    licences::gather(&root.join(DOC).join("licences"))?;
+    succeed(Command::new("tar").args(["-czf", &archive, &name]).current_dir(folder))?;
+    Ok(folder.join(archive))
+}
+
+pub fn write(file: &Path, text: impl AsRef<[u8]>) -> Result {
+    file.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(fs::write(file, text)?)
+}
+
+/// Copies a file, or a folder with all that is in it.
+pub fn copy(from: &Path, to: &Path) -> Result {
+    if from.is_dir() {
+        return from.read_dir()?.flatten().try_for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+    }
+    to.parent().map_or(Ok(()), fs::create_dir_all)?;
+    Ok(fs::copy(from, to).map(drop).map_err(|error| format!("{}: {error}", from.display()))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The debug build stands in for the release build.
+    #[test]
+    fn the_archive_has_the_editor_what_a_desktop_needs_and_every_licence() {
+        let debug = target().unwrap();
+        let folder = debug.join("dist-test");
+        let archive = archive(&debug.join(format!("mortise{EXE_SUFFIX}")), &folder).unwrap();
+        let listing = printed(Command::new("tar").arg("-tzf").arg(archive)).unwrap();
+        let root = folder.join(listing.lines().next().unwrap());
+        let text = |file: &str| fs::read_to_string(root.join(file)).unwrap();
+        assert!(printed(Command::new(root.join("bin/mortise")).arg("--version")).unwrap().starts_with("mortise "));
+        assert!(COMPLETIONS.iter().all(|(_, place)| text(place).contains("screenshot")));
+        for (file, words) in [
+            ("docs/tutorial.md", "mortise plugin new"),
+            ("licences/README.md", "| wgpu |"),
+            ("licences/README.md", "| mlua |"),
+            ("licences/lua.txt", "Lua.org, PUC-Rio"),
+            ("licences/meshoptimizer.txt", "Arseny Kapoulkine"),
+            ("licences/fonts/inter.txt", "The Inter Project Authors"),
+            ("licences/fonts/material-symbols.txt", "Apache License"),
+            ("licences/fonts/egui/UFL.txt", "UBUNTU FONT LICENCE"),
+        ] {
+            assert!(text(&format!("{DOC}/{file}")).contains(words), "{file}");
+        }
+        for part in ["/mortise.desktop", "/mortise.svg", "/mortise.png", "/crates/egui-", "/crates/repr_offset-"] {
+            assert!(listing.contains(part), "{part}");
+        }
+        assert!(!listing.contains("/proptest-"));
+        fs::remove_dir_all(folder).unwrap();
+    }
+}
