@@ -1,7 +1,8 @@
 //! Changes for a cache that shows whichever is active: a scene, or the copy of it that is playing.
 
-use crate::{Changes, Editor, Entity, Event, Scene};
+use crate::{Changes, Editor, Entity, EntityHasher, Event, Scene};
 use std::collections::HashSet;
+use std::hash::BuildHasherDefault;
 use std::mem::Discriminant;
 
 /// Like [`Changes`], but Play and Stop give only the differences, in place of [`Event::Reset`].
@@ -15,7 +16,7 @@ pub struct Mirror {
     home: Option<Changes>,
     /// What has happened in the copy, each thing once; or a reset alone, if that is less work.
     strayed: Vec<Event>,
-    noted: HashSet<(Discriminant<Event>, Entity, &'static str)>,
+    noted: HashSet<(Discriminant<Event>, Entity, &'static str), BuildHasherDefault<EntityHasher>>,
 }
 
 impl Mirror {
@@ -35,7 +36,7 @@ impl Mirror {
 
     fn cross_to(&mut self, scene: Scene) -> Vec<Event> {
         let mut events = std::mem::take(&mut self.strayed);
-        self.noted = HashSet::new();
+        self.noted = HashSet::default();
         if let Some(home) = self.home.take() {
             self.changes = home;
         }
@@ -56,7 +57,7 @@ impl Mirror {
             }
             let (entity, component) = event.component().unwrap_or((event.entity().unwrap_or_default(), ""));
             if *event == Event::Reset || self.strayed.len() > most {
-                (self.strayed, self.noted) = (vec![Event::Reset], HashSet::new());
+                (self.strayed, self.noted) = (vec![Event::Reset], HashSet::default());
             } else if self.noted.insert((std::mem::discriminant(event), entity, component)) {
                 self.strayed.push(event.clone());
             }

@@ -3,7 +3,8 @@
 use mortise_plugin_api::scene::{Change, ChangeKind};
 use mortise_value::Entity;
 
-/// A reader that falls further behind than this is told to start over.
+/// A reader that falls further behind than this is told to start over, unless the scene is
+/// so large that starting over would cost it far more.
 const KEPT: usize = 1 << 16;
 
 pub struct ChangeLog {
@@ -41,9 +42,10 @@ impl ChangeLog {
     }
 
     /// Bounds the log. Call it once listeners have caught up.
-    pub fn trim(&mut self) {
-        if self.entries.len() > 2 * KEPT {
-            let dropped = self.entries.len() - KEPT;
+    pub fn trim(&mut self, entities: usize) {
+        let kept = KEPT.max(entities / 4);
+        if self.entries.len() > 2 * kept {
+            let dropped = self.entries.len() - kept;
             self.entries = self.entries.split_off(dropped);
             self.start += dropped as u64;
         }

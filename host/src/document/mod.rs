@@ -150,14 +150,17 @@ impl Document {
     /// [`Document::slot_of`] for many entities. They mostly come in the order of their slots, so it
     /// looks just past the last one first, which spares the index's cache miss.
     pub fn slot_finder(&self) -> impl FnMut(Entity) -> Option<Slot> {
-        let mut last = tree::TOP;
+        const NEAR: Slot = 16;
+        let (mut last, mut reach) = (tree::TOP, 1);
         move |entity| {
             let holds = |slot: &Slot| {
                 let (page, row) = pages::split(*slot);
                 self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
             };
-            last = entity.some().and_then(|_| (last + 1..last + 3).find(holds).or_else(|| self.index.get(entity)))?;
-            Some(last)
+            let slot =
+                entity.some().and_then(|_| (last + 1..=last + reach).find(holds).or_else(|| self.index.get(entity)))?;
+            (last, reach) = (slot, if (last..=last + NEAR).contains(&slot) { NEAR } else { 1 });
+            Some(slot)
         }
     }
 

@@ -151,7 +151,7 @@ impl Editor {
                 format_args!("listeners were still answering each other's edits after {MAX_ROUNDS} rounds"),
             );
         }
-        documents.into_iter().for_each(|id| self.if_open(id, |document| document.changes.trim()));
+        documents.into_iter().for_each(|id| self.if_open(id, |document| document.changes.trim(document.count())));
         self.transactions.telling.set(false);
     }
 

@@ -3,6 +3,8 @@
 use super::{Asset, services};
 use crate::declare::parameters::{Call, Function, Kind};
 use crate::declare::{lend, options};
+use crate::records::point;
+use crate::runtime::host::{host, receive, send};
 use crate::{AssetRef, Component, Data, Editor, Result, Task, Value, bail, failure, record};
 use std::collections::HashMap;
 use std::path::{Component as Step, Path, PathBuf};
@@ -263,13 +265,15 @@ impl Kind for Importer {
             }
             (Some(path), Some(ticket)) => {
                 let job = job(path, progress.clone());
+                // Encoding a large outcome takes a while too, so the task does that.
                 let work = move |task: &Task| match import(function, Import { task: task.clone(), ..job }) {
-                    Ok(imported) => (ticket, imported.to_value(), String::new()),
-                    Err(error) => (ticket, Value::None, error.to_string()),
+                    Ok(imported) => send(&(ticket, imported, String::new())),
+                    Err(error) => send(&(ticket, Value::None, error.to_string())),
                 };
-                let task = Editor::new().spawn_task(work, move |editor, outcome| {
+                let task = Editor::new().spawn_task(work, move |_, outcome| {
                     RUNNING.with_borrow_mut(|running| running.remove(&ticket));
-                    editor.call(services::IMPORTED, outcome)
+                    let (point, id) = (point::SERVICE.into(), services::IMPORTED.into());
+                    receive(|out| host().registry.call()(point, id, outcome[..].into(), out))
                 });
                 RUNNING.with_borrow_mut(|running| running.insert(ticket, (task, progress)));
             }

@@ -79,5 +79,5 @@ pub fn receive<T: Data>(call: impl FnOnce(Sink<'_, u8>) -> Status) -> Result<T> 
 
 /// A value's bytes, for the host.
 pub fn send(data: &impl Data) -> Vec<u8> {
-    mortise_value::encode(&data.to_value())
+    data.to_bytes()
 }

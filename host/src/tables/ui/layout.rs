@@ -131,7 +131,7 @@ extern "C" fn rows(
 }
 
 extern "C" fn scroll_by(amount: f32) {
-    draw(|at| at.ui.scroll_with_delta_animation(vec2(0.0, -finite(amount)), egui::style::ScrollAnimation::none()));
+    draw(|at| super::rows::scroll_by(at.ui, finite(amount)));
 }
 
 extern "C" fn scroll_to(area: Rect) {

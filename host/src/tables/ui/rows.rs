@@ -22,6 +22,20 @@ fn rescale(offset: f64, from: f64, to: f64) -> f64 {
     offset + middle * ((to - 2.0 * END) / (from - 2.0 * END) - 1.0)
 }
 
+/// Where a long list that is being drawn collects what its rows ask it to scroll by.
+fn nudge(ui: &Ui) -> egui::Id {
+    egui::Id::unique(("long list", ui.layer_id()))
+}
+
+/// Scrolls the enclosing list or scroll area. A long list may go further than its stand-in could.
+pub fn scroll_by(ui: &Ui, amount: f32) {
+    let key = nudge(ui);
+    match ui.data(|data| data.get_temp::<f64>(key)) {
+        Some(so_far) => _ = ui.data_mut(|data| data.insert_temp(key, so_far + f64::from(amount))),
+        None => ui.scroll_with_delta_animation(egui::vec2(0.0, -amount), egui::style::ScrollAnimation::none()),
+    }
+}
+
 impl List {
     /// Lets `body` draw the rows from its first number to its second, and gives where the list is.
     pub fn show(&self, ui: &mut Ui, body: impl FnOnce(&mut Ui, [u64; 2])) -> Rect {
@@ -51,25 +65,33 @@ impl List {
             (f64::from(shown.state.clamped_offset().y), shown.inner_rect)
         } else {
             let (offset, at_end) = ui.data(|data| data.get_temp(key)).unwrap_or((0.0f64, true));
-            let mut offset = if self.follow_end && at_end { most } else { offset.min(most) };
+            let wanted = if self.follow_end && at_end { most } else { offset };
+            // A list that has lost rows from its start scrolls back by as many, counting from where it was.
+            let (mut offset, beyond) = (wanted.min(most), (wanted - most).max(0.0));
             if self.reveal < self.count {
                 let top = self.reveal as f64 * height;
                 offset = offset.max(top + height - seen).min(top);
             }
-            let given = rescale(offset, most, TALLEST - seen).round() as f32;
+            let (given, drawn_at) = (rescale(offset, most, TALLEST - seen).round() as f32, offset.round());
+            let nudge = nudge(ui);
+            ui.data_mut(|data| data.insert_temp(nudge, 0.0f64));
             let shown = area.vertical_scroll_offset(given).show_viewport(ui, |ui, _| {
                 ui.set_height(TALLEST as f32);
-                rows(ui, offset.round(), room.top());
+                rows(ui, drawn_at, room.top());
             });
             let (now, bar) = (f64::from(shown.state.clamped_offset().y), ui.spacing().scroll);
+            let nudged: f64 = ui.data_mut(|data| data.remove_temp(nudge)).unwrap_or_default();
             if now != f64::from(given) {
                 let edge = room.right() - bar.bar_width - bar.bar_inner_margin - bar.bar_outer_margin;
                 let by_bar =
                     ui.input(|input| input.pointer.press_origin()).is_some_and(|at| at.x >= edge && room.contains(at));
                 offset = if by_bar { rescale(now, TALLEST - seen, most) } else { offset + now - f64::from(given) };
+            }
+            let offset = (offset + nudged + if nudged < 0.0 { beyond } else { 0.0 }).clamp(0.0, most);
+            if offset.round() != drawn_at {
                 ui.ctx().request_repaint();
             }
-            (offset.clamp(0.0, most), shown.inner_rect)
+            (offset, shown.inner_rect)
         };
         ui.data_mut(|data| data.insert_temp(key, (offset, offset >= most - 1.0)));
         rect

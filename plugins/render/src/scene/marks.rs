@@ -4,13 +4,15 @@ use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Isolated, Locked};
 use mortise_sdk::{EntityMap, EntitySet, Place};
 
-/// Each is set if it holds for the entity or for one of its ancestors.
+/// Each but the last is set if it holds for the entity or for one of its ancestors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Marks {
     pub hidden: bool,
     pub locked: bool,
     pub isolated: bool,
     pub selected: bool,
+    /// It has changed in a game where very many do. Batched apart, those are sent without the others.
+    pub restless: bool,
 }
 
 /// The entities that have each mark themselves.
@@ -45,10 +47,10 @@ impl Marked {
 
     fn below(&self, above: Marks, id: Entity) -> Marks {
         Marks {
-            hidden: false,
             locked: above.locked || self.locked.contains(&id),
             isolated: above.isolated || self.isolated.contains(&id),
             selected: above.selected || self.selected.contains(&id),
+            ..Marks::default()
         }
     }
 }

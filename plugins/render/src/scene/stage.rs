@@ -37,6 +37,8 @@ pub struct Stage {
     pub(super) extent: Cell<Option<(u64, Bounds)>>,
     /// The cameras in hierarchy order, once that has been needed.
     camera_order: OnceCell<Vec<Entity>>,
+    /// The playing copy in which very many entities have changed at once.
+    busy_game: Option<Scene>,
     marked: Marked,
     /// The entities that have had one of the [`rare`] components. They are read one by one, and the rest in bulk.
     singular: EntitySet,
@@ -87,7 +89,8 @@ impl Stage {
             return false;
         }
         let was_isolating = self.marked.is_isolating();
-        let (ids, moved) = if events.contains(&Event::Reset) {
+        let anew = events.contains(&Event::Reset);
+        let (ids, moved) = if anew {
             changed = true;
             (self.start_over(), false)
         } else {
@@ -96,10 +99,14 @@ impl Stage {
             (stale.expand(self.scene, || self.everything()), moved)
         };
         changed |= was_isolating != self.marked.is_isolating();
+        if !anew && self.scene != self.tab && ids.len() > BLOCK {
+            self.busy_game = Some(self.scene);
+        }
+        let restless = !anew && self.busy_game == Some(self.scene);
         let mut inheritance = Inheritance::default();
         for ids in ids.chunks(BLOCK) {
             let (scene, poses) = (self.scene, self.scene.world_matrices(ids));
-            let inherit = |(id, place)| inheritance.marks(&self.marked, scene.entity(id), &place);
+            let inherit = |(id, place)| Marks { restless, ..inheritance.marks(&self.marked, scene.entity(id), &place) };
             let marks: Vec<Marks> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
             let mut read = vec![false; ids.len()];
             changed |= self.read_plain_meshes(ids, (&poses, &marks), &mut read, |mesh| models.get(assets, mesh));
