@@ -143,8 +143,13 @@ pub enum Command {
 }
 
 pub fn completions(shell: Shell) -> String {
+    // The generator would offer hidden commands too.
+    let mut grammar = Arguments::command().mut_subcommand("plugin", |plugin| {
+        let shown = plugin.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+        clap::Command::new("plugin").about(plugin.get_about().cloned().unwrap_or_default()).subcommands(shown)
+    });
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Arguments::command(), "mortise", &mut script);
+    clap_complete::generate(shell, &mut grammar, "mortise", &mut script);
     String::from_utf8_lossy(&script).into_owned()
 }
 

@@ -1,6 +1,7 @@
 //! The graphics adapter, and what plugins have made on it. It is opened only when something draws.
 
 mod constants;
+pub mod limits;
 mod pipelines;
 mod transfers;
 
@@ -23,7 +24,7 @@ impl Gpu {
 
     pub fn device(&self) -> Result<&Device> {
         let open = || {
-            let configuration = egui_wgpu::WgpuConfiguration::default();
+            let configuration = egui_wgpu::WgpuConfiguration { wgpu_setup: limits::setup(), ..Default::default() };
             let instance = pollster::block_on(configuration.wgpu_setup.new_instance());
             pollster::block_on(RenderState::create(
                 &configuration,

@@ -83,8 +83,9 @@ pub fn run(open: impl FnOnce(egui_wgpu::RenderState) -> Result<Beginning>) -> Re
         slow.into_iter().for_each(|job| window.read(job, Use::Show));
         Ok(Box::new(App { window, start: Some(start) }) as Box<dyn eframe::App>)
     };
-    let outcome =
-        eframe::run_native("Mortise", eframe::NativeOptions { viewport, ..Default::default() }, Box::new(create));
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    options.wgpu_options.wgpu_setup = crate::gpu::limits::setup();
+    let outcome = eframe::run_native("Mortise", options, Box::new(create));
     match (refusal, outcome) {
         (Some(refusal), _) => Err(refusal),
         (None, Ok(())) => Ok(()),

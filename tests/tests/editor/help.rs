@@ -44,6 +44,7 @@ fn every_command_is_in_the_manual_and_has_examples_that_work() {
 fn bash_completes_commands() {
     let sandbox = Sandbox::default();
     let script = sandbox.mortise(["completions", "bash"]).ok();
+    assert!(!script.contains("probe"));
     let typed = "COMP_WORDS=(mortise plugin upd) COMP_CWORD=2; _mortise mortise upd plugin; echo ${COMPREPLY[@]}";
     let script = sandbox.write("complete.sh", script + typed);
     assert_eq!(Outcome::of(std::process::Command::new("bash").arg(script)).ok(), "update-sdk\n");

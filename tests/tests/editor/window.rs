@@ -217,3 +217,12 @@ fn persistent_state_is_kept_for_each_project_across_restarts() {
         editor.editor.shut_down();
     }
 }
+
+#[test]
+fn buffers_and_textures_may_be_as_large_as_the_adapter_allows() {
+    let editor = Setup::only(&[]).headless();
+    let state = &editor.editor.gpu.device().unwrap().state;
+    let [asked, most] =
+        [state.device.limits(), state.adapter.limits()].map(|it| (it.max_buffer_size, it.max_texture_dimension_2d));
+    assert_eq!(asked, most);
+}
