@@ -201,9 +201,10 @@ impl TestEditor {
         self.editor.log.read(&mut 0)
     }
 
-    /// The text of every warning and error in the log.
+    /// The text of every warning and error in the log, but that of a long call, which depends on the machine's speed.
     pub fn problems(&self) -> Vec<String> {
-        self.log().into_iter().filter(|entry| entry.level <= WARNING).map(|entry| entry.text).collect()
+        let problems = self.log().into_iter().filter(|entry| entry.level <= WARNING).map(|entry| entry.text);
+        problems.filter(|text| !text.contains("may be hanging")).collect()
     }
 
     #[track_caller]

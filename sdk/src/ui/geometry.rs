@@ -48,11 +48,6 @@ impl Rect {
         self.min.midpoint(self.max)
     }
 
-    /// The middle of its left edge.
-    pub fn left_center(self) -> Vec2 {
-        vec2(self.min.x, self.center().y)
-    }
-
     /// Whether the point is inside it.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()

@@ -1,6 +1,5 @@
 //! The demo's game, played by scripted input.
 
-use crate::play::problems;
 use mortise_tests::*;
 
 /// `play(seconds)` chases the nearest coin. `trace()` is every entity's name, pose and text.
@@ -51,7 +50,7 @@ fn a_round_is_played_won_and_begun_again() {
     );
     editor.lua("editor.stop()");
     assert_eq!(editor.text(), editor.sandbox.read("demo/scenes/main.scene.ron"));
-    assert_eq!(problems(&editor), [""; 0]);
+    assert_eq!(editor.problems(), [""; 0]);
 }
 
 #[test]

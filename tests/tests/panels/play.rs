@@ -22,11 +22,6 @@ pub fn save(editor: &TestEditor, name: &str, source: &str) {
     editor.sandbox.write(&format!("p/scripts/{name}"), source);
 }
 
-/// The log's problems, without the warning of a long call, which depends on the machine's speed.
-pub fn problems(editor: &TestEditor) -> Vec<String> {
-    editor.problems().into_iter().filter(|problem| !problem.contains("may be hanging")).collect()
-}
-
 /// Runs Lua, and gives what scripts and fixtures have said meanwhile.
 #[track_caller]
 pub fn said(editor: &TestEditor, code: &str) -> String {

@@ -1,7 +1,7 @@
 //! The limits of a game's scripts, of the prompt and of `os.exit`.
 
 use crate::assert_no_problems;
-use crate::play::{GAME, problems, project, said, save};
+use crate::play::{GAME, project, said, save};
 use mortise_tests::*;
 
 /// Runs each body as an update, beside a harmless script that must go on, and requires one error.
@@ -19,7 +19,7 @@ fn stopped(cause: &str, bodies: &[&str]) {
             "alive, alive",
             "{body}"
         );
-        let problems = &problems(&editor)[index..];
+        let problems = &editor.problems()[index..];
         assert!(
             matches!(problems, [one] if one.starts_with("scripts/bad.lua:") && one.contains(cause)),
             "{body}: {problems:?}"

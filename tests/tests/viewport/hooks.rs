@@ -48,6 +48,23 @@ fn a_tool_can_claim_every_click_and_add_to_the_toolbar() {
 }
 
 #[test]
+fn a_plugin_gives_a_child_a_whole_pose_in_the_world() {
+    let (bench, _fixture) = with_plugin(
+        r#"#[command]
+        fn copy_pose(editor: &mut Editor) -> Result<()> {
+            let find = |name| editor.scene().find(name).unwrap();
+            find("Child").set_world_matrix(find("Model").world_matrix())
+        }"#,
+    );
+    let model =
+        bench.empty("Model", None, fields!(position: Vec3::X, rotation: Vec3::Y * 30.0, scale: Vec3::splat(3.0)));
+    let parent = bench.empty("Parent", None, fields!(position: Vec3::Z, rotation: Vec3::X * 50.0));
+    let child = bench.empty("Child", Some(parent), fields!());
+    bench.run("probe.copy_pose", ());
+    assert!(bench.world_matrix(child).abs_diff_eq(bench.world_matrix(model), 1e-4));
+}
+
+#[test]
 fn debug_lines_show_until_their_time_is_up() {
     let (bench, _fixture) = with_plugin(
         r#"#[command]

@@ -7,7 +7,7 @@ use crate::scene::Node;
 use crate::{DocumentId, EntityId, RSlice, RStr, Sink, StableAbi, Status};
 
 /// How many rows a page has at most.
-pub const PAGE: usize = 256;
+pub const PAGE: usize = 1024;
 
 flags! {
     /// How a component takes part. With no flag, an entity must have it, switched on.
@@ -42,7 +42,7 @@ pub struct Term<'a> {
 #[derive(StableAbi, Clone, Copy)]
 pub struct Cells {
     /// A bit for each row that has the component. No other row may be touched.
-    pub present: [u64; 4],
+    pub present: [u64; 16],
     /// The bytes from one row's inline fields to the next, as in the type's `Storage`.
     pub stride: usize,
     /// The inline bytes, a stride apart. Every number that is written must be finite.
@@ -55,16 +55,21 @@ pub struct Cells {
 
 impl Cells {
     /// Those of a component that no row has.
-    pub const ABSENT: Self =
-        Self { present: [0; 4], stride: 0, inline: std::ptr::null_mut(), rest: std::ptr::null(), written: std::ptr::null_mut() };
+    pub const ABSENT: Self = Self {
+        present: [0; 16],
+        stride: 0,
+        inline: std::ptr::null_mut(),
+        rest: std::ptr::null(),
+        written: std::ptr::null_mut(),
+    };
 }
 
 /// The matching rows of one page. Its pointers live until the sink returns.
 #[repr(C)]
 #[derive(StableAbi)]
 pub struct Span<'a> {
-    /// The numbers of the rows, ascending.
-    pub rows: RSlice<'a, u8>,
+    /// The rows, as ascending runs: each one's first row, and the one after its last.
+    pub runs: RSlice<'a, [u16; 2]>,
     /// The id of row zero's entity.
     pub entities: *const EntityId,
     /// The bytes from one row's id to the next.
