@@ -143,8 +143,8 @@ impl Model {
     /// Of unit length, or zero where the shader is to use the triangle's own.
     fn normals(&self) -> Vec<Vec3> {
         let mut normals = self.mesh.normals.0.clone();
-        if normals.is_empty() {
-            normals.resize(self.vertex_count(), Vec3::ZERO);
+        normals.resize(self.vertex_count(), Vec3::ZERO);
+        if self.mesh.normals.0.is_empty() && !self.mesh.flat {
             for (corners, [a, b, c]) in self.mesh.indices.0.chunks_exact(3).zip(self.triangles()) {
                 corners.iter().for_each(|corner| normals[*corner as usize] += (b - a).cross(c - a));
             }
