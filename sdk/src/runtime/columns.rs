@@ -195,19 +195,19 @@ impl<const STEP: u8> Visitor for Inline<'_, STEP> {
             return;
         }
         // A field sees only a copy, since one that is written by hand could call the host.
-        let (place, mut copy) = (self.row.wrapping_add(self.offsets[index]), [0; LARGEST]);
-        let copy = &mut copy[..F::INLINE];
+        let (place, mut old) = (self.row.wrapping_add(self.offsets[index]), [0; LARGEST]);
+        let copy = &mut old[..F::INLINE];
         // SAFETY: `Locate` checked that these bytes are inside a row, and `Entered::with` that the row is there.
         unsafe { place.copy_to_nonoverlapping(copy.as_mut_ptr(), F::INLINE) };
         if STEP == WRITE {
             let mut new = [0; LARGEST];
             field.write_inline(&mut new[..F::INLINE]);
             // Word by word, so that the compiler can leave out those that it sees are unchanged.
-            for start in [0, 4, 8, 12] {
-                let word = start.min(F::INLINE)..(start + 4).min(F::INLINE);
-                if new[word.clone()] != copy[word.clone()] {
+            for word in 0..F::INLINE.div_ceil(4) {
+                let (old, new) = (old.as_chunks().0[word], new.as_chunks().0[word]);
+                if u32::from_ne_bytes(new) != u32::from_ne_bytes(old) {
                     // SAFETY: as above, and `Entered::with` takes this step only for a term that writes.
-                    unsafe { place.add(word.start).copy_from_nonoverlapping(new[word.clone()].as_ptr(), word.len()) };
+                    unsafe { place.add(word * 4).copy_from_nonoverlapping(new.as_ptr(), 4.min(F::INLINE - word * 4)) };
                 }
             }
         } else if STEP == READ {

@@ -55,8 +55,13 @@ pub fn system(lab: &Lab) -> Result<()> {
     editor.open_instead(&lab.path("scenes/saved.scene.ron"))?;
     let arguments =
         encode(&(editor.begin_copy(editor.active())?.0, Value::fields([("delta", Value::F32(0.016))])).to_value());
-    let ours = median((0..41).map(|_| time(|| editor.call("system", "spinner.spin", &arguments))))?;
-    let theirs = output(&mut Command::new(Lab::built("mortise-bench-baseline")?))?.trim().parse()?;
+    // The two take turns, so that the machine's noise falls on both.
+    let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+    for _ in 0..9 {
+        ours.push(median((0..41).map(|_| time(|| editor.call("system", "spinner.spin", &arguments)))));
+        theirs.push(Ok(output(&mut Command::new(Lab::built("mortise-bench-baseline")?))?.trim().parse()?));
+    }
+    let (ours, theirs) = (median(ours.into_iter())?, median(theirs.into_iter())?);
     report::timed("A system over 1,000,000", ours, Some(("bevy_ecs 0.20", theirs)), Target { must: 1.5, aim: 1.0 });
     Ok(())
 }
