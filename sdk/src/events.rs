@@ -124,6 +124,14 @@ impl Changes {
         before != (self.scene, self.cursor)
     }
 
+    /// Passes over what has happened, and gives whether it began with [`Event::Reset`].
+    pub fn was_reset(&mut self, scene: Scene) -> bool {
+        let (is_new, mut first) = (std::mem::replace(&mut self.scene, scene) != scene, None);
+        let mut take = |changes: &[Change]| first = first.or(changes.first().map(|change| change.kind));
+        let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut take));
+        is_new || first == Some(ChangeKind::RESET)
+    }
+
     /// [`Changes::read`], with what systems wrote only to the components that are `wanted`.
     pub fn read_with(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         if scene != self.scene {

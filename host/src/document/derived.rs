@@ -18,10 +18,15 @@ pub(super) struct Missing {
     /// Each derived entity that is or was missing, and its owner.
     owners: Arc<FxHashMap<Entity, Entity>>,
     /// Something has been derived or lodged, so the history may no longer fit as it is.
-    ever: bool,
+    pub ever: bool,
 }
 
 impl Document {
+    /// Whether a plugin may be keeping entities in step with this one's edits.
+    pub fn is_followed(&self) -> bool {
+        self.missing.ever && !self.is_copy
+    }
+
     /// The missing derived entity that this one belongs under, or [`Entity::NONE`].
     pub fn inside(&self, entity: Entity) -> Entity {
         self.missing.lodgers.get(&entity).copied().unwrap_or_default()

@@ -115,12 +115,6 @@ impl Document {
         self.replay(ops);
     }
 
-    fn replay(&mut self, ops: Vec<Op>) -> Vec<Op> {
-        let mut inverses = Vec::with_capacity(ops.len());
-        inverses.extend(ops.into_iter().rev().filter_map(|op| self.revised(op).map(|op| self.apply(op))));
-        inverses
-    }
-
     /// Ends the open transaction. It joins the step before if both belong to the same gesture.
     pub fn commit(&mut self, label: &str, gesture: Option<u64>) {
         let mut ops = std::mem::take(&mut self.history.pending);

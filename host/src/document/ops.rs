@@ -5,7 +5,7 @@
 use super::Document;
 use super::pages::Slot;
 use super::row::{Row, RowView};
-use super::tree::Node;
+use super::tree::{Node, TOP};
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Name};
 
@@ -55,29 +55,80 @@ impl Document {
         Snapshot { id, name: name.clone(), parent, active, rows, owner, inside: self.inside(id) }
     }
 
-    pub(super) fn insert(&mut self, mut entity: Snapshot, before: Entity) {
-        let above = self.slot(entity.parent);
+    pub(super) fn insert(&mut self, entity: Snapshot, before: Entity) -> Slot {
+        let (id, inside) = (entity.id, entity.inside);
+        let slot = self.seat(self.slot(entity.parent), self.slot(before), entity);
+        self.index.insert(id, slot);
+        self.lodge(id, inside);
+        slot
+    }
+
+    /// Those that follow their parent in hierarchy order need no index to find it. They are left in
+    /// `unindexed`, which must go into the index before anything but another insertion.
+    fn insert_subtree(
+        &mut self,
+        entities: Vec<Snapshot>,
+        mut before: Entity,
+        unindexed: &mut Vec<(Entity, Slot)>,
+    ) -> Op {
+        let (top, mut last) = (entities[0].id, TOP);
+        for entity in entities {
+            let above = self.upward(last).find(|slot| self.at(*slot).id == entity.parent);
+            if let Some(above) = above.filter(|_| entity.inside == Entity::NONE) {
+                last = self.seat(above, TOP, entity);
+                unindexed.push((self.at(last).id, last));
+                continue;
+            }
+            if self.index.get(entity.parent).and(self.index.get(before)).is_none() {
+                self.index.insert_all(unindexed);
+            }
+            last = self.insert(entity, std::mem::take(&mut before));
+        }
+        Op::Delete(top)
+    }
+
+    /// Applies a step's operations from the last to the first, and gives their inverses.
+    pub(super) fn replay(&mut self, ops: Vec<Op>) -> Vec<Op> {
+        let (mut inverses, mut unindexed) = (Vec::with_capacity(ops.len()), Vec::new());
+        for op in ops.into_iter().rev() {
+            match op {
+                Op::Insert { entities, before } if !self.missing.ever => {
+                    inverses.push(self.insert_subtree(entities, before, &mut unindexed));
+                }
+                op => {
+                    self.index.insert_all(&mut unindexed);
+                    inverses.extend(self.revised(op).map(|op| self.apply(op)));
+                }
+            }
+        }
+        self.index.insert_all(&mut unindexed);
+        inverses
+    }
+
+    /// Gives an entity its slot, its place and its components.
+    fn seat(&mut self, above: Slot, next: Slot, mut entity: Snapshot) -> Slot {
         // A derived entity is an ordinary one anywhere but below its owner.
         if entity.owner != Entity::NONE && entity.owner != self.at(above).owner.some().unwrap_or(entity.parent) {
             entity.make_ordinary();
         }
-        let Snapshot { id, name, active, rows, owner, inside, .. } = entity;
+        let Snapshot { id, name, active, rows, owner, .. } = entity;
         let slot = self.occupy(Node { id, name: name.clone(), active, owner, ..Node::default() });
         self.names.note(&name, slot, 1);
-        self.link(slot, above, self.slot(before));
-        self.lodge(id, inside);
+        self.link(slot, above, next);
         self.changes.push(ChangeKind::CREATED, id, "");
         for row in rows {
             self.changes.push(ChangeKind::COMPONENT_ADDED, id, row.layout.name);
             self.put(slot, row);
         }
+        slot
     }
 
     fn delete(&mut self, top: Entity) -> Op {
-        let (slots, before): (Vec<Slot>, _) = (self.slots(top).collect(), self.next(top));
-        let entities = slots.iter().map(|slot| self.snapshot_at(*slot)).collect();
-        self.unlink(slots[0]);
-        for slot in slots.into_iter().rev() {
+        let (seats, before) = (Vec::from_iter(self.slots(top).map(|slot| (self.at(slot).id, slot))), self.next(top));
+        let entities = seats.iter().map(|(_, slot)| self.snapshot_at(*slot)).collect();
+        self.unlink(seats[0].1);
+        self.index.remove_all(&seats);
+        for (_, slot) in seats.into_iter().rev() {
             let Node { id, name, .. } = self.vacate(slot);
             self.names.note(&name, slot, -1);
             self.drop_from_selection(id);
@@ -94,10 +145,11 @@ impl Document {
 
     pub(super) fn apply(&mut self, op: Op) -> Op {
         match op {
-            Op::Insert { entities, mut before } => {
-                let top = entities[0].id;
-                entities.into_iter().for_each(|entity| self.insert(entity, std::mem::take(&mut before)));
-                Op::Delete(top)
+            Op::Insert { entities, before } => {
+                let mut unindexed = Vec::with_capacity(entities.len() - 1);
+                let inverse = self.insert_subtree(entities, before, &mut unindexed);
+                self.index.insert_all(&mut unindexed);
+                inverse
             }
             Op::Delete(entity) => self.delete(entity),
             Op::Rename(entity, name) => {

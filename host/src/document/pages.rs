@@ -63,7 +63,9 @@ impl Mask {
 /// Each entity's slot. It is in shards, so that neither growing nor a first write after a copy
 /// touches all of it.
 #[derive(Clone)]
-pub struct Index(Vec<Arc<FxHashMap<Entity, Slot>>>);
+pub struct Index(Vec<Arc<Shard>>);
+
+type Shard = FxHashMap<Entity, Slot>;
 
 impl Default for Index {
     fn default() -> Self {
@@ -86,8 +88,28 @@ impl Index {
         Arc::make_mut(&mut self.0[Self::shard(entity)]).insert(entity, slot);
     }
 
-    pub fn remove(&mut self, entity: Entity) {
-        Arc::make_mut(&mut self.0[Self::shard(entity)]).remove(&entity);
+    /// Takes these entries in. Very many go shard by shard, since one shard fits the cache.
+    pub fn insert_all(&mut self, entries: &mut Vec<(Entity, Slot)>) {
+        if entries.len() > Self::SHARDS * Self::SHARDS {
+            entries.sort_unstable_by_key(|(entity, _)| Self::shard(*entity));
+        }
+        self.change_all(entries, |shard, entity, slot| _ = shard.insert(entity, slot));
+        entries.clear();
+    }
+
+    pub fn remove_all(&mut self, entries: &[(Entity, Slot)]) {
+        self.change_all(entries, |shard, entity, _| _ = shard.remove(&entity));
+    }
+
+    /// In a large scene nearly each entry misses the cache. The misses of a loop overlap, unless it
+    /// has the atomic operation that unshares a shard, so a long one does all of those first.
+    fn change_all(&mut self, entries: &[(Entity, Slot)], change: impl Fn(&mut Shard, Entity, Slot)) {
+        if entries.len() < Self::SHARDS {
+            entries.iter().for_each(|&(id, slot)| change(Arc::make_mut(&mut self.0[Self::shard(id)]), id, slot));
+        } else {
+            let mut shards = Vec::from_iter(self.0.iter_mut().map(Arc::make_mut));
+            entries.iter().for_each(|&(id, slot)| change(shards[Self::shard(id)], id, slot));
+        }
     }
 
     pub fn reserve(&mut self, entities: usize) {

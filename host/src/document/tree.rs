@@ -118,8 +118,11 @@ impl Document {
 
     /// The entity, its parent, and so on.
     pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let slots = std::iter::successors(linked(self.slot(entity)), |slot| linked(self.at(*slot).above));
-        slots.map(|slot| self.at(slot).id)
+        self.upward(self.slot(entity)).map(|slot| self.at(slot).id)
+    }
+
+    pub(super) fn upward(&self, slot: Slot) -> impl Iterator<Item = Slot> {
+        std::iter::successors(linked(slot), |slot| linked(self.at(*slot).above))
     }
 
     /// The slot that follows in hierarchy order, unless that is outside the subtree of `top`.
@@ -166,9 +169,8 @@ impl Document {
         slots.into_iter().filter(is_outermost).map(|slot| self.at(slot).id).collect()
     }
 
-    /// Gives a node a slot. It is then linked.
+    /// Gives a node a slot. It is then linked and indexed.
     pub(super) fn occupy(&mut self, node: Node) -> Slot {
-        let id = node.id;
         let slot = if let Some(slot) = linked(self.nodes.vacant) {
             self.nodes.vacant = std::mem::replace(self.at_mut(slot), node).next;
             slot
@@ -182,7 +184,6 @@ impl Document {
             slot as Slot
         };
         self.nodes.count += 1;
-        self.index.insert(id, slot);
         slot
     }
 
@@ -191,7 +192,6 @@ impl Document {
         let (node, (page, row)) = (std::mem::replace(self.at_mut(slot), vacancy), split(slot));
         self.nodes.awake[page].set(row, false);
         self.nodes.count -= 1;
-        self.index.remove(node.id);
         node
     }
 

@@ -206,7 +206,13 @@ extern "C" fn paste(id: DocumentId, text: RStr<'_>, &parent: &EntityId, out: Sin
 }
 
 extern "C" fn duplicate(id: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status {
-    edit(id, |document| send(out, document.duplicate(bytemuck::cast_slice(&entities))?))
+    status(|editor| {
+        // A copy's derived entities are made anew, so their owner must first hear of the edits to them.
+        if editor.read(id, |document| Ok(document.is_followed()))? {
+            editor.settle();
+        }
+        editor.edit(id, |document| send(out, document.duplicate(bytemuck::cast_slice(&entities))?))
+    })
 }
 
 extern "C" fn changes(id: DocumentId, cursor: &mut u64, mut out: Sink<'_, Change>) -> Status {

@@ -89,15 +89,18 @@ fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error:
 
 /// A scene with another root must not be drawn with this one's assets.
 #[listener(batch)]
-fn follow_scene(editor: &mut Editor, events: &[Event]) -> Result<()> {
-    if events.first() == Some(&Event::Reset) { Library::of(editor).map(drop) } else { Ok(()) }
+fn follow_scene(editor: &mut Editor, scene: Scene) -> Result<()> {
+    let was_reset = editor.state::<Shown>()?.changes.was_reset(scene);
+    if was_reset { Library::of(editor).map(drop) } else { Ok(()) }
 }
 
-/// The scene that was shown in the last frame; a change of tab is no event.
 #[derive(State, Default)]
 struct Shown {
+    /// The scene of the last frame; a change of tab is no event.
     #[field(skip)]
     scene: Scene,
+    #[field(skip)]
+    changes: mortise_sdk::Changes,
 }
 
 #[status]

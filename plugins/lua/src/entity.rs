@@ -76,7 +76,7 @@ fn write(
     let mut fields = given.map_err(|error| error.within(&*component)).or_raise()?;
     this.edit(lua, |entity| {
         if &*component == "Script" {
-            game::gather(entity, &mut fields)?;
+            game::gather(&machine, entity, &mut fields)?;
         }
         write(entity, &component, &fields)
     })?;
@@ -138,7 +138,8 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
         Ok(this.live(lua)?.components().into_iter().map(|attached| attached.name).collect::<Vec<_>>())
     });
     api.add_method("is_enabled", |lua, this, component: String| Ok(this.live(lua)?.is_enabled(&component)));
-    api.add_method("set_enabled", |lua, this, (component, enabled): (String, bool)| {
+    api.add_method("set_enabled", |lua, this, (component, enabled): (String, LuaValue)| {
+        let enabled = enabled.as_boolean().ok_or_else(|| mlua::Error::external("set_enabled needs true or false"))?;
         this.live(lua)?.set_enabled(&component, enabled).or_raise()
     });
 

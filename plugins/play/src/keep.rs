@@ -11,6 +11,9 @@ fn keep_changes(editor: &mut Editor, component: String, entities: Option<Vec<Ent
     let keep = |id: Entity| {
         let (running, edited) = (scene.entity(id), original.entity(id));
         let mut values = running.value(&component)?;
+        if let (Value::Struct(fields), Ok(known)) = (&mut values, editor.schema(&component)) {
+            fields.retain(|(name, _)| known.ty.field(name).is_none_or(|field| !field.hints.not_saved));
+        }
         if !edited.exists() {
             bail!("{:?} was spawned while playing, so the edited scene has no place for its values", running.name());
         }

@@ -11,6 +11,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Hooks that keep spawning entities with hooks are taken up again later, after this many rounds.
 const MOST_ROUNDS: usize = 64;
+/// How many components may awake at once that were spawned by others just spawned.
+const MOST_OFFSPRING: usize = 100_000;
 
 /// The entities that have one type of component.
 #[derive(Data, Default)]
@@ -132,6 +134,7 @@ fn call(editor: &Editor, point: &'static str, late: bool, scene: Scene, due: &Du
 
 /// Awakes every new component, also those that an awake adds, and only then starts them.
 pub fn wake(editor: &Editor, scene: Scene) -> Result<()> {
+    let (mut generation, mut offspring) = (0, 0);
     for _ in 0..MOST_ROUNDS {
         let gone = editor.state::<Rosters>()?.follow(scene);
         if call(editor, OnDestroy::POINT, false, scene, &gone)? {
@@ -141,6 +144,15 @@ pub fn wake(editor: &Editor, scene: Scene) -> Result<()> {
             break;
         }
         let asleep = editor.state::<Rosters>()?.due(|roster, id| roster.awake.insert(id));
+        let woken: usize = asleep.values().map(Vec::len).sum();
+        generation += usize::from(woken > 0);
+        offspring += if generation > 2 { woken } else { 0 };
+        if offspring > MOST_OFFSPRING {
+            session::stop(&mut editor.clone())?;
+            bail!(
+                "the game was stopped: what it spawns keeps spawning more as it starts, over {MOST_OFFSPRING} at once"
+            );
+        }
         if !call(editor, OnAwake::POINT, false, scene, &asleep)? {
             let waiting = editor.state::<Rosters>()?.due(|roster, id| roster.started.insert(id));
             call(editor, OnStart::POINT, false, scene, &waiting)?;

@@ -1,51 +1,14 @@
-//! Moves what an instance has of its own into its prefab's file, so that undo takes both back.
+//! Moves what an instance has of its own into its prefab's file.
 
 use crate::expansion::{self, Expanded, IMPLIED_ROOT, is_essential, prefab_of, record_of};
 use crate::following::Prefabs;
 use crate::overrides::{self, ADDED, Overrides, REMOVED};
 use crate::sources::{self, Sources};
 use crate::{NestedPrefab, Prefab};
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::EntityRecord;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
-
-/// A write to a prefab's file that belongs to an undo step of a scene.
-#[derive(Data, Default)]
-pub struct Rewrite {
-    pub scene: Scene,
-    pub root: Entity,
-    /// It is done for as long as the root's `applied` is this or more.
-    number: u64,
-    is_done: bool,
-    file: String,
-    before: String,
-    after: String,
-}
-
-impl Rewrite {
-    /// Undoes and redoes these, oldest first, as their roots say. Gives whether any file changed.
-    pub fn follow_history(editor: Editor, mut rewrites: Vec<&mut Self>) -> bool {
-        let is_due =
-            |rewrite: &Self| Some(rewrite.scene.entity(rewrite.root).get::<Prefab>()?.applied >= rewrite.number);
-        rewrites.retain(|rewrite| is_due(rewrite) == Some(!rewrite.is_done));
-        if rewrites.first().is_some_and(|rewrite| rewrite.is_done) {
-            rewrites.reverse();
-        }
-        for Self { is_done, file, before, after, .. } in rewrites.iter_mut().map(|rewrite| &mut **rewrite) {
-            *is_done = !*is_done;
-            let (old, new) = if *is_done { (before, after) } else { (after, before) };
-            if std::fs::read_to_string(&*file).is_ok_and(|text| text == *old) {
-                let written = editor.run::<()>("file.write", (file.clone(), Packed(new.clone().into_bytes())));
-                written.unwrap_or_else(|error| log::error!("{error}"));
-            } else {
-                log::warn!("{file} has changed since that step, and is left as it is");
-            }
-        }
-        !rewrites.is_empty()
-    }
-}
 
 /// A subtree on its way into a prefab.
 struct Absorption {
@@ -198,8 +161,8 @@ pub fn create(editor: Editor, root: EntityRef, file: &Path) -> Result<()> {
     editor.write_entities(file, entities)?;
     let file = dunce::canonicalize(file)?;
     let path = mortise_sdk::slashed(file.strip_prefix(&assets).unwrap_or(&file));
-    let prefab = Prefab { source: editor.assets().current(&AssetRef::new(path)), ..Prefab::default() };
-    absorption.finish(editor, &mut prefabs, prefab, true)
+    let (source, applied) = (editor.assets().current(&AssetRef::new(path)), prefabs.rewrites.latest(root));
+    absorption.finish(editor, &mut prefabs, Prefab { source, applied, ..Prefab::default() }, true)
 }
 
 /// Makes one override a fact of the file, whose entities these are.
@@ -245,7 +208,14 @@ pub fn apply(editor: Editor, root: EntityRef, chosen: impl Fn(&str, &str) -> boo
     let (mut kept, mut taken) = (Overrides::new(), Vec::new());
     for (id, changes) in std::mem::take(&mut prefab.overrides) {
         for (key, mut value) in changes {
-            match id.parse().ok().filter(|source| expanded.get(*source).is_some() && chosen(&id, &key)) {
+            // The file's own reference stays where the instance's cannot go.
+            let mut can_go = chosen(&id, &key);
+            value.visit_mut(&mut |value| {
+                let is_outside =
+                    matches!(value, Value::Entity(id) if id.some().is_some() && !absorption.ids.contains_key(id));
+                can_go &= !is_outside || key.ends_with(ADDED);
+            });
+            match id.parse().ok().filter(|source| can_go && expanded.get(*source).is_some()) {
                 Some(source) => {
                     expansion::retarget(&mut value, &|id| absorption.ids.get(&id).copied());
                     taken.push((source, key, value));
@@ -277,9 +247,7 @@ pub fn apply(editor: Editor, root: EntityRef, chosen: impl Fn(&str, &str) -> boo
     check_outside(editor, &assets, &entities, &file)?;
     editor.write_entities(&file, entities)?;
 
-    let number = prefabs.rewrites.iter().map(|rewrite| rewrite.number).max().unwrap_or(0).max(prefab.applied) + 1;
-    prefabs.rewrites.retain(|old| old.scene.is_open() && (old.is_done || old.scene != scene));
-    let (after, file) = (std::fs::read_to_string(&file)?, file.to_string_lossy().into_owned());
-    prefabs.rewrites.push(Rewrite { scene, root: root.id(), number, is_done: true, file, before, after });
+    let after = std::fs::read_to_string(&file)?;
+    let number = prefabs.rewrites.record(root, file.to_string_lossy().into_owned(), before, after);
     absorption.finish(editor, &mut prefabs, Prefab { overrides: kept, applied: number, ..prefab }, everything)
 }

@@ -140,16 +140,31 @@ pub fn apply_in(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Op
     applying::apply(editor, root, chooser(editor, root, entity, key)?, everything)
 }
 
+/// A key as a script gives it, with its component's stored name. It must name an override.
+fn checked(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Option<&str>) -> Result<Option<String>> {
+    let Some(key) = key else { return Ok(None) };
+    let (component, rest) = key.split_at(key.find('/').unwrap_or(key.len()));
+    let stored = editor.schema(component).map_or(key.into(), |known| format!("{}{rest}", known.name));
+    let chosen = chooser(editor, root, entity, Some(stored.clone()))?;
+    let overrides = root.get::<Prefab>().unwrap_or_default().overrides;
+    if !overrides.iter().any(|(id, changes)| changes.keys().any(|key| chosen(id, key))) {
+        bail!("{:?} has no override {key:?}", root.scene().entity(entity.unwrap_or(root.id())).name());
+    }
+    Ok(Some(stored))
+}
+
 /// Gives an instance its prefab's values again. What was added to its root or below it stays.
 #[command("prefab.revert", title = "Revert Overrides", icon = icons::RESTART_ALT, menu = "Edit/Prefab", order = 602)]
 fn revert(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Result<()> {
-    instances(editor, entity)?.into_iter().try_for_each(|root| revert_in(*editor, root, entity, key.clone()))
+    let one = |root| revert_in(*editor, root, entity, checked(*editor, root, entity, key.as_deref())?);
+    instances(editor, entity)?.into_iter().try_for_each(one)
 }
 
 /// Writes an instance's overrides and additions to its prefab.
 #[command("prefab.apply", title = "Apply to Prefab", icon = icons::ARROW_UPWARD, menu = "Edit/Prefab", order = 603)]
 fn apply(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Result<()> {
-    instances(editor, entity)?.into_iter().try_for_each(|root| apply_in(*editor, root, entity, key.clone()))
+    let one = |root| apply_in(*editor, root, entity, checked(*editor, root, entity, key.as_deref())?);
+    instances(editor, entity)?.into_iter().try_for_each(one)
 }
 
 /// Makes an instance and those nested in it ordinary entities, which follow no prefab.

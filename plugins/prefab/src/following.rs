@@ -1,9 +1,9 @@
 //! Keeps instances and their overrides in step: a change to a prefab or to the overrides derives the
 //! parts again, and a user's edit to a part becomes an override in the same undo step.
 
-use crate::applying::Rewrite;
 use crate::expansion::Expanded;
 use crate::overrides::{self, REMOVED};
+use crate::rewrites::Rewrites;
 use crate::sources::Sources;
 use crate::{NestedPrefab, Prefab, SUFFIX};
 use mortise_sdk::prelude::*;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 
 #[derive(State, Default)]
 pub struct Prefabs {
-    pub rewrites: Vec<Rewrite>,
+    pub rewrites: Rewrites,
     #[field(skip)]
     sources: Sources,
     #[field(skip)]
@@ -148,6 +148,7 @@ impl Prefabs {
         let events = followed.changes.read(scene);
         if events.contains(&Event::Reset) {
             followed.root = None;
+            self.rewrites.start_over(scene);
             return if self.sources.is_stale() { self.read_again(editor) } else { self.derive_all(editor, scene) };
         }
         if !events.is_empty() {
@@ -189,9 +190,7 @@ impl Prefabs {
             }
             roots.insert(root);
         }
-        let rewritten =
-            self.rewrites.iter_mut().filter(|rewrite| rewrite.scene == scene && roots.contains(&rewrite.root));
-        if Rewrite::follow_history(editor, rewritten.collect()) {
+        if self.rewrites.follow(editor, scene, &roots)? {
             return self.read_again(editor);
         }
         roots.into_iter().try_for_each(|root| self.derive(editor, scene.entity(root)))?;
@@ -223,8 +222,8 @@ impl Prefabs {
 }
 
 #[listener(batch)]
-fn follow(editor: &mut Editor, scene: Scene) -> Result<()> {
-    editor.state::<Prefabs>()?.catch_up(*editor, scene)
+fn follow(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.catch_up(*editor, scene).map(|()| prefabs.rewrites.commit(scene))
 }
 
 #[on_save]

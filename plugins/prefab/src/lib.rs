@@ -11,6 +11,7 @@ mod expansion;
 mod following;
 mod inspector;
 mod overrides;
+mod rewrites;
 mod sources;
 
 use mortise_sdk::prelude::*;
@@ -27,8 +28,7 @@ struct Prefab {
     source: AssetRef,
     #[field(hidden)]
     overrides: Overrides,
-    /// The latest write to the file that was made from this instance. Undo takes this number back,
-    /// and the file follows.
+    /// The latest write to the file that was made from this instance: see [`rewrites`].
     #[field(hidden, not_saved)]
     applied: u64,
 }

@@ -26,8 +26,8 @@ impl Command {
         /// Its id; the default is `plugin.function`.
         named(id: &str) => |this| this.id = id.into();
         /// Its name in menus and the history; the default comes from the function's name.
-        title(title: &str) => |this| this.info.title = title.into();
-        /// It is only for programs: the palette leaves it out.
+        title(title: &str) => |this| if !this.info.title.is_empty() { this.info.title = title.into() };
+        /// It is only for programs: it has no title, and the palette leaves it out.
         hidden() => |this| this.info.title.clear();
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.info.icon = icon.into();

@@ -54,6 +54,31 @@ macro_rules! described {
 }
 pub(crate) use described;
 
+/// Declares kinds that have no options and are simply called.
+macro_rules! plain_kinds {
+    ($($(#[$doc:meta])* $kind:ident => $point:expr;)*) => {$(
+        $(#[$doc])*
+        pub struct $kind(String);
+
+        impl $kind {
+            #[doc(hidden)]
+            pub fn new(function: &str, _doc: &str) -> Self {
+                Self(qualified(function))
+            }
+        }
+
+        impl Kind for $kind {
+            fn point(&self) -> &'static str {
+                $point
+            }
+            fn id(&self) -> String {
+                self.0.clone()
+            }
+        }
+    )*};
+}
+use plain_kinds;
+
 /// Defines builder methods that each set one field.
 macro_rules! options {
     ($($(#[$doc:meta])* $name:ident($($argument:ident: $ty:ty)?) => |$this:ident| $set:expr;)*) => {$(

@@ -1,6 +1,7 @@
 //! Declares the places in the window where a plugin draws.
 
 use super::parameters::{Argument, Call, Kind};
+use super::plain_kinds;
 use crate::component::qualified;
 use crate::records::{PanelInfo, point};
 use crate::ui::Ui;
@@ -43,6 +44,8 @@ impl Panel {
     options! {
         /// Its title; the default comes from the function's name.
         named(title: &str) => |this| this.info.title = title.into();
+        /// Its id, by which layouts know it. Set the old one when you rename the function.
+        id(id: &str) => |this| this.id = id.into();
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.info.icon = icon.into();
         /// Where it docks at first; the default is the right.
@@ -75,31 +78,6 @@ impl Argument<Panel> for u32 {
         call.peek(0)
     }
 }
-
-/// Declares kinds that have no options and are simply called.
-macro_rules! plain_kinds {
-    ($($(#[$doc:meta])* $kind:ident => $point:expr;)*) => {$(
-        $(#[$doc])*
-        pub struct $kind(String);
-
-        impl $kind {
-            #[doc(hidden)]
-            pub fn new(function: &str, _doc: &str) -> Self {
-                Self(qualified(function))
-            }
-        }
-
-        impl Kind for $kind {
-            fn point(&self) -> &'static str {
-                $point
-            }
-            fn id(&self) -> String {
-                self.0.clone()
-            }
-        }
-    )*};
-}
-pub(super) use plain_kinds;
 
 plain_kinds! {
     /// `#[toolbar]`: draws at the right end of the menu bar, from right to left. It takes `&mut Ui`.

@@ -64,7 +64,7 @@ impl<T> FieldSchema<T> {
         editor(name: &str) => |this| this.0.hints.editor = name.into();
     }
 
-    /// The values that the Inspector offers: `0.0..=1.0`, `0.0..` or `..=10`.
+    /// The values that the Inspector offers: `0.0..=1.0`, `0.0..` or `..=10`. An end is always among them.
     #[must_use]
     pub fn range<N: Copy + Into<f64>>(mut self, range: impl RangeBounds<N>) -> Self
     where

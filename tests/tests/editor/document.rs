@@ -131,3 +131,29 @@ fn a_very_deep_hierarchy_is_saved_opened_and_deleted() {
     editor.undo();
     assert!(editor.text() == text);
 }
+
+#[test]
+fn undo_restores_a_step_that_deleted_children_and_then_what_was_around_them() {
+    let editor = Setup::only(&["transform", "lua"]).headless();
+    editor.lua(
+        "top = scene.spawn('Top')
+        for group = 1, 70 do
+          local parent = scene.spawn('Group', top)
+          for child = 1, 70 do scene.spawn('Child', parent) end
+        end",
+    );
+    let before = editor.text();
+    editor.lua(
+        "editor.transaction('', function()
+          top.children[2].children[5]:destroy()
+          top.children[3].children[1].name = 'Other'
+          for _, group in ipairs(top.children) do group:destroy() end
+          top:destroy()
+        end)",
+    );
+    for _ in 0..2 {
+        assert!(editor.undo() && editor.text() == before);
+        assert_eq!(editor.lua("#scene.with('Transform'), top.children[70].children[70].exists"), "4971\ttrue");
+        assert!(editor.redo() && editor.outline().is_empty());
+    }
+}

@@ -158,3 +158,37 @@ fn the_game_panel_takes_keys_and_the_mouse_only_while_it_has_the_focus() {
     assert_eq!(step(w), "false\ttrue\ttrue", "a tap between two updates counts");
     assert_eq!(editor.lua("input.pressed('MouseLeft'), input.pointer():distance({ 0.25, 0.75 }) < 0.01"), "true\ttrue");
 }
+
+#[test]
+fn keep_changes_leaves_what_is_never_saved() {
+    Setup::default().headless().lua(
+        "local path = { scene.spawn('A'), scene.spawn('B') }
+        local camera = scene.spawn('Camera'):add('Flight', { path = path, seconds = 2 })
+        editor.play() editor.step(1) camera:set('Flight', { seconds = 3 })
+        editor.run('play.keep_changes', 'Flight', { camera }) editor.stop()
+        assert(camera:get('Flight').elapsed == 0 and camera:get('Flight').seconds == 3)",
+    );
+}
+
+#[test]
+fn a_game_whose_spawns_multiply_as_they_start_is_stopped() {
+    let source = "return { start = function(self) for _ = 1, 320 do self.entity:duplicate() end end }";
+    let editor = project(Setup::only(GAME), &[("split.lua", source)]);
+    let outcome = editor.lua("scripted('A', 'split.lua') return select(2, pcall(editor.play))");
+    assert!(outcome.contains("keeps spawning more"), "{outcome}");
+    assert_eq!(editor.outline(), "A");
+}
+
+#[test]
+fn properties_written_by_hand_get_their_declared_types() {
+    let source = "return { properties = { speed = 4, lives = property.integer(3), next = property.asset('script') } }";
+    let editor = project(Setup::default(), &[("a.lua", source)]);
+    editor.lua(
+        "A = scene.spawn('A'):add('Script', { script = 'scripts/a.lua', speed = 4, next = 'scripts/a.lua', extra = 1 })
+        assert(not pcall(A.set, A, 'Script', { speed = 'fast' }) and not pcall(A.set, A, 'Script', { lives = 2.5 }))
+        assert(not pcall(A.set_enabled, A, 'Script'))
+        A:set('Script', A:get('Script'))",
+    );
+    let text = editor.text();
+    assert!(text.contains(r#"properties: {"extra": 1, "next": Asset("#) && !text.contains("speed"), "{text}");
+}

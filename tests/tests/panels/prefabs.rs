@@ -295,3 +295,61 @@ fn a_window_marks_overrides_follows_the_disk_and_takes_a_drag() {
     assert_eq!(editor.outline(), "Lamp(Pole(Candle)) B(Pole(Candle)) Lamp(Pole(Candle))");
     assert_no_problems(&editor);
 }
+
+#[test]
+fn only_undo_and_rollback_take_an_applied_change_out_of_the_file() {
+    for edit in [
+        "editor.create_prefab(at 'B', 'assets/variant.prefab.ron')",
+        "editor.run('prefab.unpack', at 'B') editor.create_prefab(at 'B', 'assets/other.prefab.ron')",
+        "at 'B':remove('Prefab') at 'B':add('Prefab', { source = 'assets/lamp.prefab.ron' })",
+        "at 'B':set('Prefab', { overrides = {}, applied = 0 })",
+    ] {
+        let editor = lamps(Setup::default());
+        let before = editor.sandbox.read(LAMP);
+        editor.lua("at 'B/Pole/Bulb':set('Light', { intensity = 5 })");
+        editor.lua("pcall(editor.transaction, '', function() editor.run('prefab.apply', at 'B') error() end)");
+        assert_eq!(editor.sandbox.read(LAMP), before);
+        editor.lua("editor.run('prefab.apply', at 'B')");
+        let (steps, applied) = (editor.steps().len(), editor.sandbox.read(LAMP));
+        editor.lua(edit);
+        editor.lua("at 'B/Pole/Bulb':set('Light', { range = 3 })");
+        while editor.steps().len() > steps {
+            assert_eq!(editor.sandbox.read(LAMP), applied, "{edit}");
+            editor.undo();
+        }
+        assert_eq!(editor.lua("glow 'Lamp/Pole/Bulb'"), "5.0", "{edit}");
+        editor.undo();
+        assert_eq!(editor.sandbox.read(LAMP), before, "{edit}");
+    }
+}
+
+#[test]
+fn applying_a_reference_to_the_outside_leaves_the_prefabs_own() {
+    lamps(Setup::default()).lua(
+        "at 'B/Pole':add('Flight', { look_at = at 'B/Pole/Bulb' })
+        editor.run('prefab.apply', at 'B/Pole', 'Flight')
+        at 'B/Pole':set('Flight', { look_at = scene.spawn('Out'), seconds = 9 })
+        editor.run('prefab.apply', at 'B')
+        local flight = at 'Lamp/Pole':get('Flight')
+        assert(flight.look_at == at 'Lamp/Pole/Bulb' and flight.seconds == 9)
+        assert(at 'B/Pole':get('Flight').look_at == at 'Out')
+        assert(select(2, pcall(editor.run, 'prefab.revert', at 'B/Pole', 'Flihgt')):find('no override \"Flihgt\"'))",
+    );
+}
+
+#[test]
+fn a_duplicate_has_the_edits_of_its_own_transaction() {
+    let editor = lamps(Setup::default());
+    let before = editor.text();
+    editor.lua(
+        "editor.transaction('', function()
+          at 'B/Pole/Bulb':set('Light', { intensity = 9 })
+          at 'B':duplicate().name = 'C'
+          at 'B/Pole/Bulb':destroy()
+          at 'B':duplicate().name = 'D'
+        end)",
+    );
+    assert_eq!(editor.lua("glow 'C/Pole/Bulb', #at 'D/Pole'.children"), "9.0\t0");
+    assert!(editor.undo() && editor.text() == before);
+    assert_no_problems(&editor);
+}

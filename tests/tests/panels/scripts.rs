@@ -170,7 +170,9 @@ fn properties_show_in_the_inspector_are_stored_for_each_entity_and_reach_self() 
     let setup = Setup::only(&[GAME, &["inspector"]].concat());
     let editor = project(setup, &[("p.lua", script)]).with_window([1280, 900]);
     editor.lua("A, B = scripted('A', 'p.lua'), scripted('B', 'p.lua'); editor.select(A)");
-    editor.lua("B:set('Script', { at = { 1, 2, 3 } }):set('Script', { goal = A, lives = 'many' })");
+    // With no file, nothing is there to refuse a value of the wrong type.
+    editor.lua("B:set('Script', { script = '', lives = 'many' }):set('Script', { script = 'scripts/p.lua' })");
+    editor.lua("B:set('Script', { at = { 1, 2, 3 } }):set('Script', { goal = A })");
     let steps = editor.steps().len();
     editor.type_into("Speed", "2.5");
     assert!(editor.sees("Loud") && editor.outline() == "A B" && editor.steps().len() == steps + 1);
@@ -193,7 +195,7 @@ fn a_property_typed_for_several_entities_leaves_their_others_alone() {
     let both = "A:get('Script').properties, B:get('Script').properties";
     editor.lua("editor.select({ A, B })");
     editor.type_into("Speed", "2");
-    assert_eq!(editor.lua(both), "{ size = 9, speed = 2.0 }\t{ speed = 2.0 }");
+    assert_eq!(editor.lua(both), "{ size = 9.0, speed = 2.0 }\t{ speed = 2.0 }");
     editor.lua("editor.select({ B, A })");
     editor.type_into("Size", "3");
     assert_eq!(editor.lua(both), "{ size = 3.0, speed = 2.0 }\t{ size = 3.0, speed = 2.0 }");

@@ -1,58 +1,10 @@
 //! The Inspector's section for a `Script`: its file, and the properties that the file declares.
 
-use super::files::Files;
+use super::Script;
 use super::properties::Property;
-use super::{Script, sandbox};
-use crate::machine;
+use super::readings::{self, Reading};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{FileStamp, StructType, Type};
-use std::collections::HashMap;
-use std::path::PathBuf;
-use std::rc::Rc;
-
-#[derive(Clone, Default)]
-struct Reading {
-    /// The file and those that it requires, each as it was when it was read.
-    sources: Vec<(PathBuf, Option<FileStamp>)>,
-    /// Those of the last version that could be read.
-    properties: Rc<Vec<Property>>,
-    problem: Option<String>,
-}
-
-#[derive(State, Default)]
-struct Readings {
-    #[field(skip)]
-    by_file: HashMap<PathBuf, Reading>,
-}
-
-/// Runs a file's top level in a sandbox of its own, and takes back whatever that did to the scene.
-fn read(editor: Editor, path: &str, reading: &mut Reading) -> Result<()> {
-    let lua = sandbox(editor, machine::Role::Reading)?;
-    let mut file = None;
-    let _ = editor.transaction::<()>("", || {
-        file = Some(Files::of(&lua).get(&lua, path));
-        bail!("rolled back")
-    });
-    let Some(file) = file.transpose()? else { return Ok(()) };
-    reading.sources = Files::of(&lua).sources();
-    reading.problem = file.problem.take();
-    if file.is_loaded() {
-        reading.properties = file.properties.take();
-    }
-    Ok(())
-}
-
-fn reading(editor: Editor, path: &str, file: PathBuf) -> Result<Reading> {
-    let is_current = |(file, then): &(PathBuf, _)| FileStamp::of(file) == *then;
-    let known = editor.state::<Readings>()?.by_file.get(&file).cloned();
-    if let Some(known) = known.clone().filter(|known| known.sources.iter().all(is_current)) {
-        return Ok(known);
-    }
-    let mut reading = known.unwrap_or_default();
-    read(editor, path, &mut reading)?;
-    editor.state::<Readings>()?.by_file.insert(file, reading.clone());
-    Ok(reading)
-}
+use mortise_sdk::{StructType, Type};
 
 /// The component's first field alone.
 #[derive(Data, Default)]
@@ -71,9 +23,7 @@ fn inspect(ui: &mut Ui, script: &mut Script) -> Result<()> {
         ui.label(Text::new("Choose a script, or make one with New Script in the Project panel.").weak().wrap());
         return Ok(());
     }
-    let path = editor.assets().current(&script.script).path;
-    let file = PathBuf::from(editor.asset_root(None)?.folder).join(&path);
-    let Reading { properties, problem, .. } = reading(editor, &path, file.clone())?;
+    let (file, Reading { properties, problem, .. }) = readings::of(editor, &script.script)?;
 
     let fields = properties.iter().map(|property| property.field.clone()).collect();
     let values = properties

@@ -7,6 +7,7 @@ mod hooks;
 mod inspector;
 mod instances;
 mod properties;
+mod readings;
 mod timers;
 
 pub use instances::{log, self_of};

@@ -1,10 +1,12 @@
 //! The properties that a script declares, and the values that an entity has for them.
 
+use super::readings;
 use crate::from_lua;
 use crate::machine::Machine;
 use mlua::{Lua, Table, Value as LuaValue};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Field, Hints, Type};
+use std::collections::BTreeMap;
 
 /// The members of `self` and the fields of the component, which are not a script's to declare.
 const TAKEN: [&str; 7] = ["entity", "script", "properties", "awake", "start", "update", "destroy"];
@@ -116,17 +118,40 @@ impl Property {
 }
 
 /// Lets a write to a `Script` name properties as if they were its fields. They join those it has.
-pub fn gather(entity: EntityRef, fields: &mut Value) -> Result<()> {
+/// Those that a script run by hand writes will be saved, so they get the types that the file declares.
+pub fn gather(machine: &Machine, entity: EntityRef, fields: &mut Value) -> Result<()> {
     let Value::Struct(fields) = fields else { return Ok(()) };
-    let loose: Vec<_> = fields.extract_if(.., |(name, _)| name != "script" && name != "properties").collect();
-    if loose.is_empty() {
+    let loose = fields.extract_if(.., |(name, _)| name != "script" && name != "properties");
+    let mut written: BTreeMap<String, Value> = loose.map(|(name, value)| (name.to_string(), value)).collect();
+    let replacement = fields.extract_if(.., |(name, _)| name == "properties").next();
+    if written.is_empty() && replacement.is_none() {
         return Ok(());
     }
-    let mut properties = match fields.extract_if(.., |(name, _)| name == "properties").next() {
-        Some((_, given)) => Data::from_value(given)?,
-        None => entity.get::<super::Script>().unwrap_or_default().properties,
-    };
-    properties.extend(loose.into_iter().map(|(name, value)| (name.to_string(), value)));
-    fields.push(("properties".into(), properties.to_value()));
+    let mut script = entity.get::<super::Script>().unwrap_or_default();
+    if let Some((_, all)) = replacement {
+        script.properties.clear();
+        written = BTreeMap::from_value(all)?.into_iter().chain(written).collect();
+    }
+    if let Some((_, file)) = fields.iter().find(|(name, _)| name == "script") {
+        script.script = file.as_str().map_or_else(|| Data::from_value(file.clone()), |path| Ok(AssetRef::new(path)))?;
+    }
+    let is_typed = !machine.role.is_sandboxed() && !script.script.is_empty();
+    // A file that cannot be read declares nothing, and is reported when it is to run.
+    let reading = is_typed.then(|| readings::of(machine.editor, &script.script).ok()).flatten().unwrap_or_default().1;
+    for (name, value) in written {
+        let Some(Property { field, .. }) = reading.properties.iter().find(|known| known.field.name == name) else {
+            script.properties.insert(name, value);
+            continue;
+        };
+        match fit(&field.ty, &value) {
+            None => bail!("Script.{name} cannot be {}: its default is {}", value.describe(), field.default),
+            Some(value) if value == field.default => script.properties.remove(&name),
+            Some(Value::Asset(asset)) => {
+                script.properties.insert(name, machine.editor.assets().current(&asset).to_value())
+            }
+            Some(value) => script.properties.insert(name, value),
+        };
+    }
+    fields.push(("properties".into(), script.properties.to_value()));
     Ok(())
 }
