@@ -7,7 +7,7 @@ use super::tree::Node;
 use mortise_plugin_api::RSlice;
 use mortise_plugin_api::columns::{Access, Cells, Span, Term};
 use mortise_plugin_api::scene::ChangeKind;
-use mortise_value::{Entity, Result, bail};
+use mortise_value::{Entity, Result, bail, prefetch};
 use std::sync::Arc;
 
 /// One component of a sweep, and the buffers that its cells point into.
@@ -37,6 +37,16 @@ impl Lent {
             rest: self.rests.as_ptr(),
             written: self.written.as_mut_ptr(),
         }
+    }
+}
+
+/// Asks for the first rows of the next page, and for the masks and counts of the one after that.
+fn prefetch_after(column: &Column, index: usize) {
+    if let Some(page) = column.page(index + 1) {
+        prefetch::bytes(page.inline.as_ptr().cast(), prefetch::AHEAD);
+    }
+    if let Some(page) = column.page(index + 2) {
+        prefetch::bytes(std::ptr::from_ref(page).cast::<u8>().wrapping_sub(64), size_of::<Page>() + 128);
     }
 }
 
@@ -99,6 +109,7 @@ impl Sweep {
         self.matched = matched;
         self.cells.clear();
         for (lent, (access, column)) in self.lent.iter_mut().zip(columns) {
+            column.inspect(|column| prefetch_after(column, index));
             let found = column.and_then(|column| Some((column, column.page(index)?)));
             if !access.has(Access::WITHOUT) {
                 self.cells.push(found.map_or(Cells::ABSENT, |(column, page)| {

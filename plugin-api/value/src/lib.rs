@@ -8,6 +8,8 @@
 mod data;
 mod encoding;
 mod error;
+#[doc(hidden)]
+pub mod prefetch;
 pub mod records;
 mod references;
 mod schema;

@@ -73,7 +73,7 @@ impl Output<FileTemplate> for String {
     }
 }
 
-super::plain_kinds! {
+plain_kinds! {
     /// `#[on_new_project]`: runs when a project has been made. It takes its folder as a `PathBuf`.
     OnNewProject => point::NEW_PROJECT;
 }

@@ -1,7 +1,6 @@
 //! Declares functions that run when something happens.
 
 use super::parameters::{Argument, Call, Function, Kind, Output, Param};
-use super::plain_kinds;
 use crate::component::qualified;
 use crate::records::point;
 use crate::runtime::entry::plugin_id;

@@ -77,7 +77,6 @@ macro_rules! plain_kinds {
         }
     )*};
 }
-use plain_kinds;
 
 /// Defines builder methods that each set one field.
 macro_rules! options {

@@ -1,7 +1,6 @@
 //! Declares the places in the window where a plugin draws.
 
 use super::parameters::{Argument, Call, Kind};
-use super::plain_kinds;
 use crate::component::qualified;
 use crate::records::{PanelInfo, point};
 use crate::ui::Ui;

@@ -9,7 +9,7 @@ use crate::records::Storage;
 use crate::{Component, Data, Entity, Result, Scene, Value, bail, failure};
 use mortise_plugin_api::columns::{self as api, Access, Cells, Term};
 use mortise_plugin_api::{Sink, Status};
-use mortise_value::decode;
+use mortise_value::{decode, prefetch};
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// A component's fields, one by one. `#[derive(Component)]` implements it.
@@ -306,6 +306,7 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         let (cells, index) = (&self.cells, row.index);
         let present = !OPTIONAL || cells.present[index / 64 % cells.present.len()] >> (index % 64) & 1 == 1;
         let bytes = cells.inline.wrapping_add(index * cells.stride);
+        prefetch::line(bytes.wrapping_add(prefetch::AHEAD));
         if !T::PLAIN && present {
             // SAFETY: the term asked for the rest, so each present row has one while the span lives.
             self.lease.load_rest(&unsafe { cells.rest.add(index).read() })?;

@@ -103,12 +103,11 @@ impl Lab {
         editor.enter_project(&self.path("")).map(|()| editor)
     }
 
-    /// A peer's figures and version, if its script was given.
+    /// A peer's version and its figures from three runs, if its script was given.
     pub fn peer(&self, name: &str, program: &str, entities: usize) -> Result<Option<(String, Figures)>> {
         let Some(script) = &self.peers else { return Ok(None) };
-        let figures = Figures::parse(
-            &output(Command::new(script).args([&entities.to_string(), name]))?.replace(&format!("{name} "), ""),
-        );
+        let runs = (0..3).map(|_| output(Command::new(script).args([&entities.to_string(), name])));
+        let figures = Figures::parse(&runs.collect::<Result<String>>()?.replace(&format!("{name} "), ""));
         let about = String::from_utf8(Command::new(program).arg("--version").output()?.stdout)?;
         let version = about.split_whitespace().find(|word| word.starts_with(|first: char| first.is_ascii_digit()));
         let version = version.unwrap_or_default().trim_end_matches(|last: char| !last.is_ascii_digit());
