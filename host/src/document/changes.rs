@@ -2,52 +2,66 @@
 
 use mortise_plugin_api::scene::{Change, ChangeKind};
 use mortise_value::Entity;
+use std::collections::VecDeque;
 
 /// A reader that falls further behind than this is told to start over, unless the scene is
 /// so large that starting over would cost it far more.
 const KEPT: usize = 1 << 16;
 
+/// Entries are kept in blocks, so that a vast edit uses memory that others have freed, and trimming moves none.
+const BLOCK: usize = 1024;
+
 pub struct ChangeLog {
     /// The cursor of the first entry. It is never zero, which is where readers begin.
     start: u64,
-    entries: Vec<Change>,
+    full: VecDeque<Vec<Change>>,
+    latest: Vec<Change>,
 }
 
 impl Default for ChangeLog {
     fn default() -> Self {
-        Self { start: 1, entries: Vec::new() }
+        Self { start: 1, full: VecDeque::new(), latest: Vec::new() }
     }
 }
 
 impl ChangeLog {
     pub(super) fn push(&mut self, kind: ChangeKind, entity: Entity, component: &'static str) {
-        self.entries.push(Change { kind, entity: entity.0, component: component.into() });
+        self.latest.push(Change { kind, entity: entity.0, component: component.into() });
+        if self.latest.len() == BLOCK {
+            self.full.push_back(std::mem::replace(&mut self.latest, Vec::with_capacity(BLOCK)));
+        }
     }
 
     /// The cursor of a reader that has seen everything.
     pub fn end(&self) -> u64 {
-        self.start + self.entries.len() as u64
+        self.start + (self.full.len() * BLOCK + self.latest.len()) as u64
     }
 
-    pub fn since(&self, cursor: u64) -> &[Change] {
+    /// What a reader has not seen, in pieces.
+    pub fn since(&self, cursor: u64) -> impl Iterator<Item = &[Change]> {
         const RESET: &[Change] =
             &[Change { kind: ChangeKind::RESET, entity: [0; 16], component: mortise_plugin_api::RStr::EMPTY }];
-        cursor.checked_sub(self.start).and_then(|seen| self.entries.get(seen as usize..)).unwrap_or(RESET)
+        let seen = (self.start..=self.end()).contains(&cursor).then(|| (cursor - self.start) as usize);
+        let unseen = seen.into_iter().flat_map(|seen| {
+            let blocks = self.full.range(seen / BLOCK..).chain([&self.latest]);
+            blocks.enumerate().map(move |(index, block)| &block[if index == 0 { seen % BLOCK } else { 0 }..])
+        });
+        unseen.chain(seen.is_none().then_some(RESET))
     }
 
     /// Makes every reader start over.
     pub(super) fn reset(&mut self) {
         self.start = self.end() + 1;
-        self.entries.clear();
+        self.full.clear();
+        self.latest.clear();
     }
 
     /// Bounds the log. Call it once listeners have caught up.
     pub fn trim(&mut self, entities: usize) {
-        let kept = KEPT.max(entities / 4);
-        if self.entries.len() > 2 * kept {
-            let dropped = self.entries.len() - kept;
-            self.entries = self.entries.split_off(dropped);
-            self.start += dropped as u64;
+        let kept = KEPT.max(entities / 4).div_ceil(BLOCK);
+        if self.full.len() > 2 * kept {
+            let dropped = self.full.drain(..self.full.len() - kept).len();
+            self.start += (dropped * BLOCK) as u64;
         }
     }
 }

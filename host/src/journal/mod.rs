@@ -103,11 +103,12 @@ impl Journal {
         if self.off.get() || (followed.cursor == end && followed.modified == Some(modified)) {
             return;
         }
-        let changes = document.changes.since(std::mem::replace(&mut followed.cursor, end));
+        let cursor = std::mem::replace(&mut followed.cursor, end);
         let is_news = followed.modified.replace(modified) != Some(modified);
         if !modified && !followed.begun {
             return;
         }
+        let changes = Vec::from_iter(document.changes.since(cursor).flatten().take(MAX_CHANGES + 1).copied());
         let is_large = changes.len() > MAX_CHANGES || changes.iter().any(|change| change.kind == ChangeKind::RESET);
         self.writer.send(id.0, |pending, wants_checkpoint| {
             let start_over = !followed.begun || is_large || wants_checkpoint;
@@ -117,7 +118,7 @@ impl Journal {
                     if modified { writer::Start::From(Box::new(document.copy())) } else { writer::Start::Nothing };
                 *pending = writer::Pending { start, ..Default::default() };
             } else {
-                pending.edits.add(document, changes);
+                pending.edits.add(document, &changes);
             }
             if start_over || is_news {
                 pending.about = Some(modified.then(about));

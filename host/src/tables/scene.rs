@@ -217,7 +217,7 @@ extern "C" fn duplicate(id: DocumentId, entities: RSlice<'_, EntityId>, out: Sin
 
 extern "C" fn changes(id: DocumentId, cursor: &mut u64, mut out: Sink<'_, Change>) -> Status {
     read(id, |document| {
-        out.write(document.changes.since(std::mem::replace(cursor, document.changes.end())));
+        document.changes.since(std::mem::replace(cursor, document.changes.end())).for_each(|piece| out.write(piece));
         Ok(())
     })
 }
