@@ -7,7 +7,7 @@ table! {
     AssetsTable, AssetsRef, "assets" {
         /// Stores a blob of a kind such as `mesh`, in place of any under the same key.
         put: extern "C" fn(key: RStr<'_>, kind: RStr<'_>, blob: RSlice<'_, u8>) -> Status,
-        /// Reads a blob. Fails if there is none, or it is of another kind.
+        /// Reads a blob, in one piece. Fails if there is none, or it is of another kind.
         get: extern "C" fn(key: RStr<'_>, kind: RStr<'_>, out: Sink<'_, u8>) -> Status,
         /// Forgets a blob.
         remove: extern "C" fn(key: RStr<'_>) -> Status,

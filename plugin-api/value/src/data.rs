@@ -277,7 +277,11 @@ impl<T: bytemuck::Pod> Data for Packed<T> {
     }
     fn from_value(value: Value) -> Result<Self> {
         match value {
-            Value::Bytes(bytes) if bytes.len().is_multiple_of(size_of::<T>()) => {
+            Value::Bytes(mut bytes) if bytes.len().is_multiple_of(size_of::<T>()) => {
+                // Plain bytes, such as an image's, need no other alignment and so no copy.
+                if let Some(items) = <dyn std::any::Any>::downcast_mut(&mut bytes) {
+                    return Ok(Self(std::mem::take(items)));
+                }
                 let mut items = vec![T::zeroed(); bytes.len() / size_of::<T>()];
                 bytemuck::cast_slice_mut(&mut items).copy_from_slice(&bytes);
                 Ok(Self(items))

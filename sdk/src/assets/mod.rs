@@ -72,7 +72,11 @@ impl Assets {
     /// [`Assets::get`] for a kind that is known only at run time.
     pub fn get_value<T: Data>(self, reference: &AssetRef, kind: &str) -> Result<T> {
         self.generation(reference);
-        receive(|out| host().assets.get()(reference.key().into(), kind.into(), out))
+        // It may be large, so it is decoded where it lies.
+        let mut value = Ok(Value::None);
+        let mut read = |blob: &[u8]| value = mortise_value::decode(blob);
+        check(host().assets.get()(reference.key().into(), kind.into(), mortise_plugin_api::Sink::new(&mut read)))?;
+        T::from_value(value?)
     }
 
     /// [`Assets::get`], which first waits for the asset's file to load.
