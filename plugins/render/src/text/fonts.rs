@@ -16,6 +16,8 @@ type Face = (ID, AttrsOwned);
 pub struct Fonts {
     pub system: FontSystem,
     default: AttrsOwned,
+    /// The font and glyph of the question mark that stands for a letter which no font has. Many fonts draw nothing for one.
+    pub missing_letter: (ID, u16),
     /// Each with the generation that it was read from.
     assets: HashMap<AssetRef, (u64, Option<Face>)>,
     has_the_systems: bool,
@@ -25,9 +27,17 @@ impl Fonts {
     pub fn new() -> Self {
         // One locale everywhere, so that a scene does not look different for each user.
         let mut system = FontSystem::new_with_locale_and_db("en-US".into(), Database::new());
-        let (_, default) =
+        let (default_id, default) =
             add(&mut system, "(default)", Source::Binary(Arc::new(DEFAULT))).expect("the default font is whole");
-        Self { system, default, assets: HashMap::new(), has_the_systems: false }
+        let question_mark =
+            system.get_font(default_id, default.weight).map_or(0, |font| font.as_swash().charmap().map('?'));
+        Self {
+            system,
+            default,
+            missing_letter: (default_id, question_mark),
+            assets: HashMap::new(),
+            has_the_systems: false,
+        }
     }
 
     /// What asks for this font; or for the default, if it is none, loading or unreadable.

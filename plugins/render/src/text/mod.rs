@@ -108,7 +108,8 @@ fn arrange(lines: &Buffer, source: Source, fonts: &mut Fonts, atlas: &mut Atlas)
         width = width.max(line.line_w);
         for glyph in line.glyphs {
             let flags = glyph.cache_key_flags | CacheKeyFlags::DISABLE_HINTING;
-            let (key, ..) = CacheKey::new(glyph.font_id, glyph.glyph_id, EM, (0.0, 0.0), glyph.font_weight, flags);
+            let (font, id) = if glyph.glyph_id == 0 { fonts.missing_letter } else { (glyph.font_id, glyph.glyph_id) };
+            let (key, ..) = CacheKey::new(font, id, EM, (0.0, 0.0), glyph.font_weight, flags);
             let pen = vec2(left + glyph.x, top - line.line_y - glyph.y) / EM + vec2(glyph.x_offset, glyph.y_offset);
             glyphs.extend(atlas.glyph(&mut fonts.system, key).map(|found| Glyph {
                 place: Rect { min: found.place.min + pen, max: found.place.max + pen },
