@@ -9,7 +9,7 @@ pub const ENTRY_SYMBOL: &str = "mortise_plugin_entry";
 pub type EntryPoint = extern "C" fn() -> &'static Plugin;
 
 /// The version of this interface.
-pub const API_VERSION: ApiVersion = ApiVersion { major: 1, minor: 0 };
+pub const API_VERSION: ApiVersion = ApiVersion { major: 1, minor: 1 };
 
 /// A host loads the plugins of its own major version whose minor version is not above its own.
 #[repr(C)]

@@ -37,6 +37,7 @@ pub mod declare;
 mod derived;
 mod editor;
 mod entity;
+mod entries;
 mod events;
 pub mod extensions;
 mod files;
@@ -60,12 +61,12 @@ pub use component::{Component, short_name, title_case};
 pub use editor::Editor;
 pub use entity::EntityRef;
 pub use events::{Changes, Event};
-pub use files::{FileStamp, slashed};
+pub use files::{FileChanges, FileStamp, slashed};
 pub use logging::LogReader;
 pub use mirror::Mirror;
 pub use mortise_value::{
-    AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Packed, Result, StructType, Type,
-    Value, Variant, bail, failure, glam, record, records,
+    AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Name, Packed, PartIds,
+    PartNumbering, PrefabWrites, Result, StructType, Type, Value, Variant, bail, failure, glam, record, records,
 };
 pub use scene::Scene;
 pub use settings::Settings;
@@ -104,9 +105,11 @@ attributes! {
     on_destroy => OnDestroy,
     on_check => OnCheck,
     on_file_drop => OnFileDrop,
+    on_files_changed => OnFilesChanged,
     on_load => OnLoad,
     on_new_project => OnNewProject,
     on_play => OnPlay,
+    on_plugins_changed => OnPluginsChanged,
     on_reparent => OnReparent,
     on_save => OnSave,
     on_saved => OnSaved,
@@ -139,6 +142,7 @@ pub mod prelude {
     pub use crate::{component_menu, file_template, on_new_project};
     pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
     pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
+    pub use crate::{on_files_changed, on_plugins_changed};
 }
 
 /// What the macros expand to. It can change in any version.

@@ -88,6 +88,12 @@ impl Scene {
         ids(|out| host().scene.paste()(self.0, text.into(), &parent.unwrap_or_default().0, out))
     }
 
+    /// [`Scene::paste`] for entities that were cut. They keep their ids, so references to them hold, unless the scene
+    /// has one of those ids already.
+    pub fn paste_moved(self, text: &str, parent: Option<Entity>) -> Result<Vec<Entity>> {
+        crate::Editor::new().run("document.paste_moved", (self, text.to_owned(), parent))
+    }
+
     /// Copies subtrees, each next to its original, and gives the copies' roots. References among
     /// them point into the copies.
     pub fn duplicate(self, entities: &[Entity]) -> Result<Vec<Entity>> {

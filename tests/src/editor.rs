@@ -180,7 +180,7 @@ impl TestEditor {
 
     /// The labels of the steps that can be undone, oldest first.
     pub fn steps(&self) -> Vec<String> {
-        let history = self.read(Document::history);
+        let history = self.editor.history().unwrap();
         history.steps[..history.applied].to_vec()
     }
 

@@ -1,12 +1,13 @@
 //! What every change must pass.
 
-use crate::cargo::{build, cargo, succeed};
+use crate::cargo::{build, cargo, succeed, target};
 use crate::{Result, packages};
 
 pub fn test(arguments: &[String]) -> Result {
     packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
     build()?;
-    succeed(cargo("test --workspace --locked").args(arguments))
+    // What the tests put in the trash must not end up in the developer's own.
+    succeed(cargo("test --workspace --locked").args(arguments).env("XDG_DATA_HOME", target()?.join("test-data")))
 }
 
 pub fn lint() -> Result {

@@ -19,7 +19,8 @@ const COMPLETIONS: [(&str, &str); 3] = [
     ("fish", "share/fish/vendor_completions.d/mortise.fish"),
 ];
 /// With their places in the checkout, so that the manual's links hold.
-const MANUAL: [&str; 5] = ["README.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "assets/fonts/OFL.txt"];
+const MANUAL: [&str; 6] =
+    ["README.md", "CHANGELOG.md", "docs", "LICENSE-MIT", "LICENSE-APACHE", "assets/fonts/OFL.txt"];
 
 /// Prints the archive's path.
 pub fn make(binary: Option<&Path>) -> Result {

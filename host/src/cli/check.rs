@@ -2,22 +2,21 @@
 
 use super::arguments::Options;
 use super::{output, scenes};
+use crate::document::Reference;
 use crate::editor::Editor;
 use crate::files::project::{self, Project};
 use crate::merge::CONFLICTS;
-use mortise_value::records::point;
+use mortise_value::records::{point, service};
 use mortise_value::{Result, Value, bail};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub fn run(options: &Options, path: &Path) -> Result<()> {
     let mut problems = Vec::new();
     if let Some(folder) = Project::named_by(path) {
         let project = Project::open(&folder)?;
-        let script = &project.file.game_script;
-        let is_missing = !script.is_empty() && !project.folder.join(script).is_file();
-        problems.extend(is_missing.then(|| format!("{}: the game script {script} is missing", project::FILE)));
         let editor = options.viewer(Some(&project.folder))?;
+        problems.extend(missing_game_script(&editor, &project));
         problems.extend(
             editor.missing_plugins().iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)),
         );
@@ -27,15 +26,14 @@ pub fn run(options: &Options, path: &Path) -> Result<()> {
                 Err(error) => problems.push(error.to_string()),
             }
         }
-        let scripts = crate::walk::files(&project.folder)
-            .into_iter()
-            .filter(|file| file.extension().is_some_and(|ending| ending == "lua"));
-        for script in scripts.filter(|_| editor.provides(point::COMMAND, "lua.check")) {
-            let checked = editor.run::<()>("lua.check", (script.to_string_lossy().into_owned(),));
-            problems.extend(checked.err().map(|error| error.to_string()));
-        }
+        problems.extend(super::provided::<Vec<String>>(&editor, "assets", "assets.check_project", ())?);
+        problems.extend(in_scripts(&editor, project.files()));
     } else {
-        problems = in_scene(&*scenes::open(options, path)?, path)?;
+        let editor = scenes::open(options, path)?;
+        problems = in_scene(&editor, path)?;
+        problems.extend(super::provided::<Vec<String>>(&editor, "assets", "assets.check_index", ())?);
+        let used: Vec<String> = super::provided(&editor, "assets", "assets.used_files", ())?;
+        problems.extend(in_scripts(&editor, used.into_iter().map(PathBuf::from).collect()));
     }
     problems.iter().try_for_each(output)?;
     match problems.len() {
@@ -45,12 +43,29 @@ pub fn run(options: &Options, path: &Path) -> Result<()> {
     }
 }
 
+/// The script is still found after it has moved, as it is when the game plays.
+fn missing_game_script(editor: &Editor, project: &Project) -> Option<String> {
+    let script = Some(&project.file.game_script).filter(|script| !script.is_empty())?;
+    let path = project.folder.join(script);
+    let moved = || editor.ask::<Option<String>>(service::FIND_MOVED, (path.to_string_lossy().into_owned(),)).flatten();
+    (!path.is_file() && moved().is_none()).then(|| format!("{}: the game script {script} is missing", project::FILE))
+}
+
+/// The syntax errors of the Lua scripts among these files.
+fn in_scripts(editor: &Editor, mut files: Vec<PathBuf>) -> Vec<String> {
+    let can_check = editor.provides(point::COMMAND, "lua.check");
+    files.retain(|file| can_check && file.extension().is_some_and(|ending| ending == "lua") && file.is_file());
+    let check = |script: PathBuf| editor.run::<()>("lua.check", (script.to_string_lossy().into_owned(),)).err();
+    files.into_iter().filter_map(check).map(|error| error.to_string()).collect()
+}
+
 /// The problems of the open scene.
 fn in_scene(editor: &Editor, path: &Path) -> Result<Vec<String>> {
+    let references = editor.shown_references(editor.active())?;
     let mut problems = editor.read(editor.active(), |document| {
         let unclaimed = document.layouts().filter(|layout| layout.info.is_none() && layout.name != CONFLICTS);
         let plugins = unclaimed.map(|layout| format!("the plugin of the component {} is missing", layout.name));
-        let targets = document.references().filter_map(|(entity, component, value)| match value {
+        let targets = references.into_iter().filter_map(|Reference { entity, component, target, .. }| match target {
             Value::Entity(target) if !document.exists(target) => Some(format!(
                 "{component} of {:?} refers to the entity {target}, which is missing",
                 document.node(entity).name

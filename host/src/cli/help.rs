@@ -61,8 +61,9 @@ Examples:
   mortise screenshot game -o editor.png --size 900x500 --script tidy.lua";
 
 pub const CHECK: &str = "\
-It prints one line for each problem, merge conflicts included, and then has exit status 1. For a project that has
-plugins of its own and that you have not trusted, pass --trust.
+It prints one line for each thing that would be broken in the editor, such as a reference, a prefab instance or a merge
+conflict, and then has exit status 1. For a project that has plugins of its own and that you have not trusted, pass
+--trust.
 
 Examples:
   mortise check game";

@@ -16,11 +16,13 @@ pub struct ChangeLog {
     start: u64,
     full: VecDeque<Vec<Change>>,
     latest: Vec<Change>,
+    /// For each change that was to just one entry of a map: its cursor, its entity and component, and the key.
+    entries: VecDeque<(u64, Entity, &'static str, String)>,
 }
 
 impl Default for ChangeLog {
     fn default() -> Self {
-        Self { start: 1, full: VecDeque::new(), latest: Vec::new() }
+        Self { start: 1, full: VecDeque::new(), latest: Vec::new(), entries: VecDeque::new() }
     }
 }
 
@@ -30,6 +32,17 @@ impl ChangeLog {
         if self.latest.len() == BLOCK {
             self.full.push_back(std::mem::replace(&mut self.latest, Vec::with_capacity(BLOCK)));
         }
+    }
+
+    /// Says that the change which is pushed next is to just this entry of a map.
+    pub(super) fn note_entry(&mut self, entity: Entity, component: &'static str, key: &str) {
+        self.entries.push_back((self.end(), entity, component, key.into()));
+    }
+
+    /// The changes to single entries of one component type that a reader has not seen.
+    pub fn entries_since(&self, cursor: u64, component: &str) -> Vec<(Entity, String)> {
+        let unseen = self.entries.range(self.entries.partition_point(|(at, ..)| *at < cursor)..);
+        unseen.filter(|(_, _, own, _)| *own == component).map(|(_, entity, _, key)| (*entity, key.clone())).collect()
     }
 
     /// The cursor of a reader that has seen everything.
@@ -54,6 +67,7 @@ impl ChangeLog {
         self.start = self.end() + 1;
         self.full.clear();
         self.latest.clear();
+        self.entries.clear();
     }
 
     /// Bounds the log. Call it once listeners have caught up.
@@ -62,6 +76,7 @@ impl ChangeLog {
         if self.full.len() > 2 * kept {
             let dropped = self.full.drain(..self.full.len() - kept).len();
             self.start += (dropped * BLOCK) as u64;
+            self.entries.drain(..self.entries.partition_point(|(at, ..)| *at < self.start));
         }
     }
 }

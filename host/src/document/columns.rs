@@ -2,7 +2,8 @@
 
 use super::Document;
 use super::pages::{Mask, PAGE, Slot, split};
-use super::row::{Layout, Rest, Row, RowView};
+use super::rest::Rest;
+use super::row::{Layout, Row, RowView};
 use mortise_value::Entity;
 use std::sync::Arc;
 

@@ -84,7 +84,7 @@ impl Moves {
         if self.keeps_rest {
             return Some(Row { rest: old.rest.cloned(), ..row });
         }
-        let boxed = |row: RowView<'_>, index: usize| row.rest.map_or(Value::None, |rest| rest.fields[index].clone());
+        let boxed = |row: RowView<'_>, index: usize| row.rest.map_or(Value::None, |rest| rest.fields()[index].clone());
         let field = |(index, from): (usize, &Option<usize>)| {
             from.map_or_else(|| boxed(defaults, index), |from| boxed(old, from))
         };

@@ -10,9 +10,11 @@ use rustc_hash::FxHashMap;
 type Subtree = (Vec<Snapshot>, Entity);
 
 impl Document {
-    /// Adds entities under `parent`, with new ids, and gives their roots.
-    pub fn paste(&mut self, contents: Contents, parent: Entity) -> Result<Vec<Entity>> {
+    /// Adds entities under `parent`, and gives their roots. They get new ids, unless they are to `keep_ids` and all of
+    /// those are free.
+    pub fn paste(&mut self, contents: Contents, parent: Entity, keep_ids: bool) -> Result<Vec<Entity>> {
         self.check_parent(parent)?;
+        let keep_ids = keep_ids && !contents.entities.iter().any(|entity| self.exists(entity.id));
         let mut depths = FxHashMap::from_iter([(Entity::NONE, self.node(parent).depth)]);
         let mut subtrees: Vec<Subtree> = Vec::new();
         for entity in contents.entities {
@@ -25,7 +27,19 @@ impl Document {
             }
         }
         self.note_schemas(contents.schemas);
-        self.insert_copies(subtrees)
+        if !keep_ids {
+            return self.insert_copies(subtrees);
+        }
+        let insert = |(mut entities, before): Subtree| {
+            // A part that was cut out of its instance is no longer derived, wherever it lands.
+            let (top, left) = (entities[0].id, entities[0].owner);
+            entities
+                .iter_mut()
+                .filter(|entity| left != Entity::NONE && entity.owner == left)
+                .for_each(Snapshot::make_ordinary);
+            self.record(Op::Insert { entities, before }).map(|()| top)
+        };
+        subtrees.into_iter().map(insert).collect()
     }
 
     /// Copies subtrees, each next to its original, and gives the copies' roots.
@@ -68,10 +82,7 @@ pub(super) fn retarget(entities: &mut [Snapshot], new_id: impl Fn(Entity) -> Ent
         }
     };
     for row in entities.iter_mut().flat_map(|entity| &mut entity.rows).filter(|row| row.view().holds(is_moved)) {
-        *row = row.edited(|fitted| {
-            let unclaimed = fitted.unclaimed.iter_mut().map(|(_, value)| value);
-            fitted.values.iter_mut().chain(unclaimed).for_each(|value| value.visit_mut(&mut follow));
-        });
+        *row = row.with_each_value(&mut follow);
     }
 }
 
@@ -98,7 +109,10 @@ fn renumber(subtree: &mut [Snapshot], referred: &mut FxHashMap<Entity, Entity>) 
         }
         if let Some(([old, new], _)) = parent {
             entity.parent = new;
-            entity.inside = entity.inside.some().map_or(Entity::NONE, |inside| new.derived(old.source_of(inside)));
+            if let Some(inside) = entity.inside.some() {
+                entity.inside = new.derived(old.source_of(inside));
+                referred.entry(inside).and_modify(|new| *new = entity.inside);
+            }
         }
         if let Some(new) = referred.get_mut(&entity.id) {
             *new = id;

@@ -97,8 +97,22 @@ impl Document {
 
     /// Makes the derived entities of `owner` exactly these, in hierarchy order, and gives it these
     /// components. Only what differs is changed.
-    pub fn derive(&mut self, owner: Entity, rows: Vec<Row>, entities: Vec<Snapshot>) -> Result<()> {
+    ///
+    /// The saved entities in `absorbed` make way for the derived ones with their ids. Their other children stay.
+    pub fn derive(
+        &mut self,
+        owner: Entity,
+        rows: Vec<Row>,
+        entities: Vec<Snapshot>,
+        absorbed: &[Entity],
+    ) -> Result<()> {
         self.check(owner)?;
+        let absorbed = FxHashSet::from_iter(
+            absorbed
+                .iter()
+                .copied()
+                .filter(|id| self.exists(*id) && self.lineage(*id).skip(1).any(|above| above == owner)),
+        );
         if self.node(owner).owner != Entity::NONE {
             bail!("{:?} is derived, so it cannot own derived entities", self.node(owner).name);
         }
@@ -106,11 +120,13 @@ impl Document {
         for Snapshot { id, name, parent, .. } in &entities {
             let Some(&depth) = depths.get(parent) else { bail!("the derived entity {name:?} must follow its parent") };
             super::edits::check_depth(name, depth + 1)?;
-            let taken = *id == Entity::NONE || (self.exists(*id) && self.node(*id).owner != owner);
+            let makes_way = |held_by: Entity| held_by == owner || absorbed.contains(&held_by.some().unwrap_or(*id));
+            let taken = *id == Entity::NONE || (self.exists(*id) && !makes_way(self.node(*id).owner));
             if depths.insert(*id, depth + 1).is_some() || taken {
                 bail!("the derived entity {name:?} has the id of another");
             }
         }
+        self.absorb(owner, &absorbed);
         let (old, mut latest) = (self.owned(owner), FxHashMap::default());
         self.missing.ever = true;
         self.derive_rows(owner, rows);
@@ -127,13 +143,7 @@ impl Document {
             if before != id {
                 self.apply(Op::Place { entity: id, parent, before });
             }
-            if self.node(id).name != entity.name {
-                self.apply(Op::Rename(id, entity.name));
-            }
-            if self.node(id).active != entity.active {
-                self.apply(Op::Activate(id, entity.active));
-            }
-            self.derive_rows(id, entity.rows);
+            self.derive_part(entity);
         }
         for entity in old {
             if !depths.contains_key(&entity) && self.exists(entity) {
@@ -145,6 +155,50 @@ impl Document {
             self.apply(Op::Place { entity, parent: self.inside(entity), before: Entity::NONE });
         }
         Ok(())
+    }
+
+    fn derive_part(&mut self, Snapshot { id, name, active, rows, .. }: Snapshot) {
+        if self.node(id).name != name {
+            self.apply(Op::Rename(id, name));
+        }
+        if self.node(id).active != active {
+            self.apply(Op::Activate(id, active));
+        }
+        self.derive_rows(id, rows);
+    }
+
+    /// [`Document::derive`] for one entity that is there already, and stays where it is: a derived one or an owner.
+    pub fn derive_one(&mut self, owner: Entity, entity: Snapshot) -> Result<()> {
+        self.check(entity.id)?;
+        if entity.id == owner {
+            self.derive_rows(owner, entity.rows);
+        } else if self.node(entity.id).owner == owner {
+            self.derive_part(entity);
+        } else {
+            bail!("{:?} was not derived for {owner}", self.node(entity.id).name);
+        }
+        Ok(())
+    }
+
+    /// Takes out saved entities below an owner, and what was derived for them. Their other children lodge with it.
+    fn absorb(&mut self, owner: Entity, absorbed: &FxHashSet<Entity>) {
+        if absorbed.is_empty() {
+            return;
+        }
+        let goes = |document: &Self, id: Entity| absorbed.contains(&document.node(id).owner.some().unwrap_or(id));
+        let below: Vec<Entity> = self.subtree(owner).skip(1).collect();
+        for &entity in &below {
+            let (parent, inside) = (self.node(entity).parent, self.inside(entity));
+            if !goes(self, entity) && goes(self, parent) {
+                self.apply(Op::Place { entity, parent: owner, before: Entity::NONE });
+                self.lodge(entity, inside.some().unwrap_or(parent));
+            }
+        }
+        for entity in below {
+            if self.exists(entity) && goes(self, entity) {
+                self.apply(Op::Delete(entity));
+            }
+        }
     }
 
     /// The derived entities of `model`, as `owner` would have them.
@@ -170,7 +224,7 @@ impl Document {
         let owners: FxHashSet<Entity> =
             nodes.filter_map(|(holds, node)| node.owner.some().or(holds.then_some(node.id))).collect();
         for owner in owners {
-            self.derive(owner, Vec::new(), Vec::new()).expect("an owner is a saved entity that exists");
+            self.derive(owner, Vec::new(), Vec::new(), &[]).expect("an owner is a saved entity that exists");
         }
         self.changes.reset();
     }

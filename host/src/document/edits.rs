@@ -1,5 +1,6 @@
 //! The edits that a document accepts, each checked before it becomes an operation.
 
+use super::alignment::Follower;
 use super::fit::{self, Misfit, Mode};
 use super::ops::{Op, Snapshot};
 use super::{Document, Layout, MAX_DEPTH, Row};
@@ -114,7 +115,13 @@ impl Document {
         if new.view().same_as(old.view()) { Ok(()) } else { self.write(entity, &old.layout, Some(new)) }
     }
 
-    fn fit(&self, entity: Entity, layout: &Layout, fields: Value, base: Option<&Value>) -> Result<fit::Fitted> {
+    pub(super) fn fit(
+        &self,
+        entity: Entity,
+        layout: &Layout,
+        fields: Value,
+        base: Option<&Value>,
+    ) -> Result<fit::Fitted> {
         let Some(info) = &layout.info else { bail!("{} cannot be edited while its plugin is missing", layout.name) };
         let Value::Struct(fields) = fields else {
             bail!("{} needs named fields, but has {}", layout.name, fields.describe())
@@ -145,8 +152,12 @@ impl Document {
         if let Some(new) = old.with_plain(&fields) {
             return self.replace(entity, &old, new);
         }
-        let values = self.fit(entity, &old.layout, fields, Some(&old.value()))?.values;
-        self.replace(entity, &old, old.edited(|fitted| fitted.values = values))
+        let before = old.value();
+        let mut fitted = self.fit(entity, &old.layout, fields, Some(&before))?;
+        if let Some(info) = old.layout.info.as_ref().filter(|_| !old.unclaimed().is_empty()) {
+            fitted.unclaimed = Follower::new(&before, &fitted.claimed(&info.ty)).follow_all(old.unclaimed().to_vec());
+        }
+        self.replace(entity, &old, Row { enabled: old.enabled, derived: old.derived, ..old.layout.row(fitted) })
     }
 
     pub fn remove(&mut self, entity: Entity, name: &str) -> Result<()> {

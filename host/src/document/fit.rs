@@ -31,6 +31,13 @@ pub struct Fitted {
     pub unclaimed: Vec<(Name, Value)>,
 }
 
+impl Fitted {
+    /// The claimed fields, as a struct.
+    pub fn claimed(&self, ty: &StructType) -> Value {
+        Value::fields(ty.fields.iter().map(|field| field.name.as_str()).zip(self.values.iter().cloned()))
+    }
+}
+
 /// A value that no field claims.
 ///
 /// A file spells it `path: value`. If a field holds that path, it is `path+1: Displaced(value,

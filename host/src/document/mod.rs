@@ -3,12 +3,15 @@
 //! It knows nothing of plugins, files or the window. Every change is an [`ops::Op`], whose inverse
 //! goes into the open transaction and whose effect goes into the change log.
 
+pub mod alignment;
 mod changes;
 mod columns;
 mod conversion;
 mod copies;
 mod derived;
 mod edits;
+mod entries;
+pub mod file_ops;
 pub mod fit;
 mod history;
 mod migration;
@@ -16,9 +19,11 @@ mod names;
 mod ops;
 mod pages;
 mod references;
+mod rest;
 mod row;
 mod samples;
 mod selection;
+pub mod steps;
 mod sweeps;
 mod tree;
 mod types;
@@ -26,10 +31,11 @@ mod types;
 pub use migration::Migrated;
 pub use ops::Snapshot;
 pub use pages::Slot;
-pub use row::{Layout, Row, RowView, unpack};
+pub use references::Reference;
+pub use row::{Layout, Row, RowView, intern, unpack};
 pub use sweeps::Sweep;
 pub use tree::MAX_DEPTH;
-pub use types::{Types, stable_hash};
+pub use types::{Types, fingerprint, stable_hash};
 
 use mortise_value::{Entity, Result, failure};
 use std::collections::BTreeMap;
@@ -116,7 +122,7 @@ impl Document {
             unclaimed_schemas: self.unclaimed_schemas.clone(),
             is_copy: true,
             copied_at: self.changes.end(),
-            history: history::History::default(),
+            history: history::History::of_copy(),
             selection: self.selection.clone(),
             changes: changes::ChangeLog::default(),
         }

@@ -4,6 +4,7 @@
 
 use super::Document;
 use super::pages::Slot;
+use super::rest::Rest;
 use super::row::{Row, RowView};
 use super::tree::{Node, TOP};
 use mortise_plugin_api::scene::ChangeKind;
@@ -193,6 +194,11 @@ impl Document {
                     (None, _) => ChangeKind::COMPONENT_ADDED,
                     _ => ChangeKind::COMPONENT_CHANGED,
                 };
+                if let [Some(old), Some(new)] = [&old, &row].map(|row| row.as_ref().and_then(|row| row.rest.as_ref()))
+                    && let Some(key) = Rest::entry_between(old, new)
+                {
+                    self.changes.note_entry(entity, name, key);
+                }
                 self.changes.push(kind, entity, name);
                 if let Some(row) = row {
                     self.put(slot, row);

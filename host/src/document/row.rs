@@ -2,11 +2,12 @@
 //! that equal values share. The history holds rows too, so it outlives the plugins that made them.
 
 use super::fit::{self, Fitted, Mode, Remnant};
+use super::rest::Rest;
 use mortise_value::records::ComponentInfo;
 use mortise_value::{Entity, Field, Name, Type, Value};
 use smallvec::{SmallVec, smallvec};
 use std::collections::BTreeSet;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 /// How the values of one component type are stored.
 pub struct Layout {
@@ -19,31 +20,6 @@ pub struct Layout {
     /// How many inline bytes a row has.
     pub stride: usize,
     latest: Mutex<Option<Arc<Rest>>>,
-}
-
-/// The fields that have no fixed size, in their schema's order, and the unclaimed values.
-#[derive(Default)]
-pub struct Rest {
-    pub(super) fields: Vec<Value>,
-    pub(super) unclaimed: Vec<(Name, Value)>,
-    /// The fields as systems read them.
-    encoded: OnceLock<Vec<u8>>,
-}
-
-impl PartialEq for Rest {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self, other) || (self.fields == other.fields && self.unclaimed == other.unclaimed)
-    }
-}
-
-impl Rest {
-    pub(super) fn encoded(&self, layout: &Layout) -> &[u8] {
-        self.encoded.get_or_init(|| {
-            let boxed = layout.fields().iter().zip(&layout.offsets).filter(|(_, offset)| offset.is_none());
-            let names = boxed.map(|(field, _)| field.name.as_str());
-            mortise_value::encode(&Value::fields(names.zip(self.fields.iter().cloned())))
-        })
-    }
 }
 
 #[derive(Clone)]
@@ -67,7 +43,7 @@ pub struct RowView<'a> {
 }
 
 /// Type names are few, and plugins are promised that they live as long as the process.
-fn intern(name: &str) -> &'static str {
+pub fn intern(name: &str) -> &'static str {
     static NAMES: Mutex<BTreeSet<&'static str>> = Mutex::new(BTreeSet::new());
     let mut names = NAMES.lock().expect("nothing panics under this lock");
     names.get(name).copied().unwrap_or_else(|| {
@@ -151,7 +127,7 @@ impl Layout {
 
     /// A rest, which is the latest one again if that is equal.
     pub(super) fn share(&self, fields: Vec<Value>, unclaimed: Vec<(Name, Value)>) -> Option<Arc<Rest>> {
-        let rest = Rest { fields, unclaimed, encoded: OnceLock::new() };
+        let rest = Rest::new(fields, unclaimed);
         (rest != Rest::default()).then(|| {
             let mut latest = self.latest.lock().expect("nothing panics under this lock");
             let shared = latest.take().filter(|latest| **latest == rest).unwrap_or_else(|| Arc::new(rest));
@@ -206,10 +182,10 @@ impl<'a> RowView<'a> {
     }
 
     fn values(self) -> impl Iterator<Item = (&'a Field, Value)> {
-        let mut boxed = self.rest.into_iter().flat_map(|rest| &rest.fields);
+        let mut boxed = self.rest.map(|rest| rest.fields().into_owned()).unwrap_or_default().into_iter();
         self.layout.fields().iter().zip(&self.layout.offsets).map(move |(field, offset)| match offset {
             Some(offset) => (field, unpack(&field.ty, &self.inline[*offset..])),
-            None => (field, boxed.next().cloned().unwrap_or_default()),
+            None => (field, boxed.next().unwrap_or_default()),
         })
     }
 
@@ -253,9 +229,9 @@ impl<'a> RowView<'a> {
         let mut inline = self.layout.fields().iter().zip(&self.layout.offsets).filter_map(|(field, offset)| {
             offset.filter(|_| field.ty == Type::Entity).map(|offset| unpack(&field.ty, &self.inline[offset..]))
         });
-        let boxed = self.rest.into_iter().flat_map(|rest| &rest.fields);
+        let boxed = self.rest.map(|rest| rest.fields()).unwrap_or_default();
         let mut found = inline.any(|value| wanted(&value));
-        for value in boxed.chain(self.unclaimed().iter().map(|(_, value)| value)) {
+        for value in boxed.iter().chain(self.unclaimed().iter().map(|(_, value)| value)) {
             value.visit(&mut |value| found = found || wanted(value));
         }
         found
@@ -294,6 +270,14 @@ impl Row {
         Self { enabled: self.enabled, derived: self.derived, ..self.layout.row(fitted) }
     }
 
+    /// This row with `edit` called on each value in it, at any depth.
+    pub(super) fn with_each_value(&self, mut edit: impl FnMut(&mut Value)) -> Self {
+        self.edited(|fitted| {
+            let unclaimed = fitted.unclaimed.iter_mut().map(|(_, value)| value);
+            fitted.values.iter_mut().chain(unclaimed).for_each(|value| value.visit_mut(&mut edit));
+        })
+    }
+
     /// This row with some vectors or numbers changed, if that is all that `fields` has and each is
     /// valid as it stands. It is the common write, and needs none of [`fit`]'s work.
     pub(super) fn with_plain(&self, fields: &Value) -> Option<Self> {
@@ -321,7 +305,7 @@ impl Row {
         let spilled = if self.inline.spilled() { self.layout.stride } else { 0 };
         let Some(rest) = self.rest.as_ref().filter(|rest| Arc::strong_count(rest) < 64) else { return spilled };
         let mut bytes = size_of::<Rest>();
-        for value in rest.fields.iter().chain(rest.unclaimed.iter().map(|(_, value)| value)) {
+        for value in rest.own_values() {
             value.visit(&mut |value| bytes += size_of::<Value>() + value.as_str().map_or(0, str::len));
         }
         spilled + bytes / Arc::strong_count(rest)

@@ -3,15 +3,15 @@
 use mortise_value::{Result, bail};
 use std::collections::BTreeMap;
 
-struct Blob {
-    kind: String,
-    bytes: Box<[u8]>,
+struct Stored {
+    /// Each blob with its kind. There are several only where parts of one file share a name.
+    blobs: Vec<(String, Box<[u8]>)>,
     generation: u64,
 }
 
 #[derive(Default)]
 pub struct AssetStore {
-    blobs: BTreeMap<String, Blob>,
+    stored: BTreeMap<String, Stored>,
     generation: u64,
 }
 
@@ -20,31 +20,47 @@ impl AssetStore {
         if key.is_empty() {
             bail!("an asset needs an id or a path");
         }
-        if self.get(key, kind).ok() != Some(bytes) {
+        let is_there = self
+            .stored
+            .get(key)
+            .is_some_and(|old| matches!(&old.blobs[..], [only] if only.0 == kind && *only.1 == *bytes));
+        if !is_there {
             self.generation += 1;
-            self.blobs.insert(key.into(), Blob { kind: kind.into(), bytes: bytes.into(), generation: self.generation });
+            self.stored
+                .insert(key.into(), Stored { blobs: vec![(kind.into(), bytes.into())], generation: self.generation });
         }
         Ok(())
     }
 
+    /// Adds a blob of another kind beside the one that a key has.
+    pub fn add_kind(&mut self, key: &str, kind: &str, bytes: &[u8]) {
+        if let Some(stored) = self.stored.get_mut(key) {
+            self.generation += 1;
+            stored.blobs.retain(|(old, _)| old != kind);
+            stored.blobs.push((kind.into(), bytes.into()));
+            stored.generation = self.generation;
+        }
+    }
+
     pub fn get(&self, key: &str, kind: &str) -> Result<&[u8]> {
-        match self.blobs.get(key) {
-            Some(blob) if blob.kind == kind => Ok(&blob.bytes),
-            Some(blob) => bail!("the asset {key:?} is of the kind {}, not {kind}", blob.kind),
-            None => bail!("there is no {kind} {key:?}"),
+        let Some(Stored { blobs, .. }) = self.stored.get(key) else { bail!("there is no {kind} {key:?}") };
+        match blobs.iter().find(|(own, _)| own == kind) {
+            Some((_, bytes)) => Ok(bytes),
+            None => bail!("the asset {key:?} is of the kind {}, not {kind}", blobs[0].0),
         }
     }
 
     pub fn remove(&mut self, key: &str) {
-        self.generation += u64::from(self.blobs.remove(key).is_some());
+        self.generation += u64::from(self.stored.remove(key).is_some());
     }
 
     /// A blob's generation, or for the empty key the store's.
     pub fn generation(&self, key: &str) -> u64 {
-        if key.is_empty() { self.generation } else { self.blobs.get(key).map_or(0, |blob| blob.generation) }
+        if key.is_empty() { self.generation } else { self.stored.get(key).map_or(0, |stored| stored.generation) }
     }
 
     pub fn keys(&self, kind: &str) -> Vec<String> {
-        self.blobs.iter().filter(|(_, blob)| blob.kind == kind).map(|(key, _)| key.clone()).collect()
+        let of_kind = self.stored.iter().filter(|(_, stored)| stored.blobs.iter().any(|(own, _)| own == kind));
+        of_kind.map(|(key, _)| key.clone()).collect()
     }
 }

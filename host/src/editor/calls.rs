@@ -13,6 +13,17 @@ use std::time::{Duration, Instant};
 /// Stops commands that call each other without end before they overflow the stack.
 const MAX_CALL_DEPTH: usize = 48;
 
+/// The hooks that the editor calls by itself. What they write is no edit of the user's, and so no undo step.
+const HOUSEKEEPING: [&str; 7] = [
+    point::SAVE,
+    point::SAVED,
+    point::NEW_PROJECT,
+    point::LOAD,
+    point::UNLOAD,
+    point::FILES_CHANGED,
+    point::PLUGINS_CHANGED,
+];
+
 pub(super) struct Caller {
     owner: Rc<Owner>,
     /// How many transactions were open when it was called. It may not close those.
@@ -125,6 +136,9 @@ impl Editor {
         }
         let title = extension.info.field("title").filter(|_| extension.point == point::COMMAND).and_then(Value::as_str);
         self.transaction(title.unwrap_or_default(), || {
+            if HOUSEKEEPING.contains(&extension.point.as_str()) {
+                self.leave_out_files();
+            }
             let reply = self.invoke(extension, arguments)?;
             // It may have been called again from inside, and have panicked there.
             extension.stopped().map_or(Ok(reply), |reason| Err(failure!("plugin {:?} {reason}", extension.plugin())))
@@ -146,6 +160,13 @@ impl Editor {
     /// Runs a command with a tuple of arguments.
     pub fn run<R: Data>(&self, command: &str, arguments: impl Data) -> Result<R> {
         R::from_value(decode(&self.call(point::COMMAND, command, &encode(&arguments.to_value()))?)?)
+    }
+
+    /// The answer of a service that may be absent. A failure is logged.
+    pub(crate) fn ask<R: Data>(&self, service: &str, arguments: impl Data) -> Option<R> {
+        self.provides(point::SERVICE, service).then_some(())?;
+        let reply = self.call(point::SERVICE, service, &encode(&arguments.to_value()));
+        reply.and_then(|reply| R::from_value(decode(&reply)?)).map_err(|error| self.log.error("editor", error)).ok()
     }
 
     /// Calls an extension on the editor's own behalf. A failure is logged, unless it is a repeat.

@@ -29,11 +29,13 @@ impl Editor {
             samples.map(mortise_value::Packed)
         });
         self.add_function("editor.profile", |editor, ()| Ok(editor.profile.summary()));
-        self.add_function("history.page", |editor, (first, end): (usize, usize)| {
-            editor.read(editor.active(), |document| Ok(document.history_page(first..end)))
-        });
+        self.add_function("history.page", |editor, (first, end): (usize, usize)| editor.history_page(first..end));
         self.add_function("history.jump", |editor, (applied,): (usize,)| editor.jump(|_| applied));
-        self.add_function("history.list", |editor, ()| editor.read(editor.active(), |document| Ok(document.history())));
+        self.add_function("history.list", |editor, ()| editor.history());
+        self.add_function("history.leave_out_files", |editor, ()| {
+            editor.leave_out_files();
+            Ok(())
+        });
 
         self.add_function("document.open", |editor, (path,): (String,)| editor.open_instead(Path::new(&path)));
         self.add_function("document.save", |editor, (path,): (Option<String>,)| {

@@ -28,7 +28,8 @@ impl Editor {
         if !self.tabs().contains(&tab) || self.documents.borrow().copies.contains_key(&tab) {
             bail!("only a scene that is open and not playing can be copied for play");
         }
-        self.write(tab, |document| document.finish_gesture())?;
+        self.write(tab, |document| document.steps_mut().finish_gesture())?;
+        self.file_history.steps.borrow_mut().finish_gesture();
         let (document, plugin) =
             (self.read(tab, |document| Ok(document.copy()))?, self.caller().map(|owner| owner.id.clone()));
         let mut documents = self.documents.borrow_mut();

@@ -5,7 +5,7 @@ use super::Editor;
 use crate::document::fit::{self, Mode};
 use crate::document::{Contents, Document, Layout, Row, Snapshot, Types};
 use crate::files::scene_writer::{self, Form};
-use crate::files::{self, Progress, scene_reader};
+use crate::files::{Progress, scene_reader};
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::{ComponentRecord, EntityRecord};
 use mortise_value::{Entity, Result, Value, bail, failure};
@@ -75,12 +75,45 @@ impl Editor {
         });
         self.add_function(
             "document.derive",
-            |editor, (id, records, model): (u64, Vec<EntityRecord>, Option<Entity>)| {
-                editor.derive(DocumentId(id), records, model)
+            |editor, (id, records, model, absorbed): (u64, Vec<EntityRecord>, Option<Entity>, Option<Vec<Entity>>)| {
+                editor.derive(DocumentId(id), records, model, &absorbed.unwrap_or_default())
             },
         );
+        self.add_function("document.derive_one", |editor, (id, owner, record): (u64, Entity, EntityRecord)| {
+            editor.edit(DocumentId(id), |document| {
+                let is_part = record.id != owner;
+                let Contents { mut entities, schemas } = contents(vec![record], document.types(), is_part)?;
+                document.note_schemas(schemas);
+                document.derive_one(owner, entities.remove(0))
+            })
+        });
+        self.add_function("component.fitted", |editor, (component,): (ComponentRecord,)| {
+            let row = row(component, &editor.documents.borrow().types, &mut BTreeMap::new())?;
+            Ok(Value::Struct(row.fields(true)))
+        });
+        self.add_function("document.entry", |editor, (id, entity, place): (u64, Entity, (String, String, String))| {
+            editor.read(DocumentId(id), |document| document.entry(entity, &place.0, &place.1, &place.2))
+        });
+        self.add_function(
+            "document.set_entry",
+            |editor, (id, entity, place, value): (u64, Entity, (String, String, String), Option<Value>)| {
+                editor.edit(DocumentId(id), |document| document.set_entry(entity, &place.0, &place.1, &place.2, value))
+            },
+        );
+        self.add_function("document.changed_entries", |editor, (id, cursor, component): (u64, u64, String)| {
+            editor.read(DocumentId(id), |document| Ok(document.changes.entries_since(cursor, &component)))
+        });
+        self.add_function("document.paste_moved", |editor, (id, text, parent): (u64, String, Option<Entity>)| {
+            editor.edit(DocumentId(id), |document| {
+                let contents = scene_reader::read("the pasted text", &text, document.types())?;
+                document.paste(contents, parent.unwrap_or_default(), true)
+            })
+        });
         self.add_function("document.keep_derived", |editor, (id, owner): (u64, Entity)| {
             editor.edit(DocumentId(id), |document| document.keep_derived(owner))
+        });
+        self.add_function("document.has_history", |editor, (id,): (u64,)| {
+            editor.read(DocumentId(id), |document| Ok(document.mark() > 0 || !document.steps().is_empty()))
         });
         self.add_function("document.is_replaying", |editor, (id,): (u64,)| {
             editor.read(DocumentId(id), |document| Ok(document.is_replaying()))
@@ -100,13 +133,20 @@ impl Editor {
             if !document.load(contents) {
                 bail!("{path} was not written: each entity needs an id of its own, and must follow its parent");
             }
+            editor.update_references(&mut document, Path::new(&path));
             let roots: Vec<Entity> = document.children(Entity::NONE).collect();
-            files::write(Path::new(&path), scene_writer::text(&document, &roots, Form::Saved))
+            editor.write_file(Path::new(&path), scene_writer::text(&document, &roots, Form::Saved).as_bytes())
         });
     }
 
     /// The first record is the owner's. With a model, the derived entities are like that one's.
-    fn derive(&self, id: DocumentId, mut records: Vec<EntityRecord>, model: Option<Entity>) -> Result<()> {
+    fn derive(
+        &self,
+        id: DocumentId,
+        mut records: Vec<EntityRecord>,
+        model: Option<Entity>,
+        absorbed: &[Entity],
+    ) -> Result<()> {
         let inner = records.split_off(records.len().min(1));
         self.derivers.borrow_mut().extend(self.caller().map(|owner| owner.id.clone()));
         self.edit(id, |document| {
@@ -114,7 +154,7 @@ impl Editor {
             let (inner, owner) = (contents(inner, document.types(), true)?, own.entities.pop().unwrap_or_default());
             [own.schemas, inner.schemas].into_iter().for_each(|schemas| document.note_schemas(schemas));
             let parts = model.map_or(Ok(inner.entities), |model| document.derived_like(owner.id, model))?;
-            document.derive(owner.id, owner.rows, parts)
+            document.derive(owner.id, owner.rows, parts, absorbed)
         })
     }
 

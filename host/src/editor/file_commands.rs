@@ -1,28 +1,58 @@
 //! What plugins may ask of the host about files.
 
 use super::Editor;
-use crate::files::project::Project;
-use crate::files::{self, at, records};
+use crate::document::Reference;
+use crate::files::project::{Project, full_path};
 use crate::platform::real_path;
 use mortise_plugin_api::DocumentId;
-use mortise_value::records::AssetRoot;
-use mortise_value::{Bytes, Result, Type, Value, bail};
+use mortise_value::records::{AssetRoot, FileChange};
+use mortise_value::{Bytes, Result, Value};
 use std::path::{Path, PathBuf};
+
+fn full(path: &str) -> PathBuf {
+    full_path(Path::new(path))
+}
 
 impl Editor {
     pub(super) fn register_file_commands(&self) {
-        self.add_function("file.write", |_, (path, bytes): (String, Bytes)| files::write(Path::new(&path), bytes.0));
-        self.add_function("file.read_ron", |_, (path, ty): (String, Type)| match ty {
-            Type::Struct(ty) => records::read(Path::new(&path), &ty),
-            _ => bail!("{path} can be read only as a struct"),
+        self.add_function("file.write", |editor, (path, bytes): (String, Bytes)| {
+            editor.write_file(Path::new(&path), &bytes.0)
         });
-        self.add_function("file.write_ron", |_, (path, value): (String, Value)| {
-            crate::document::fit::storable(&value, 0).map_err(|reason| mortise_value::failure!("{path} {reason}"))?;
-            let Value::Struct(fields) = value else { bail!("only a struct can be written to {path}") };
-            records::write(Path::new(&path), fields)
+        self.add_function("file.copy", |editor, (from, to): (String, String)| {
+            editor.change_files(|changer| changer.copy(&full(&from), &full(&to)))
         });
         self.add_function("file.move", |editor, (from, to): (String, String)| {
-            editor.move_file(Path::new(&from), Path::new(&to))
+            editor.change_files(|changer| changer.rename(&full(&from), &full(&to)))
+        });
+        self.add_function("file.trash", |editor, (path,): (String,)| {
+            editor.change_files(|changer| changer.trash(&full(&path)))
+        });
+        self.add_function("file.create_folder", |editor, (path,): (String,)| {
+            editor.change_files(|changer| changer.create_folder(&full(&path)))
+        });
+        self.add_function("file.full_path", |_, (path,): (String,)| Ok(full(&path).to_string_lossy().into_owned()));
+        self.add_function("file.changes", |editor, (cursor,): (Option<u64>,)| {
+            let changes = cursor.map(|cursor| editor.file_history.since(cursor));
+            Ok((changes.unwrap_or_default(), editor.file_history.log_end()))
+        });
+        self.add_function("file.look_again", |editor, ()| {
+            editor.file_history.announce(FileChange::default());
+            editor.settle();
+            Ok(())
+        });
+        self.add_function("file.assets", |editor, (path,): (String,)| {
+            Ok(editor.read_scene(Path::new(&path))?.assets())
+        });
+        self.add_function("assets.add_kind", |editor, (key, kind, blob): (String, String, Bytes)| {
+            editor.assets.borrow_mut().add_kind(&key, &kind, &blob.0);
+            Ok(())
+        });
+        self.add_function("document.asset_uses", |editor, (id,): (u64,)| {
+            let uses = editor.shown_references(DocumentId(id))?.into_iter();
+            Ok(Vec::from_iter(uses.filter_map(|found| match found.target {
+                Value::Asset(asset) => Some((found.entity, *asset, found.kind)),
+                _ => None,
+            })))
         });
         self.add_function("editor.is_interactive", |editor, ()| Ok(editor.has_window()));
         self.add_function("document.asset_root", |editor, (scene,): (Option<String>,)| {
@@ -38,11 +68,20 @@ impl Editor {
         });
     }
 
-    fn asset_root(&self, scene: Option<PathBuf>) -> Result<AssetRoot> {
+    /// The references of a scene that have an effect.
+    pub(crate) fn shown_references(&self, id: DocumentId) -> Result<Vec<Reference>> {
+        self.read(id, |document| {
+            let holders = document.layouts().map(|layout| layout.name).filter(|name| self.holds_other_components(name));
+            Ok(document.shown_references(&holders.collect::<Vec<_>>()))
+        })
+    }
+
+    pub(super) fn asset_root(&self, scene: Option<PathBuf>) -> Result<AssetRoot> {
         let around = scene.as_deref().and_then(Project::around).and_then(|folder| Project::open(&folder).ok());
         let text = |folder: PathBuf| real_path(&folder).unwrap_or(folder).to_string_lossy().into_owned();
         Ok(match around.or_else(|| self.project.borrow().clone().filter(|_| scene.is_none())) {
             Some(Project { folder, file }) => AssetRoot {
+                cache: self.home.view_state(Some(&folder)).to_string_lossy().into_owned(),
                 folder: text(folder),
                 is_project: true,
                 assets: file.folders.assets,
@@ -56,29 +95,5 @@ impl Editor {
                 AssetRoot { folder: text(own), assets: "assets".into(), ..AssetRoot::default() }
             }
         })
-    }
-
-    fn move_file(&self, from: &Path, to: &Path) -> Result<()> {
-        let old = real_path(from).map_err(at(from))?;
-        // Where letter case does not count, a file may be renamed to itself.
-        if real_path(to).is_ok_and(|taken| taken != old) {
-            bail!("{} exists already", to.display());
-        }
-        let inside = |path: PathBuf| Some(real_path(&path).ok()?.strip_prefix(&old).ok()?.to_owned());
-        let open: Vec<_> = self.tabs().into_iter().filter_map(|tab| Some((tab, inside(self.path(tab)?)?))).collect();
-        let start = self.project.borrow().as_ref().and_then(|project| inside(project.start_scene()));
-        std::fs::rename(from, to).map_err(at(from))?;
-
-        let new = real_path(to).map_err(at(to))?;
-        let moved = |rest: PathBuf| new.iter().chain(&rest).collect::<PathBuf>();
-        for (tab, rest) in open {
-            self.documents.borrow_mut().get_mut(tab)?.path = Some(moved(rest));
-            self.note_file_change(tab);
-        }
-        if let (Some(project), Some(start)) = (&mut *self.project.borrow_mut(), start.map(moved)) {
-            let relative = start.strip_prefix(&project.folder).unwrap_or(&start);
-            project.set("start_scene", &relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))?;
-        }
-        Ok(())
     }
 }

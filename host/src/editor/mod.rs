@@ -9,8 +9,10 @@ mod commands;
 mod copies;
 mod deriving;
 mod desktop;
+mod discarding;
 mod documents;
 mod file_commands;
+mod file_history;
 pub mod jobs;
 mod kept;
 pub mod log;
@@ -22,6 +24,8 @@ mod recovery;
 pub mod registry;
 mod saving;
 mod transactions;
+mod typed_files;
+mod undo;
 
 pub use calls::with_current;
 pub use documents::Opened;
@@ -56,6 +60,8 @@ pub struct Editor {
     /// The calls into plugins that have not returned, innermost last.
     callers: RefCell<Vec<calls::Caller>>,
     transactions: transactions::Transactions,
+    pub(crate) file_history: file_history::FileHistory,
+    asset_schemas: typed_files::Schemas,
     desktop: desktop::Desktop,
     /// The plugins that have derived entities.
     derivers: RefCell<std::collections::BTreeSet<String>>,
@@ -72,6 +78,8 @@ impl Editor {
         let journal = Journal::start(&home.recovery(), plugins.watch, &log)?;
         let editor = Rc::new_cyclic(|this| Self {
             this: this.clone(),
+            file_history: file_history::FileHistory::new(&home),
+            asset_schemas: typed_files::Schemas::default(),
             home,
             resources,
             project: RefCell::default(),
@@ -96,6 +104,7 @@ impl Editor {
         editor.read_settings();
         editor.register_commands();
         editor.register_file_commands();
+        editor.register_typed_file_commands();
         editor.register_copy_commands();
         editor.register_deriving_commands();
         editor.name_suspects();

@@ -81,7 +81,7 @@ impl Editor {
 
     /// The active tab, if it is untitled and has never been edited.
     pub(super) fn blank_tab(&self) -> Option<DocumentId> {
-        let is_new = |document: &Document| Ok(!document.is_modified() && document.history().steps.is_empty());
+        let is_new = |document: &Document| Ok(!document.is_modified() && document.steps().is_empty());
         Some(self.active_tab()).filter(|tab| self.path(*tab).is_none() && self.read(*tab, is_new) == Ok(true))
     }
 

@@ -40,7 +40,10 @@ impl Editor {
         self.save_view_state();
         self.forget_project_plugins();
         self.plugins.first_project.get_or_init(|| project.folder.clone());
+        project.remove_leftovers();
         self.project.replace(Some(project));
+        // Undo must not reach into a project that is no longer shown.
+        self.file_history.steps.take();
         self.read_view_state();
         self.build_project_plugins();
         Ok(())
@@ -99,32 +102,5 @@ impl Editor {
         let mut trusted = std::collections::BTreeSet::from_iter(self.folders(TRUSTED));
         trusted.insert(real_path(folder).map_err(at(folder))?.to_string_lossy().into_owned());
         self.kept.borrow_mut().settings.set(TRUSTED, &trusted)
-    }
-
-    /// Discards a type's unclaimed data in every scene of the project, and gives on how many
-    /// entities. In an open scene that is an undo step; any other is saved at once.
-    pub(super) fn discard_in_project(&self, component: &str) -> Result<usize> {
-        let discard = |document: &mut Document| {
-            let mut holders = document.with(component);
-            holders.retain(|entity| {
-                document
-                    .row(*entity, component)
-                    .is_some_and(|row| row.layout.info.is_none() || !row.unclaimed().is_empty())
-            });
-            holders.iter().try_for_each(|entity| document.discard(*entity, component, "")).map(|()| holders.len())
-        };
-        let scenes = self.project.borrow().as_ref().map(Project::scenes).unwrap_or_default();
-        let (mut count, mut rewritten) = (0, Vec::new());
-        // Every file is read before any is written, so that a broken one changes nothing.
-        for path in scenes.into_iter().filter(|path| self.tab_of(path).is_none()) {
-            let mut document = self.read_scene(&path)?;
-            let discarded = discard(&mut document)?;
-            count += discarded;
-            rewritten.extend((discarded > 0).then(|| (path, whole_text(&document))));
-        }
-        for tab in self.tabs() {
-            count += self.transaction("Discard Unclaimed Data", || self.edit(tab, discard))?;
-        }
-        rewritten.into_iter().try_for_each(|(path, text)| files::write(&path, text)).map(|()| count)
     }
 }

@@ -39,6 +39,8 @@ pub struct Extension {
     pub handler: Handler,
     /// For a listener, how far it has read each document's changes.
     pub(super) cursors: RefCell<HashMap<DocumentId, u64>>,
+    /// For a `files_changed` hook, how far it has read the log of changes to files.
+    pub(crate) files_seen: Cell<u64>,
     /// Its latest failure, so that one which fails in every frame is logged once.
     pub(super) failure: RefCell<String>,
     pub(super) spent: Cell<super::profile::Spent>,
@@ -53,6 +55,7 @@ impl Extension {
             info,
             handler,
             cursors: RefCell::default(),
+            files_seen: Cell::default(),
             failure: RefCell::default(),
             spent: Cell::default(),
             this: this.clone(),

@@ -2,13 +2,14 @@
 
 use super::Editor;
 use super::jobs::Job;
+use crate::document::Document;
 use crate::files::project::{self, SCENE_SUFFIX};
 use crate::files::scene_writer::{self, Form};
 use crate::files::stamp::Stamp;
 use crate::files::{self, Progress};
 use mortise_plugin_api::DocumentId;
-use mortise_value::records::point;
-use mortise_value::{Data, Result, bail, encode};
+use mortise_value::records::{point, service};
+use mortise_value::{AssetRef, Data, Result, bail, encode};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -61,7 +62,8 @@ impl Editor {
             self.call(point::SAVE, &hook.id, &arguments)
                 .map_err(|error| error.within(format_args!("{} was not saved", path.display())))?;
         }
-        let (state, copy) = self.write(id, |document| (document.state(), document.copy()))?;
+        let (state, mut copy) = self.write(id, |document| (document.state(), document.copy()))?;
+        self.update_references(&mut copy, &absolute);
         let known = self.documents.borrow().get(id)?.stamp;
         let write = move |progress: &Progress| {
             files::replace(&path, |file| {
@@ -77,6 +79,14 @@ impl Editor {
         let job = Job::start(format!("Saving {name}"), &self.log, write);
         self.saving.replace(Some(Saving { id, path: absolute, state, job }));
         Ok(())
+    }
+
+    /// Gives the asset references of a document that is about to be written the paths that their files have now.
+    pub(super) fn update_references(&self, document: &mut Document, file: &Path) {
+        let old = Vec::from_iter(document.assets());
+        let asked = (!old.is_empty()).then(|| (file.to_string_lossy().into_owned(), old.clone()));
+        let new: Vec<AssetRef> = asked.and_then(|asked| self.ask(service::SAVED_REFERENCES, asked)).unwrap_or_default();
+        document.replace_assets(&old.into_iter().zip(new).filter(|(old, new)| old != new).collect());
     }
 
     pub(crate) fn wait_for_save(&self) -> Result<()> {
@@ -97,6 +107,7 @@ impl Editor {
         open.document.mark_saved_as(*state);
         drop(documents);
         self.note_file_change(*id);
+        self.file_history.note_save(path);
         self.call_all(point::SAVED, &(id.0, path.to_string_lossy().into_owned()));
         Ok(())
     }

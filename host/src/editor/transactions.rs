@@ -2,6 +2,7 @@
 
 use super::Editor;
 use crate::document::Document;
+use crate::document::file_ops::FileOp;
 use mortise_plugin_api::DocumentId;
 use mortise_value::records::point;
 use mortise_value::{Data, Entity, Result, Value, bail, encode};
@@ -15,6 +16,10 @@ struct Open {
     label: String,
     /// Each document that it has touched, and where its edits there begin.
     marks: SmallVec<[(DocumentId, usize); 2]>,
+    /// Where its changes to files begin.
+    file_mark: usize,
+    /// Once it has succeeded, its changes to files stay out of the history.
+    leaves_out_files: bool,
 }
 
 #[derive(Default)]
@@ -33,7 +38,20 @@ impl Editor {
     }
 
     pub(crate) fn begin(&self, label: &str) {
-        self.transactions.open.borrow_mut().push(Open { label: label.into(), marks: SmallVec::new() });
+        let (marks, file_mark) = (SmallVec::new(), self.file_history.mark());
+        self.transactions.open.borrow_mut().push(Open {
+            label: label.into(),
+            marks,
+            file_mark,
+            leaves_out_files: false,
+        });
+    }
+
+    /// Keeps what the innermost transaction does to files out of the history. A failure still takes it back.
+    pub(super) fn leave_out_files(&self) {
+        if let Some(open) = self.transactions.open.borrow_mut().last_mut() {
+            open.leaves_out_files = true;
+        }
     }
 
     /// Closes a transaction that the running plugin opened.
@@ -48,34 +66,57 @@ impl Editor {
     pub(super) fn end(&self, keep: bool) {
         let (gesture, outermost) = (self.transactions.gesture.get(), self.transaction_depth() == 1);
         let keep = keep && !(outermost && gesture.is_some() && gesture == self.transactions.cancelled.get());
+        let innermost = self.transactions.open.borrow().last().map(|open| (open.file_mark, open.leaves_out_files));
+        let Some((file_mark, leaves_out_files)) = innermost else { return };
         if !keep {
             let marks = self.transactions.open.borrow_mut().last_mut().map(|open| std::mem::take(&mut open.marks));
             for (document, mark) in marks.into_iter().flatten() {
                 self.if_open(document, |document| document.roll_back(mark));
             }
+            self.roll_back_files(&self.file_history.take_since(file_mark));
+        } else if leaves_out_files {
+            self.file_history.take_since(file_mark);
         }
+        let changed_files = self.file_history.mark() > file_mark;
         if outermost {
             self.tell_listeners();
         }
+        let Some(ended) = self.transactions.open.borrow_mut().pop() else { return };
+        if outermost { self.commit(ended, changed_files, gesture) } else { self.join_outer(ended, changed_files) }
+    }
+
+    fn join_outer(&self, Open { label, marks, .. }: Open, changed_files: bool) {
         let mut open = self.transactions.open.borrow_mut();
-        let Some(Open { label, marks }) = open.pop() else { return };
+        let (Some(outer), mut edited) = (open.last_mut(), changed_files) else { return };
         for (document, mark) in marks {
-            let Some(outer) = open.last_mut() else {
-                self.if_open(document, |document| document.commit(&label, gesture));
-                continue;
-            };
             if !outer.marks.iter().any(|(marked, _)| *marked == document) {
                 outer.marks.push((document, mark));
             }
-            // A step is named by its outermost label, but never by a listener's.
-            let edited = self.read(document, |document| Ok(document.mark() > mark)).unwrap_or(false);
-            if edited && outer.label.is_empty() && !self.transactions.telling.get() {
-                outer.label.clone_from(&label);
-            }
+            edited |= self.read(document, |document| Ok(document.mark() > mark)).unwrap_or(false);
         }
-        if outermost {
-            self.write_journal();
+        // A step is named by its outermost label, but never by a listener's.
+        if edited && outer.label.is_empty() && !self.transactions.telling.get() {
+            outer.label = label;
         }
+    }
+
+    /// Makes a step in each scene that was edited. Changes to files join the active scene's step, or else another's.
+    /// With no such step they are one of the project's, unless only listeners made them.
+    fn commit(&self, Open { label, mut marks, .. }: Open, changed_files: bool, gesture: Option<u64>) {
+        let mut files: Vec<FileOp> = self.file_history.take_since(0);
+        if !files.is_empty() {
+            marks.sort_by_key(|(document, _)| *document != self.active());
+        }
+        for (document, _) in marks {
+            self.if_open(document, |document| {
+                let own = if document.has_edits_to_commit() { std::mem::take(&mut files) } else { Vec::new() };
+                document.commit(&label, own, gesture);
+            });
+        }
+        if changed_files && !files.is_empty() && self.touches_assets(&files) {
+            self.file_history.steps.borrow_mut().add_files(&label, files, gesture);
+        }
+        self.write_journal();
     }
 
     /// Runs `work` as one undo step, or as part of the open one. If it fails, it is rolled back.
@@ -118,7 +159,10 @@ impl Editor {
     /// Lets listeners catch up after a change that was not a transaction.
     pub(crate) fn settle(&self) {
         self.begin("");
-        self.tell_listeners();
+        // The end of the outermost transaction tells them anyway.
+        if self.transaction_depth() > 1 {
+            self.tell_listeners();
+        }
         self.end(true);
     }
 
@@ -130,7 +174,7 @@ impl Editor {
         let (listeners, mut documents) = (self.extensions(point::LISTENER), self.tabs());
         documents.extend(self.documents.borrow().copies.values().map(|(copy, _)| *copy));
         let round = || {
-            let mut told = false;
+            let mut told = self.tell_of_files();
             for listener in
                 listeners.iter().filter(|listener| !listener.owner().is_some_and(|owner| self.is_on_stack(owner)))
             {
@@ -162,20 +206,6 @@ impl Editor {
         }
     }
 
-    /// Moves through the history outside any transaction. Listeners may then write only derived data.
-    fn replay<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        let outcome = self.write(id, work)??;
-        self.if_open(id, |document| document.set_replaying(true));
-        self.settle();
-        self.if_open(id, |document| document.set_replaying(false));
-        Ok(outcome)
-    }
-
-    /// Undoes or redoes until `choose` of the steps now applied are, and gives whether any moved.
-    pub fn jump(&self, choose: impl FnOnce(usize) -> usize) -> Result<bool> {
-        self.replay(self.active(), |document| document.jump(choose))
-    }
-
     /// Says which gesture the coming edits belong to.
     pub(crate) fn set_gesture(&self, gesture: Option<u64>) {
         self.transactions.gesture.set(gesture);
@@ -189,19 +219,7 @@ impl Editor {
     pub(crate) fn cancel_gesture(&self, gesture: u64) {
         self.transactions.cancelled.set(Some(gesture));
         if self.open_gesture() == Some(gesture) {
-            self.report(self.replay(self.active(), |document| {
-                document.cancel_gesture();
-                Ok(())
-            }));
+            self.take_back_gesture();
         }
-    }
-
-    /// The gesture whose step is still open.
-    pub(crate) fn open_gesture(&self) -> Option<u64> {
-        self.read(self.active(), |document| Ok(document.gesture())).ok().flatten()
-    }
-
-    pub(crate) fn finish_gesture(&self) {
-        self.if_open(self.active(), Document::finish_gesture);
     }
 }

@@ -8,7 +8,7 @@ const IGNORE: &str = "\
 /plugins/*/target/
 *.mortise-plugin
 # Saves that were interrupted
-.*.ron.??????
+.mortise-saving-*
 ";
 
 const ATTRIBUTES: &str = "\

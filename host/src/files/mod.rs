@@ -1,26 +1,29 @@
 //! What Mortise keeps on disk. The file types here stay apart from the runtime's.
 
+mod atomic;
 pub mod claim;
 mod git;
 pub mod home;
+mod patching;
 mod pipeline;
 mod plain_rows;
 mod progress;
 pub mod project;
 pub mod records;
+pub mod reversible;
 mod scene_blocks;
 pub mod scene_reader;
 pub mod scene_writer;
 pub mod stamp;
 mod syntax;
+pub mod typed;
 pub mod values;
 
+pub use atomic::{remove_leftovers, replace, write};
 pub use progress::Progress;
 
 use crate::platform::real_path;
-use mortise_value::{Error, Result, bail, failure};
-use std::fs::File;
-use std::io::Write;
+use mortise_value::{Error, Result, failure};
 use std::path::{Path, PathBuf};
 
 /// The version of every format that this editor writes, and the newest that it reads.
@@ -58,26 +61,9 @@ pub fn resolved(path: &Path) -> PathBuf {
     real_path(&end).ok().or_else(in_folder).unwrap_or(end)
 }
 
-/// Replaces a file all at once, so that a failure leaves the old one whole. Its permissions stay, and a link is
-/// written through.
-pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Result<()> {
-    let replace = || {
-        let target = resolved(path);
-        // Renaming over it would work, and defeat a lock or take the place of a device.
-        match target.metadata() {
-            Ok(old) if old.permissions().readonly() => bail!("it is read-only"),
-            Ok(old) if !old.is_file() => bail!("it is not an ordinary file"),
-            _ => target.parent().map_or(Ok(()), std::fs::create_dir_all)?,
-        }
-        let mut file = atomic_write_file::AtomicWriteFile::open(target)?;
-        fill(file.as_file_mut())?;
-        Ok(file.commit()?)
-    };
-    replace().map_err(|error: Error| failure!("{} could not be written: {error}", path.display()))
-}
-
-pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, |file| Ok(file.write_all(contents.as_ref())?))
+/// Where a path leads once `old` has been moved to `new`, if it is `old` or lies inside it.
+pub fn rebased(path: &Path, old: &Path, new: &Path) -> Option<PathBuf> {
+    path.strip_prefix(old).ok().map(|rest| new.iter().chain(rest).collect())
 }
 
 /// Reads a file of a fixed type.

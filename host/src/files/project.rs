@@ -5,6 +5,7 @@ use crate::platform::real_path;
 use mortise_value::{Data, Field, Result, StructType, Type, Value, bail, record};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 pub const FILE: &str = "project.ron";
 pub const SCENE_SUFFIX: &str = ".scene.ron";
@@ -15,6 +16,18 @@ const FOLDERS: [&str; 4] = ["scenes", "assets", "scripts", "plugins"];
 /// Whether it is named as a scene or a prefab, which has the same format.
 pub fn is_scene(path: &Path) -> bool {
     [SCENE_SUFFIX, PREFAB_SUFFIX].iter().any(|suffix| file_name(path).ends_with(suffix))
+}
+
+/// A path from the root of the file system, spelled the one way by which the editor knows a file. Links are resolved
+/// up to the folder of the project that holds it, so a file in a linked folder stays inside the project.
+pub fn full_path(path: &Path) -> PathBuf {
+    let resolve = |path: &Path, folder: Option<&Path>| {
+        folder.and_then(|folder| super::rebased(path, folder, &real_path(folder).ok()?)).unwrap_or_else(|| path.into())
+    };
+    let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
+    let path = resolve(&path, path.ancestors().find(|folder| folder.ends_with("..")));
+    let project = path.ancestors().find(|folder| folder.join(FILE).is_file());
+    resolve(&path, project.or_else(|| path.ancestors().skip(1).find(|folder| folder.is_dir())))
 }
 
 record! {
@@ -87,6 +100,19 @@ impl Project {
         Self::open(&self.folder).map(|changed| *self = changed)
     }
 
+    /// The new text of its file, if that names a scene or script which these moves have taken elsewhere.
+    pub fn text_after(&self, moves: &[(PathBuf, PathBuf)]) -> Result<Option<String>> {
+        let follow = |(field, path): (&str, &String)| {
+            let old = Some(self.folder.join(path)).filter(|old| !old.exists())?;
+            let new = moves.iter().fold(old, |path, (from, to)| super::rebased(&path, from, to).unwrap_or(path));
+            let inside = new.strip_prefix(&self.folder).ok().filter(|_| new.exists())?;
+            Some((field.into(), inside.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/").to_value()))
+        };
+        let named = [("start_scene", &self.file.start_scene), ("game_script", &self.file.game_script)];
+        let changed: Vec<_> = named.into_iter().filter_map(follow).collect();
+        (!changed.is_empty()).then(|| records::text(&self.folder.join(FILE), changed)).transpose()
+    }
+
     /// The folder that a path names as a project, which it does by being that folder or its file.
     pub fn named_by(path: &Path) -> Option<PathBuf> {
         if path.ends_with(FILE) { Some(path.with_file_name(".")) } else { path.is_dir().then(|| path.into()) }
@@ -94,8 +120,8 @@ impl Project {
 
     /// The folder of the project that holds this path.
     pub fn around(path: &Path) -> Option<PathBuf> {
-        let path = real_path(path).or_else(|_| std::path::absolute(path)).ok()?;
-        path.ancestors().find(|folder| folder.join(FILE).is_file()).map(Path::to_owned)
+        let above = |path: PathBuf| path.ancestors().find(|folder| folder.join(FILE).is_file()).map(Path::to_owned);
+        above(full_path(path)).or_else(|| above(real_path(path).ok()?))
     }
 
     /// Lays out a project in a folder that is new or empty. The caller writes its start scene.
@@ -118,8 +144,32 @@ impl Project {
         entries(&self.plugins_folder()).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()).collect()
     }
 
+    /// Its folders and files, sorted, also in linked folders. Hidden ones and build output are left out.
+    fn contents(&self) -> impl Iterator<Item = DirEntry> {
+        let is_left_out = |entry: &DirEntry| {
+            let (name, path) = (entry.file_name(), entry.path());
+            // A link to a folder of the project, or to one around it, would list files twice.
+            let overlaps = |real: PathBuf| real.starts_with(&self.folder) || self.folder.starts_with(real);
+            name.as_encoded_bytes().starts_with(b".")
+                || (name == "target" && path.with_file_name("Cargo.toml").exists())
+                || (entry.path_is_symlink() && path.is_dir() && real_path(path).is_ok_and(overlaps))
+        };
+        let walk = WalkDir::new(&self.folder).follow_links(true).sort_by_file_name().into_iter();
+        walk.filter_entry(move |entry| entry.depth() == 0 || !is_left_out(entry)).flatten()
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.contents().filter(|entry| entry.file_type().is_file()).map(DirEntry::into_path).collect()
+    }
+
     /// Its scenes and prefabs.
     pub fn scenes(&self) -> Vec<PathBuf> {
-        crate::walk::files(&self.folder).into_iter().filter(|file| is_scene(file)).collect()
+        self.files().into_iter().filter(|file| is_scene(file)).collect()
+    }
+
+    /// Removes the temporary files of saves that a crash interrupted.
+    pub fn remove_leftovers(&self) {
+        let folders = self.contents().filter(|entry| entry.file_type().is_dir());
+        folders.for_each(|folder| super::remove_leftovers(folder.path()));
     }
 }

@@ -46,6 +46,11 @@ impl<'a> Parser<'a> {
         self.error_at(self.at, cause)
     }
 
+    /// The offset just past what has been read.
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
     pub fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
@@ -229,12 +234,36 @@ impl<'a> Parser<'a> {
         Ok(items)
     }
 
-    fn parenthesized(&mut self) -> Result<Value> {
+    /// Whether the container that comes next is a struct or a map. Nothing is read.
+    pub fn has_labels(&mut self) -> bool {
         let start = self.at;
-        self.at += 1;
-        let named = self.peek() == Some(')') || (self.identifier().is_some() && self.peek() == Some(':'));
+        let has_labels = match self.open_bracket() {
+            Ok(')') => self.peek() == Some(')') || (self.identifier().is_some() && self.peek() == Some(':')),
+            other => other == Ok('}'),
+        };
         self.at = start;
-        if !named {
+        has_labels
+    }
+
+    /// Reads an opening bracket and any name in front of it, and gives the bracket that closes it.
+    pub fn open_bracket(&mut self) -> Result<char> {
+        self.identifier();
+        let found = [['(', ')'], ['[', ']'], ['{', '}']].into_iter().find(|[open, _]| self.eat(*open));
+        found.map(|[_, close]| close).ok_or_else(|| self.expected("an opening bracket"))
+    }
+
+    /// Reads a field's name or a map's key, and the colon after it.
+    pub fn label(&mut self, is_field: bool) -> Result<()> {
+        if is_field {
+            _ = self.identifier()
+        } else {
+            _ = self.value()?
+        }
+        self.expect(':')
+    }
+
+    fn parenthesized(&mut self) -> Result<Value> {
+        if !self.has_labels() {
             return self.items(['(', ')']).map(Value::Tuple);
         }
         let mut fields: Vec<(Name, Value)> = Vec::new();
@@ -245,7 +274,11 @@ impl<'a> Parser<'a> {
     fn word(&mut self) -> Result<Value> {
         let start = self.at;
         let (name, raw) = self.identifier().ok_or_else(|| self.expected("a value"))?;
+        let end = self.at;
         let payload = if self.peek() == Some('(') { Some(self.parenthesized()?) } else { None };
+        if payload.is_none() {
+            self.at = end;
+        }
         let wrong = |cause: &str| Err(self.error_at(start, cause));
         match (if raw { "" } else { name }, payload.as_ref().map(Value::items)) {
             ("true" | "false", None) => Ok(Value::Bool(name == "true")),

@@ -1,6 +1,6 @@
 //! Makes one tree of the merged entities: no cycle, no child of a deleted entity, and siblings in order.
 
-use super::side::Side;
+use super::side::{Item, Side};
 use super::{Conflict, Merged};
 use indexmap::IndexMap;
 use mortise_value::Entity;
@@ -46,8 +46,11 @@ fn break_cycles(all: &mut All, ours: &Side) {
             if is_new {
                 continue;
             }
-            let moved = |id: &Entity| Some((*id, ours.items.get(id).filter(|own| own.parent != all[id].item.parent)?));
-            let (id, own) = path[index..].iter().find_map(moved).expect("a cycle needs a move of theirs");
+            let moved =
+                |id: &Entity| Some((*id, ours.items.get(id).filter(|own| own.parent != all[id].item.parent)?.clone()));
+            // A part that they unpacked has no place in our tree, and becomes a root.
+            let as_root = || (at, Item { parent: Entity::NONE, inside: Entity::NONE, ..all[&at].item.clone() });
+            let (id, own) = path[index..].iter().find_map(moved).unwrap_or_else(as_root);
             let Merged { item, conflicts, .. } = &mut all[&id];
             let mut conflict = Conflict::between("parent".into(), &own.place_value(), &item.place_value());
             conflict.cause += ", which with our moves would make a cycle";

@@ -3,6 +3,7 @@
 //! In a conflict our value stays in place, and theirs goes into a component that nothing claims.
 
 mod hierarchy;
+mod prefabs;
 mod side;
 mod values;
 
@@ -18,7 +19,7 @@ use std::sync::Arc;
 /// The component that holds an entity's conflicts until the user discards it.
 pub const CONFLICTS: &str = "MergeConflict";
 
-struct Conflict {
+pub struct Conflict {
     /// Such as `name` or `Light.color`.
     field: String,
     cause: String,
@@ -48,12 +49,22 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
     let read = |path, version| {
         Side::read(path, types).map_err(|error| failure!("{error}\nthat is {version} version, so nothing was merged"))
     };
-    let base = if is_empty { Side::default() } else { read(base, "the common")? };
-    let (ours, theirs) = (read(ours, "our")?, read(theirs, "their")?);
+    let mut base = if is_empty { Side::default() } else { read(base, "the common")? };
+    let (mut ours, mut theirs) = (read(ours, "our")?, read(theirs, "their")?);
+    let mut findings = prefabs::reconcile(&mut base, &mut ours, &mut theirs);
+    let are_unrelated =
+        is_empty && !ours.items.is_empty() && !theirs.items.keys().any(|id| ours.items.contains_key(id));
+    if let Some(first) = theirs.items.keys().next().filter(|_| are_unrelated) {
+        let cause = "each side added a different file of this name; the merged one has the entities of both".into();
+        let kept = Value::Text("theirs added this in another file of the same name".into());
+        findings.conflicts.entry(*first).or_default().push(Conflict { field: "file".into(), cause, kept });
+    }
 
     let mut all = indexmap::IndexMap::default();
     for id in ours.items.keys().chain(theirs.items.keys()) {
-        all.entry(*id).or_insert_with(|| entity([&base, &ours, &theirs].map(|side| side.items.get(id))));
+        let versions = [&base, &ours, &theirs].map(|side| side.items.get(id));
+        let merged = all.entry(*id).or_insert_with(|| entity(versions, findings.absorbed.contains(id)));
+        merged.conflicts.extend(findings.conflicts.remove(id).unwrap_or_default());
     }
     let order = hierarchy::settle(&mut all, [&base, &ours, &theirs]);
 
@@ -82,7 +93,8 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
     Ok(Outcome { document, conflicts: sentences })
 }
 
-fn entity([base, ours, theirs]: [Option<&Item>; 3]) -> Merged {
+/// An entity that `may_be_in_prefab` is one that a side lacks since it wrote the instance above it to a prefab.
+fn entity([base, ours, theirs]: [Option<&Item>; 3], may_be_in_prefab: bool) -> Merged {
     let mut conflicts = Vec::new();
     let (item, deleted_by) = match (ours, theirs) {
         (Some(ours), Some(theirs)) => {
@@ -98,7 +110,8 @@ fn entity([base, ours, theirs]: [Option<&Item>; 3]) -> Merged {
     };
     if let Some((side, base)) = deleted_by.zip(base) {
         let edited = values::differences(base, &item);
-        conflicts.extend(edited.into_iter().map(|field| Conflict::deleted(field, side, "the entity")));
+        let what = if may_be_in_prefab { "the entity, or moved it into a prefab" } else { "the entity" };
+        conflicts.extend(edited.into_iter().map(|field| Conflict::deleted(field, side, what)));
     }
     Merged { item, deleted_by, conflicts }
 }

@@ -127,9 +127,10 @@ fn slot(path: &str, [base, ours, theirs]: [Option<&Value>; 3], conflicts: &mut V
     })
 }
 
-/// Equal but for spelling: `1` for `1.0`, or fields in another order.
-fn same(a: &Value, b: &Value) -> bool {
+/// Equal but for spelling: `1` for `1.0`, fields in another order, or an asset by the path that it had before a move.
+pub fn same(a: &Value, b: &Value) -> bool {
     match (a, b) {
+        (Value::Asset(a), Value::Asset(b)) => a.key() == b.key() || a.path == b.path,
         (Value::Int(_), Value::F32(_) | Value::F64(_)) | (Value::F32(_) | Value::F64(_), Value::Int(_)) => {
             a.as_int() == b.as_int()
         }

@@ -8,6 +8,8 @@ pub use signals::before_dying;
 
 use libloading::Library;
 use std::env;
+use std::fs::{self, File, Metadata};
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// Windows are shown by X11 or Wayland.
@@ -29,6 +31,34 @@ pub fn before_dying(_: fn(bool)) {}
 /// An existing file's absolute path, with links resolved. On Windows it is without the `\\?\` that cargo refuses.
 pub fn real_path(path: &Path) -> std::io::Result<PathBuf> {
     dunce::canonicalize(path)
+}
+
+/// Gives a new file the permissions of the one that it replaces, and its owner where this user may.
+pub fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, but each member of its group may keep that.
+        let _ = fchown(new, None, Some(old.gid()));
+        let _ = fchown(new, Some(old.uid()), None);
+    }
+    if new.metadata()?.permissions() == old.permissions() { Ok(()) } else { new.set_permissions(old.permissions()) }
+}
+
+pub fn create_link(link: &Path, target: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, link);
+    #[cfg(windows)]
+    if link.with_file_name(target).is_dir() {
+        std::os::windows::fs::symlink_dir(target, link)
+    } else {
+        std::os::windows::fs::symlink_file(target, link)
+    }
+}
+
+/// On Windows a link to a folder is itself a folder.
+pub fn remove_link(link: &Path) -> io::Result<()> {
+    if cfg!(windows) && link.is_dir() { fs::remove_dir(link) } else { fs::remove_file(link) }
 }
 
 /// The words of a command line, unless a quote is left open. On Windows a backslash is part of a path.

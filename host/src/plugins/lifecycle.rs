@@ -182,6 +182,9 @@ impl Editor {
             };
             self.log.write(INFO, "plugins", format_args!("{done}: {migrated}"));
         }
+        self.note_asset_schemas();
+        at(point::FILES_CHANGED).for_each(|hook| hook.files_seen.set(self.file_history.log_end()));
+        self.call_all(point::PLUGINS_CHANGED, &());
         at(point::LOAD).for_each(|hook| self.notify(&hook, &()));
         self.settle();
         self.log.repaint();

@@ -201,7 +201,7 @@ extern "C" fn copy(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sink
 extern "C" fn paste(id: DocumentId, text: RStr<'_>, &parent: &EntityId, out: Sink<'_, EntityId>) -> Status {
     edit(id, |document| {
         let contents = scene_reader::read("the pasted text", &text, document.types())?;
-        send(out, document.paste(contents, Entity(parent))?)
+        send(out, document.paste(contents, Entity(parent), false)?)
     })
 }
 

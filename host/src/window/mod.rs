@@ -96,7 +96,8 @@ impl Window {
     /// Changes whenever what panels show may have.
     fn revision(&self) -> impl PartialEq + use<> {
         let editor = &self.stage.editor;
-        let changes = editor.read(editor.active(), |document| Ok((document.changes.end(), document.gesture())));
+        let changes = editor.read(editor.active(), |document| Ok(document.changes.end()));
+        let changes = (changes, editor.open_gesture(), editor.file_history.log_end());
         (editor.active(), changes, editor.registry.borrow().generation, editor.assets.borrow().generation(""))
     }
 

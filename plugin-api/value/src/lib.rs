@@ -8,6 +8,8 @@
 mod data;
 mod encoding;
 mod error;
+mod part_ids;
+mod prefab_writes;
 #[doc(hidden)]
 pub mod prefetch;
 pub mod records;
@@ -20,6 +22,8 @@ pub use data::{Bytes, Color, Data, Fields, Packed};
 pub use encoding::{MAX_NESTING, decode, encode};
 pub use error::{Error, Result};
 pub use glam;
+pub use part_ids::{PartIds, PartNumbering};
+pub use prefab_writes::PrefabWrites;
 pub use references::{AssetRef, Entity};
 pub use schema::{Condition, EnumType, Field, Hints, StructType, Type, Variant};
 pub use text::{FieldName, Quoted};

@@ -31,6 +31,13 @@ pub mod point {
     pub const FILE_DROP: &str = "file_drop";
     /// Called with the folder of a project that has just been made.
     pub const NEW_PROJECT: &str = "new_project";
+    /// Called with a cursor into the log of [`super::FileChange`]s when the editor has changed files, also by undo,
+    /// redo or a rollback.
+    pub const FILES_CHANGED: &str = "files_changed";
+    /// Called whenever any plugin has been loaded, reloaded or unloaded.
+    pub const PLUGINS_CHANGED: &str = "plugins_changed";
+    /// A kind of asset that is a RON file: [`super::KeptInfo`]. Never called.
+    pub const ASSET_TYPE: &str = "asset_type";
     /// Called once the plugin has been swapped in.
     pub const LOAD: &str = "load";
     /// Called before the plugin is replaced or disabled, and when the editor closes.
@@ -44,6 +51,21 @@ pub mod point {
     pub const SETTINGS: &str = "settings";
     /// Another plugin that this one needs: [`super::Requirement`]. Never called.
     pub const REQUIREMENT: &str = "requirement";
+}
+
+/// The services that the host calls, if a plugin provides them.
+pub mod service {
+    /// `(path: String) -> Option<String>`: where the file is now that was moved away from a path. Undo asks this.
+    pub const FIND_MOVED: &str = "assets.find_moved/1";
+    /// `(file: String, Vec<AssetRef>) -> Vec<AssetRef>`: each reference as it should be written to that file.
+    pub const SAVED_REFERENCES: &str = "assets.saved_references/1";
+
+    /// The service `(component: String, fields: Value) -> Value` of a component whose hidden fields hold values of
+    /// other components, as a prefab instance's overrides do. It gives the holder's fields without the unclaimed
+    /// data of `component`.
+    pub fn discard_held(holder: &str) -> String {
+        format!("unclaimed.discard.{holder}/1")
+    }
 }
 
 record! {
@@ -209,6 +231,20 @@ record! {
         assets: String,
         /// The folder inside it for plugin crates, which holds no assets.
         plugins: String,
+        /// For a project, a folder in which plugins keep what they know about it for this user alone.
+        cache: String,
+    }
+
+    /// A change to a file or folder. If both paths are empty, any file may have changed.
+    pub struct FileChange {
+        /// Its full path before the change; empty if it was made.
+        before: String,
+        /// Its full path after the change; empty if it was removed.
+        after: String,
+        /// A folder was made or removed. What it holds has changes of its own.
+        is_folder: bool,
+        /// The change takes back an earlier one, by undo or by a rollback.
+        is_undo: bool,
     }
 
     /// A plugin that another one needs.

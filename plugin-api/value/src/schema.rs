@@ -231,3 +231,26 @@ impl Data for Type {
         })
     }
 }
+
+impl Type {
+    /// Calls `visit` on each reference to an entity or an asset in a value of this type. With each comes the kind
+    /// of asset that its field accepts, which starts as `kind` and is empty if any will do.
+    pub fn visit_references(&self, value: &Value, kind: &str, visit: &mut impl FnMut(&Value, &str)) {
+        match (self, value) {
+            (Self::Struct(ty), Value::Struct(fields)) => {
+                for (field, value) in fields.iter().filter_map(|(name, value)| Some((ty.field(name)?, value))) {
+                    field.ty.visit_references(value, &field.hints.asset, visit);
+                }
+            }
+            (Self::Option(inner), Value::Some(value)) => inner.visit_references(value, kind, visit),
+            (Self::List(item), Value::List(items)) => {
+                items.iter().for_each(|value| item.visit_references(value, kind, visit));
+            }
+            _ => value.visit(&mut |inner| match inner {
+                Value::Asset(asset) if !asset.is_empty() => visit(inner, if *self == Self::Asset { kind } else { "" }),
+                Value::Entity(entity) if entity.some().is_some() => visit(inner, ""),
+                _ => {}
+            }),
+        }
+    }
+}

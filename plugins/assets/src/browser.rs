@@ -1,8 +1,9 @@
 //! The Project panel: its folder tree, its toolbar and its dialogs.
 
 use crate::formats::SCENE_SUFFIX;
-use crate::index::name;
-use crate::library::{Library, Listing, join, parent};
+use crate::library::Library;
+use crate::paths::{folders_above, join, name, parent};
+use crate::scanning::Listing;
 use crate::{operations, tiles};
 use mortise_sdk::assets::{self, AssetType, FormatInfo};
 use mortise_sdk::declare::FileTemplate;
@@ -130,11 +131,7 @@ fn panel(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
 }
 
 fn tree(ui: &mut Ui, browser: &mut Browser, listing: &Listing, project: &str) -> Result<()> {
-    let hidden = |folder: &str| {
-        std::iter::successors(Some(parent(folder)), |above| Some(parent(above)))
-            .take_while(|above| !above.is_empty())
-            .any(|above| browser.folded.contains(above))
-    };
+    let hidden = |folder: &str| folders_above(folder).any(|above| browser.folded.contains(above));
     let mut rows: Vec<&str> =
         [""].into_iter().chain(listing.folders.iter().map(String::as_str).filter(|folder| !hidden(folder))).collect();
     rows.sort_by(|a, b| a.split('/').cmp(b.split('/')));

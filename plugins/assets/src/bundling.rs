@@ -1,19 +1,17 @@
 //! Brings files from elsewhere under the root, so that a scene opens later with all that it uses.
 
 use crate::formats;
-use crate::index::{self, name};
-use crate::library::{Library, join, parent};
+use crate::identity;
+use crate::library::Library;
+use crate::paths::{join, name, parent};
 use mortise_sdk::assets::{self, Imported};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
+use mortise_sdk::slashed;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
-fn copy(editor: &Editor, from: &Path, to: &Path) -> Result<()> {
-    editor.write_file(to, std::fs::read(from).map_err(|error| failure!("{}: {error}", from.display()))?)
-}
-
-fn same_contents(a: &Path, b: &Path) -> bool {
+pub fn same_contents(a: &Path, b: &Path) -> bool {
     a == b || std::fs::read(a).is_ok_and(|a| std::fs::read(b).is_ok_and(|b| a == b))
 }
 
@@ -21,28 +19,35 @@ impl Library {
     /// Gives a file that has been read a place in the library. With `keep`, one from outside a
     /// project is copied into it now; otherwise that waits until a scene that uses it is saved.
     pub fn adopt(&mut self, editor: &Editor, source: &Path, imported: Imported, keep: bool) -> Result<String> {
+        if let Some(file) = source.strip_prefix(self.folder()).ok().filter(|_| self.root.is_project).map(slashed) {
+            let side_files: Vec<String> =
+                imported.dependencies.iter().map(|path| self.file_at(Path::new(path), &file, source)).collect();
+            side_files.iter().chain([&file]).try_for_each(|file| self.look_for(editor, file))?;
+            self.is_index_due |= keep;
+            return self.take_in(editor, &file, source, Ok(imported)).map(|()| file);
+        }
         let files: Vec<&Path> =
             imported.dependencies.iter().map(Path::new).chain([source]).filter(|path| path.is_file()).collect();
-        if !(self.root.is_project && source.starts_with(self.folder())) {
-            // The files keep their places relative to each other, since they name each other that way.
-            let base = source
-                .ancestors()
-                .skip(1)
-                .find(|base| files.iter().all(|file| file.starts_with(base)))
-                .unwrap_or(Path::new(""));
-            let prefix = self.free_folder(source, base, &files, keep)?;
-            self.staged.push((prefix, base.to_string_lossy().into_owned()));
-            if keep && self.root.is_project {
-                files.iter().try_for_each(|file| copy(editor, file, &self.folder().join(self.file_at(file))))?;
+        // The files keep their places relative to each other, since they name each other that way.
+        let base = source.ancestors().skip(1).find(|base| files.iter().all(|file| file.starts_with(base)));
+        let (base, is_copied) = (base.unwrap_or(Path::new("")), keep && self.root.is_project);
+        let folder = self.free_folder(source, base, &files, keep)?;
+        let place = |path: &Path| join(&folder, &slashed(path.strip_prefix(base).unwrap_or(path)));
+        for from in files.iter().filter(|_| is_copied) {
+            let to = self.folder().join(place(from));
+            if !to.exists() {
+                editor.copy_file(from, &to)?;
             }
+            self.catch_up(editor)?;
+            self.look_for(editor, &place(from))?;
         }
-        self.scan(|_| false);
-        let file = self.file_at(source);
-        self.take_in(editor, &file, Ok(imported))?;
-        if keep {
-            self.save_index(editor)?;
+        let file = place(source);
+        self.staged.insert(folder.clone(), base.to_string_lossy().into_owned());
+        let outcome = self.take_in(editor, &file, source, Ok(imported));
+        if is_copied {
+            self.staged.remove(&folder);
         }
-        Ok(file)
+        outcome.map(|()| file)
     }
 
     /// A folder in which none of these files would replace another.
@@ -52,9 +57,9 @@ impl Library {
             // Where it will be saved is not known yet, so its name must be unlike any other's.
             let hashes = files
                 .iter()
-                .map(|file| std::fs::read(file).map(|bytes| index::hash(&bytes)))
+                .map(|file| std::fs::read(file).map(|bytes| identity::hash(&bytes)))
                 .collect::<Result<String, _>>()?;
-            return Ok(join(&self.root.assets, &format!("{stem}-{:.8}", index::hash(hashes.as_bytes()))));
+            return Ok(join(&self.root.assets, &format!("{stem}-{:.8}", identity::hash(hashes.as_bytes()))));
         }
         let is_free = |folder: &String| {
             let place = |file: &Path| self.folder().join(folder).join(file.strip_prefix(base).unwrap_or(file));
@@ -71,7 +76,8 @@ impl Library {
     /// The file that a reference names now, and the path that the reference spells.
     fn written(&self, reference: &AssetRef) -> (String, String) {
         let (file, part) = self.resolve(reference);
-        let spelled = reference.path.strip_suffix(&format!("#{part}")).unwrap_or(&reference.path);
+        let spelled =
+            reference.path.rsplit_once('#').filter(|_| !part.is_empty()).map_or(&*reference.path, |(file, _)| file);
         (file.clone(), if spelled == file { file } else { spelled.replace('\\', "/") })
     }
 
@@ -79,8 +85,7 @@ impl Library {
     /// for it, with no index to follow moves.
     pub fn needs(&mut self, editor: &Editor, file: &str, place: &str) -> Result<Vec<(String, String)>> {
         let own_type = formats::asset_type(file);
-        // A picture or a font names none, and is slow to read.
-        if own_type.is_none() && formats::kind(file).is_none_or(|kind| !kind.is_empty()) {
+        if formats::kind(file).is_none() || formats::is_leaf(file) {
             return Ok(Vec::new());
         }
         self.load(editor, file, true)?;
@@ -137,12 +142,35 @@ fn gather(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> {
     let report = |outcome: Result<()>| {
         outcome.unwrap_or_else(|error| log::error!("{} may lack an asset: {error}", path.display()))
     };
-    copies.iter().for_each(|(target, source)| report(copy(editor, source, target)));
+    copies.iter().for_each(|(target, source)| report(editor.copy_file(source, target)));
     if root == library.root {
-        library.scan(|_| false);
+        library.catch_up(editor)?;
+        report(library.refresh(editor));
+        library.share_parts(editor, &scene.assets()?);
+        library.share_parts_of_prefabs(editor);
         report(library.save_index(editor));
     } else {
         report(Library::at(editor, root).save_index(editor));
     }
     Ok(())
+}
+
+/// A file gets the present path of each asset that has moved. A reference that is still right stays as it is written.
+#[service("assets.saved_references/1")]
+fn saved_references(editor: &mut Editor, file: String, references: Vec<AssetRef>) -> Result<Vec<AssetRef>> {
+    let library = Library::of(editor)?;
+    if library.index.problem().is_some() || editor.asset_root(Some(Path::new(&file)))? != library.root {
+        return Ok(references);
+    }
+    // Another file can stand at the path of a missing one. The id stays, since that one may come back.
+    let is_missing = |old: &AssetRef| library.index.is_missing(old.id.split('#').next().unwrap_or_default());
+    let is_outdated = |old: &AssetRef, new: &AssetRef| {
+        (!old.id.is_empty() && (!is_missing(old) || old.id == new.id))
+            || library.written(old).0 != library.written(old).1
+            || (old.path.contains('#') && old.path != new.path)
+    };
+    Ok(references
+        .into_iter()
+        .map(|old| library.current(&old).filter(|new| is_outdated(&old, new)).unwrap_or(old))
+        .collect())
 }

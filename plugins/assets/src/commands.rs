@@ -1,24 +1,20 @@
-//! Importing, exporting and checking, for the menus, Lua and the command line.
+//! Importing and exporting, for the menus, Lua and the command line.
 
 use crate::formats;
 use crate::library::Library;
 use crate::placing::{self, Placement};
-use mortise_sdk::assets::{self, Exporter, Importer};
+use mortise_sdk::assets::{Exporter, Importer};
 use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-fn whole(path: &str) -> Result<PathBuf> {
-    let path = Path::new(path);
-    // The folder's links are resolved, but a linked file finds its side files beside the link.
-    let folder = std::path::absolute(path)?.parent().map(dunce::canonicalize).transpose();
-    let folder = path.metadata().and(folder).map_err(|error| failure!("{}: {error}", path.display()))?;
-    Ok(folder.unwrap_or_default().join(path.file_name().unwrap_or_default()))
+fn whole(editor: &Editor, path: &str) -> Result<PathBuf> {
+    Path::new(path).metadata().map_err(|error| failure!("{path}: {error}"))?;
+    editor.full_path(Path::new(path))
 }
 
 fn read(editor: &Editor, path: &str, keep: bool) -> Result<String> {
-    let (mut library, source) = (Library::of(editor)?, whole(path)?);
+    let (mut library, source) = (Library::of(editor)?, whole(editor, path)?);
     let imported = library.read(editor, &source)?;
     library.adopt(editor, &source, imported, keep)
 }
@@ -46,12 +42,26 @@ fn import_later(editor: &mut Editor, path: String) -> Result<()> {
     let placement = formats::kind(&path)
         .filter(String::is_empty)
         .map(|_| Placement { scene: editor.scene(), ..Placement::default() });
-    if let Some(job) = Library::of(editor)?.start(editor, &whole(&path)?, None) {
+    if let Some(job) = Library::of(editor)?.start(editor, &whole(editor, &path)?, None) {
         job.placements.extend(placement);
         return Ok(());
     }
-    let file = read(editor, &path, true)?;
-    placement.map_or(Ok(()), |placement| placing::spawn(editor, &file, "", placement).map(drop))
+    finish_import(editor, Path::new(&path), placement.into_iter().collect(), || read(editor, &path, true))
+}
+
+/// Makes one undo step of bringing a file into the library and of adding it to scenes.
+pub fn finish_import(
+    editor: &Editor,
+    source: &Path,
+    placements: Vec<Placement>,
+    bring_in: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    // A step that adds something to a scene is named after that.
+    let label = placements.is_empty().then(|| format!("Import {}", source.file_name().unwrap_or_default().display()));
+    editor.transaction(&label.unwrap_or_default(), || {
+        let file = bring_in()?;
+        placements.into_iter().try_for_each(|placement| placing::spawn(editor, &file, "", placement).map(drop))
+    })
 }
 
 #[on_file_drop]
@@ -59,23 +69,23 @@ fn dropped(editor: &mut Editor, path: PathBuf) -> Result<()> {
     import_later(editor, path.to_string_lossy().into_owned())
 }
 
-fn write(path: String, scene: Scene, roots: Vec<EntityRef>) -> Result<()> {
+fn write(editor: &Editor, path: String, scene: Scene, roots: Vec<EntityRef>) -> Result<()> {
     let roots: Vec<Entity> = roots.into_iter().map(EntityRef::id).collect();
-    let exported = formats::exporter(&path)
-        .and_then(|exporter| extensions::call(Exporter::POINT, &exporter.id, (path.clone(), scene, roots)));
+    let export = || extensions::call(Exporter::POINT, &formats::exporter(&path)?.id, (path.clone(), scene, roots));
+    let exported = editor.outside_history(export);
     exported.map_err(|error| error.within(path))
 }
 
 /// Writes the scene in the format that the file's ending names.
 #[command("assets.export", hidden)]
 fn export(editor: &mut Editor, path: String) -> Result<()> {
-    write(path, editor.scene(), editor.scene().roots())
+    write(editor, path, editor.scene(), editor.scene().roots())
 }
 
 /// Writes the selected entities and their descendants.
 #[command("assets.export_selection", hidden)]
 fn export_selection(editor: &mut Editor, path: String) -> Result<()> {
-    write(path, editor.scene(), editor.scene().in_order(editor.scene().selected_roots()))
+    write(editor, path, editor.scene(), editor.scene().in_order(editor.scene().selected_roots()))
 }
 
 /// Copies a model, picture or font into the project.
@@ -102,49 +112,4 @@ fn choose_selection_export(editor: &mut Editor) -> Result<()> {
         bail!("select what to export first");
     }
     choose_export(editor, "Selection", "assets.export_selection")
-}
-
-/// Looks at the project's files again, which a window does by itself.
-#[command("assets.refresh", hidden)]
-fn refresh(editor: &mut Editor) -> Result<()> {
-    Library::of(editor)?.refresh(editor)
-}
-
-/// Each broken asset reference of the scene, and of the files that it uses.
-#[command("assets.check", hidden)]
-fn check(editor: &mut Editor) -> Result<Vec<String>> {
-    let users: BTreeMap<AssetRef, Entity> =
-        editor.scene().asset_references()?.into_iter().rev().map(|(entity, asset)| (asset, entity)).collect();
-    let (mut problems, mut waiting) = (BTreeSet::new(), Vec::new());
-    for (asset, user) in users {
-        let provided = !assets::is_file(&asset) && !editor.assets().is_missing(&asset);
-        let mut library = Library::of(editor)?;
-        let (file, part) = library.resolve(&asset);
-        let found = match formats::kind(&file) {
-            _ if !assets::is_file(&asset) => provided,
-            None => part.is_empty() && library.locate(&file).exists(),
-            Some(_) => library.request(editor, &asset, true).map(|()| !editor.assets().is_missing(&asset))?,
-        };
-        let failure = library.loaded.get(&file).and_then(|loaded| loaded.failure.clone());
-        if found {
-            waiting.extend(assets::is_file(&asset).then_some(file));
-        } else {
-            let cause = failure.unwrap_or_else(|| format!("{} is missing", asset.path));
-            problems.insert(format!("{:?} has a broken reference: {cause}", editor.scene().entity(user).name()));
-        }
-    }
-    let (mut library, mut seen) = (Library::of(editor)?, BTreeSet::new());
-    while let Some(file) = waiting.pop() {
-        if seen.insert(file.clone()) {
-            let (found, missing): (Vec<_>, Vec<_>) = library
-                .needs(editor, &file, &file)?
-                .into_iter()
-                .map(|(other, _)| other)
-                .partition(|other| library.locate(other).exists());
-            problems
-                .extend(missing.into_iter().map(|other| format!("{file} has a broken reference: {other} is missing")));
-            waiting.extend(found);
-        }
-    }
-    Ok(problems.into_iter().collect())
 }

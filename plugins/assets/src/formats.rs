@@ -5,8 +5,11 @@ use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::KeptInfo;
+use mortise_sdk::spatial::{Font, Image};
+use mortise_sdk::{Asset, StructType};
 
 pub const SCENE_SUFFIX: &str = ".scene.ron";
+pub const PREFAB_SUFFIX: &str = ".prefab.ron";
 
 fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.'))
@@ -58,4 +61,31 @@ pub fn placeable(path: &str) -> Option<&str> {
 /// The kind of asset that a whole file is, if a plugin can read it. A model's is empty.
 pub fn kind(path: &str) -> Option<String> {
     asset_type(path).map(|kind| kind.id).or_else(|| Some(format(Importer::POINT, path)?.info.kind))
+}
+
+/// Whether a file is a picture or a font. Such a file names no other, and is large once it is read.
+pub fn is_leaf(path: &str) -> bool {
+    kind(path).is_some_and(|kind| [Image::KIND, Font::KIND].contains(&kind.as_str()))
+}
+
+pub fn is_model(path: &str) -> bool {
+    kind(path).is_some_and(|kind| kind.is_empty())
+}
+
+/// The schema of a kind of asset that is a RON file.
+pub fn type_of_kind(kind: &str) -> Option<StructType> {
+    extensions::list::<KeptInfo>(AssetType::POINT)
+        .iter()
+        .find(|known| known.id == kind)
+        .map(|known| known.info.ty.clone())
+}
+
+/// The kinds of asset that are known to come from the store. Others, such as scripts, are read from their files.
+pub fn stored_kinds() -> impl Iterator<Item = String> {
+    let typed = extensions::list::<KeptInfo>(AssetType::POINT).iter().map(|known| known.id.clone()).collect::<Vec<_>>();
+    [Mesh::KIND, Image::KIND, Font::KIND].map(String::from).into_iter().chain(typed)
+}
+
+pub fn is_stored_kind(kind: &str) -> bool {
+    stored_kinds().any(|known| known == kind)
 }

@@ -2,25 +2,30 @@
 
 use crate::browser::Browser;
 use crate::formats;
-use crate::index::name;
 use crate::library::Library;
-use crate::loading::whole_file;
+use crate::paths::name;
 use crate::thumbnails::Thumbnails;
-use mortise_sdk::extensions::Listed;
+use crate::typed::TypedFile;
+use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
-use mortise_sdk::records::KeptInfo;
-use mortise_sdk::{Type, title_case};
+use mortise_sdk::records::{KeptInfo, Unclaimed};
+use mortise_sdk::{FileStamp, Type, title_case};
 
-/// An edit that is in the store, and goes to its file when the drag is over.
+/// A longer value is cut short; the file has all of it.
+const MOST_LETTERS: usize = 200;
+
+/// The unclaimed values of the asset that is shown.
 #[derive(State, Default)]
-struct Unsaved {
-    edit: Option<(String, Value)>,
-    /// What the file held before the edits that were made since it was selected.
-    original: Option<(String, Value)>,
+struct Leftovers {
+    /// The file, its stamp and the registry's generation when they were read.
+    #[field(skip)]
+    of: (String, Option<FileStamp>, u64),
+    #[field(skip)]
+    values: Vec<Unclaimed>,
 }
 
 #[service("assets.inspect/1")]
-fn inspect(ui: &mut Ui, browser: &Browser, unsaved: &mut Unsaved) -> Result<bool> {
+fn inspect(ui: &mut Ui, browser: &Browser, leftovers: &mut Leftovers) -> Result<bool> {
     let (Some(file), editor) = (&browser.selected, ui.editor()) else { return Ok(false) };
     let (asset, is_file) = editor
         .state::<Library>()
@@ -28,21 +33,27 @@ fn inspect(ui: &mut Ui, browser: &Browser, unsaved: &mut Unsaved) -> Result<bool
     if !is_file {
         return Ok(false);
     }
-    unsaved.original.take_if(|(edited, _)| edited != file);
     ui.label(Text::new(name(file)).bold()).tooltip(file);
     ui.scroll(("asset", file), |ui| {
         if formats::kind(file).is_some_and(|kind| kind != "font") {
             let room = ui.allocate("Preview", vec2(ui.available().width(), 128.0), Sense::default()).rect();
             editor.state::<Thumbnails>()?.paint(ui, &asset, room);
+            // Asking is what starts it loading.
+            editor.assets().generation(&asset);
         }
         let found =
             editor.state::<Library>()?.loaded.get(file).map(|loaded| (loaded.failure.clone(), loaded.parts.clone()));
         match (found.unwrap_or_default(), formats::asset_type(file)) {
             ((Some(failure), _), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
-            (_, Some(kind)) => edit(ui, &asset, kind, unsaved)?,
+            (_, Some(kind)) => {
+                edit(ui, &asset, kind)?;
+                show_unclaimed(ui, &asset, leftovers)?;
+            }
             ((_, parts), None) => {
-                for (part, kind) in parts.iter().filter(|(part, _)| !part.is_empty()) {
-                    ui.scope(part, |ui| ui.property(&title_case(kind), |ui| ui.label(part)));
+                for part in parts.present().filter(|part| !part.key.is_empty()) {
+                    ui.scope((&part.kind, &part.key), |ui| {
+                        ui.property(&title_case(&part.kind), |ui| ui.label(part.name()))
+                    });
                 }
             }
         }
@@ -50,32 +61,40 @@ fn inspect(ui: &mut Ui, browser: &Browser, unsaved: &mut Unsaved) -> Result<bool
     })
 }
 
-fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>, unsaved: &mut Unsaved) -> Result<()> {
-    let (editor, file) = (ui.editor(), &asset.path);
+fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>) -> Result<()> {
+    let editor = ui.editor();
     let old: Value = editor.assets().get_value(asset, &kind.id)?;
     let mut value = old.clone();
-    let revert = Button::new(format!("{} Revert", icons::UNDO));
-    let revert = ui.enabled(unsaved.original.is_some(), |ui| ui.button(revert));
-    ui.scope(file, |ui| ui.fields(&Type::Struct(kind.info.ty), &mut value));
-    if revert.tooltip("Takes back the edits since it was selected.").clicked() {
-        value = unsaved.original.take().map_or(value, |(_, original)| original);
-    } else if value != old {
-        unsaved.original.get_or_insert_with(|| (file.clone(), old.clone()));
-    }
-    if value != old {
-        let mut library = editor.state::<Library>()?;
-        unsaved.edit = Some((library.locate(file).to_string_lossy().into_owned(), value.clone()));
-        library.take_in(&editor, file, Ok(whole_file(&kind.id, value)))?;
-    }
-    Ok(())
+    ui.scope(&asset.path, |ui| ui.fields(&Type::Struct(kind.info.ty), &mut value));
+    let Value::Struct(mut changed) = value else { return Ok(()) };
+    // The other fields stay as the file has them, even if it has just changed.
+    changed.retain(|(name, new)| old.field(name) != Some(new));
+    if changed.is_empty() { Ok(()) } else { TypedFile::of(&editor, asset)?.set(&editor, &Value::Struct(changed)) }
 }
 
-#[status]
-fn save_when_let_go(ui: &mut Ui, unsaved: &mut Unsaved) -> Result<()> {
-    if ui.input().down == Default::default() { save(&mut ui.editor(), unsaved) } else { Ok(()) }
-}
-
-#[on_unload]
-fn save(editor: &mut Editor, unsaved: &mut Unsaved) -> Result<()> {
-    unsaved.edit.take().map_or(Ok(()), |(path, value)| editor.write_ron(path.as_ref(), &value))
+fn show_unclaimed(ui: &mut Ui, asset: &AssetRef, leftovers: &mut Leftovers) -> Result<()> {
+    let editor = ui.editor();
+    let stamp =
+        editor.state::<Library>()?.loaded.get(&asset.path).and_then(|loaded| *loaded.stamps.get(&asset.path)?);
+    let now = (asset.path.clone(), stamp, extensions::generation());
+    if std::mem::replace(&mut leftovers.of, now.clone()) != now {
+        let file = TypedFile::of(&editor, asset)?;
+        leftovers.values = editor.unclaimed_in_ron(&file.path, &file.ty)?;
+    }
+    if leftovers.values.is_empty() {
+        return Ok(());
+    }
+    ui.frame(Role::Warning.color().with_alpha(0.08), vec2(6.0, 6.0), |ui| {
+        let why = "No field claims these values. They stay in the file, and come back when a field fits them.";
+        ui.label(Text::new(why).color(Role::Warning).wrap());
+        for Unclaimed { key, path, value } in &leftovers.values {
+            let text: String = value.to_string().chars().take(MOST_LETTERS).collect();
+            ui.scope(key, |ui| ui.property(path, |ui| ui.label(Text::new(&text).monospace()).tooltip(&text)));
+        }
+        if !ui.button("Discard").clicked() {
+            return Ok(());
+        }
+        let file = TypedFile::of(&editor, asset)?;
+        editor.transaction("Discard Unclaimed Data", || editor.discard_unclaimed_in_ron(&file.path, &file.ty))
+    })
 }

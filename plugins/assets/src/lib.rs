@@ -6,17 +6,24 @@
 
 mod browser;
 mod bundling;
+mod checking;
 mod commands;
 mod formats;
-mod index;
+mod identity;
 mod inspecting;
 mod library;
 mod loading;
 mod operations;
+mod paths;
 mod placing;
+mod scanning;
 mod services;
+mod sharing;
+mod storing;
 mod thumbnails;
 mod tiles;
+mod typed;
+mod users;
 mod watching;
 
 mortise_sdk::export_plugin!(id = "assets");

@@ -1,59 +1,49 @@
 //! Where files are, and how references name them. A file is known by its path from the root.
 
-use crate::formats::SCENE_SUFFIX;
-use crate::index::{self, Index};
+use crate::identity::{Index, Parts, Revivals};
 use crate::loading::{Job, Loaded};
+use crate::paths::{folders_above, join};
+use crate::scanning::Listing;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
-use mortise_sdk::slashed;
-use mortise_sdk::{StateGuard, extensions};
+use mortise_sdk::{FileChanges, StateGuard, assets, slashed};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-
-/// What a project holds, without hidden entries and plugin crates.
-#[derive(Default, PartialEq)]
-pub struct Listing {
-    pub folders: BTreeSet<String>,
-    /// Each with its size.
-    pub files: BTreeMap<String, u64>,
-}
 
 #[derive(State, Default)]
 pub struct Library {
     /// Imported files that are not yet under the root: the folder that references give them, and
     /// the one that they are in. Saving copies them.
-    pub staged: Vec<(String, String)>,
+    pub staged: BTreeMap<String, String>,
     /// The key of everything that this plugin has put in the store.
     pub stored: BTreeSet<String>,
+    pub revivals: Revivals,
     #[field(skip)]
     pub root: AssetRoot,
     #[field(skip)]
     pub index: Index,
-    /// The index could not be read, so it must not be replaced.
+    /// The editor has changed the project's files, and the index has not been written since.
     #[field(skip)]
-    index_is_broken: bool,
+    pub is_index_due: bool,
+    /// The prefabs whose models may not have their parts in the index yet.
+    #[field(skip)]
+    pub written_prefabs: BTreeSet<String>,
+    #[field(skip)]
+    pub changes: FileChanges,
     #[field(skip)]
     pub listing: Rc<Listing>,
     #[field(skip)]
     pub loaded: HashMap<String, Loaded>,
+    /// For each side file, the loaded files that name it.
+    #[field(skip)]
+    pub dependents: HashMap<String, BTreeSet<String>>,
     #[field(skip)]
     pub jobs: Vec<Job>,
     #[field(skip)]
     pub tickets: u64,
-    /// The registry's generation when importers were last looked at.
-    #[field(skip)]
-    plugins: u64,
     #[field(skip)]
     pub watcher: Option<Task>,
-}
-
-pub fn join(folder: &str, name: &str) -> String {
-    if folder.is_empty() || name.is_empty() { format!("{folder}{name}") } else { format!("{folder}/{name}") }
-}
-
-pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
 }
 
 impl Library {
@@ -64,19 +54,24 @@ impl Library {
         if root != library.root {
             library.enter(editor, root)?;
         }
-        if std::mem::replace(&mut library.plugins, extensions::generation()) != library.plugins {
-            library.retry_failures(editor);
-        }
+        library.catch_up(editor)?;
         Ok(library)
     }
 
     /// The same path means another file under another root, so all that was loaded goes.
     fn enter(&mut self, editor: &Editor, root: AssetRoot) -> Result<()> {
+        self.share_parts_of_prefabs(editor);
+        self.rest(editor);
         for key in std::mem::take(&mut self.stored) {
             editor.assets().remove(&AssetRef::new(key))?;
         }
         self.watcher.iter().for_each(Task::cancel);
-        *self = Self { staged: std::mem::take(&mut self.staged), tickets: self.tickets, ..Self::at(editor, root) };
+        let (staged, revivals) = (std::mem::take(&mut self.staged), std::mem::take(&mut self.revivals));
+        // What the editor has done since the last look is known for sure, so it goes before any guess.
+        let changes = self.changes;
+        *self = Self { staged, revivals, changes, tickets: self.tickets, ..Self::unscanned(editor, root) };
+        self.catch_up(editor)?;
+        self.scan(editor);
         if self.root.is_project && editor.is_interactive() {
             // A project that cannot be watched or written to can still be looked at.
             self.watch(editor).unwrap_or_else(|error| log::warn!("{error}"));
@@ -84,20 +79,15 @@ impl Library {
         Ok(())
     }
 
+    fn unscanned(editor: &Editor, root: AssetRoot) -> Self {
+        let index = if root.is_project { Index::open(editor, &root) } else { Index::default() };
+        Self { root, index, ..Self::default() }
+    }
+
     /// What is under a root, with nothing loaded.
     pub fn at(editor: &Editor, root: AssetRoot) -> Self {
-        let mut library = Self { root, ..Self::default() };
-        let file = library.folder().join(index::FILE);
-        if library.root.is_project && file.exists() {
-            match editor.read_ron(&file, &Index::ty()).and_then(Index::from_value) {
-                Ok(index) => library.index = index,
-                Err(error) => {
-                    log::error!("{error}; until that is fixed, assets are found by path alone");
-                    library.index_is_broken = true;
-                }
-            }
-        }
-        library.scan(|_| false);
+        let mut library = Self::unscanned(editor, root);
+        library.scan(editor);
         library
     }
 
@@ -105,61 +95,35 @@ impl Library {
         Path::new(&self.root.folder)
     }
 
-    /// Lists a project's files again, and follows those that have moved.
-    pub fn scan(&mut self, edited: impl Fn(&str) -> bool) {
-        let (mut listing, mut waiting) = (Listing::default(), Vec::from_iter(self.root.is_project.then(String::new)));
-        while let Some(folder) = waiting.pop() {
-            for entry in self.folder().join(&folder).read_dir().into_iter().flatten().flatten() {
-                let name = entry.file_name().to_string_lossy().into_owned();
-                let path = join(&folder, &name);
-                if name.starts_with('.') || [&self.root.plugins, index::FILE, "project.ron"].contains(&path.as_str()) {
-                    continue;
-                }
-                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    listing.folders.insert(path.clone());
-                    waiting.push(path);
-                } else if let Some(file) = entry.path().metadata().ok().filter(|file| file.is_file()) {
-                    listing.files.insert(path, file.len());
-                }
-            }
-        }
-        let mut assets = listing.files.clone();
-        assets.retain(|path, _| !path.ends_with(SCENE_SUFFIX));
-        self.index.reconcile(Path::new(&self.root.folder), &assets, edited);
-        if listing != *self.listing {
-            self.listing = Rc::new(listing);
-        }
-    }
-
-    /// Only what changes the project does this, so that looking at one leaves it as it was.
-    pub fn save_index(&mut self, editor: &Editor) -> Result<()> {
-        if !std::mem::take(&mut self.index.changed) || self.index_is_broken {
-            return Ok(());
-        }
-        editor.write_ron(&self.folder().join(index::FILE), &self.index)
+    /// The staged folder that holds a file: its path from the root, and where it really is.
+    fn staged_folder(&self, file: &str) -> Option<(&String, &String)> {
+        folders_above(file).chain([""]).find_map(|folder| self.staged.get_key_value(folder))
     }
 
     /// Where a file's bytes are.
     pub fn locate(&self, file: &str) -> PathBuf {
         let own = self.folder().join(file);
-        let staged = self
-            .staged
-            .iter()
-            .filter_map(|(prefix, source)| Some(Path::new(source).join(Path::new(file).strip_prefix(prefix).ok()?)));
-        std::iter::once(own.clone()).chain(staged).find(|path| path.exists()).unwrap_or(own)
+        let staged = |(folder, source): (&String, &String)| {
+            Some(Path::new(source).join(Path::new(file).strip_prefix(folder).ok()?))
+        };
+        self.staged_folder(file).and_then(staged).filter(|staged| !own.exists() && staged.exists()).unwrap_or(own)
     }
 
-    /// The file at a place on disk. One that is neither under the root nor staged keeps its whole path.
-    pub fn file_at(&self, path: &Path) -> String {
-        let staged = self
-            .staged
-            .iter()
-            .rev()
-            .find_map(|(prefix, source)| Some(join(prefix, &slashed(path.strip_prefix(source).ok()?))));
+    /// The file at a place on disk, which `by` named as it was read from `source`. A file that is neither under the
+    /// root nor staged keeps its whole path.
+    pub fn file_at(&self, path: &Path, by: &str, source: &Path) -> String {
+        let staged = self.staged_folder(by).filter(|_| source != self.folder().join(by));
+        let staged = staged.and_then(|(folder, base)| Some(join(folder, &slashed(path.strip_prefix(base).ok()?))));
         staged.unwrap_or_else(|| slashed(path.strip_prefix(self.folder()).unwrap_or(path)))
     }
 
-    /// The file that a reference names now, and the part of it, which is empty for the whole.
+    /// A model's parts as they were last seen.
+    pub fn parts(&self, file: &str) -> Option<&Rc<Parts>> {
+        let loaded = self.loaded.get(file).map(|loaded| &loaded.parts).filter(|parts| !parts.list.is_empty());
+        loaded.or_else(|| self.index.parts(file))
+    }
+
+    /// The file that a reference names now, and the key of its part, which is empty for the whole.
     pub fn resolve(&self, reference: &AssetRef) -> (String, String) {
         let (id, path) = (reference.id.as_str(), &reference.path);
         // A backslash is Windows's separator, unless a file really has one in its name.
@@ -167,16 +131,45 @@ impl Library {
             [path.as_str(), path.rsplit_once('#').unwrap_or_default().0].iter().any(|file| self.locate(file).is_file())
         };
         let path = if path.contains('\\') && !is_literal() { path.replace('\\', "/") } else { path.clone() };
-        let has_part = if id.is_empty() { !self.locate(&path).exists() } else { id.contains('#') };
-        let (path, part) = path.rsplit_once('#').filter(|_| has_part).unwrap_or((&path, ""));
-        let path = path.trim_start_matches("./");
-        let indexed = self.index.path(id.split('#').next().unwrap_or(id), path);
+        let has_part =
+            if id.is_empty() { path.contains('#') && !self.locate(&path).exists() } else { id.contains('#') };
+        let (path, name) = path.rsplit_once('#').filter(|_| has_part).unwrap_or((&path, ""));
+        let (path, (id, key)) = (path.trim_start_matches("./"), id.split_once('#').unwrap_or((id, name)));
         // A file that was lost must not hide one that has since been put where the reference points.
-        (indexed.filter(|file| self.listing.files.contains_key(*file)).unwrap_or(path).into(), part.into())
+        let indexed = self.index.path(id, path);
+        let file = indexed
+            .filter(|file| self.listing.files.contains_key(*file) || !self.locate(path).exists())
+            .unwrap_or(path);
+        // Where files have no ids, a path holds the key.
+        let is_key = !id.is_empty() || self.index.id(file).is_none();
+        (file.into(), self.parts(file).filter(|_| has_part).map_or(key, |parts| parts.find(key, is_key)).into())
     }
 
-    pub fn reference(&self, file: &str, part: &str) -> AssetRef {
-        let with_part = |whole: &str| if part.is_empty() { whole.into() } else { format!("{whole}#{part}") };
-        AssetRef { id: self.index.id(file).map(|id| with_part(id)).unwrap_or_default(), path: with_part(file) }
+    /// The reference to a file, or to the part of it with this key.
+    pub fn reference(&self, file: &str, key: &str) -> AssetRef {
+        let part = self.parts(file).filter(|_| !key.is_empty()).and_then(|parts| parts.with_key(key).first().copied());
+        self.reference_named(file, key, part.map_or(key, |part| part.name()))
+    }
+
+    /// The id has the part's key, and the path has its present name.
+    pub fn reference_named(&self, file: &str, key: &str, name: &str) -> AssetRef {
+        let with = |whole: &str, part: &str| if part.is_empty() { whole.into() } else { format!("{whole}#{part}") };
+        match self.index.id(file) {
+            Some(id) => AssetRef { id: with(id, key), path: with(file, name) },
+            None => AssetRef::new(with(file, key)),
+        }
+    }
+
+    /// A reference with its file's id and present path, if the file has an id.
+    pub fn current(&self, reference: &AssetRef) -> Option<AssetRef> {
+        let (file, key) =
+            Some(reference).filter(|reference| assets::is_file(reference)).map(|reference| self.resolve(reference))?;
+        self.index.id(&file)?;
+        // Parts of several kinds can have one key. The name says which is meant.
+        let name = reference.path.rsplit_once('#').map_or("", |(_, name)| name);
+        let is_named = self
+            .parts(&file)
+            .is_some_and(|parts| !key.is_empty() && parts.with_key(&key).iter().any(|part| part.name() == name));
+        Some(if is_named { self.reference_named(&file, &key, name) } else { self.reference(&file, &key) })
     }
 }

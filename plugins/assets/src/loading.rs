@@ -1,25 +1,32 @@
-//! Fills the store from files, at once or in the background, and again when they change.
+//! Reads files through their importers, at once or in the background, and again when they change.
 
 use crate::formats;
+use crate::identity::Parts;
 use crate::library::Library;
 use crate::placing::Placement;
-use mortise_sdk::assets::{self, Imported, ImportedAsset, ImportedEntity, Importer};
+use mortise_sdk::assets::{Imported, ImportedAsset, ImportedEntity, Importer};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{FileStamp, Type, extensions};
+use mortise_sdk::{FileStamp, StructType, Type, extensions};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 const CANCELLED: &str = "its import was cancelled";
 
 #[derive(Default)]
 pub struct Loaded {
+    /// The id that the file had when it was read, by which its parts are in the store.
+    pub id: Option<String>,
     /// The file and those that it names, each as it was when it was read.
     pub stamps: BTreeMap<String, Option<FileStamp>>,
-    /// The kind of each of its parts.
-    pub parts: Vec<(String, String)>,
+    pub parts: Rc<Parts>,
+    /// The keys under which its parts are in the store.
+    pub keys: BTreeSet<String>,
     pub entities: Vec<ImportedEntity>,
-    /// Every way in which it has been asked for, with the part that was meant.
-    pub requests: BTreeSet<(AssetRef, String)>,
+    /// The other references by which it has been asked for. Each has a copy of a part, or a placeholder.
+    pub requests: BTreeSet<AssetRef>,
+    /// For a typed asset, the schema under which it was read.
+    pub schema: Option<StructType>,
     /// Why it could not be read.
     pub failure: Option<String>,
 }
@@ -35,15 +42,10 @@ pub struct Job {
 }
 
 impl Library {
-    /// Each file that has moved: where it first was, and where it is.
+    /// Each path that a file has left, and where that file is.
     fn moves(&self) -> Vec<(String, String)> {
         let whole = |file: &str| self.folder().join(file).to_string_lossy().into_owned();
-        self.index
-            .files
-            .values()
-            .filter(|entry| !entry.was.is_empty())
-            .map(|entry| (whole(&entry.was), whole(&entry.path)))
-            .collect()
+        self.index.moves().map(|(first, now)| (whole(first), whole(now))).collect()
     }
 
     /// Reads a file here and now. Nothing changes.
@@ -83,11 +85,11 @@ impl Library {
 
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
     pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
-        for Job { importer, ticket, file, .. } in std::mem::take(&mut self.jobs) {
+        for Job { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
             let request = (Value::None, Vec::<()>::new(), Some(ticket), Some(true));
             // An importer that has gone has stopped already.
             let _ = extensions::call::<Value>(Importer::POINT, &importer, request);
-            file.map_or(Ok(()), |file| self.take_in(editor, &file, Err(named(&file, CANCELLED))))?;
+            file.map_or(Ok(()), |file| self.take_in(editor, &file, &source, Err(named(&file, CANCELLED))))?;
         }
         Ok(())
     }
@@ -116,146 +118,81 @@ impl Library {
             return Ok(());
         }
         let outcome = self.read(editor, &source);
-        self.take_in(editor, file, outcome)
+        self.take_in(editor, file, &source, outcome)
     }
 
     pub fn request(&mut self, editor: &Editor, reference: &AssetRef, wait: bool) -> Result<()> {
-        let (mut file, mut part) = self.resolve(reference);
-        if !editor.is_interactive() && !self.loaded.contains_key(&file) && !self.locate(&file).exists() {
+        let mut file = self.resolve(reference).0;
+        if !editor.is_interactive() && !self.loaded.contains_key(&file) {
             // With no window nothing watches the project, and the file may have moved since the scan.
-            self.scan(|_| false);
-            (file, part) = self.resolve(reference);
+            self.look_for(editor, &file)?;
+            file = self.resolve(reference).0;
         }
-        self.loaded.entry(file.clone()).or_default().requests.insert((reference.clone(), part));
         self.load(editor, &file, wait)?;
-        self.answer(editor, &file, false)
+        self.loaded.entry(file.clone()).or_default().requests.insert(reference.clone());
+        if self.stored.contains(reference.key()) { Ok(()) } else { self.answer(editor, &file, reference, false) }
     }
 
-    /// Puts what was read in the store. After a failure, what loaded before stays while the file does.
-    pub fn take_in(&mut self, editor: &Editor, file: &str, outcome: Result<Imported>) -> Result<()> {
-        let (source, mut loaded) = (self.locate(file), self.loaded.remove(file).unwrap_or_default());
-        loaded.stamps.iter_mut().for_each(|(file, then)| *then = FileStamp::of(&self.locate(file)));
-        loaded.stamps.insert(file.into(), FileStamp::of(&source));
-        match outcome {
-            Err(error) => {
-                let failure = if source.exists() { error.to_string() } else { format!("{file} is missing") };
-                if loaded.failure.replace(failure.clone()).as_ref() != Some(&failure) {
-                    log::warn!("{failure}");
-                }
-                loaded.parts.retain(|_| source.exists());
-            }
-            Ok(Imported { mut assets, mut entities, warnings, dependencies }) => {
-                let shown = source.strip_prefix(self.folder()).unwrap_or(&source).display();
-                warnings.iter().for_each(|warning| log::warn!("{shown}: {warning}"));
-                let named = dependencies.iter().map(|path| self.file_at(Path::new(path)));
-                loaded.stamps =
-                    named.chain([file.into()]).map(|file| (file.clone(), FileStamp::of(&self.locate(&file)))).collect();
-                // The importer has warned of these, and one warning is enough.
-                for (missing, _) in loaded.stamps.iter().filter(|(_, stamp)| stamp.is_none()) {
-                    self.loaded.entry(missing.clone()).or_default().failure = Some(format!("{missing} is missing"));
-                }
-                let components = entities.iter_mut().flat_map(|entity| &mut entity.components).map(|(_, value)| value);
-                components
-                    .chain(assets.iter_mut().map(|asset| &mut asset.value))
-                    .for_each(|value| self.anchor(file, value));
-                for asset in &assets {
-                    self.put(editor, &self.reference(file, &asset.name), &asset.kind, &asset.value)?;
-                }
-                loaded.parts = assets.into_iter().map(|asset| (asset.name, asset.kind)).collect();
-                (loaded.entities, loaded.failure) = (entities, None);
-                loaded.requests.extend(loaded.parts.iter().map(|(part, _)| (self.reference(file, part), part.clone())));
+    /// Reads a file again, or forgets it if it has gone. Whatever still uses it then asks again, and only then is there
+    /// something to warn of.
+    fn follow_file(&mut self, editor: &Editor, file: &str) -> Result<()> {
+        if self.locate(file).exists() { self.reload(editor, file, false) } else { self.unload(editor, file) }
+    }
+
+    /// Reads the loaded files again that are among these, or that name one of them.
+    pub fn follow_written(&mut self, editor: &Editor, written: &BTreeSet<String>) -> Result<()> {
+        let naming = written.iter().filter_map(|file| self.dependents.get(file)).flatten();
+        let is_read = |file: &&String| self.loaded.get(*file).is_some_and(|loaded| !loaded.stamps.is_empty());
+        let due: BTreeSet<String> = written.iter().chain(naming).filter(is_read).cloned().collect();
+        due.iter().try_for_each(|file| self.follow_file(editor, file))
+    }
+
+    /// Follows the index after a scan, and reads each file again that has changed.
+    pub fn follow_all_loaded(&mut self, editor: &Editor) -> Result<()> {
+        let mut moved = Vec::new();
+        for file in Vec::from_iter(self.loaded.keys().cloned()) {
+            let Loaded { id, requests, stamps, .. } = &self.loaded[&file];
+            let now = id.as_ref().and_then(|id| self.index.path_of(id)).unwrap_or(&file).to_owned();
+            let has_other_id = !stamps.is_empty() && self.index.id(&now) != id.as_ref();
+            let misled: Vec<AssetRef> = requests.iter().filter(|asked| self.resolve(asked).0 != now).cloned().collect();
+            misled.iter().try_for_each(|asked| self.forget_request(editor, &file, asked))?;
+            if has_other_id {
+                self.unload(editor, &file)?;
+            } else if now != file {
+                moved.extend(self.loaded.remove(&file).map(|loaded| (now, loaded)));
             }
         }
-        self.loaded.insert(file.into(), loaded);
-        self.answer(editor, file, true)
-    }
-
-    /// Turns an importer's references, to its own parts and to places on disk, into the library's.
-    fn anchor(&self, file: &str, value: &mut Value) {
-        value.visit_mut(&mut |value| {
-            let Value::Asset(asset) = value else { return };
-            if let Some(part) = asset.path.strip_prefix('#') {
-                **asset = self.reference(file, part);
-            } else if Path::new(&asset.path).is_absolute() {
-                **asset = self.reference(&self.file_at(Path::new(&asset.path)), "");
-            }
-        });
-    }
-
-    fn put(&mut self, editor: &Editor, reference: &AssetRef, kind: &str, value: &Value) -> Result<()> {
-        self.stored.insert(reference.key().into());
-        editor.assets().put_value(reference, kind, value)
-    }
-
-    fn forget(&mut self, editor: &Editor, reference: &AssetRef) -> Result<()> {
-        self.stored.remove(reference.key());
-        editor.assets().remove(reference)
-    }
-
-    /// Gives each request for a file its asset or a placeholder; without `again`, only those that have neither.
-    fn answer(&mut self, editor: &Editor, file: &str, again: bool) -> Result<()> {
-        let Some(loaded) = self.loaded.get(file).filter(|loaded| !loaded.stamps.is_empty()) else { return Ok(()) };
-        let due = loaded.requests.iter().filter(|(reference, _)| again || !self.stored.contains(reference.key()));
-        // A whole model stands for its first mesh.
-        let find = |part: &String| {
-            let first_mesh = || loaded.parts.iter().find(|(_, kind)| part.is_empty() && kind == "mesh");
-            loaded.parts.iter().find(|(name, _)| name == part).or_else(first_mesh).cloned()
+        for (file, loaded) in moved {
+            // What it showed stays in the store until it has been read again.
+            let waiting = self.loaded.insert(file.clone(), loaded).map(|waiting| waiting.requests);
+            self.loaded.entry(file.clone()).or_default().requests.extend(waiting.into_iter().flatten());
+            self.follow_file(editor, &file)?;
+        }
+        let is_stale = |(file, loaded): &(&String, &Loaded)| {
+            let has_changed = loaded.stamps.iter().any(|(file, then)| *then != FileStamp::of(&self.locate(file)));
+            has_changed && (loaded.stamps.contains_key(*file) || !self.is_loading(file))
         };
-        let (due, readable): (Vec<_>, _) =
-            (due.map(|(reference, part)| (reference.clone(), find(part))).collect(), loaded.failure.is_none());
-        for (reference, found) in due {
-            match found.map(|(part, kind)| (self.reference(file, &part), kind)) {
-                Some((own, _)) if own.key() == reference.key() => {}
-                Some((own, kind)) => self.put(editor, &reference, &kind, &editor.assets().get_value(&own, &kind)?)?,
-                None => {
-                    if readable && !again {
-                        log::warn!("{} is missing: {file} has no such part", reference.path);
-                    }
-                    self.put(editor, &reference, assets::MISSING, &Value::None)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Follows what has changed on disk.
-    pub fn refresh(&mut self, editor: &Editor) -> Result<()> {
-        let is_stale =
-            |loaded: &Loaded| loaded.stamps.iter().any(|(file, then)| *then != FileStamp::of(&self.locate(file)));
-        let stale: BTreeSet<String> =
-            self.loaded.iter().filter(|(_, loaded)| is_stale(loaded)).map(|(file, _)| file.clone()).collect();
-        self.scan(|file| stale.contains(file));
-        let lost = self.loaded.iter().filter(|(_, loaded)| loaded.failure.is_some()).map(|(file, _)| file.clone());
-        for file in stale.iter().cloned().chain(lost).collect::<BTreeSet<_>>() {
-            let Some(requests) = self.loaded.get(&file).map(|loaded| loaded.requests.clone()) else { continue };
-            let now = requests.first().map_or(file.clone(), |(reference, _)| self.resolve(reference).0);
-            if now != file {
-                self.loaded.remove(&file);
-                self.loaded.entry(now.clone()).or_default().requests.extend(requests);
-            } else if !stale.contains(&file) {
-                continue;
-            } else if !self.locate(&file).exists() {
-                // Whatever still uses it asks again, and only then is there something to warn of.
-                self.loaded.remove(&file);
-                requests.iter().try_for_each(|(reference, _)| self.forget(editor, reference))?;
-                continue;
-            }
-            self.reload(editor, &now, false)?;
-        }
-        self.save_index(editor)
-    }
-
-    /// A plugin has come or gone, so a file that had no importer may have one now.
-    pub fn retry_failures(&mut self, editor: &Editor) {
-        let failed = self.loaded.iter().filter(|(file, loaded)| loaded.failure.is_some() && self.locate(file).exists());
-        for file in failed.map(|(file, _)| file.clone()).collect::<Vec<_>>() {
-            self.reload(editor, &file, false).unwrap_or_else(|error| log::error!("{error}"));
-        }
+        let stale: Vec<String> = self.loaded.iter().filter(is_stale).map(|(file, _)| file.clone()).collect();
+        stale.iter().try_for_each(|file| self.follow_file(editor, file))
     }
 }
 
-pub fn whole_file(kind: &str, value: Value) -> Imported {
-    Imported { assets: vec![ImportedAsset { name: String::new(), kind: kind.into(), value }], ..Imported::default() }
+/// A file that had no importer may have one now, and a typed asset may have another schema.
+#[on_plugins_changed]
+fn follow_plugins(editor: &mut Editor, library: &mut Library) -> Result<()> {
+    let is_due = |(file, loaded): &(&String, &Loaded)| {
+        let has_other_schema = formats::asset_type(file).is_some_and(|kind| Some(kind.info.ty) != loaded.schema);
+        (loaded.failure.is_some() || has_other_schema) && library.locate(file).exists()
+    };
+    let due: Vec<String> = library.loaded.iter().filter(is_due).map(|(file, _)| file.clone()).collect();
+    due.iter().try_for_each(|file| library.reload(editor, file, false))
+}
+
+fn whole_file(kind: &str, value: Value) -> Imported {
+    Imported {
+        assets: vec![ImportedAsset { kind: kind.into(), value, ..ImportedAsset::default() }],
+        ..Imported::default()
+    }
 }
 
 /// An importer's error with its file in front. One that begins with a number gives the line.

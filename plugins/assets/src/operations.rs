@@ -1,7 +1,10 @@
-//! What the Project panel does to files. Each is a command, so scripts can do the same.
+//! What the Project panel does to files. Each is a command and an undo step, so scripts can do the same.
 
+use crate::bundling::same_contents;
 use crate::formats::{self, SCENE_SUFFIX};
-use crate::library::{Library, join};
+use crate::library::Library;
+use crate::paths::{join, name, parent, rebased};
+use mortise_sdk::Type;
 use mortise_sdk::prelude::*;
 use std::path::{Component, Path, PathBuf};
 
@@ -18,75 +21,89 @@ fn inside(library: &Library, path: &str) -> Result<PathBuf> {
     Ok(library.folder().join(path))
 }
 
+/// A place that the Project panel shows. The project's own files and its plugin crates are not among those.
+fn listed(library: &Library, path: &str) -> Result<PathBuf> {
+    let place = inside(library, path)?;
+    if !library.is_listed(path) {
+        bail!("{path} is not a place for assets, so the editor does not move or trash files there");
+    }
+    Ok(place)
+}
+
+/// A name's stem, and an ending such as `.lua` or `.scene.ron`. The dot in `v1.2` begins no ending.
+fn split_ending(name: &str) -> (&str, &str) {
+    let last_dot = |text: &str| text.rfind('.').filter(|dot| text[dot + 1..].starts_with(char::is_alphabetic));
+    name.split_at(name.strip_suffix(".ron").and_then(last_dot).or(last_dot(name)).unwrap_or(name.len()))
+}
+
 /// Makes a folder, a scene or an asset in a folder, by the name's ending, and gives its path. The
 /// name gets a number if it is taken.
 #[command("assets.create", hidden)]
 pub fn create(editor: &mut Editor, folder: String, name: String) -> Result<String> {
     let mut library = Library::of(editor)?;
-    let (stem, ending) = name.find('.').map_or((name.as_str(), ""), |dot| name.split_at(dot));
+    let (stem, ending) = split_ending(&name);
     let mut paths = [name.clone()]
         .into_iter()
         .chain((2..).map(|number| format!("{stem} {number}{ending}")))
         .map(|name| join(&folder, &name));
     let path = paths.find(|path| !library.folder().join(path).exists()).unwrap_or_default();
     let place = inside(&library, &path)?;
+    library.index.expect_blank(&path);
     match formats::asset_type(&name) {
-        Some(kind) => editor.write_ron(&place, &kind.info.ty.default_value())?,
+        Some(kind) => editor.edit_ron(&place, &Type::Struct(kind.info.ty), &Value::fields([]))?,
         None if ending == SCENE_SUFFIX => editor.write_file(&place, editor.scene().copy(&[])?.into_bytes())?,
-        None if ending.is_empty() => std::fs::create_dir_all(&place).map_err(|error| failure!("{path}: {error}"))?,
+        None if ending.is_empty() => editor.create_folder(&place)?,
         None => {
             let text = formats::template(&name).ok_or_else(|| failure!("no loaded plugin makes {ending} files"))?;
             editor.write_file(&place, text?.into_bytes())?;
         }
     }
-    library.refresh(editor).map(|()| path)
+    library.catch_up(editor).map(|()| path)
+}
+
+/// A side file of a model, and a different file of that name which the model would find first at another path.
+fn rival_side_file(library: &mut Library, editor: &Editor, from: &str, to: &str) -> Result<Option<(String, String)>> {
+    if !formats::is_model(from) || parent(from) == parent(to) {
+        return Ok(None);
+    }
+    let side_files = library.needs(editor, from, to)?;
+    let rival = |(own, beside): (String, String)| {
+        let differs = |other: &String| {
+            library.listing.files.contains_key(other) && !same_contents(&library.locate(&own), &library.locate(other))
+        };
+        let other = rebased(&own, parent(from), parent(to)).into_iter().chain([beside]).find(differs)?;
+        Some((own, other))
+    };
+    Ok(side_files.into_iter().filter(|(own, _)| library.listing.files.contains_key(own)).find_map(rival))
 }
 
 /// Moves or renames a file or folder. Every reference to it still holds.
 #[command("assets.move", hidden)]
 pub fn move_to(editor: &mut Editor, from: String, to: String) -> Result<()> {
     let mut library = Library::of(editor)?;
-    library.scan(|_| false);
-    editor.move_file(&inside(&library, &from)?, &inside(&library, &to)?)?;
-    library.index.moved(&from, &to);
-    library.refresh(editor)
+    library.refresh(editor)?;
+    if let Some(problem) = library.index.problem() {
+        bail!("{from} was not moved, since its references would be lost: {problem}");
+    }
+    let (source, target) = (listed(&library, &from)?, listed(&library, &to)?);
+    if let Some((own, other)) = rival_side_file(&mut library, editor, &from, &to)? {
+        bail!("{from} was not moved, since it would use {other} in place of {own}; move it to another folder");
+    }
+    editor.move_file(&source, &target)?;
+    if !target.exists() {
+        bail!("{from} was not moved, since it is a link that would lead nowhere from {to}");
+    }
+    // If the index cannot be written, this fails and the move is taken back.
+    library.follow_changes(editor)?;
+    library.save_index(editor)
 }
 
 /// Puts a file or folder in the system's trash.
 #[command("assets.trash", hidden)]
 pub fn throw_away(editor: &mut Editor, path: String) -> Result<()> {
     let mut library = Library::of(editor)?;
-    trash::delete(inside(&library, &path)?)
-        .map_err(|error| failure!("{path} could not be put in the trash: {error}"))?;
-    library.refresh(editor)
-}
-
-/// The open scene's entities, and the project's files, that refer to a file.
-#[command("assets.users", hidden)]
-pub fn users(editor: &mut Editor, path: String) -> Result<Vec<String>> {
-    let (mut library, scene) = (Library::of(editor)?, editor.scene());
-    let mut entities = scene.asset_references()?;
-    entities.retain(|(_, asset)| library.resolve(asset).0 == path);
-    entities.dedup_by_key(|(entity, _)| *entity);
-    let mut users: Vec<String> =
-        entities.into_iter().map(|(entity, _)| format!("{} (in this scene)", scene.entity(entity).name())).collect();
-
-    // A scene spells each reference out, so it need not be opened.
-    let entry = library.index.id(&path).map(|id| (id.clone(), library.index.files[id].was.clone()));
-    let names = entry.into_iter().flat_map(<[String; 2]>::from).chain([path.clone()]).filter(|name| !name.is_empty());
-    let spellings: Vec<String> = names
-        .flat_map(|name| {
-            [name.to_value().to_string(), format!("{}#", name.to_value().to_string().trim_end_matches('"'))]
-        })
-        .collect();
-    for file in library.listing.clone().files.keys() {
-        let uses = if file.ends_with(SCENE_SUFFIX) {
-            std::fs::read_to_string(library.locate(file))
-                .is_ok_and(|text| spellings.iter().any(|spelling| text.contains(spelling)))
-        } else {
-            library.needs(editor, file, file)?.iter().any(|(other, _)| *other == path)
-        };
-        users.extend(uses.then(|| file.clone()));
-    }
-    Ok(users)
+    library.look_for(editor, &path)?;
+    let label = format!("Trash {}", name(&path));
+    editor.transaction(&label, || editor.trash_file(&listed(&library, &path)?))?;
+    library.catch_up(editor)
 }

@@ -1,8 +1,8 @@
 //! Adds an asset to the scene: a model's entities, a mesh, a picture, a font or a material.
 
 use crate::formats;
-use crate::index::name;
 use crate::library::Library;
+use crate::paths::name;
 use mortise_sdk::assets::{self, ImportedEntity};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
@@ -64,7 +64,13 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
     if let Some(failure) = &loaded.failure {
         bail!("{failure}");
     }
-    let kind = loaded.parts.iter().find(|(name, _)| name == part).map(|(_, kind)| kind.clone()).unwrap_or_default();
+    let kind = loaded
+        .parts
+        .with_key(part)
+        .first()
+        .filter(|found| found.key == part)
+        .map(|found| found.kind.clone())
+        .unwrap_or_default();
     let entities = if kind.is_empty() { loaded.entities.clone() } else { Vec::new() };
     // Other plugins hear of the new entities, and ask for their assets.
     drop(library);

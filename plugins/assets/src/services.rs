@@ -1,5 +1,6 @@
 //! What the SDK's `Assets` asks of this plugin, and the end of a background import.
 
+use crate::commands::finish_import;
 use crate::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use crate::loading::named;
@@ -7,6 +8,7 @@ use crate::placing::{self, Placement};
 use mortise_sdk::assets::{self, Imported, Importer};
 use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
+use std::path::Path;
 
 #[service("assets.request/1")]
 fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
@@ -21,8 +23,7 @@ fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
     // Everything that uses an asset asks for it until it is there.
     let library = editor.state::<Library>()?;
     let file = library.resolve(&reference).0;
-    let asked =
-        library.loaded.get(&file).is_some_and(|loaded| loaded.requests.iter().any(|(known, _)| *known == reference));
+    let asked = library.loaded.get(&file).is_some_and(|loaded| loaded.requests.contains(&reference));
     if asked && library.is_loading(&file) && !wait {
         return Ok(());
     }
@@ -32,23 +33,29 @@ fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
 
 #[service("assets.current/1")]
 fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
-    let known = |library: &Library| {
-        let (file, part) = library.resolve(&reference);
-        library.index.id(&file).map(|_| library.reference(&file, &part))
-    };
     if !assets::is_file(&reference) {
         return Ok(reference);
     }
-    if let Some(current) = known(&*editor.state()?) {
+    let mut library = editor.state::<Library>()?;
+    library.catch_up(editor)?;
+    if let Some(current) = library.current(&reference) {
         return Ok(current);
     }
+    drop(library);
     // The project may have been entered, or the file added, since the library last looked.
     let mut library = Library::of(editor)?;
     let file = library.resolve(&reference).0;
-    if library.root.is_project && library.folder().join(file).is_file() {
-        library.scan(|_| false);
-    }
-    Ok(known(&library).unwrap_or(reference))
+    library.look_for(editor, &file)?;
+    Ok(library.current(&reference).unwrap_or(reference))
+}
+
+#[service("assets.find_moved/1")]
+fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
+    let mut library = Library::of(editor)?;
+    let Ok(file) = Path::new(&path).strip_prefix(library.folder()).map(mortise_sdk::slashed) else { return Ok(None) };
+    library.look_for(editor, &file)?;
+    let moved = library.index.moved_from(&file).map(|moved| library.folder().join(moved));
+    Ok(moved.filter(|moved| moved.is_file()).map(|moved| moved.to_string_lossy().into_owned()))
 }
 
 #[service("assets.list/1")]
@@ -61,10 +68,9 @@ fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
         if kind.is_empty() || own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own })) {
             listed.push(library.reference(file, ""));
         }
-        let parts = library.loaded.get(file).into_iter().flat_map(|loaded| &loaded.parts);
-        listed.extend(
-            parts.filter(|(part, own)| !part.is_empty() && wanted(own)).map(|(part, _)| library.reference(file, part)),
-        );
+        let parts = library.loaded.get(file).into_iter().flat_map(|loaded| loaded.parts.present());
+        let parts = parts.filter(|part| !part.key.is_empty() && wanted(&part.kind));
+        listed.extend(parts.map(|part| library.reference_named(file, &part.key, part.name())));
     }
     Ok(listed)
 }
@@ -79,12 +85,15 @@ fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error:
     let mut library = Library::of(editor)?;
     let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
     let outcome = imported.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
-    let file = match job.file {
-        Some(file) => library.take_in(editor, &file, outcome).map(|()| file)?,
-        None => library.adopt(editor, &job.source, outcome?, true)?,
-    };
-    drop(library);
-    job.placements.into_iter().try_for_each(|placement| placing::spawn(editor, &file, "", placement).map(drop))
+    finish_import(editor, &job.source, job.placements, || {
+        let file = match job.file {
+            Some(file) => library.take_in(editor, &file, &job.source, outcome).map(|()| file),
+            None => library.adopt(editor, &job.source, outcome?, true),
+        };
+        // Other plugins hear of the new entities, and ask for their assets.
+        drop(library);
+        file
+    })
 }
 
 /// A scene with another root must not be drawn with this one's assets.

@@ -2,10 +2,11 @@
 
 use crate::browser::{Browser, Dialog, take_drop};
 use crate::formats::{self, SCENE_SUFFIX};
-use crate::index::name;
-use crate::library::{Library, Listing};
+use crate::library::Library;
 use crate::operations;
+use crate::paths::name;
 use crate::placing::{self, Placement};
+use crate::scanning::Listing;
 use crate::thumbnails::Thumbnails;
 use mortise_sdk::assets;
 use mortise_sdk::prelude::*;
@@ -112,7 +113,7 @@ fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool, room: R
         }
         if !is_folder && ui.menu_item(icons::SEARCH, "What Uses This") {
             browser.dialog =
-                Some(Dialog::Users { path: path.into(), users: operations::users(&mut editor, path.into())? });
+                Some(Dialog::Users { path: path.into(), users: crate::users::users(&mut editor, path.into())? });
         }
         ui.separator();
         if ui.menu_item(icons::DELETE, "Move to Trash") {

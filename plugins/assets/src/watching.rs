@@ -52,11 +52,12 @@ impl Library {
 
     /// Catches up, and starts a task that ends at the next change. Cancelling it drops the watcher.
     fn follow(&mut self, editor: &Editor, mut watch: Watch) -> Result<()> {
-        let mut outcome = self.refresh(editor);
+        let mut outcome = self.catch_up(editor).and_then(|()| self.refresh(editor));
         // A new folder may have been filled before it was watched.
         while watch.cover(self) {
             outcome = self.refresh(editor);
         }
+        self.index.save_cache(editor);
         let root = self.folder().to_owned();
         let wait = move |task: &Task| {
             let mut waits =

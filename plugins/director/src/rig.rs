@@ -4,7 +4,7 @@ use crate::{check_amount, eased};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Camera;
 
-/// Is the primary camera during a blend or a shake.
+/// Is shown during a blend or a shake, since it is a primary camera that comes before all others in the scene.
 #[derive(Component, Default)]
 #[component(hidden)]
 struct Rig {
@@ -73,18 +73,18 @@ impl Rig {
         rig.insert(Camera { fov, size, primary: true, ..camera.get().unwrap_or_default() })
     }
 
-    /// Takes the place of any camera that has been made primary, and shows the view.
+    /// Shows the view of the game's primary camera.
     fn show(&mut self, rig: EntityRef) -> Result<()> {
-        if let Some(camera) = primary(rig.scene()) {
-            self.camera = camera.id();
-            make_primary(rig.scene(), rig)?;
+        self.camera = primary(rig.scene()).map_or(self.camera, EntityRef::id);
+        if let Some(first) = rig.scene().roots().into_iter().next().filter(|first| *first != rig) {
+            rig.place(None, Some(first.id()), false)?;
         }
         let camera = rig.scene().entity(self.camera);
         if camera.has::<Camera>() { self.place(rig, camera) } else { rig.destroy() }
     }
 }
 
-/// The game's own primary camera, unless the rig has taken its place.
+/// The game's own primary camera.
 fn primary(scene: Scene) -> Option<EntityRef> {
     let mut cameras = scene.with::<Camera>();
     cameras.retain(|camera| {
@@ -152,7 +152,5 @@ fn follow(time: &Time, rig: &mut Rig, entity: EntityRef) -> Result<()> {
     if rig.blend.is_some() || rig.shake.is_some() {
         return rig.show(entity);
     }
-    let camera = primary(entity.scene()).unwrap_or(entity.scene().entity(rig.camera));
-    make_primary(entity.scene(), camera)?;
     entity.destroy()
 }

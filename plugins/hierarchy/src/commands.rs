@@ -3,6 +3,9 @@
 use crate::tree::{Renaming, Tree};
 use mortise_sdk::prelude::*;
 
+/// The first line of the clipboard after a cut. Those entities are being moved, so pasting keeps their ids.
+const CUT: &str = "// Cut from a scene\n";
+
 /// The selected entities that have no selected ancestor, top to bottom.
 fn chosen(scene: Scene) -> Vec<EntityRef> {
     scene.in_order(scene.selected_roots())
@@ -23,19 +26,29 @@ fn create_empty(editor: &mut Editor) -> Result<Entity> {
 /// Moves the selected entities to the clipboard.
 #[command(menu = "Edit", order = 100, shortcut = "Ctrl+X", icon = icons::CONTENT_CUT)]
 fn cut(editor: &mut Editor) -> Result<()> {
-    copy(editor)?;
+    put_on_clipboard(editor, CUT)?;
     delete(editor)
 }
 
 /// Puts the selected entities on the clipboard, as the text of a scene.
 #[command(menu = "Edit", order = 101, shortcut = "Ctrl+C", icon = icons::CONTENT_COPY)]
 fn copy(editor: &mut Editor) -> Result<()> {
+    put_on_clipboard(editor, "")
+}
+
+fn put_on_clipboard(editor: &Editor, heading: &str) -> Result<()> {
     let entities = ids(&chosen(editor.scene()));
-    if entities.is_empty() { Ok(()) } else { editor.set_clipboard(&editor.scene().copy(&entities)?) }
+    if entities.is_empty() {
+        Ok(())
+    } else {
+        editor.set_clipboard(&format!("{heading}{}", editor.scene().copy(&entities)?))
+    }
 }
 
 fn paste_under(editor: &Editor, parent: Option<EntityRef>) -> Result<()> {
-    let pasted = editor.scene().paste(&editor.clipboard()?, parent.map(EntityRef::id));
+    let text = editor.clipboard()?;
+    let paste = if text.starts_with(CUT.trim_end()) { Scene::paste_moved } else { Scene::paste };
+    let pasted = paste(editor.scene(), &text, parent.map(EntityRef::id));
     editor.scene().select(&pasted.map_err(|error| error.within("the clipboard holds no entities"))?)
 }
 

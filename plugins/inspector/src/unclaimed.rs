@@ -53,8 +53,8 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
 
 fn confirm(ui: &mut Ui, component: &str) -> Result<()> {
     let warning = format!(
-        "This discards the unclaimed data of {component} in every scene of the project. \
-         Scenes that are not open are rewritten, which cannot be undone."
+        "This discards the unclaimed data of {component} in every scene and prefab of the project. \
+         Those that are not open are rewritten at once. You can undo this."
     );
     ui.label(Text::new(warning).wrap());
     if !ui.button(Button::new(Text::new("Discard Everywhere").color(Role::Error))).clicked() {

@@ -44,12 +44,19 @@ local Entity = {}
 ---@field raycast fun(origin: Point, direction: Point): { entity: Entity, point: vec3, normal: vec3, distance: number }?
 scene = {}
 
+--- A material or another typed asset. Each `set` is an undo step.
+---@class Asset
+---@field path string
+---@field get fun(self: Asset): table<string, any>
+---@field set fun(self: Asset, fields: table<string, any>): Asset
+
 --- Only for scripts that are run by hand.
 ---@class editor
 ---@field open fun(path: string)
 ---@field save fun(path?: string)
 ---@field import fun(path: string): Entity
 ---@field export fun(path: string)
+---@field asset fun(path: string): Asset
 ---@field create_prefab fun(entity: Entity, path: string)
 ---@field select fun(entities?: Entity|Entity[])
 ---@field selection fun(): Entity[]

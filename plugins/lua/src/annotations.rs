@@ -150,13 +150,12 @@ fn write(editor: &Editor, project: &Path) -> Result<()> {
     if std::fs::read(&file).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
     }
-    std::fs::create_dir_all(file.parent().unwrap_or(project))?;
-    editor.write_file(&file, text.into_bytes())
+    editor.outside_history(|| editor.write_file(&file, text.into_bytes()))
 }
 
 fn set_up(editor: &Editor, project: &Path) -> Result<()> {
     if !project.join(SETTINGS_FILE).exists() {
-        editor.write_file(&project.join(SETTINGS_FILE), SETTINGS.into())?;
+        editor.outside_history(|| editor.write_file(&project.join(SETTINGS_FILE), SETTINGS.into()))?;
     }
     write(editor, project)
 }

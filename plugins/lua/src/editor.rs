@@ -53,6 +53,7 @@ pub fn table(lua: &Lua, editor: Editor) -> Result<Table> {
     let table = lua.create_table_from([
         ("run", lua.create_function(|lua, (id, arguments): (String, _)| commands::run(lua, &id, arguments))?),
         ("transaction", lua.create_function(transaction)?),
+        ("asset", lua.create_function(crate::asset::find)?),
         ("select", lua.create_function(select)?),
         ("selection", lua.create_function(move |_, ()| Ok(list(editor.scene().selected())))?),
         ("now", lua.create_function(|_, ()| Ok(UNIX_EPOCH.elapsed().map_err(Error::external)?.as_secs_f64()))?),

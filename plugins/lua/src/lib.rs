@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod annotations;
+mod asset;
 mod commands;
 mod editor;
 mod entity;

@@ -1,241 +1,222 @@
-//! Moves what an instance has of its own into its prefab's file.
+//! Moves what an instance has of its own into its prefab's file. Every entity keeps its id in the scene.
 
-use crate::expansion::{self, Expanded, IMPLIED_ROOT, is_essential, prefab_of, record_of};
-use crate::following::Prefabs;
-use crate::overrides::{self, ADDED, Overrides, REMOVED};
+use crate::expansion::{self, IMPLIED_ROOT, component_of, is_essential, record_of};
+use crate::instances::{Instance, Prefabs};
+use crate::noting::note_entity;
+use crate::numbering::{PrefabIds, numbering_of, numbering_of_record};
+use crate::overrides::{ADDED, Changes, Overrides, REMOVED};
+use crate::rewriting::{PrefabFile, parents_first};
 use crate::sources::{self, Sources};
 use crate::{NestedPrefab, Prefab};
 use mortise_sdk::prelude::*;
-use mortise_sdk::records::EntityRecord;
-use std::collections::{HashMap, HashSet};
+use mortise_sdk::records::{ComponentRecord, EntityRecord};
+use mortise_sdk::{PartIds, PartNumbering, PrefabWrites};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
+
+/// The components that make an entity an instance.
+fn makes_instance(component: &str) -> bool {
+    component == Prefab::name() || component == PrefabIds::name()
+}
 
 /// A subtree on its way into a prefab.
 struct Absorption {
     root: EntityRef,
+    ids: PartIds,
     /// As they were, in hierarchy order.
     entities: Vec<EntityRecord>,
-    /// Each one's id in the prefab.
-    ids: HashMap<Entity, Entity>,
+    /// The owner of each of them, or none.
+    owners: HashMap<Entity, Entity>,
+    /// The saved entities below the root go too, and the components that were added to it.
+    everything: bool,
 }
 
 impl Absorption {
-    /// With `everything`, the saved entities below the root go too. Their ids in the prefab are
-    /// those from which their present ones are derived, so references to them stay good.
-    fn new(root: EntityRef, root_in_file: Entity, parts_owner: Option<Entity>, everything: bool) -> Result<Self> {
+    fn new(root: EntityRef, ids: PartIds, everything: bool) -> Result<Self> {
         let below = root.descendants().into_iter().map(EntityRef::id);
         let mut entities = root.scene().records(&Vec::from_iter([root.id()].into_iter().chain(below)))?;
         entities.retain(|entity| everything || entity.id == root.id() || entity.owner == root.id());
-        let mut ids = HashMap::from([(root.id(), root_in_file)]);
-        for EntityRecord { id, owner, .. } in &entities[1..] {
-            let in_file = match owner.some() {
-                Some(owner) if Some(owner) != parts_owner => ids[&owner].derived(owner.source_of(*id)),
-                _ => root.id().source_of(*id),
-            };
-            ids.insert(*id, in_file);
-        }
-        Ok(Self { root, entities, ids })
+        let owners = entities.iter().map(|entity| (entity.id, entity.owner)).collect();
+        Ok(Self { root, ids, entities, owners, everything })
     }
 
-    /// A saved entity as the prefab will have it. It cannot refer to what stays outside.
+    /// An entity's id in the prefab. A prefab cannot refer to what stays outside.
+    fn in_prefab(&self, id: Entity) -> Option<Entity> {
+        self.owners.contains_key(&id).then(|| self.ids.in_prefab(id))
+    }
+
+    /// A saved entity as the prefab will have it.
     fn for_file(&self, entity: &EntityRecord) -> EntityRecord {
-        let mut entity = entity.clone();
-        entity.components.retain(|component| !component.derived);
-        let (parent, inside) = (entity.parent, entity.inside);
-        expansion::retarget_all(&mut entity, &|id| self.ids.get(&id).copied());
-        if inside != Entity::NONE {
-            entity.inside = entity.parent.derived(parent.source_of(inside));
+        let mut stored = entity.clone();
+        stored.components.retain(|component| !component.derived && component.name != PrefabIds::name());
+        expansion::retarget_all(&mut stored, &|id| self.in_prefab(id));
+        stored.inside = entity.inside.some().map_or(Entity::NONE, |inside| self.ids.in_prefab(inside));
+        if entity.components.iter().any(|component| component.name == Prefab::name()) {
+            let numbering = self.ids.nested(entity.id, numbering_of_record(entity));
+            stored.components.extend(PrefabIds::new(numbering).map(|ids| record_of(&ids)));
         }
-        entity
+        stored
     }
 
-    /// Appends the saved entities below the root. One under a nested instance's part names that.
-    fn append_saved(&self, file: &mut Vec<EntityRecord>, owner_in_file: impl Fn(Entity) -> Option<Entity>) {
-        let owners: HashMap<Entity, Entity> =
-            self.entities.iter().filter_map(|part| Some((self.ids[&part.id], *self.ids.get(&part.owner)?))).collect();
-        for entity in self.entities[1..].iter().filter(|entity| entity.owner == Entity::NONE) {
-            let mut entity = self.for_file(entity);
-            let in_file = file.iter().rev().any(|other| other.id == entity.parent);
-            if let Some(owner) =
-                owner_in_file(entity.parent).or(owners.get(&entity.parent).copied()).filter(|_| !in_file)
-            {
-                entity.inside = std::mem::replace(&mut entity.parent, owner);
+    fn saved_below(&self) -> impl Iterator<Item = &EntityRecord> {
+        self.entities[1..].iter().filter(|entity| entity.owner == Entity::NONE)
+    }
+
+    /// The saved entities below the root as the prefab will have them. One that lies under a part of a nested instance
+    /// names that instance as its parent. `holder` gives the nested instance that one of the root's own parts is in.
+    fn saved_for_file(&self, holder: impl Fn(Entity) -> Option<Entity>) -> Vec<EntityRecord> {
+        let stored = |entity: &EntityRecord| {
+            let mut stored = self.for_file(entity);
+            let nested = match self.owners[&entity.parent].some() {
+                Some(owner) if owner == self.root.id() => holder(stored.parent),
+                owner => owner.and_then(|owner| self.in_prefab(owner)),
+            };
+            if let Some(nested) = nested {
+                stored.inside = std::mem::replace(&mut stored.parent, nested);
             }
-            file.push(entity);
-        }
+            stored
+        };
+        self.saved_below().map(stored).collect()
+    }
+
+    /// The entities that go into the prefab, as changes for an instance's log. The root's own parts are there already.
+    fn absorbed(&self) -> impl Iterator<Item = (Entity, &str)> {
+        let new = self.entities[1..].iter().filter(|entity| entity.owner != self.root.id());
+        new.map(|entity| (entity.id, PrefabWrites::ABSORBED))
     }
 
     /// Once the file is written: makes the root an instance that looks just as the subtree did.
-    fn finish(mut self, editor: Editor, prefabs: &mut Prefabs, mut prefab: Prefab, everything: bool) -> Result<()> {
+    fn finish(self, editor: Editor, prefabs: &mut Prefabs, mut prefab: Prefab) -> Result<()> {
         let (root, scene) = (self.root, self.root.scene());
-        for entity in self.entities[1..]
-            .iter()
-            .filter(|entity| entity.owner == Entity::NONE)
-            .map(|entity| scene.entity(entity.id))
-        {
+        for entity in self.saved_below().map(|entity| scene.entity(entity.id)) {
             if entity.exists() {
                 entity.destroy()?;
             }
         }
         let mut own: Vec<&str> =
             self.entities[0].components.iter().filter(|own| !own.derived).map(|own| &*own.name).collect();
-        own.retain(|name| everything && *name != Prefab::name() && !is_essential(editor, name));
+        own.retain(|name| self.everything && !makes_instance(name) && !is_essential(editor, name));
         // One that another requires can go only after that.
         for _ in 0..own.len() {
             own.retain(|name| root.remove_named(name).is_err());
         }
+        if self.ids.numbering != numbering_of(root) {
+            root.remove::<PrefabIds>()?;
+        }
+        prefab.applied += 1;
         root.insert(prefab.clone())?;
-        prefabs.read_again(editor)?;
+        prefabs.settle(scene);
+        prefabs.follow_files(editor)?;
 
         let expanded = prefabs.source(editor, scene, &prefab.source)?;
-        let moved: HashMap<Entity, Entity> = self
-            .ids
-            .iter()
-            .map(|(old, in_file)| (*old, expanded.id_in(root.id(), *in_file)))
-            .filter(|(old, new)| old != new)
-            .collect();
-        let follow = |id: Entity| Some(moved.get(&id).copied().unwrap_or(id));
-        for entity in &mut self.entities {
-            let (is_root, source) = (entity.id == root.id(), expanded.get(self.ids[&entity.id]));
-            let Some(part) = source.map(|source| expanded.part(editor, root.id(), source)) else { continue };
-            expansion::retarget_all(entity, &follow);
-            let is_kept = |name: &str| name == NestedPrefab::name() || (is_root && !everything && root.has_named(name));
-            entity.components.retain(|own| own.name != Prefab::name() && !(is_root && is_essential(editor, &own.name)));
-            entity.components.iter_mut().for_each(|own| own.derived |= everything);
-            let lacking = part
+        for mut entity in self.entities {
+            let Some(source) = expanded.get(self.ids.in_prefab(entity.id)) else { continue };
+            let (is_root, part) = (entity.id == root.id(), expanded.part(editor, self.ids, source));
+            entity
                 .components
-                .iter()
-                .filter(|given| is_kept(&given.name) && entity.components.iter().all(|own| own.name != given.name));
-            entity.components.extend(lacking.cloned().collect::<Vec<_>>());
-            let changes = prefab.overrides.entry(expanded.source_id(root.id(), part.id).to_string()).or_default();
-            overrides::note_entity(editor, changes, entity, &part, is_root);
+                .retain(|own| !(makes_instance(&own.name) || (is_root && is_essential(editor, &own.name))));
+            entity.components.iter_mut().for_each(|own| own.derived |= self.everything);
+            let changes = prefab.overrides.entry(source.id.to_string()).or_default();
+            note_entity(editor, changes, [&entity, &part], |name| name != NestedPrefab::name())?;
         }
         prefab.overrides.retain(|_, changes| !changes.is_empty());
         root.set(&prefab)?;
-        prefabs.forget_models(scene);
+        prefabs.followed(scene).models.clear();
         prefabs.derive(editor, root)?;
         prefabs.settle(scene);
-        redirect(scene, &moved)
+        Ok(())
     }
 }
 
-/// Has the whole scene's references follow entities whose ids have changed.
-fn redirect(scene: Scene, moved: &HashMap<Entity, Entity>) -> Result<()> {
-    let all = if moved.is_empty() { Vec::new() } else { scene.all().into_iter().map(EntityRef::id).collect() };
-    for block in all.chunks(4096) {
-        for entity in scene.records(block)? {
-            for component in entity.components.into_iter().filter(|own| !own.derived && own.schema.is_empty()) {
-                let Value::Struct(fields) = component.fields else { continue };
-                for (name, old) in fields {
-                    let mut new = old.clone();
-                    expansion::retarget(&mut new, &|id| Some(moved.get(&id).copied().unwrap_or(id)));
-                    if new != old
-                        && scene.entity(entity.id).value(&component.name).is_ok_and(|all| all.field(&name).is_some())
-                    {
-                        scene.entity(entity.id).set_value(&component.name, &Value::fields([(&*name, new)]))?;
-                    }
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
-fn check_outside(editor: Editor, assets: &Path, entities: &[EntityRecord], file: &Path) -> Result<()> {
-    let held: HashSet<AssetRef> = entities.iter().filter_map(prefab_of).map(|prefab| prefab.source).collect();
-    held.iter().try_for_each(|source| Sources::check_outside(editor, assets, source, file))
+/// Writes a prefab's file, unless it would then contain itself.
+fn write(editor: Editor, assets: &Path, file: &Path, entities: Vec<EntityRecord>) -> Result<()> {
+    let held: BTreeSet<AssetRef> =
+        entities.iter().filter_map(component_of::<Prefab>).map(|prefab| prefab.source).collect();
+    held.iter().try_for_each(|source| Sources::check_outside(editor, assets, source, file))?;
+    editor.write_entities(file, entities)
 }
 
 /// Writes a subtree as a prefab, and makes it an instance of that.
 pub fn create(editor: Editor, root: EntityRef, file: &Path) -> Result<()> {
     let mut prefabs = Prefabs::current(editor, root.scene())?;
-    let (absorption, assets) =
-        (Absorption::new(root, root.id(), None, true)?, prefabs.asset_root(editor, root.scene())?);
-    let mut entities = vec![EntityRecord {
-        parent: Entity::NONE,
-        inside: Entity::NONE,
-        ..absorption.for_file(&absorption.entities[0])
-    }];
-    absorption.append_saved(&mut entities, |_| None);
-    check_outside(editor, &assets, &entities, file)?;
-    editor.write_entities(file, entities)?;
-    let file = dunce::canonicalize(file)?;
+    let (assets, file) = (prefabs.asset_root(editor, root.scene())?, editor.full_path(file)?);
+    let ids = PartIds { root: root.id(), root_source: root.id(), numbering: PartNumbering::default() };
+    let absorption = Absorption::new(root, ids, true)?;
+    let top =
+        EntityRecord { parent: Entity::NONE, inside: Entity::NONE, ..absorption.for_file(&absorption.entities[0]) };
+    // If the root is an instance already, its parts become those of a nested one.
+    write(editor, &assets, &file, [top].into_iter().chain(absorption.saved_for_file(|_| Some(root.id()))).collect())?;
     let path = mortise_sdk::slashed(file.strip_prefix(&assets).unwrap_or(&file));
-    let (source, applied) = (editor.assets().current(&AssetRef::new(path)), prefabs.rewrites.latest(root));
-    absorption.finish(editor, &mut prefabs, Prefab { source, applied, ..Prefab::default() }, true)
-}
-
-/// Makes one override a fact of the file, whose entities these are.
-fn apply_one(
-    editor: Editor,
-    file: &mut Vec<EntityRecord>,
-    expanded: &Expanded,
-    inner_root: &mut dyn FnMut(&Prefab) -> Option<Entity>,
-    (id, key, value): (Entity, &str, &Value),
-) {
-    let holder = expanded.get(id).and_then(|part| part.owner.some()).unwrap_or(id);
-    let Some(entity) = file.iter_mut().find(|entity| entity.id == holder) else { return };
-    let component = key.split_once('/').map(|(component, _)| component);
-    let is_own = holder == id
-        && (key.ends_with(ADDED) || component.is_none_or(|name| entity.components.iter().any(|own| own.name == name)));
-    if let (false, Some(mut nested)) = (is_own, prefab_of(entity)) {
-        let Some(inner) = (if holder == id { inner_root(&nested) } else { Some(holder.source_of(id)) }) else { return };
-        let changes = nested.overrides.entry(inner.to_string()).or_default();
-        changes.retain(|other, _| !overrides::is_within(other, key));
-        changes.insert(key.into(), value.clone());
-        entity.components.retain(|own| own.name != Prefab::name());
-        entity.components.push(record_of(&nested));
-    } else if key == REMOVED {
-        let mut gone = HashSet::from([id]);
-        file.retain(|entity| !(gone.contains(&entity.id) || (gone.contains(&entity.parent) && gone.insert(entity.id))));
-    } else {
-        overrides::apply(entity, &overrides::current_key(editor, key), value);
-    }
+    let Prefab { applied, mut writes, .. } = root.get().unwrap_or_default();
+    PrefabWrites::append(&mut writes, absorption.absorbed());
+    let source = editor.assets().current(&AssetRef::new(path));
+    absorption.finish(editor, &mut prefabs, Prefab { source, applied, writes, ..Prefab::default() })
 }
 
 /// Moves the overrides that are `chosen`, by source id and key, into the prefab; with `everything`
 /// also the components and children that were added.
-pub fn apply(editor: Editor, root: EntityRef, chosen: impl Fn(&str, &str) -> bool, everything: bool) -> Result<()> {
-    let (scene, mut prefabs) = (root.scene(), Prefabs::current(editor, root.scene())?);
-    let mut prefab =
-        root.get::<Prefab>().ok_or_else(|| failure!("{:?} is not an instance of a prefab", root.name()))?;
-    let (expanded, assets) = (prefabs.source(editor, scene, &prefab.source)?, prefabs.asset_root(editor, scene)?);
-    let file = sources::locate(editor, &assets, &prefab.source);
-    let absorption = Absorption::new(root, expanded.root().id, Some(root.id()), everything)?;
-    let (before, mut entities) =
-        (std::fs::read_to_string(&file)?, expansion::rooted(editor.read_entities(&file)?, &expanded.root().name));
+pub fn apply(
+    editor: Editor,
+    prefabs: &mut Prefabs,
+    instance: &Instance,
+    chosen: impl Fn(&str, &str) -> bool,
+    everything: bool,
+) -> Result<()> {
+    let Instance { root, expanded, ids } = instance;
+    let (mut prefab, assets) = (root.get::<Prefab>().unwrap_or_default(), prefabs.asset_root(editor, root.scene())?);
+    let (path, absorption) =
+        (sources::locate(editor, &assets, &prefab.source), Absorption::new(*root, *ids, everything)?);
 
-    let (mut kept, mut taken) = (Overrides::new(), Vec::new());
+    let (mut kept, mut taken) = (Overrides::new(), BTreeMap::<Entity, Changes>::new());
     for (id, changes) in std::mem::take(&mut prefab.overrides) {
+        let source = id.parse().ok().filter(|source| expanded.get(*source).is_some());
         for (key, mut value) in changes {
             // The file's own reference stays where the instance's cannot go.
             let mut can_go = chosen(&id, &key);
-            value.visit_mut(&mut |value| {
+            value.visit(&mut |value| {
                 let is_outside =
-                    matches!(value, Value::Entity(id) if id.some().is_some() && !absorption.ids.contains_key(id));
+                    matches!(value, Value::Entity(id) if id.some().is_some() && absorption.in_prefab(*id).is_none());
                 can_go &= !is_outside || key.ends_with(ADDED);
             });
-            match id.parse().ok().filter(|source| can_go && expanded.get(*source).is_some()) {
+            match source.filter(|_| can_go) {
                 Some(source) => {
-                    expansion::retarget(&mut value, &|id| absorption.ids.get(&id).copied());
-                    taken.push((source, key, value));
+                    expansion::retarget(&mut value, &|id| absorption.in_prefab(id));
+                    taken.entry(source).or_default().insert(key, value);
                 }
                 None => drop(kept.entry(id.clone()).or_default().insert(key, value)),
             }
         }
     }
-    taken.sort_by_key(|(_, key, _)| !key.ends_with(ADDED));
-    let mut inner_root = |nested: &Prefab| Some(prefabs.source(editor, scene, &nested.source).ok()?.root().id);
-    taken
-        .iter()
-        .for_each(|(id, key, value)| apply_one(editor, &mut entities, &expanded, &mut inner_root, (*id, key, value)));
+    let adds_components = |own: &ComponentRecord| {
+        everything && !own.derived && !makes_instance(&own.name) && !is_essential(editor, &own.name)
+    };
+    if taken.is_empty()
+        && absorption.absorbed().next().is_none()
+        && !absorption.entities[0].components.iter().any(adds_components)
+    {
+        return Ok(());
+    }
+    let changes = taken.iter().flat_map(|(source, changes)| {
+        let below = if changes.contains_key(REMOVED) { expanded.below(*source) } else { Vec::new() };
+        let own = changes.keys().map(String::as_str).chain([PrefabWrites::CHANGED]).map(|key| (*source, key));
+        own.chain(below.into_iter().map(|below| (below, REMOVED)))
+    });
+    PrefabWrites::append(&mut prefab.writes, changes.chain(absorption.absorbed()));
+    let mut file =
+        PrefabFile::new(editor, expansion::rooted(editor.read_entities(&path)?, &expanded.root().name), expanded);
+    for (source, changes) in &taken {
+        file.apply(*source, changes, |nested| Ok(prefabs.source(editor, root.scene(), nested)?.root().id))?;
+    }
+    absorption.saved_below().for_each(|saved| file.make_way_for(ids.in_prefab(saved.id)));
+    let mut entities = file.into_entities();
     if everything {
         let added = absorption.for_file(&absorption.entities[0]).components.into_iter();
-        for component in added.filter(|own| own.name != Prefab::name() && !is_essential(editor, &own.name)) {
+        for component in added.filter(|own| !makes_instance(&own.name) && !is_essential(editor, &own.name)) {
             entities[0].components.retain(|old| old.name != component.name);
             entities[0].components.push(component);
         }
-        absorption.append_saved(&mut entities, |part| expanded.get(part)?.owner.some());
+        entities.extend(absorption.saved_for_file(|part| expanded.get(part)?.owner.some()));
+        entities = parents_first(entities);
     }
     if entities[0].id == IMPLIED_ROOT && entities[0].components.is_empty() {
         entities.remove(0);
@@ -244,10 +225,6 @@ pub fn apply(editor: Editor, root: EntityRef, chosen: impl Fn(&str, &str) -> boo
             .filter(|entity| entity.parent == IMPLIED_ROOT)
             .for_each(|entity| entity.parent = Entity::NONE);
     }
-    check_outside(editor, &assets, &entities, &file)?;
-    editor.write_entities(&file, entities)?;
-
-    let after = std::fs::read_to_string(&file)?;
-    let number = prefabs.rewrites.record(root, file.to_string_lossy().into_owned(), before, after);
-    absorption.finish(editor, &mut prefabs, Prefab { overrides: kept, applied: number, ..prefab }, everything)
+    write(editor, &assets, &path, entities)?;
+    absorption.finish(editor, prefabs, Prefab { overrides: kept, ..prefab })
 }

@@ -1,12 +1,14 @@
 //! What users and scripts can do with prefabs.
 
 use crate::expansion::is_essential;
-use crate::following::{Prefabs, is_prefab};
-use crate::overrides::{current_key, is_within};
+use crate::instances::{Instance, Prefabs};
+use crate::numbering::PrefabIds;
+use crate::overrides::{Changes, Overrides, current_key, is_within};
 use crate::sources::Sources;
-use crate::{NestedPrefab, Prefab, SUFFIX, applying, instance_of};
+use crate::{BrokenPrefab, NestedPrefab, OVERRIDES, Prefab, SUFFIX, applying, instance_of, is_prefab};
+use mortise_sdk::StateGuard;
 use mortise_sdk::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component as Step, Path};
 
 /// Adds an instance of a prefab, and gives its root.
@@ -22,6 +24,7 @@ fn instantiate(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) ->
     if let Some(file) = scene.path().filter(|file| is_prefab(file) && scene.original().is_none()) {
         Sources::check_outside(editor, &prefabs.asset_root(editor, scene)?, &source, &file)?;
     }
+    prefabs.look_at(editor, scene, &source)?;
     let expanded = prefabs.source(editor, scene, &source)?;
     let root = scene.entity(parent.unwrap_or_default()).spawn_child(&expanded.root().name)?;
     root.set_active(expanded.root().active)?;
@@ -106,64 +109,94 @@ pub fn open_source(editor: Editor, source: &AssetRef) -> Result<()> {
     editor.open_scene(&crate::sources::locate(editor, &assets, source))
 }
 
-/// Which overrides: an entity's at or below a key, such as `Transform/position`. With no key, the
-/// whole instance's.
-fn chooser(
-    editor: Editor,
-    root: EntityRef,
-    entity: Option<Entity>,
-    key: Option<String>,
-) -> Result<impl Fn(&str, &str) -> bool> {
-    let source = root.get::<Prefab>().unwrap_or_default().source;
-    let expanded = Prefabs::current(editor, root.scene())?.source(editor, root.scene(), &source);
-    let entity = entity.unwrap_or(root.id());
-    let wanted =
-        expanded.map_or(root.id().source_of(entity), |expanded| expanded.source_id(root.id(), entity)).to_string();
-    Ok(move |id: &str, found: &str| {
-        key.as_ref().is_none_or(|key| id == wanted && is_within(&current_key(editor, found), key))
-    })
+/// An instance that is up to date with its prefab's file. One that is inert cannot be changed.
+fn to_change(editor: Editor, root: EntityRef) -> Result<(StateGuard<Prefabs>, Instance)> {
+    let mut prefabs = Prefabs::current(editor, root.scene())?;
+    let source = prefabs.prefab(root).map(|prefab| prefab.source.clone()).unwrap_or_default();
+    prefabs.look_at(editor, root.scene(), &source)?;
+    let instance = prefabs
+        .instance(editor, root)
+        .map_err(|error| error.within(format_args!("{:?} is left as it is", root.name())))?;
+    Ok((prefabs, instance))
 }
 
+/// Fails if a nested instance is empty. Its overrides would have nowhere to go.
+fn check_whole(Instance { root, expanded, .. }: &Instance) -> Result<()> {
+    expanded.lack.as_ref().map_or(Ok(()), |lack| Err(failure!("{:?} is left as it is: {lack}", root.name())))
+}
+
+/// One entity's overrides at or below a key, such as `Transform/position`.
+struct Choice {
+    /// The entity's id in the prefab.
+    source: String,
+    key: String,
+    /// The entity's other overrides.
+    others: Changes,
+}
+
+impl Choice {
+    /// The key may have a component's short name. It must name an override.
+    fn new(
+        editor: Editor,
+        prefabs: &mut Prefabs,
+        instance: &Instance,
+        entity: Option<Entity>,
+        given: &str,
+    ) -> Result<Self> {
+        let (component, rest) = given.split_at(given.find('/').unwrap_or(given.len()));
+        let key = editor.schema(component).map_or(given.into(), |known| format!("{}{rest}", known.name));
+        let entity = entity.unwrap_or(instance.root.id());
+        let source = instance.ids.in_prefab(entity).to_string();
+        let mut others =
+            prefabs.prefab(instance.root).and_then(|prefab| prefab.overrides.get(&source).cloned()).unwrap_or_default();
+        let count = others.len();
+        others.retain(|found, _| !is_within(&current_key(editor, found), &key));
+        if others.len() == count {
+            bail!("{:?} has no override {given:?}", instance.root.scene().entity(entity).name());
+        }
+        Ok(Self { source, key, others })
+    }
+}
+
+/// Reverts an entity's overrides at or below a key. With no key, it reverts the whole instance.
 pub fn revert_in(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Option<String>) -> Result<()> {
     check_editing(&editor)?;
-    let chosen = chooser(editor, root, entity, key)?;
-    root.update(|prefab: &mut Prefab| {
-        prefab.overrides.iter_mut().for_each(|(id, changes)| changes.retain(|key, _| !chosen(id, key)));
-        prefab.overrides.retain(|_, changes| !changes.is_empty());
-    })?;
+    let (mut prefabs, instance) = to_change(editor, root)?;
+    match key.map(|key| Choice::new(editor, &mut prefabs, &instance, entity, &key)).transpose()? {
+        Some(Choice { source, others, .. }) => {
+            root.set_entry(Prefab::name(), OVERRIDES, &source, Some(others).filter(|others| !others.is_empty()))?;
+        }
+        None => root.update(|prefab: &mut Prefab| prefab.overrides = Overrides::new())?,
+    }
+    drop(prefabs);
     Prefabs::current(editor, root.scene()).map(drop)
 }
 
+/// Applies what [`revert_in`] would revert. With no key, added components and children go too.
 pub fn apply_in(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Option<String>) -> Result<()> {
     check_editing(&editor)?;
-    let everything = key.is_none();
-    applying::apply(editor, root, chooser(editor, root, entity, key)?, everything)
-}
-
-/// A key as a script gives it, with its component's stored name. It must name an override.
-fn checked(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Option<&str>) -> Result<Option<String>> {
-    let Some(key) = key else { return Ok(None) };
-    let (component, rest) = key.split_at(key.find('/').unwrap_or(key.len()));
-    let stored = editor.schema(component).map_or(key.into(), |known| format!("{}{rest}", known.name));
-    let chosen = chooser(editor, root, entity, Some(stored.clone()))?;
-    let overrides = root.get::<Prefab>().unwrap_or_default().overrides;
-    if !overrides.iter().any(|(id, changes)| changes.keys().any(|key| chosen(id, key))) {
-        bail!("{:?} has no override {key:?}", root.scene().entity(entity.unwrap_or(root.id())).name());
-    }
-    Ok(Some(stored))
+    let (mut prefabs, instance) = to_change(editor, root)?;
+    check_whole(&instance)?;
+    let choice = key.map(|key| Choice::new(editor, &mut prefabs, &instance, entity, &key)).transpose()?;
+    let chosen = |id: &str, found: &str| {
+        choice.as_ref().is_none_or(|choice| id == choice.source && is_within(&current_key(editor, found), &choice.key))
+    };
+    applying::apply(editor, &mut prefabs, &instance, chosen, choice.is_none())
 }
 
 /// Gives an instance its prefab's values again. What was added to its root or below it stays.
 #[command("prefab.revert", title = "Revert Overrides", icon = icons::RESTART_ALT, menu = "Edit/Prefab", order = 602)]
 fn revert(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Result<()> {
-    let one = |root| revert_in(*editor, root, entity, checked(*editor, root, entity, key.as_deref())?);
+    let one = |root| revert_in(*editor, root, entity, key.clone());
     instances(editor, entity)?.into_iter().try_for_each(one)
 }
 
 /// Writes an instance's overrides and additions to its prefab.
 #[command("prefab.apply", title = "Apply to Prefab", icon = icons::ARROW_UPWARD, menu = "Edit/Prefab", order = 603)]
 fn apply(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Result<()> {
-    let one = |root| apply_in(*editor, root, entity, checked(*editor, root, entity, key.as_deref())?);
+    // An instance that was added under another one has become a part once that is applied.
+    let one =
+        |root: EntityRef| if root.has::<Prefab>() { apply_in(*editor, root, entity, key.clone()) } else { Ok(()) };
     instances(editor, entity)?.into_iter().try_for_each(one)
 }
 
@@ -171,29 +204,35 @@ fn apply(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Re
 #[command("prefab.unpack", title = "Unpack Instance", icon = icons::LINK_OFF, menu = "Edit/Prefab", order = 604)]
 fn unpack(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
     for root in instances(editor, entity)? {
-        let (scene, mut prefabs) = (root.scene(), Prefabs::current(*editor, root.scene())?);
-        // With no parts to keep, its overrides would simply be lost.
-        prefabs.source(*editor, scene, &root.get::<Prefab>().unwrap_or_default().source)?;
+        let (scene, (mut prefabs, instance)) = (root.scene(), to_change(*editor, root)?);
+        check_whole(&instance)?;
         let own = root.descendants().into_iter().filter(|part| part.owner() == Some(root)).chain([root]);
         let nested: Vec<EntityRef> = own.filter(|part| part.has::<NestedPrefab>()).collect();
-        prefabs.forget_models(scene);
+        prefabs.followed(scene).models.clear();
         root.keep_derived()?;
         nested.into_iter().try_for_each(|part| part.remove::<NestedPrefab>())?;
         root.remove::<Prefab>()?;
+        if root.has::<PrefabIds>() {
+            root.remove::<PrefabIds>()?;
+        }
+        prefabs.followed(scene).prefabs.remove(&root.id());
         prefabs.settle(scene);
     }
     Ok(())
 }
 
-/// Why each of the scene's prefabs that is there cannot be used.
+/// Why each of the scene's instances cannot be shown whole. A missing file is a broken reference like any other.
 #[on_check]
 fn problems(editor: &mut Editor) -> Result<Vec<String>> {
-    let (scene, mut prefabs) = (editor.scene(), Prefabs::current(*editor, editor.scene())?);
-    let (assets, held) = (
-        prefabs.asset_root(*editor, scene)?,
-        scene.with::<Prefab>().into_iter().filter_map(|root| root.get::<Prefab>()),
-    );
-    let present = held.filter(|prefab| crate::sources::locate(*editor, &assets, &prefab.source).is_file());
-    let errors = present.filter_map(|prefab| prefabs.source(*editor, scene, &prefab.source).err());
-    Ok(BTreeSet::from_iter(errors.map(|error| error.to_string())).into_iter().collect())
+    let scene = editor.scene();
+    let assets = Prefabs::current(*editor, scene)?.asset_root(*editor, scene)?;
+    let is_missing =
+        |source: AssetRef| !source.is_empty() && !crate::sources::locate(*editor, &assets, &source).is_file();
+    let broken = scene
+        .with::<BrokenPrefab>()
+        .into_iter()
+        .filter(|root| !is_missing(root.get::<Prefab>().unwrap_or_default().source));
+    let by_reason: BTreeMap<String, String> =
+        broken.filter_map(|root| Some((root.get::<BrokenPrefab>()?.reason, root.name()))).collect();
+    Ok(by_reason.into_iter().map(|(reason, name)| format!("the instance {name:?} is broken: {reason}")).collect())
 }

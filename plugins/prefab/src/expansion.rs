@@ -1,16 +1,23 @@
 //! Works out an instance's parts from a prefab and overrides. Nothing here touches a scene.
 
+use crate::numbering::{PrefabIds, numbering_of_record};
 use crate::overrides::{self, Overrides, REMOVED};
 use crate::{NestedPrefab, Prefab};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentRecord, EntityRecord};
+use mortise_sdk::{PartIds, PartNumbering};
+use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 /// A prefab with the instances in it expanded: one root, and each entity after its parent. The
 /// `owner` of a nested instance's part is that instance.
 pub struct Expanded {
     pub entities: Vec<EntityRecord>,
+    /// Why a nested instance is empty, if one is.
+    pub lack: Option<String>,
     positions: HashMap<Entity, usize>,
+    children: OnceCell<HashMap<Entity, Vec<Entity>>>,
 }
 
 /// The id that stands for the root of a file that has none, or several.
@@ -34,9 +41,9 @@ pub fn retarget_all(entity: &mut EntityRecord, new_id: &impl Fn(Entity) -> Optio
     entity.components.iter_mut().for_each(|component| retarget(&mut component.fields, new_id));
 }
 
-pub fn prefab_of(entity: &EntityRecord) -> Option<Prefab> {
-    let component = entity.components.iter().find(|component| component.name == Prefab::name())?;
-    Prefab::from_value(component.fields.clone()).ok()
+pub fn component_of<T: Component>(entity: &EntityRecord) -> Option<T> {
+    let component = entity.components.iter().find(|component| component.name == T::name())?;
+    T::from_value(component.fields.clone()).ok()
 }
 
 pub fn record_of<T: Component>(component: &T) -> ComponentRecord {
@@ -52,35 +59,56 @@ pub fn rooted(mut entities: Vec<EntityRecord>, name: &str) -> Vec<EntityRecord> 
     entities
 }
 
+/// Drops the parts for which a saved entity stands in. Their children move up, so that they still show.
+pub fn leave_out(parts: &mut Vec<EntityRecord>, is_taken: impl Fn(&EntityRecord) -> bool) {
+    let mut new_parents = HashMap::new();
+    parts.retain_mut(|part| {
+        part.parent = new_parents.get(&part.parent).copied().unwrap_or(part.parent);
+        let is_taken = is_taken(part);
+        new_parents.extend(is_taken.then_some((part.id, part.parent)));
+        !is_taken
+    });
+}
+
 impl Expanded {
-    /// `inner` gives the prefab of each instance among the entities, or none if that is missing.
+    /// `inner` gives the prefab of each instance among the entities, or the reason why that is left empty.
     pub fn new(
         editor: Editor,
         file: Vec<EntityRecord>,
-        mut inner: impl FnMut(&AssetRef) -> Result<Option<std::rc::Rc<Self>>>,
+        mut inner: impl FnMut(&AssetRef) -> Result<Result<Rc<Self>, String>>,
     ) -> Result<Self> {
-        let (mut entities, mut positions) = (Vec::new(), HashMap::new());
+        let (mut entities, mut positions, mut lack) = (Vec::new(), HashMap::new(), None);
+        let saved: HashSet<Entity> = file.iter().map(|entity| entity.id).collect();
         for mut entity in file {
             let mut parts = Vec::new();
             if positions.contains_key(&entity.inside) {
                 entity.parent = entity.inside;
             }
-            if let Some(Prefab { source, overrides, .. }) = prefab_of(&entity) {
-                entity.components.retain(|own| own.name != Prefab::name() && own.name != NestedPrefab::name());
+            if let Some(Prefab { source, overrides, .. }) = component_of(&entity) {
+                let numbering = numbering_of_record(&entity);
+                entity.components.retain(|own| {
+                    ![Prefab::name(), PrefabIds::name(), NestedPrefab::name()].contains(&own.name.as_str())
+                });
                 entity.components.push(record_of(&NestedPrefab { source: source.clone() }));
-                if let Some(inner) = inner(&source)? {
-                    let root;
-                    (root, parts) = inner.instance(editor, entity.id, &overrides);
-                    let is_new = |given: &ComponentRecord| entity.components.iter().all(|own| own.name != given.name);
-                    entity.components.extend(root.components.into_iter().filter(is_new).collect::<Vec<_>>());
+                match inner(&source)? {
+                    Ok(inner) => {
+                        let root;
+                        (root, parts) = inner.instance(editor, inner.ids(entity.id, numbering), &overrides);
+                        let is_new =
+                            |given: &ComponentRecord| entity.components.iter().all(|own| own.name != given.name);
+                        entity.components.extend(root.components.into_iter().filter(is_new).collect::<Vec<_>>());
+                        lack = lack.or(inner.lack.clone());
+                    }
+                    Err(reason) => lack = Some(reason),
                 }
             }
+            leave_out(&mut parts, |part| saved.contains(&part.id) || positions.contains_key(&part.id));
             for entity in [EntityRecord { inside: Entity::NONE, ..entity }].into_iter().chain(parts) {
                 positions.insert(entity.id, entities.len());
                 entities.push(entity);
             }
         }
-        Ok(Self { entities, positions })
+        Ok(Self { entities, lack, positions, children: OnceCell::new() })
     }
 
     pub fn root(&self) -> &EntityRecord {
@@ -91,30 +119,49 @@ impl Expanded {
         self.positions.get(&source).map(|position| &self.entities[*position])
     }
 
-    /// The id that one of its entities has in the instance with this root.
-    pub fn id_in(&self, root: Entity, source: Entity) -> Entity {
-        if source == self.root().id { root } else { root.derived(source) }
+    /// Where an entity is in the hierarchy's order.
+    pub fn position(&self, source: Entity) -> Option<usize> {
+        self.positions.get(&source).copied()
     }
 
-    /// The inverse of [`Expanded::id_in`].
-    pub fn source_id(&self, root: Entity, id: Entity) -> Entity {
-        if id == root { self.root().id } else { root.source_of(id) }
+    pub fn children(&self, source: Entity) -> &[Entity] {
+        let children = self.children.get_or_init(|| {
+            let mut children: HashMap<Entity, Vec<Entity>> = HashMap::new();
+            self.entities.iter().for_each(|entity| children.entry(entity.parent).or_default().push(entity.id));
+            children
+        });
+        children.get(&source).map_or(&[], Vec::as_slice)
+    }
+
+    /// The ids of all that lies below one of its entities.
+    pub fn below(&self, source: Entity) -> Vec<Entity> {
+        let (mut below, mut waiting) = (Vec::new(), vec![source]);
+        while let Some(own) = waiting.pop().map(|parent| self.children(parent)) {
+            below.extend(own);
+            waiting.extend(own);
+        }
+        below
+    }
+
+    /// The ids of the instance with this root.
+    pub fn ids(&self, root: Entity, numbering: PartNumbering) -> PartIds {
+        PartIds { root, root_source: self.root().id, numbering }
     }
 
     /// One of its entities as an instance has it before any override. An instance's root has its
     /// own essential components, such as its pose.
-    pub fn part(&self, editor: Editor, root: Entity, source: &EntityRecord) -> EntityRecord {
-        let mut part = EntityRecord { owner: root, ..source.clone() };
-        retarget_all(&mut part, &|id| Some(self.id_in(root, id)));
+    pub fn part(&self, editor: Editor, ids: PartIds, source: &EntityRecord) -> EntityRecord {
+        let mut part = EntityRecord { owner: ids.root, ..source.clone() };
+        retarget_all(&mut part, &|id| Some(ids.in_instance(id)));
         part.components.iter_mut().for_each(|component| component.derived = true);
-        if part.id == root {
+        if part.id == ids.root {
             part.components.retain(|component| !is_essential(editor, &component.name));
         }
         part
     }
 
-    /// What the instance with this root gets: components for the root itself, and its parts.
-    pub fn instance(&self, editor: Editor, root: Entity, overrides: &Overrides) -> (EntityRecord, Vec<EntityRecord>) {
+    /// What an instance gets: components for the root itself, and its parts.
+    pub fn instance(&self, editor: Editor, ids: PartIds, overrides: &Overrides) -> (EntityRecord, Vec<EntityRecord>) {
         let by_id: HashMap<Entity, _> =
             overrides.iter().filter_map(|(id, changes)| Some((id.parse().ok()?, changes))).collect();
         let (mut parts, mut removed) = (Vec::with_capacity(self.entities.len()), HashSet::new());
@@ -126,7 +173,7 @@ impl Expanded {
                 removed.insert(source.id);
                 continue;
             }
-            let mut part = self.part(editor, root, source);
+            let mut part = self.part(editor, ids, source);
             changes.inspect(|changes| overrides::apply_all(editor, &mut part, changes));
             parts.push(part);
         }

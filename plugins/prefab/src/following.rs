@@ -1,58 +1,55 @@
 //! Keeps instances and their overrides in step: a change to a prefab or to the overrides derives the
 //! parts again, and a user's edit to a part becomes an override in the same undo step.
+//!
+//! An edit to one part costs the same however large its instance is, since only that part's overrides are written.
 
-use crate::expansion::Expanded;
-use crate::overrides::{self, REMOVED};
-use crate::rewrites::Rewrites;
+use crate::instances::{Instance, Prefabs};
+use crate::noting::note_entity;
+use crate::numbering::PrefabIds;
+use crate::overrides::{self, Changes, REMOVED};
 use crate::sources::Sources;
-use crate::{NestedPrefab, Prefab, SUFFIX};
+use crate::{BrokenPrefab, NestedPrefab, OVERRIDES, Prefab, is_prefab};
+use mortise_sdk::StateGuard;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Changes, StateGuard};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::path::{Path, PathBuf};
-use std::rc::Rc;
-
-#[derive(State, Default)]
-pub struct Prefabs {
-    pub rewrites: Rewrites,
-    #[field(skip)]
-    sources: Sources,
-    #[field(skip)]
-    scenes: BTreeMap<Scene, Followed>,
-}
-
-#[derive(Default)]
-struct Followed {
-    changes: Changes,
-    /// What its asset paths start from.
-    root: Option<PathBuf>,
-    /// The instance of each part, which a part that was deleted can no longer be asked for.
-    instances: HashMap<Entity, Entity>,
-    /// For some prefabs, an instance with no overrides that has not changed since it was derived.
-    models: HashMap<AssetRef, Entity>,
-}
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
 
 /// What a batch of events asks for.
 #[derive(Default)]
 struct Work {
-    /// The instances whose `Prefab` came, went or changed.
-    roots: BTreeSet<Entity>,
+    /// For each instance whose `Prefab` came, went or changed, how many times it did.
+    roots: BTreeMap<Entity, usize>,
+    created: HashSet<Entity>,
     edited: BTreeSet<Entity>,
-    deleted: Vec<Entity>,
+    deleted: BTreeSet<Entity>,
+    /// The entities that have come or moved.
+    placed: Vec<Entity>,
+    removed_components: HashSet<(Entity, &'static str)>,
 }
 
 impl Work {
     fn of(events: &[Event]) -> Self {
         let (mut work, mut created) = (Self::default(), Entity::NONE);
         for event in events {
+            if let Event::ComponentRemoved(id, name) = event {
+                work.removed_components.insert((*id, name));
+            }
             match (event, event.component()) {
-                (_, Some((id, name))) if name == Prefab::name() => _ = work.roots.insert(id),
-                (Event::ComponentAdded(id, name), _) if *id == created && *name != NestedPrefab::name() => continue,
+                (_, Some((id, name))) if name == Prefab::name() || name == PrefabIds::name() => {
+                    *work.roots.entry(id).or_default() += 1;
+                    work.created.extend((id == created).then_some(id));
+                }
+                (_, Some((_, name))) if name == BrokenPrefab::name() => {}
+                (Event::ComponentAdded(id, name), _) if *id == created && *name != NestedPrefab::name() => {}
                 (_, Some((id, _))) | (&(Event::EntityRenamed(id) | Event::EntityActiveChanged(id)), _) => {
                     _ = work.edited.insert(id)
                 }
-                (Event::EntityCreated(id), _) => created = *id,
-                (Event::EntityDeleted(id), _) => work.deleted.push(*id),
+                (Event::EntityCreated(id), _) => {
+                    created = *id;
+                    work.placed.push(*id);
+                }
+                (Event::EntityMoved(id), _) => work.placed.push(*id),
+                (Event::EntityDeleted(id), _) => _ = work.deleted.insert(*id),
                 _ => {}
             }
         }
@@ -65,165 +62,254 @@ impl Prefabs {
     pub fn current(editor: Editor, scene: Scene) -> Result<StateGuard<Self>> {
         let mut prefabs = editor.state::<Self>()?;
         prefabs.catch_up(editor, scene)?;
-        if prefabs.sources.is_stale() {
-            prefabs.read_again(editor)?;
-        }
+        prefabs.follow_files(editor)?;
+        prefabs.follow_plugins(editor)?;
         Ok(prefabs)
     }
 
-    pub fn asset_root(&mut self, editor: Editor, scene: Scene) -> Result<PathBuf> {
-        let followed = self.scenes.entry(scene).or_default();
-        if followed.root.is_none() {
-            followed.root = Some(editor.asset_root(scene.path().as_deref())?.folder.into());
-        }
-        Ok(followed.root.clone().unwrap_or_default())
+    /// Edits to parts must be noted before anything derives those parts again.
+    fn catch_up_everywhere(&mut self, editor: Editor) -> Result<()> {
+        self.edited_scenes().into_iter().try_for_each(|scene| self.catch_up(editor, scene))
     }
 
-    pub fn source(&mut self, editor: Editor, scene: Scene, source: &AssetRef) -> Result<Rc<Expanded>> {
-        let root = self.asset_root(editor, scene)?;
-        let found = self.sources.get(editor, &root, source);
-        self.sources.watch(editor, |editor| editor.state::<Self>()?.read_again(editor));
-        found
-    }
-
-    /// Gives an instance the parts that it should have, which is none if its prefab cannot be read.
-    pub fn derive(&mut self, editor: Editor, root: EntityRef) -> Result<()> {
-        if !root.exists() || root.owner().is_some() {
+    /// Follows what the editor has done to files.
+    pub fn follow_files(&mut self, editor: Editor) -> Result<()> {
+        let changes = self.file_changes.read()?;
+        if changes.is_empty() {
             return Ok(());
         }
-        let (id, scene, prefab) = (root.id(), root.scene(), root.get::<Prefab>().unwrap_or_default());
-        let expanded = self.source(editor, scene, &prefab.source);
-        let followed = self.scenes.entry(scene).or_default();
-        // A playing scene's edits are not followed, so none of its instances can be a model.
-        let is_playing = scene.original().is_some();
-        let is_plain = prefab.overrides.is_empty() && !is_playing;
-        let outcome = match (&expanded, followed.models.get(&prefab.source).filter(|_| is_plain)) {
-            (Ok(expanded), Some(model)) => root.derive_like(expanded.part(editor, id, expanded.root()), *model),
-            (Ok(expanded), None) => {
-                let (own, parts) = expanded.instance(editor, id, &prefab.overrides);
-                root.derive(own, parts).map(|()| followed.models.extend(is_plain.then_some((prefab.source, id))))
-            }
-            (Err(_), _) => root.derive(Default::default(), Vec::new()),
-        };
-        let parts = expanded.iter().flat_map(|expanded| &expanded.entities[1..]).map(|part| id.derived(part.id));
-        followed.instances.extend(parts.chain([id]).filter(|_| !is_playing).map(|part| (part, id)));
-        // One instance that cannot be shown must not undo the edit that led here.
-        if let Err(error) = outcome {
-            root.log(log::Level::Error, &format!("the instance {:?} is not up to date: {error}", root.name()));
+        self.catch_up_everywhere(editor)?;
+        let stale = self.sources.forget_changed(editor, &changes);
+        self.derive_users(editor, &stale)
+    }
+
+    /// Follows what another program has done to one prefab. With no window, nothing else would notice.
+    pub fn look_at(&mut self, editor: Editor, scene: Scene, source: &AssetRef) -> Result<()> {
+        let key = self.key(editor, scene, source)?;
+        let stale = self.sources.forget_if_stale(&key);
+        self.derive_users(editor, &stale)
+    }
+
+    fn look_at_all(&mut self, editor: Editor) -> Result<()> {
+        self.catch_up_everywhere(editor)?;
+        let stale = self.sources.forget_all_stale(editor);
+        self.derive_users(editor, &stale)
+    }
+
+    /// Reads every prefab again if schemas may have changed, and gives whether it did.
+    fn follow_plugins(&mut self, editor: Editor) -> Result<bool> {
+        if !self.sources.forget_if_plugins_changed() {
+            return Ok(false);
         }
-        Ok(())
+        self.edited_scenes().into_iter().try_for_each(|scene| self.derive_all(editor, scene)).map(|()| true)
     }
 
-    pub fn forget_models(&mut self, scene: Scene) {
-        self.scenes.entry(scene).or_default().models.clear();
-    }
-
-    /// Passes over this plugin's own changes.
-    pub fn settle(&mut self, scene: Scene) {
-        self.scenes.entry(scene).or_default().changes.skip(scene);
-    }
-
-    fn derive_all(&mut self, editor: Editor, scene: Scene) -> Result<()> {
-        self.forget_models(scene);
-        scene.with::<Prefab>().into_iter().try_for_each(|root| self.derive(editor, root))?;
-        self.settle(scene);
-        Ok(())
-    }
-
-    /// Reads the prefabs again, and has every scene follow. A playing one goes on as it is.
-    pub fn read_again(&mut self, editor: Editor) -> Result<()> {
-        self.sources.clear();
-        self.scenes.retain(|scene, _| scene.is_open());
-        let scenes: Vec<Scene> = self.scenes.keys().copied().filter(|scene| scene.original().is_none()).collect();
-        scenes.into_iter().try_for_each(|scene| self.derive_all(editor, scene))
+    fn start_over(&mut self, editor: Editor, scene: Scene) -> Result<()> {
+        self.followed(scene).root = None;
+        if self.follow_plugins(editor)? {
+            return Ok(());
+        }
+        let held = scene.with::<Prefab>().into_iter().filter_map(EntityRef::get::<Prefab>).map(|prefab| prefab.source);
+        self.followed(scene).users.clear();
+        BTreeSet::from_iter(held).iter().try_for_each(|source| self.look_at(editor, scene, source))?;
+        self.derive_all(editor, scene)
     }
 
     fn catch_up(&mut self, editor: Editor, scene: Scene) -> Result<()> {
-        let followed = self.scenes.entry(scene).or_default();
-        let is_idle = followed.instances.is_empty() && scene.ids_with(Prefab::name()).is_empty();
+        let followed = self.followed(scene);
+        let is_idle =
+            followed.instances.is_empty() && followed.inert.is_empty() && scene.ids_with(Prefab::name()).is_empty();
         if is_idle || scene.original().is_some() {
             followed.changes.skip(scene);
             return Ok(());
         }
-        let events = followed.changes.read(scene);
+        let (before, events) = (followed.changes.clone(), followed.changes.read(scene));
         if events.contains(&Event::Reset) {
-            followed.root = None;
-            self.rewrites.start_over(scene);
-            return if self.sources.is_stale() { self.read_again(editor) } else { self.derive_all(editor, scene) };
+            return self.start_over(editor, scene);
         }
-        if !events.is_empty() {
-            followed.models.clear();
+        if events.iter().all(Event::is_selection) {
+            return Ok(());
         }
-        let Work { mut roots, edited, deleted } = Work::of(&events);
-        let mut touched: BTreeMap<Entity, Vec<Entity>> = BTreeMap::new();
-        let (is_replaying, edited) = (scene.is_replaying(), Vec::from_iter(edited));
-        for (id, place) in edited.iter().zip(scene.places(&edited)) {
-            let root = place.owner.some().or_else(|| followed.instances.get(id).copied());
-            root.into_iter().for_each(|root| touched.entry(root).or_default().push(*id));
-            if place.owner == Entity::NONE && !is_replaying && root.is_none() && scene.entity(*id).has::<NestedPrefab>()
-            {
-                // It is a copy of a part, and no longer follows anything.
-                scene.entity(*id).remove::<NestedPrefab>()?;
+        followed.models.clear();
+        let mut work = Work::of(&events);
+        let entries = if work.roots.is_empty() { Vec::new() } else { before.changed_entries(Prefab::name()) };
+        let with_entries: BTreeSet<Entity> = entries.iter().map(|(root, _)| *root).collect();
+        let mut parts = self.follow_entries(scene, &mut work, entries)?;
+        let (touched, is_replaying) = (self.touched(editor, scene, &work)?, scene.is_replaying());
+        self.note_reshaped(editor, scene, &mut work, &mut parts);
+        for root in BTreeSet::from_iter(touched.keys().chain(parts.keys()).copied()) {
+            let Ok(instance) = self.instance(editor, scene.entity(root)) else { continue };
+            let mut due = parts.remove(&root).unwrap_or_default();
+            for &id in touched.get(&root).into_iter().flatten() {
+                // If its `Prefab` has been replaced, what the root has was derived from the one before.
+                let is_outdated = id == root && work.roots.contains_key(&root) && !work.created.contains(&root);
+                if !is_replaying && !is_outdated {
+                    self.note_edit(editor, &instance, id, &work)?;
+                }
+                due.insert(instance.ids.in_prefab(id));
+            }
+            if !work.roots.contains_key(&root) {
+                self.derive_parts(editor, &instance, &due)?;
             }
         }
-        // An instance that is new in this batch may have been edited in it too.
-        roots
-            .iter()
-            .filter(|root| edited.binary_search(root).is_ok())
-            .for_each(|root| touched.entry(*root).or_default().push(*root));
-        for &root in roots.iter().filter(|_| !deleted.is_empty()) {
-            let found =
-                scene.entity(root).get::<Prefab>().and_then(|prefab| self.source(editor, scene, &prefab.source).ok());
-            let parts = found.iter().flat_map(|expanded| &expanded.entities).map(|part| (root.derived(part.id), root));
-            self.scenes.entry(scene).or_default().instances.extend(parts);
-        }
-        for id in deleted {
-            self.scenes[&scene]
-                .instances
-                .get(&id)
-                .into_iter()
-                .for_each(|root| touched.entry(*root).or_default().push(id));
-        }
-        for (root, entities) in touched {
-            if !is_replaying && !entities.is_empty() {
-                self.note_edits(editor, scene.entity(root), &entities)?;
-            }
-            roots.insert(root);
-        }
-        if self.rewrites.follow(editor, scene, &roots)? {
-            return self.read_again(editor);
-        }
-        roots.into_iter().try_for_each(|root| self.derive(editor, scene.entity(root)))?;
+        work.roots.keys().try_for_each(|root| self.derive(editor, scene.entity(*root)))?;
+        // More changes to single entries are likely to follow, and those need the copy.
+        with_entries.into_iter().for_each(|root| _ = self.prefab(scene.entity(root)));
         self.settle(scene);
         Ok(())
     }
 
-    /// Writes down how these entities of an instance, which may be gone, now differ from its prefab.
-    fn note_edits(&mut self, editor: Editor, root: EntityRef, entities: &[Entity]) -> Result<()> {
-        let (Some(mut prefab), scene) = (root.get::<Prefab>(), root.scene()) else { return Ok(()) };
-        let Ok(expanded) = self.source(editor, scene, &prefab.source) else { return Ok(()) };
-        let (before, mut seen) = (prefab.overrides.clone(), HashSet::new());
-        for &id in entities.iter().filter(|id| seen.insert(**id)) {
-            let Some(source) = expanded.get(expanded.source_id(root.id(), id)) else { continue };
-            let (part, entity) = (expanded.part(editor, root.id(), source), scene.entity(id));
-            let changes = prefab.overrides.entry(source.id.to_string()).or_default();
-            if !entity.exists() {
-                // What is below a deleted part goes with it, and comes back with it.
-                changes.extend(scene.entity(part.parent).exists().then(|| (REMOVED.into(), Value::Bool(true))));
-            } else if let Some(now) =
-                scene.records(&[id])?.pop().filter(|now| id == root.id() || now.owner == root.id())
-            {
-                overrides::note_entity(editor, changes, &now, &part, id == root.id());
+    /// Takes the instances out of `work.roots` in which only the overrides of some parts have changed, as by undo or
+    /// Revert. Gives those parts for each, by their ids in the prefab.
+    fn follow_entries(
+        &mut self,
+        scene: Scene,
+        work: &mut Work,
+        entries: Vec<(Entity, String)>,
+    ) -> Result<BTreeMap<Entity, BTreeSet<Entity>>> {
+        let mut keys: BTreeMap<Entity, Vec<String>> = BTreeMap::new();
+        entries.into_iter().for_each(|(root, key)| keys.entry(root).or_default().push(key));
+        let (prefabs, mut parts) = (&mut self.followed(scene).prefabs, BTreeMap::new());
+        for (root, keys) in keys.into_iter().filter(|(root, keys)| work.roots.get(root) == Some(&keys.len())) {
+            let (Some(prefab), mut only_values) = (prefabs.get_mut(&root), true) else { continue };
+            for key in BTreeSet::from_iter(&keys) {
+                let new: Option<Changes> = scene.entity(root).entry(Prefab::name(), OVERRIDES, key)?;
+                let is_removed =
+                    |changes: Option<&Changes>| changes.is_some_and(|changes| changes.contains_key(REMOVED));
+                let was_removed = is_removed(prefab.overrides.remove(key).as_ref());
+                // Undo and redo bring a part back, or delete it, by themselves.
+                only_values &= is_removed(new.as_ref()) == was_removed || scene.is_replaying();
+                prefab.overrides.extend(new.map(|new| (key.clone(), new)));
+            }
+            if only_values {
+                parts.insert(root, keys.iter().filter_map(|key| key.parse().ok()).collect());
             }
         }
-        prefab.overrides.retain(|_, changes| !changes.is_empty());
-        if prefab.overrides == before { Ok(()) } else { root.set(&prefab) }
+        work.roots.retain(|root, _| !parts.contains_key(root));
+        work.roots.keys().for_each(|root| drop(prefabs.remove(root)));
+        Ok(parts)
     }
+
+    /// Has an instance derived anew if what stood in for one of its parts has gone, or if undo or redo has left it in a
+    /// shape that its prefab no longer has. Otherwise the parts that came back are added to `parts`.
+    fn note_reshaped(
+        &mut self,
+        editor: Editor,
+        scene: Scene,
+        work: &mut Work,
+        parts: &mut BTreeMap<Entity, BTreeSet<Entity>>,
+    ) {
+        let followed = self.followed(scene);
+        let displaced = work.deleted.iter().filter_map(|id| followed.displaced.remove(id)).flatten();
+        work.roots.extend(displaced.map(|root| (root, 0)));
+        if !scene.is_replaying() {
+            return;
+        }
+        let mut moved: BTreeMap<Entity, Vec<Entity>> = parts.keys().map(|root| (*root, Vec::new())).collect();
+        let parents = scene.places(&work.placed).into_iter().map(|place| place.parent);
+        for (id, parent) in work.placed.iter().zip(parents).chain(work.deleted.iter().map(|id| (id, Entity::NONE))) {
+            let roots = BTreeSet::from_iter([id, &parent].into_iter().filter_map(|id| followed.instances.get(id)));
+            roots.into_iter().for_each(|root| moved.entry(*root).or_default().push(*id));
+        }
+        for (root, ids) in moved.into_iter().filter(|(root, _)| !work.roots.contains_key(root)).collect::<Vec<_>>() {
+            let (instance, due) = (self.instance(editor, scene.entity(root)).ok(), parts.entry(root).or_default());
+            let is_in_shape = instance.zip(self.prefab(scene.entity(root))).is_some_and(|(instance, prefab)| {
+                due.extend(ids.iter().map(|id| instance.ids.in_prefab(*id)));
+                due.iter().all(|source| instance.is_in_shape(&prefab.overrides, instance.ids.in_instance(*source)))
+            });
+            work.roots.extend((!is_in_shape).then_some((root, 0)));
+        }
+    }
+
+    /// The entities of each instance that have been edited or deleted.
+    fn touched(&mut self, editor: Editor, scene: Scene, work: &Work) -> Result<BTreeMap<Entity, BTreeSet<Entity>>> {
+        // An instance that is new in this batch may have been edited in it too.
+        for &root in work.created.iter().filter(|_| !work.deleted.is_empty() || !work.edited.is_empty()) {
+            let Ok(Instance { expanded, ids, .. }) = self.instance(editor, scene.entity(root)) else { continue };
+            self.followed(scene)
+                .instances
+                .extend(expanded.entities.iter().map(|source| (ids.in_instance(source.id), root)));
+        }
+        let (instances, edited) = (&self.followed(scene).instances, Vec::from_iter(work.edited.iter().copied()));
+        let mut touched: BTreeMap<Entity, BTreeSet<Entity>> = BTreeMap::new();
+        for (id, place) in edited.iter().zip(scene.places(&edited)) {
+            let root = place.owner.some().or_else(|| instances.get(id).copied());
+            root.into_iter().for_each(|root| _ = touched.entry(root).or_default().insert(*id));
+            let entity = scene.entity(*id);
+            if place.owner == Entity::NONE
+                && entity.has::<NestedPrefab>()
+                && !entity.has::<Prefab>()
+                && !scene.is_replaying()
+            {
+                // It is a copy of a part, and no longer follows anything.
+                entity.remove::<NestedPrefab>()?;
+            }
+        }
+        for (id, root) in work.deleted.iter().filter_map(|id| Some((*id, *instances.get(id)?))) {
+            touched.entry(root).or_default().insert(id);
+        }
+        Ok(touched)
+    }
+
+    /// Writes down how one entity of an instance, which may be gone, now differs from its prefab.
+    fn note_edit(
+        &mut self,
+        editor: Editor,
+        Instance { root, expanded, ids }: &Instance,
+        id: Entity,
+        work: &Work,
+    ) -> Result<()> {
+        let (scene, Some(source)) = (root.scene(), expanded.get(ids.in_prefab(id))) else { return Ok(()) };
+        let (Some(prefab), key) = (self.prefab(*root), source.id.to_string()) else { return Ok(()) };
+        let old = prefab.overrides.get(&key).cloned().unwrap_or_default();
+        let (part, mut changes) = (expanded.part(editor, *ids, source), old.clone());
+        // A part that has been cut and pasted is there again, but as an entity of its own.
+        if id != root.id() && work.deleted.contains(&id) && scene.entity(id).owner() != Some(*root) {
+            // What is below a deleted part goes with it, and comes back with it.
+            let parent = scene.entity(part.parent);
+            if parent.owner() == Some(*root)
+                || (parent.exists() && !work.deleted.contains(&part.parent))
+                || parent == *root
+            {
+                changes
+                    .entry(REMOVED.into())
+                    .or_insert_with(|| overrides::removal(expanded.below(source.id).into_iter()));
+            }
+        } else if let Some(now) = scene.records(&[id])?.pop().filter(|now| id == root.id() || now.owner == root.id()) {
+            note_entity(editor, &mut changes, [&now, &part], |name| work.removed_components.contains(&(id, name)))?;
+        }
+        if changes == old {
+            return Ok(());
+        }
+        let changes = Some(changes).filter(|changes| !changes.is_empty());
+        root.set_entry(Prefab::name(), OVERRIDES, &key, changes.clone())?;
+        prefab.overrides.remove(&key);
+        prefab.overrides.extend(changes.map(|changes| (key, changes)));
+        Ok(())
+    }
+}
+
+#[on_load]
+fn start_following(prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.file_changes.read().map(drop)
 }
 
 #[listener(batch)]
 fn follow(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()> {
-    prefabs.catch_up(*editor, scene).map(|()| prefabs.rewrites.commit(scene))
+    prefabs.catch_up(*editor, scene)
+}
+
+#[on_files_changed]
+fn follow_files(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.follow_files(*editor)
+}
+
+pub fn files_changed_on_disk(editor: Editor) -> Result<()> {
+    let mut prefabs = editor.state::<Prefabs>()?;
+    prefabs.sources.note_watch_ended();
+    let outcome = prefabs.look_at_all(editor);
+    prefabs.sources.watch(editor, files_changed_on_disk);
+    outcome
 }
 
 #[on_save]
@@ -235,12 +321,11 @@ fn before_saving(editor: &mut Editor, scene: Scene, file: PathBuf) -> Result<()>
 }
 
 #[on_saved]
-fn after_saving(editor: &mut Editor, scene: Scene, file: PathBuf, prefabs: &mut Prefabs) -> Result<()> {
-    let old_root = prefabs.scenes.entry(scene).or_default().root.take();
+fn after_saving(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.follow_files(*editor)?;
+    // It may have been opened by another path than its instances have for it.
+    prefabs.look_at_all(*editor)?;
+    let old_root = prefabs.followed(scene).root.take();
     let has_moved = old_root.is_some() && old_root != Some(prefabs.asset_root(*editor, scene)?);
-    if is_prefab(&file) || has_moved { prefabs.read_again(*editor) } else { Ok(()) }
-}
-
-pub fn is_prefab(file: &Path) -> bool {
-    file.to_string_lossy().ends_with(SUFFIX)
+    if has_moved { prefabs.derive_all(*editor, scene) } else { Ok(()) }
 }

@@ -1,9 +1,9 @@
 //! Instances in the Inspector: the list of overrides, and the mark beside each overridden field.
 
 use crate::commands::{apply_in, open_source, revert_in};
-use crate::following::Prefabs;
+use crate::instances::Prefabs;
 use crate::overrides::{current_key, is_within};
-use crate::{NestedPrefab, Prefab, instance_of};
+use crate::{BrokenPrefab, NestedPrefab, Prefab, instance_of};
 use mortise_sdk::declare::MarkedField;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{short_name, title_case};
@@ -50,15 +50,18 @@ fn apply_chosen(editor: &mut Editor) -> Result<()> {
 #[inspector]
 fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
     ui.default_fields(prefab);
-    let (editor, scene) = (ui.editor(), root.scene());
-    let expanded = editor.state::<Prefabs>()?.source(editor, scene, &prefab.source);
-    if let Err(error) = &expanded {
-        ui.label(Text::new(format!("{} {error}", icons::WARNING)).color(Role::Warning).wrap());
-    }
+    let editor = ui.editor();
+    let instance = editor.state::<Prefabs>()?.instance(editor, root).ok();
+    let (is_built, is_whole) = (instance.is_some(), !root.has::<BrokenPrefab>());
     ui.horizontal(|ui| {
-        let buttons = [("Open", "open"), ("Revert All", "revert"), ("Apply All", "apply"), ("Unpack", "unpack")];
+        let buttons = [
+            ("Open", "open", is_built),
+            ("Revert All", "revert", is_built),
+            ("Apply All", "apply", is_whole),
+            ("Unpack", "unpack", is_whole),
+        ];
         let clicked = buttons
-            .map(|(title, command)| ui.enabled(expanded.is_ok(), |ui| ui.button(title).clicked()).then_some(command));
+            .map(|(title, command, enabled)| ui.enabled(enabled, |ui| ui.button(title).clicked()).then_some(command));
         clicked.into_iter().flatten().try_for_each(|command| editor.run_later(&format!("prefab.{command}")))
     })?;
     let all = prefab.overrides.iter().flat_map(|(id, changes)| changes.keys().map(move |key| (id, key)));
@@ -70,12 +73,9 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
     let all: Vec<_> = all.filter(is_listed).collect();
     for (id, key) in all.iter().take(MOST_LISTED) {
         let source: Entity = id.parse().unwrap_or_default();
-        let found = expanded
-            .as_ref()
-            .ok()
-            .and_then(|expanded| Some((expanded.get(source)?, expanded.id_in(root.id(), source))));
-        let (name, entity) =
-            found.map_or(("(not in the prefab)", root.id().derived(source)), |(part, id)| (&part.name, id));
+        let found = instance.as_ref().and_then(|instance| instance.expanded.get(source));
+        let name = found.map_or("(not in the prefab)", |part| &part.name);
+        let entity = instance.as_ref().map_or(Entity::NONE, |instance| instance.ids.in_instance(source));
         let (text, key) = (format!("{name}: {}", title(key)), current_key(editor, key.trim_end_matches("/@added")));
         ui.scope((id, &key), |ui| {
             ui.horizontal(|ui| {
@@ -83,7 +83,7 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
                     for (is_revert, icon, verb) in
                         [(false, icons::ARROW_UPWARD, "Apply"), (true, icons::UNDO, "Revert")]
                     {
-                        if ui.enabled(is_revert || found.is_some(), |ui| {
+                        if ui.enabled(if is_revert { is_built } else { is_whole && found.is_some() }, |ui| {
                             ui.button(Button::icon(icon, &format!("{verb} {text}"))).clicked()
                         }) {
                             choose(ui, is_revert, root, entity, &key)?;
@@ -102,6 +102,11 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
 }
 
 #[inspector]
+fn broken(ui: &mut Ui, broken: &mut BrokenPrefab) {
+    ui.label(Text::new(format!("{} {}", icons::WARNING, broken.reason)).color(Role::Warning).wrap());
+}
+
+#[inspector]
 fn nested(ui: &mut Ui, nested: &mut NestedPrefab) -> Result<()> {
     ui.default_fields(nested);
     if ui.button("Open").clicked() { open_source(ui.editor(), &nested.source) } else { Ok(()) }
@@ -110,9 +115,9 @@ fn nested(ui: &mut Ui, nested: &mut NestedPrefab) -> Result<()> {
 /// The entity's instance, if that overrides anything at or below a key.
 fn overriding(editor: Editor, entity: EntityRef, key: &str) -> Option<EntityRef> {
     let root = instance_of(entity)?;
-    let prefab = root.get::<Prefab>().filter(|prefab| !prefab.overrides.is_empty())?;
-    let expanded = editor.state::<Prefabs>().ok()?.source(editor, root.scene(), &prefab.source).ok()?;
-    let changes = prefab.overrides.get(&expanded.source_id(root.id(), entity.id()).to_string())?;
+    let mut prefabs = editor.state::<Prefabs>().ok()?;
+    let source = prefabs.instance(editor, root).ok()?.ids.in_prefab(entity.id());
+    let changes = prefabs.prefab(root)?.overrides.get(&source.to_string())?;
     changes.keys().any(|found| is_within(&current_key(editor, found), key)).then_some(root)
 }
 

@@ -6,12 +6,18 @@
 #![forbid(unsafe_code)]
 
 mod applying;
+mod clashes;
 mod commands;
+mod discarding;
 mod expansion;
 mod following;
 mod inspector;
+mod instances;
+mod noting;
+mod numbering;
 mod overrides;
-mod rewrites;
+mod rewriting;
+mod shape;
 mod sources;
 
 use mortise_sdk::prelude::*;
@@ -28,9 +34,25 @@ struct Prefab {
     source: AssetRef,
     #[field(hidden)]
     overrides: Overrides,
-    /// The latest write to the file that was made from this instance: see [`rewrites`].
-    #[field(hidden, not_saved)]
+    /// How many times this instance has been written to a prefab, by Create Prefab or Apply. A merge can then tell
+    /// what has moved into the prefab from what has been deleted.
+    #[field(hidden)]
     applied: u64,
+    /// What the latest of those writes changed, as `PrefabWrites` spells it.
+    #[field(hidden)]
+    writes: Vec<String>,
+}
+
+/// The name of the field that holds an instance's overrides.
+const OVERRIDES: &str = "overrides";
+
+/// This instance cannot be shown whole. It keeps its data until it can.
+#[derive(Component, Default)]
+#[component(name = "BrokenPrefab", derived, icon = icons::WARNING, order = -201)]
+struct BrokenPrefab {
+    /// What is wrong.
+    #[field(read_only)]
+    reason: String,
 }
 
 /// This part of an instance is itself an instance of another prefab.
@@ -45,6 +67,10 @@ struct NestedPrefab {
 /// The instance that an entity is the root or a part of.
 fn instance_of(entity: EntityRef) -> Option<EntityRef> {
     Some(entity.owner().unwrap_or(entity)).filter(|root| root.has::<Prefab>())
+}
+
+fn is_prefab(file: &std::path::Path) -> bool {
+    file.to_string_lossy().ends_with(SUFFIX)
 }
 
 export_plugin!(id = "prefab");

@@ -2,11 +2,14 @@
 //!
 //! A key is `@name`, `@active` or `@removed` for the entity; `Type/@added`, `Type/@removed` or
 //! `Type/@enabled` for a component; or `Type/field`, with further steps into structs and maps.
+//!
+//! An entity's `@removed` lists the parts that were below it, if there were any. A merge needs to know those.
 
-use mortise_sdk::Data;
+use mortise_sdk::Name;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentRecord, EntityRecord};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
+use std::mem::discriminant;
 
 /// One entity's.
 pub type Changes = BTreeMap<String, Value>;
@@ -15,12 +18,30 @@ pub type Overrides = BTreeMap<String, Changes>;
 
 pub const REMOVED: &str = "@removed";
 pub const ADDED: &str = "@added";
-const ENABLED: &str = "@enabled";
-const YES: Value = Value::Bool(true);
+pub const ENABLED: &str = "@enabled";
+pub const YES: Value = Value::Bool(true);
+
+/// The value of an entity's `@removed`.
+pub fn removal(below: impl Iterator<Item = Entity>) -> Value {
+    let ids: Vec<String> = below.map(|id| id.to_string()).collect();
+    if ids.is_empty() { YES } else { ids.to_value() }
+}
 
 /// Whether a key is `prefix` itself or lies below it. Every key lies below the empty one.
 pub fn is_within(key: &str, prefix: &str) -> bool {
     key.strip_prefix(prefix).is_some_and(|rest| prefix.is_empty() || rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Removes the changes whose keys begin with a text.
+pub fn remove_starting(changes: &mut Changes, start: &str) {
+    let keys = changes.range(start.to_owned()..).map(|(key, _)| key).take_while(|key| key.starts_with(start));
+    keys.cloned().collect::<Vec<_>>().iter().for_each(|key| _ = changes.remove(key));
+}
+
+/// Removes the change with a key, and those below it.
+pub fn remove_within(changes: &mut Changes, key: &str) {
+    changes.remove(key);
+    remove_starting(changes, &format!("{key}/"));
 }
 
 /// The key with the present names of its component and field, if those have been renamed.
@@ -37,8 +58,12 @@ pub fn current_key(editor: Editor, key: &str) -> String {
     steps.join("/")
 }
 
+pub fn with_current_keys(editor: Editor, changes: &Changes) -> Changes {
+    changes.iter().map(|(key, value)| (current_key(editor, key), value.clone())).collect()
+}
+
 /// The members of a struct, or of a map whose keys can be steps.
-fn members(value: &Value) -> Option<Vec<(&str, &Value)>> {
+pub fn members(value: &Value) -> Option<Vec<(&str, &Value)>> {
     match value {
         Value::Struct(fields) => Some(fields.iter().map(|(name, value)| (name.as_str(), value)).collect()),
         Value::Map(entries) => {
@@ -49,44 +74,82 @@ fn members(value: &Value) -> Option<Vec<(&str, &Value)>> {
     }
 }
 
-/// Gives whether the path leads anywhere: all of it but the last step must be there.
-fn put(mut place: &mut Value, path: &str, value: &Value) -> Option<()> {
-    let mut steps = path.split('/').peekable();
-    while let Some(step) = steps.next() {
-        let found = members(place)?.iter().position(|(name, _)| *name == step);
-        found.or(steps.peek().is_none().then_some(0))?;
-        place = match (place, found) {
-            (Value::Struct(fields), Some(index)) => &mut fields[index].1,
-            (Value::Map(entries), Some(index)) => &mut entries[index].1,
-            (Value::Struct(fields), None) => {
-                fields.push((step.into(), Value::None));
-                &mut fields.last_mut()?.1
-            }
-            (Value::Map(entries), None) => {
-                let index = entries.partition_point(|(key, _)| key.as_str() < Some(step));
-                entries.insert(index, (step.to_owned().to_value(), Value::None));
-                &mut entries[index].1
-            }
-            _ => return None,
-        };
+/// Puts each value at its path, which come in sorted order. All of a path but its last step must be there.
+pub fn put_all(place: &mut Value, changes: &[(&str, &Value)]) {
+    let Some(places) = members(place) else { return };
+    let places: HashMap<String, usize> = places.into_iter().map(|(name, _)| name.to_owned()).zip(0..).collect();
+    type Deeper<'a> = Vec<(&'a str, &'a Value)>;
+    let mut by_step: BTreeMap<&str, (Option<&Value>, Deeper<'_>)> = BTreeMap::new();
+    for &(path, value) in changes {
+        match path.split_once('/') {
+            Some((step, rest)) => by_step.entry(step).or_default().1.push((rest, value)),
+            None => by_step.entry(path).or_default().0 = Some(value),
+        }
     }
-    *place = value.clone();
-    Some(())
+    for (step, (whole, inner)) in by_step {
+        let member = match (&mut *place, places.get(step), whole) {
+            (Value::Struct(fields), Some(at), _) => &mut fields[*at].1,
+            (Value::Map(entries), Some(at), _) => &mut entries[*at].1,
+            (Value::Struct(fields), None, Some(_)) => {
+                fields.push((step.into(), Value::None));
+                let last = fields.len() - 1;
+                &mut fields[last].1
+            }
+            (Value::Map(entries), None, Some(_)) => {
+                entries.push((Value::Text(step.into()), Value::None));
+                let last = entries.len() - 1;
+                &mut entries[last].1
+            }
+            _ => continue,
+        };
+        whole.into_iter().for_each(|whole| *member = whole.clone());
+        if !inner.is_empty() {
+            put_all(member, &inner);
+        }
+    }
+    if let Value::Map(entries) = place
+        && entries.len() > places.len()
+    {
+        entries.sort_by(|(a, _), (b, _)| a.as_str().cmp(&b.as_str()));
+    }
 }
 
-/// Makes one change. One that has no place, since the prefab has lost that, does nothing.
-pub fn apply(entity: &mut EntityRecord, key: &str, value: &Value) {
-    let Some((name, path)) = key.split_once('/') else {
-        match (key, value) {
-            ("@name", Value::Text(name)) => entity.name.clone_from(name),
-            ("@active", Value::Bool(active)) => entity.active = *active,
+/// An override of another sort than the prefab's value was made under another schema. It is set aside as a file would
+/// have it, so that the prefab's value shows unless the override can be converted.
+fn set_aside_misfits(fields: &mut Vec<(Name, Value)>, changes: &mut BTreeMap<&str, &Value>) {
+    let sort = |value: &Value| match value {
+        Value::None | Value::Some(_) => None,
+        Value::Int(_) | Value::F32(_) => Some(discriminant(&Value::F64(0.0))),
+        Value::List(_) => Some(discriminant(&Value::Tuple(Vec::new()))),
+        other => Some(discriminant(other)),
+    };
+    let displace = |(name, own): &(Name, Value)| {
+        sort(changes.get(name.as_str())?).zip(sort(own)).filter(|(theirs, own)| theirs != own)?;
+        let pair = Value::Tuple(vec![changes.remove(name.as_str())?.clone(), own.clone()]);
+        Some((format!("{name}+0").into(), Value::Variant("Displaced".into(), Some(Box::new(pair)))))
+    };
+    let displaced: Vec<_> = fields.iter().filter(|(name, _)| !name.contains(['.', '+'])).filter_map(displace).collect();
+    fields.extend(displaced);
+}
+
+/// Makes the changes. One that has no place, since the prefab has lost that, does nothing.
+pub fn apply_all(editor: Editor, entity: &mut EntityRecord, changes: &Changes) {
+    let changes = with_current_keys(editor, changes);
+    let mut by_component: BTreeMap<&str, BTreeMap<&str, &Value>> = BTreeMap::new();
+    for (key, value) in &changes {
+        match (key.split_once('/'), key.as_str(), value) {
+            (Some((component, path)), ..) => _ = by_component.entry(component).or_default().insert(path, value),
+            (None, "@name", Value::Text(name)) => entity.name.clone_from(name),
+            (None, "@active", Value::Bool(active)) => entity.active = *active,
             _ => {}
         }
-        return;
-    };
-    match (path, entity.components.iter_mut().find(|component| component.name == name)) {
-        (REMOVED, _) => entity.components.retain(|component| component.name != name),
-        (ADDED, None) => {
+    }
+    for (name, mut changes) in by_component {
+        if changes.contains_key(REMOVED) {
+            entity.components.retain(|component| component.name != name);
+            continue;
+        }
+        if changes.remove(ADDED).is_some() && entity.components.iter().all(|component| component.name != name) {
             let (name, fields) = (name.into(), Value::fields([]));
             entity.components.push(ComponentRecord {
                 name,
@@ -96,74 +159,13 @@ pub fn apply(entity: &mut EntityRecord, key: &str, value: &Value) {
                 ..Default::default()
             });
         }
-        (ENABLED, Some(component)) => component.enabled = *value == YES,
-        (ADDED, _) | (_, None) => {}
-        (_, Some(component)) => _ = put(&mut component.fields, path, value),
-    }
-}
-
-/// Makes the changes, additions first.
-pub fn apply_all(editor: Editor, entity: &mut EntityRecord, changes: &Changes) {
-    let (added, others): (Vec<_>, Vec<_>) = changes.iter().partition(|(key, _)| key.ends_with(ADDED));
-    added.into_iter().chain(others).for_each(|(key, value)| apply(entity, &current_key(editor, key), value));
-}
-
-/// Brings the changes up to date with one value: `now` is the user's, `expected` is what the changes
-/// gave so far, and `source` is the prefab's. An override that the user did not touch stays as it is.
-fn note(changes: &mut Changes, key: &str, now: &Value, expected: Option<&Value>, source: Option<&Value>) {
-    if Some(now) == expected {
-        return;
-    }
-    if let (Some(now), Some(expected), false) = (members(now), expected.and_then(members), changes.contains_key(key)) {
-        let source = source.and_then(members).unwrap_or_default();
-        let find = |members: &[(&str, &'_ Value)], name: &str| members.iter().position(|(other, _)| *other == name);
-        // A member that the prefab has cannot be taken away by an override below it.
-        if source.iter().all(|(name, _)| find(&now, name).is_some()) || !key.contains('/') {
-            let gone = expected.iter().filter(|(name, _)| find(&now, name).is_none());
-            gone.for_each(|(name, _)| changes.retain(|other, _| !is_within(other, &format!("{key}/{name}"))));
-            for (name, value) in &now {
-                let [expected, source] =
-                    [&expected, &source].map(|members| find(members, name).map(|at| members[at].1));
-                note(changes, &format!("{key}/{name}"), value, expected, source);
-            }
-            return;
+        let Some(component) = entity.components.iter_mut().find(|component| component.name == name) else { continue };
+        component.enabled = changes.remove(ENABLED).map_or(component.enabled, |enabled| *enabled == YES);
+        if let Value::Struct(fields) = &mut component.fields {
+            // The unclaimed values inside a field belong to the prefab's items, and not to those that replace them.
+            fields.retain(|(key, _)| key.split_once('.').is_none_or(|(field, _)| !changes.contains_key(field)));
+            set_aside_misfits(fields, &mut changes);
         }
-    }
-    changes.retain(|other, _| !is_within(other, key));
-    if Some(now) != source {
-        changes.insert(key.into(), now.clone());
-    }
-}
-
-/// Notes how an entity now differs from its source. Of a root, only what is derived counts.
-pub fn note_entity(editor: Editor, changes: &mut Changes, now: &EntityRecord, source: &EntityRecord, is_root: bool) {
-    *changes = std::mem::take(changes).into_iter().map(|(key, value)| (current_key(editor, &key), value)).collect();
-    let mut expected = source.clone();
-    apply_all(editor, &mut expected, changes);
-    if !is_root {
-        let [name, active] =
-            [|entity: &EntityRecord| entity.name.to_value(), |entity: &EntityRecord| entity.active.to_value()];
-        for (key, read) in [("@name", name), ("@active", active)] {
-            note(changes, key, &read(now), Some(&read(&expected)), Some(&read(source)));
-        }
-    }
-    let find =
-        |entity: &'_ EntityRecord, name: &str| entity.components.iter().find(|found| found.name == name).cloned();
-    for ComponentRecord { name, .. } in expected.components.iter().filter(|had| find(now, &had.name).is_none()) {
-        changes.retain(|key, _| !is_within(key, name));
-        changes.extend(find(source, name).map(|_| (format!("{name}/{REMOVED}"), YES)));
-    }
-    for ComponentRecord { name, enabled, fields, .. } in now.components.iter().filter(|has| has.derived || !is_root) {
-        let (source, mut expected) = (find(source, name), find(&expected, name));
-        if expected.is_none() {
-            changes.retain(|key, _| !is_within(key, name));
-            changes.extend(source.is_none().then(|| (format!("{name}/{ADDED}"), YES)));
-            expected = source.clone();
-        }
-        let [was, given] =
-            [&expected, &source].map(|found| Value::Bool(found.as_ref().is_none_or(|found| found.enabled)));
-        note(changes, &format!("{name}/{ENABLED}"), &Value::Bool(*enabled), Some(&was), Some(&given));
-        let expected = expected.map_or(Value::fields([]), |expected| expected.fields);
-        note(changes, name, fields, Some(&expected), source.as_ref().map(|source| &source.fields));
+        put_all(&mut component.fields, &Vec::from_iter(changes));
     }
 }

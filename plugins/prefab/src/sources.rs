@@ -3,10 +3,12 @@
 use crate::SUFFIX;
 use crate::expansion::{self, Expanded};
 use mortise_sdk::prelude::*;
+use mortise_sdk::records::{FileChange, service};
 use mortise_sdk::{FileStamp, extensions};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 const MAX_NESTING: usize = 32;
@@ -14,13 +16,44 @@ const MAX_ENTITIES: usize = 1_000_000;
 /// Longer than the assets plugin takes to learn where a file has moved to.
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 
+/// A reference to a prefab, and the folder that its path starts from.
+pub type Key = (PathBuf, AssetRef);
+
+/// Every file that was asked for, as it then was.
+#[derive(Default, Clone)]
+struct Stamps(Arc<Mutex<BTreeMap<PathBuf, Option<FileStamp>>>>);
+
+impl Stamps {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<FileStamp>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Those that have changed, as they are now.
+    fn changed(&self) -> Vec<(PathBuf, Option<FileStamp>)> {
+        let known = self.lock().clone();
+        known
+            .into_iter()
+            .filter_map(|(file, then)| Some((FileStamp::of(&file), file)).filter(|(now, _)| *now != then))
+            .map(|(now, file)| (file, now))
+            .collect()
+    }
+}
+
+struct Source {
+    expanded: Result<Rc<Expanded>>,
+    /// Its own file, and those of the prefabs nested in it.
+    files: BTreeSet<PathBuf>,
+}
+
 #[derive(Default)]
 pub struct Sources {
-    /// Every file that was asked for, as it then was.
-    stamps: BTreeMap<PathBuf, Option<FileStamp>>,
-    expanded: HashMap<(PathBuf, AssetRef), Result<Rc<Expanded>>>,
-    /// With how many files it watches.
-    watcher: Option<(Task, usize)>,
+    read: HashMap<Key, Source>,
+    /// For each file, the sources that were read from it.
+    readers: HashMap<PathBuf, BTreeSet<Key>>,
+    stamps: Stamps,
+    /// What was last said of each source that has a problem, so that it is said once.
+    warned: HashMap<Key, String>,
+    watcher: Option<Task>,
     /// The registry's generation when they were read: their values follow the schemas of then.
     generation: u64,
 }
@@ -28,58 +61,134 @@ pub struct Sources {
 /// The file that a reference means, in a scene whose assets are under `root`.
 pub fn locate(editor: Editor, root: &Path, source: &AssetRef) -> PathBuf {
     let file = root.join(editor.assets().current(source).path);
-    dunce::canonicalize(&file).unwrap_or(file)
+    let can_look = !file.exists() && editor.provides(service::FIND_MOVED);
+    let moved = can_look
+        .then(|| editor.call::<Option<String>>(service::FIND_MOVED, (file.to_string_lossy().into_owned(),)).ok());
+    moved.flatten().flatten().map_or(file, PathBuf::from)
+}
+
+/// One spelling for each file, to tell whether two paths lead to the same.
+fn real(file: &Path) -> PathBuf {
+    dunce::canonicalize(file).unwrap_or_else(|_| file.into())
 }
 
 impl Sources {
-    /// Forgets everything, as when a schema has changed.
-    pub fn clear(&mut self) {
-        self.watcher.take().inspect(|(task, _)| task.cancel());
-        *self = Self { generation: extensions::generation(), ..Self::default() };
-    }
-
-    pub fn is_stale(&self) -> bool {
-        self.generation != extensions::generation()
-            || self.stamps.iter().any(|(file, then)| FileStamp::of(file) != *then)
-    }
-
-    /// A prefab, expanded. The first failure to read one is logged.
-    pub fn get(&mut self, editor: Editor, root: &Path, source: &AssetRef) -> Result<Rc<Expanded>> {
-        let key = (root.to_owned(), source.clone());
-        let is_new = !self.expanded.contains_key(&key);
-        let found = self.nested(editor, root, source, &mut Vec::new());
-        if let (Err(error), true) = (&found, is_new && !source.is_empty()) {
-            log::warn!("{error}; its instances keep their data");
+    /// Forgets everything if a plugin has come or gone, and gives whether it did.
+    pub fn forget_if_plugins_changed(&mut self) -> bool {
+        let has_changed = std::mem::replace(&mut self.generation, extensions::generation()) != self.generation;
+        if has_changed {
+            self.stamps.lock().clear();
+            (self.read, self.readers) = Default::default();
         }
-        self.expanded.entry(key).or_insert(found).clone()
+        has_changed
+    }
+
+    /// Forgets what was read from these files, and gives the sources that this concerns.
+    fn forget(&mut self, files: impl IntoIterator<Item = PathBuf>) -> BTreeSet<Key> {
+        let mut keys = BTreeSet::new();
+        for file in files {
+            self.stamps.lock().remove(&file);
+            keys.extend(self.readers.remove(&file).unwrap_or_default());
+        }
+        keys.iter().for_each(|key| drop(self.read.remove(key)));
+        keys
+    }
+
+    /// Forgets the sources that the editor's changes to files have made stale.
+    pub fn forget_changed(&mut self, editor: Editor, changes: &[FileChange]) -> BTreeSet<Key> {
+        let paths = changes.iter().flat_map(|change| [&change.before, &change.after]);
+        let mut stale = self.forget(paths.map(PathBuf::from));
+        let is_move = |FileChange { before, after, .. }: &FileChange| {
+            before.is_empty() == after.is_empty() && (before != after || before.is_empty())
+        };
+        if changes.iter().any(is_move) {
+            stale.extend(self.forget_all_stale(editor));
+        }
+        stale
+    }
+
+    /// Looks at every file, and forgets the sources that have changed or that now mean another file.
+    pub fn forget_all_stale(&mut self, editor: Editor) -> BTreeSet<Key> {
+        let mut files: BTreeSet<PathBuf> = self.stamps.changed().into_iter().map(|(file, _)| file).collect();
+        for ((root, reference), source) in &self.read {
+            if !source.files.contains(&locate(editor, root, reference)) {
+                files.extend(source.files.iter().cloned());
+            }
+        }
+        self.forget(files)
+    }
+
+    /// Looks at the files of one source only.
+    pub fn forget_if_stale(&mut self, key: &Key) -> BTreeSet<Key> {
+        let files = self.read.get(key).into_iter().flat_map(|source| &source.files);
+        let changed: Vec<PathBuf> =
+            files.filter(|file| self.stamps.lock().get(*file) != Some(&FileStamp::of(file))).cloned().collect();
+        self.forget(changed)
+    }
+
+    /// A prefab, expanded. A problem with one is logged once.
+    pub fn get(&mut self, editor: Editor, key: &Key) -> Result<Rc<Expanded>> {
+        let found = match self.read.get(key) {
+            Some(known) => known.expanded.clone(),
+            None => self.nested(editor, key, &mut Vec::new(), &mut BTreeSet::new()),
+        };
+        let problem = found.as_ref().map_or_else(|error| Some(error.to_string()), |expanded| expanded.lack.clone());
+        match problem.filter(|_| !key.1.is_empty()) {
+            Some(problem) if self.warned.insert(key.clone(), problem.clone()).as_ref() != Some(&problem) => {
+                log::warn!("{problem}; its instances keep their data");
+            }
+            Some(_) => {}
+            None => drop(self.warned.remove(key)),
+        }
+        found
     }
 
     /// Fails with the chain if this prefab is, or holds, the one in `file`.
     pub fn check_outside(editor: Editor, root: &Path, source: &AssetRef, file: &Path) -> Result<()> {
-        let mut chain = vec![dunce::canonicalize(file).unwrap_or_else(|_| file.into())];
+        let mut chain = vec![real(file)];
+        let found = Self::default().nested(editor, &(root.into(), source.clone()), &mut chain, &mut BTreeSet::new());
         // The chain is left as it was unless it was what failed.
-        Self::default()
-            .nested(editor, root, source, &mut chain)
-            .map(drop)
-            .or_else(|error| if chain.len() > 1 { Err(error) } else { Ok(()) })
+        found.map(drop).or_else(|error| if chain.len() > 1 { Err(error) } else { Ok(()) })
     }
 
+    /// A prefab that lies inside those of `chain`. The files that it is made of are added to `used`.
     fn nested(
         &mut self,
         editor: Editor,
-        root: &Path,
-        source: &AssetRef,
+        key: &Key,
         chain: &mut Vec<PathBuf>,
+        used: &mut BTreeSet<PathBuf>,
     ) -> Result<Rc<Expanded>> {
-        let key = (root.to_owned(), source.clone());
-        match self.expanded.get(&key) {
-            Some(known) if known.is_ok() || chain.is_empty() => return known.clone(),
-            _ if source.is_empty() => bail!("no prefab is chosen"),
-            _ => {}
+        if let Some(Source { expanded: Ok(expanded), files }) = self.read.get(key) {
+            used.extend(files.iter().cloned());
+            return Ok(expanded.clone());
+        }
+        let (depth, mut files) = (chain.len(), BTreeSet::new());
+        let expanded = self.expand(editor, key, chain, &mut files).map(Rc::new);
+        used.extend(files.iter().cloned());
+        // An error about the chain is only true of the outermost prefab.
+        if depth == 0 || chain.len() == depth {
+            files.iter().for_each(|file| _ = self.readers.entry(file.clone()).or_default().insert(key.clone()));
+            self.read.insert(key.clone(), Source { expanded: expanded.clone(), files });
+        }
+        expanded
+    }
+
+    fn expand(
+        &mut self,
+        editor: Editor,
+        (root, source): &Key,
+        chain: &mut Vec<PathBuf>,
+        files: &mut BTreeSet<PathBuf>,
+    ) -> Result<Expanded> {
+        if source.is_empty() {
+            bail!("no prefab is chosen");
         }
         let file = locate(editor, root, source);
+        files.insert(file.clone());
+        let stamp = *self.stamps.lock().entry(file.clone()).or_insert_with(|| FileStamp::of(&file));
         let shown = |file: &PathBuf| file.strip_prefix(root).unwrap_or(file).display().to_string();
-        let (is_cycle, name) = (chain.contains(&file), shown(&file));
+        let (is_cycle, name) = (chain.contains(&real(&file)), shown(&file));
         if is_cycle || chain.len() == MAX_NESTING {
             chain.push(file);
             let cause = if is_cycle {
@@ -89,53 +198,55 @@ impl Sources {
             };
             bail!("{cause}: {}", chain.iter().map(shown).collect::<Vec<_>>().join(" > "));
         }
-        if self.stamps.entry(file.clone()).or_insert_with(|| FileStamp::of(&file)).is_none() {
+        if stamp.is_none() {
             bail!("the prefab {name} is missing");
         }
         let title = name.rsplit(['/', '\\']).next().unwrap_or_default().trim_end_matches(SUFFIX);
         let entities = expansion::rooted(editor.read_entities(&file)?, title);
-        chain.push(file);
+        chain.push(real(&file));
         let (depth, mut count) = (chain.len(), entities.len());
-        let expanded = Expanded::new(editor, entities, |inner| match self.nested(editor, root, inner, chain) {
-            Err(error) if chain.len() > depth => Err(error),
-            Err(error) => {
-                log::warn!("{name} holds an instance that is left empty: {error}");
-                Ok(None)
-            }
-            Ok(inner) => {
-                count += inner.entities.len();
-                if count > MAX_ENTITIES {
-                    bail!("{name} would have more than {MAX_ENTITIES} entities")
-                } else {
-                    Ok(Some(inner))
+        let expanded = Expanded::new(editor, entities, |inner| {
+            match self.nested(editor, &(root.clone(), inner.clone()), chain, files) {
+                Err(error) if chain.len() > depth => Err(error),
+                Err(error) => Ok(Err(format!("{name} holds an instance that is left empty: {error}"))),
+                Ok(inner) => {
+                    count += inner.entities.len();
+                    if count > MAX_ENTITIES {
+                        bail!("{name} would have more than {MAX_ENTITIES} entities")
+                    } else {
+                        Ok(Ok(inner))
+                    }
                 }
             }
         });
         if chain.len() == depth {
             chain.pop();
         }
-        expanded.map(Rc::new).inspect(|expanded| drop(self.expanded.insert(key, Ok(expanded.clone()))))
+        expanded
     }
 
     /// In a window, has `changed` called once any of the files has changed and is at rest.
     pub fn watch(&mut self, editor: Editor, changed: fn(Editor) -> Result<()>) {
-        if self.watcher.as_ref().map_or(0, |(_, files)| *files) == self.stamps.len() || !editor.is_interactive() {
+        if self.watcher.is_some() || self.stamps.lock().is_empty() || !editor.is_interactive() {
             return;
         }
-        let known = self.stamps.clone();
+        let stamps = self.stamps.clone();
         let wait = move |task: &Task| {
-            let look = || Vec::from_iter(known.keys().map(|file| FileStamp::of(file)));
-            let mut before = Vec::from_iter(known.values().copied());
+            let mut before = Vec::new();
             while !task.is_cancelled() {
                 std::thread::sleep(LOOK_EVERY);
-                let now = look();
-                if now == before && !now.iter().eq(known.values()) {
+                let now = stamps.changed();
+                if !now.is_empty() && now == before {
                     return;
                 }
                 before = now;
             }
         };
-        let task = editor.spawn_task(wait, move |editor, ()| changed(*editor));
-        self.watcher.replace((task, self.stamps.len())).inspect(|(older, _)| older.cancel());
+        self.watcher = Some(editor.spawn_task(wait, move |editor, ()| changed(*editor)));
+    }
+
+    /// Says that the task of [`Sources::watch`] has ended.
+    pub fn note_watch_ended(&mut self) {
+        self.watcher = None;
     }
 }

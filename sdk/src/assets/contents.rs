@@ -94,10 +94,13 @@ impl Gathering {
             None => self.shared_mesh(&renderer.as_ref()?.mesh)?,
         };
         let MeshRenderer { color, materials, .. } = renderer.unwrap_or_default();
-        let slots = 0..self.contents.meshes[mesh].1.slots().len();
-        // As when it is drawn, slots beyond the list take its last material.
-        let named = slots.map(|slot| materials.get(slot).or(materials.last()).filter(|named| !named.is_empty()));
-        Some((mesh, named.map(|named| self.material(named.unwrap_or(&own_material), color)).collect()))
+        let drawn = &self.contents.meshes[mesh].1;
+        let (slots, first_drawn) = (drawn.slots(), drawn.slots().iter().position(|slot| !slot.is_empty())?);
+        // A slot with no triangles must not bring its material into the export.
+        let shown = (0..slots.len()).map(|slot| if slots[slot].is_empty() { first_drawn } else { slot });
+        let named = shown.map(|slot| drawn.slot_material(slot, &materials).filter(|named| !named.is_empty()));
+        let named: Vec<AssetRef> = named.map(|named| named.unwrap_or(&own_material).clone()).collect();
+        Some((mesh, named.iter().map(|named| self.material(named, color)).collect()))
     }
 
     fn shared_mesh(&mut self, reference: &AssetRef) -> Option<usize> {
@@ -147,6 +150,7 @@ fn load<T: super::Asset>(reference: &AssetRef) -> Option<T> {
 
 /// An asset's name inside its file, or else its file's name without any ending.
 fn asset_name(reference: &AssetRef) -> String {
+    let reference = &Editor::new().assets().current(reference);
     let file = reference.path.rsplit(['/', '\\']).next().unwrap_or_default();
     match file.rsplit_once(if super::is_file(reference) { '#' } else { ':' }) {
         Some((_, part)) => part.into(),

@@ -41,6 +41,8 @@ record! {
     pub struct ImportedAsset {
         /// Its name in the file; empty if it is the whole file.
         name: String,
+        /// That name as the importer gave it, before a number made it unique.
+        given: String,
         /// Its [`Asset::KIND`].
         kind: String,
         /// The asset.
@@ -61,7 +63,7 @@ record! {
 /// One file being imported, on a thread of its own when there is a window.
 pub struct Import {
     path: PathBuf,
-    /// The project's files that have moved: where each first was, and where it is.
+    /// Each path that a file of the project has left, and where that file is.
     moved: Vec<(String, String)>,
     imported: Imported,
     /// Its assets' names, each with the last number that was put after it to make another.
@@ -149,8 +151,8 @@ impl Import {
     }
 
     /// Adds an asset, and gives a reference for this import's other assets and entities. Scenes
-    /// keep the name, so it must stay the same as the file is edited. It is made unique if need
-    /// be. The empty name stands for the whole file.
+    /// know it by its kind and name, so give the name that the file has for it. It is made unique
+    /// if need be. The empty name stands for the whole file.
     pub fn asset<T: Asset>(&mut self, name: &str, asset: &T) -> AssetRef {
         let wanted: String = name
             .chars()
@@ -164,7 +166,7 @@ impl Import {
         }
         self.names.insert(name.clone(), 1);
         let reference = AssetRef::new(format!("#{name}"));
-        self.imported.assets.push(ImportedAsset { name, kind: T::KIND.into(), value: asset.to_value() });
+        self.imported.assets.push(ImportedAsset { name, given: wanted, kind: T::KIND.into(), value: asset.to_value() });
         reference
     }
 

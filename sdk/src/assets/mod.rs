@@ -34,7 +34,7 @@ pub use importing::{FormatInfo, Import, Imported, ImportedAsset, ImportedEntity,
 pub use types::AssetType;
 
 use crate::runtime::host::{check, host, receive, send};
-use crate::{AssetRef, Data, Editor, Result, Value};
+use crate::{AssetRef, Data, Editor, Result, Type, Value};
 use std::marker::PhantomData;
 
 /// Something that the store can hold.
@@ -62,6 +62,29 @@ impl Assets {
     /// [`Assets::put`] for a kind that is known only at run time.
     pub fn put_value(self, reference: &AssetRef, kind: &str, asset: &impl Data) -> Result<()> {
         check(host().assets.put()(reference.key().into(), kind.into(), send(asset)[..].into()))
+    }
+
+    /// Stores an asset beside the one that the reference names, which is of another kind. A mesh and a material of
+    /// one file can then have the same name.
+    pub fn put_beside(self, reference: &AssetRef, kind: &str, asset: &impl Data) -> Result<()> {
+        Editor::new().run("assets.add_kind", (reference.key().to_owned(), kind.to_owned(), crate::Packed(send(asset))))
+    }
+
+    /// Changes a material or another asset that is a RON file, and writes that file. This is part of the open undo step.
+    pub fn update<T: Asset>(self, reference: &AssetRef, change: impl FnOnce(&mut T)) -> Result<()> {
+        let mut asset = T::from_value(self.read_fields(reference)?.1)?;
+        change(&mut asset);
+        self.set_fields(reference, &asset.to_value())
+    }
+
+    /// The type and the fields of an asset that is a RON file, as that file has them now.
+    pub fn read_fields(self, reference: &AssetRef) -> Result<(Type, Value)> {
+        Editor::new().call(services::READ_FIELDS, (reference.clone(),))
+    }
+
+    /// [`Assets::update`] for the fields that a struct value names.
+    pub fn set_fields(self, reference: &AssetRef, fields: &Value) -> Result<()> {
+        Editor::new().call(services::SET_FIELDS, (reference.clone(), fields.clone()))
     }
 
     /// A copy of an asset. In a window, a file's asset is not there until it has loaded.

@@ -6,6 +6,10 @@ use crate::{Data, Editor};
 pub const REQUEST: &str = "assets.request/1";
 /// `(AssetRef) -> AssetRef`: the same asset with its stable id and present path.
 pub const CURRENT: &str = "assets.current/1";
+/// `(AssetRef) -> (Type, Value)`: the type and the fields of an asset that is a RON file.
+pub const READ_FIELDS: &str = "assets.read_fields/1";
+/// `(AssetRef, fields: Value)`: changes some of those fields in the file, as an edit that can be undone.
+pub const SET_FIELDS: &str = "assets.set_fields/1";
 /// `(kind: String) -> Vec<AssetRef>`: the project's assets of a kind.
 pub const LIST: &str = "assets.list/1";
 /// `(AssetRef, parent: Option<Entity>)`: adds an asset to the scene, or gives `parent` a material.

@@ -11,7 +11,7 @@ pub struct AssetType(&'static str, KeptInfo);
 
 impl AssetType {
     /// The extension point of asset types.
-    pub const POINT: &str = "asset_type";
+    pub const POINT: &str = crate::records::point::ASSET_TYPE;
 
     #[doc(hidden)]
     pub fn of<T: Asset>() -> Self {

@@ -2,9 +2,9 @@
 
 use super::parameters::{Argument, Call, Function, Kind, Output, Param};
 use crate::component::qualified;
-use crate::records::point;
+use crate::records::{FileChange, point};
 use crate::runtime::entry::plugin_id;
-use crate::{Changes, Data, Entity, EntityRef, Event, LogReader, Result, Scene, failure};
+use crate::{Changes, Data, Entity, EntityRef, Event, FileChanges, LogReader, Result, Scene, failure};
 use std::path::PathBuf;
 
 plain_kinds! {
@@ -25,6 +25,17 @@ plain_kinds! {
     OnCheck => point::CHECK;
     /// `#[on_file_drop]`: runs for each file that is dropped on the window. It takes a `PathBuf`.
     OnFileDrop => point::FILE_DROP;
+    /// `#[on_files_changed]`: runs after the editor has changed files, also by undo, redo or a rollback. It may take the
+    /// changes as a `Vec<FileChange>`. What it writes to files stays out of the history.
+    OnFilesChanged => point::FILES_CHANGED;
+    /// `#[on_plugins_changed]`: runs whenever any plugin has been loaded, reloaded or unloaded.
+    OnPluginsChanged => point::PLUGINS_CHANGED;
+}
+
+impl Argument<OnFilesChanged> for Vec<FileChange> {
+    fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+        FileChanges::from_cursor(call.peek(0)?).read()
+    }
 }
 
 impl Argument<OnSave> for Scene {

@@ -113,7 +113,9 @@ pub use additions::{ComponentMenu, FileTemplate, OnNewProject};
 pub use commands::{Command, Service};
 pub use component::ComponentType;
 pub use editing::EditingSystem;
-pub use hooks::{Listener, OnCheck, OnFileDrop, OnLoad, OnReparent, OnSave, OnSaved, OnUnload};
+pub use hooks::{
+    Listener, OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnPluginsChanged, OnReparent, OnSave, OnSaved, OnUnload,
+};
 pub use inspectors::{Editable, FieldEditor, FieldEditorInfo, FieldMark, Inspector, InspectorInfo, MarkedField};
 pub use panels::{Dock, Panel, Status, Toolbar};
 pub use schema::{FieldSchema, HoldsAssets, HoldsNumbers, HoldsText};

@@ -23,6 +23,18 @@ record! {
         submeshes: Vec<u32>,
         /// With no normals, each triangle is lit by its own, and is not smoothed into its neighbours.
         flat: bool,
+        /// Where each slot came from, if the mesh's model has been exported again. [`Mesh::slot_material`] reads this.
+        slot_origins: Vec<SlotOrigin>,
+    }
+
+    /// What a model's file says about one material slot of a mesh.
+    pub struct SlotOrigin {
+        /// The material that the file gives the slot.
+        material: AssetRef,
+        /// A later export added the slot, so older renderers list no material for it.
+        is_added: bool,
+        /// The earlier slot that went when this one came.
+        replaces: Option<usize>,
     }
 
     /// A picture, for use as a texture.
@@ -83,6 +95,22 @@ impl Mesh {
         counts.scan(0, |start, count| Some(std::mem::replace(start, *start + count)..*start)).collect()
     }
 
+    /// The material that a slot is drawn with, given a renderer's list. A slot beyond the list takes the last one.
+    ///
+    /// A slot that a later export added takes the file's material instead. If it replaces a slot for which the user
+    /// had chosen another material, it takes that one.
+    pub fn slot_material<'a>(&'a self, slot: usize, materials: &'a [AssetRef]) -> Option<&'a AssetRef> {
+        let added =
+            |slot: usize| self.slot_origins.get(slot).filter(|origin| origin.is_added && slot >= materials.len());
+        let listed = |slot: usize| materials.get(slot).or(materials.last());
+        let Some(origin) = added(slot).filter(|_| !materials.is_empty()) else { return listed(slot) };
+        let earlier = |slot: &usize| added(*slot)?.replaces.filter(|earlier| earlier < slot);
+        let first = std::iter::successors(Some(slot), earlier).last().filter(|first| added(*first).is_none());
+        let chosen =
+            first.and_then(|first| listed(first).filter(|own| own.key() != self.slot_origins[first].material.key()));
+        chosen.or(Some(&origin.material))
+    }
+
     /// The same triangles, each with vertices and a normal of its own. It must have passed [`Mesh::check`].
     #[must_use]
     pub fn faceted(&self) -> Self {
@@ -100,6 +128,7 @@ impl Mesh {
             colors: spread(&self.colors, indices),
             indices: Packed((0..indices.len() as u32).collect()),
             submeshes: self.submeshes.clone(),
+            slot_origins: self.slot_origins.clone(),
             ..Self::default()
         }
     }

@@ -24,7 +24,7 @@ pub use flat::{Anchor, CircleRenderer, SpriteRenderer, TextAlignment, TextRender
 pub use geometry::{Bounds, Hit, Ray};
 pub use handles::Grab;
 pub use material::{AlphaMode, Material, Placement, TextureWrap};
-pub use mesh::{Font, GeneratedMesh, Image, Mesh};
+pub use mesh::{Font, GeneratedMesh, Image, Mesh, SlotOrigin};
 pub use tools::{Overlay, Tool, ToolInfo};
 pub use transform::{Transform, inverse_pose};
 pub use view::View;

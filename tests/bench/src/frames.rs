@@ -40,7 +40,7 @@ fn dragging(screens: &[Screen; 2]) -> Result<()> {
         calls.push(draws.get() as f64);
         screen.button(focus + egui::vec2(58.0, 0.0), false)?;
         screen.window.settle()?;
-        if screen.editor.read(screen.editor.active(), |document| Ok(document.history().steps))? != ["Move"] {
+        if screen.editor.history()?.steps != ["Move"] {
             bail!("the drag missed the gizmo");
         }
     }

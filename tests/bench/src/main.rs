@@ -3,6 +3,7 @@
 
 mod files;
 mod frames;
+mod growth;
 mod lab;
 mod panels;
 mod plugins;
@@ -20,6 +21,7 @@ const GROUPS: &[Group] = &[
     ("files", files::standard_scene),
     ("import", files::standard_model),
     ("shapes", files::awkward_shapes),
+    ("growth", growth::project),
     ("frames", frames::standard_scene),
     ("panels", panels::awkward_shapes),
     ("importing", panels::importing),

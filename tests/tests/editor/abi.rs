@@ -28,7 +28,7 @@ fn built_with(sandbox: &Sandbox, old: &str, new: &str) -> PathBuf {
         sandbox.write(&name, code.join("\n").replace(old, new) + if name == "lib.rs" { ENTRY } else { "" });
     }
     assert!(replaced, "{old} is not in the interface");
-    Fixture::rustc(&sandbox.path(""), "mortise-plugin-api", "1.0.0", "abi_stable").unwrap()
+    Fixture::rustc(&sandbox.path(""), "mortise-plugin-api", "1.1.0", "abi_stable").unwrap()
 }
 
 fn verdict(old: &str, new: &str) -> Result<String, String> {
@@ -43,9 +43,9 @@ fn a_plugin_built_when_a_table_was_shorter_loads() {
 
 #[test]
 fn a_plugin_for_a_newer_api_is_refused_with_both_versions() {
-    let error = verdict("major: 1, minor: 0", "major: 1, minor: 4").unwrap_err();
+    let error = verdict("major: 1, minor: 1", "major: 1, minor: 4").unwrap_err();
     assert!(
-        error.starts_with("plugin \"raw\" needs plugin API 1.4 and this editor has 1.0: update Mortise"),
+        error.starts_with("plugin \"raw\" needs plugin API 1.4 and this editor has 1.1: update Mortise"),
         "{error}"
     );
 }
@@ -55,7 +55,7 @@ fn a_layout_that_does_not_match_is_refused_with_both_versions() {
     for changed in [format!("{END} more: extern \"C\" fn(),"), END.replace("bool", "u64")] {
         let error = verdict(END, &changed).unwrap_err();
         assert!(
-            error.contains("built for plugin API 1.0 and this editor has 1.0, but the layout of its `history` table"),
+            error.contains("built for plugin API 1.1 and this editor has 1.1, but the layout of its `history` table"),
             "{error}"
         );
     }

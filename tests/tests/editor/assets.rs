@@ -74,7 +74,10 @@ fn case_26_references_survive_moves_in_the_editor_and_outside_it() {
         assert_eq!(whole(&sandbox, "p"), 3, "after moving {from}");
     }
     assert_eq!(in_project("print(scene.find('T'):get('MeshRenderer').mesh)"), "moved/wedge.obj\n");
-    assert_eq!(sandbox.read("p/scenes/main.scene.ron"), scene);
+    let moves =
+        [("assets/tri.obj", "moved/wedge.obj"), ("assets/models/sign.obj", "moved/post.obj"), ("assets/paint.", "a.")];
+    let current = moves.into_iter().fold(scene, |scene, (old, new)| scene.replace(old, new));
+    assert_eq!(sandbox.read("p/scenes/main.scene.ron"), current);
 
     // Another file in the old place is another asset.
     sandbox.write("p/assets/tri.obj", SQUARE);
@@ -189,7 +192,7 @@ fn the_panel_creates_edits_renames_moves_and_finds_files() {
     }
     editor.type_into("Metallic", "0,75");
     assert!(editor.sandbox.read("p/assets/brass.material.ron").contains("    metallic: 0.75,\n"));
-    editor.click("Revert");
+    editor.press("Ctrl+Z");
     assert!(editor.sandbox.read("p/assets/brass.material.ron").contains("    metallic: 0.0,\n"));
 
     editor

@@ -71,7 +71,8 @@ fn the_asset_pages_example_imports_exports_and_has_a_type() {
     mortise(&["new", "p"]).ok();
     sandbox.write("p/make.lua", "editor.run('assets.create', 'assets', 'chest.loot.ron')");
     mortise(&["run", "p/make.lua"]).ok();
-    assert_eq!(sandbox.read("p/assets/chest.loot.ron"), "(\n    format: 1,\n    gold: 0,\n)\n");
+    let chest = sandbox.read("p/assets/chest.loot.ron");
+    assert!(chest.starts_with("(\n    format: 1,\n    schema: ") && chest.ends_with(",\n    gold: 0,\n)\n"), "{chest}");
 }
 
 #[test]

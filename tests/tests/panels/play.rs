@@ -38,8 +38,7 @@ fn nothing_done_while_playing_survives_stop_or_reaches_a_saved_file() {
     let editor = project(Setup::only(GAME), &[("mover.lua", mover)]);
     editor
         .lua("A, B = scripted('A', 'mover.lua'), scene.spawn('B'); scene.spawn('C'); editor.undo(); editor.select(B)");
-    let state =
-        || (editor.text(), editor.selection(), editor.read(|document| document.history()), editor.is_modified());
+    let state = || (editor.text(), editor.selection(), editor.editor.history(), editor.is_modified());
     let before = state();
 
     editor.lua(

@@ -1,12 +1,13 @@
 //! Loads a project's scripts, each once, and again when they change. Nothing else can be read.
 
-use super::ALLOWANCE;
 use super::properties::{self, Property};
+use super::{ALLOWANCE, modules};
 use crate::errors;
 use crate::limits;
+use crate::machine::Machine;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result, Table, Value as LuaValue};
-use mortise_sdk::FileStamp;
+use mortise_sdk::{AssetRef, FileStamp};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
@@ -139,14 +140,14 @@ impl Files {
         Ok(file)
     }
 
-    /// Finds `enemies.chase` beside the script that asks, under `scripts`, or under the project.
+    /// Finds `enemies.chase` beside the script that asks, under `scripts`, or under the project. A module that has
+    /// moved away from there is followed.
     fn require(&self, lua: &Lua, name: &str) -> Result<LuaValue> {
         let caller = limits::place(lua).and_then(|(short, _)| self.named(&short));
         let beside = caller.as_ref().and_then(|file| Some(file.path.rsplit_once('/')?.0));
-        let tail = name.strip_suffix(".lua").unwrap_or(name).replace('.', "/");
-        let places = beside.into_iter().chain(["scripts"]).map(|folder| format!("{folder}/{tail}.lua"));
-        let is_plain = !tail.split('/').any(str::is_empty);
-        let path = places.chain([format!("{tail}.lua")]).find(|path| is_plain && self.locate(path).is_ok());
+        let places = modules::places(name, beside);
+        let moved = places.iter().map(|place| Machine::of(lua).editor.assets().current(&AssetRef::new(place)).path);
+        let path = places.iter().cloned().chain(moved).find(|path| self.locate(path).is_ok());
         let path = path.ok_or_else(|| Error::external(format!("the project has no script {name:?} to require")))?;
         let file = self.entry(lua, &path)?;
         if self.loading.borrow().iter().any(|outer| outer.path == path) {

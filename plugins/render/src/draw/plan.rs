@@ -198,9 +198,8 @@ impl Painter {
         Ok(plan)
     }
 
-    /// A slot beyond the last material takes that one.
     fn slot_surfaces(&mut self, kind: &Kind, model: &Model) -> Result<Vec<Surface>> {
-        let wanted = |slot: usize| match kind.materials.get(slot).or(kind.materials.last()) {
+        let wanted = |slot: usize| match model.slot_material(slot, &kind.materials) {
             _ if model.placeholder => Wanted::Placeholder,
             material => Wanted::Material(material.cloned().unwrap_or_default()),
         };

@@ -83,6 +83,11 @@ impl Model {
         })
     }
 
+    /// A slot with no triangles needs no material, and must not ask for one that has gone.
+    pub fn slot_material<'a>(&'a self, slot: usize, materials: &'a [AssetRef]) -> Option<&'a AssetRef> {
+        self.mesh.slot_material(slot, materials).filter(|_| !self.whole.detail.slots[slot].is_empty())
+    }
+
     pub fn vertex_count(&self) -> usize {
         self.mesh.positions.0.len()
     }

@@ -1,0 +1,241 @@
+//! Reads and writes `assets.ron`, and this user's cache beside their settings.
+//!
+//! Each file has one line. Git is told to merge the index by keeping the lines of both sides, which needs no setting
+//! in a clone. An id can then have two lines, and the reader picks the one that fits the files.
+
+use super::evidence::{Seen, Stamp, fresh_id};
+use super::index::{Entry, Index};
+use super::parts::{Part, Parts};
+use crate::formats;
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::AssetRoot;
+use mortise_sdk::{Field, StructType, Type};
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+pub const FILE: &str = "assets.ron";
+const CACHE_FILE: &str = "assets.cache.ron";
+
+const ATTRIBUTE: &str =
+    "# Merges by keeping the lines of both sides, which Mortise then sorts out\n/assets.ron merge=union\n";
+
+/// A large index is written again once one entry in this many has changed, so that adding files takes linear time.
+const ENTRIES_FOR_EACH_CHANGE: usize = 64;
+
+/// How the index stands to its file.
+#[derive(Default)]
+pub struct OnDisk {
+    cache: PathBuf,
+    /// The file as it was last read or written, and its entries.
+    stamp: Stamp,
+    entries: BTreeMap<String, Entry>,
+    /// About how many entries have changed since then.
+    changes: usize,
+    pub is_cache_behind: bool,
+    /// Why the file cannot be read. It is then never written.
+    pub problem: Option<String>,
+}
+
+impl OnDisk {
+    pub fn note_change(&mut self) {
+        self.changes += 1;
+        self.is_cache_behind = true;
+    }
+}
+
+/// A line of the index or of the cache. Each has only some of these fields.
+#[derive(Data, Default)]
+struct Line {
+    path: String,
+    was: String,
+    then: Vec<String>,
+    split_from: String,
+    missing: bool,
+    guessed_from: String,
+    guessed_by: String,
+    stamp: Stamp,
+    hash: String,
+    parts_follow: String,
+    revision: u32,
+    parts: Vec<Part>,
+}
+
+/// A struct without the fields that have their defaults.
+fn short<T: Data + Default>(data: &T) -> Value {
+    let (Value::Struct(mut fields), defaults) = (data.to_value(), T::default().to_value()) else { return Value::None };
+    fields.retain(|(name, value)| defaults.field(name) != Some(value));
+    Value::Struct(fields)
+}
+
+fn text(lines: impl Iterator<Item = (String, Line, Rc<Parts>)>) -> Result<Vec<u8>> {
+    let mut text = String::from("(\n    format: 1,\n    files: {\n");
+    for (id, line, parts) in lines {
+        let Value::Struct(mut fields) = short(&Line { revision: parts.revision, ..line }) else { continue };
+        fields.extend(
+            (!parts.list.is_empty()).then(|| ("parts".into(), Value::List(parts.list.iter().map(short).collect()))),
+        );
+        writeln!(text, "        {}: {},", id.to_value(), Value::Struct(fields))?;
+    }
+    Ok((text + "    },\n)\n").into_bytes())
+}
+
+/// Every line with its id, also where an id has two.
+fn read_lines(editor: &Editor, file: &Path) -> Result<Vec<(String, Line)>> {
+    if !file.exists() {
+        return Ok(Vec::new());
+    }
+    let files = Field {
+        name: "files".into(),
+        ty: BTreeMap::<String, Line>::ty(),
+        default: Value::Map(Vec::new()),
+        ..Field::default()
+    };
+    let mut read = editor.read_ron(file, &Type::Struct(StructType { fields: vec![files], ..StructType::default() }))?;
+    let Some(Value::Map(lines)) = read.field_mut("files").map(std::mem::take) else { return Ok(Vec::new()) };
+    lines.into_iter().map(|(id, line)| Ok((String::from_value(id)?, Line::from_value(line)?))).collect()
+}
+
+impl Index {
+    /// The index of a project, before any look at its files.
+    pub fn open(editor: &Editor, root: &AssetRoot) -> Self {
+        let mut index = Self::default();
+        (index.root, index.disk.cache) = (root.folder.clone().into(), Path::new(&root.cache).join(CACHE_FILE));
+        // A cache that cannot be read is only as bad as none.
+        for (id, line) in read_lines(editor, &index.disk.cache).unwrap_or_default() {
+            let Line { path, stamp, hash, missing, parts_follow, revision, parts, .. } = line;
+            let parts = Rc::new(Parts::new(parts, revision));
+            index.seen.insert(id, Seen { path, stamp, hash, missing, parts, parts_follow });
+        }
+        index.follow_disk(editor);
+        index.rebuild_tables();
+        index
+    }
+
+    /// Why the index cannot be read.
+    pub fn problem(&self) -> Option<&String> {
+        self.disk.problem.as_ref()
+    }
+
+    /// Reads the file again if something else has changed it, such as a pull. Gives whether it had.
+    pub fn follow_disk(&mut self, editor: &Editor) -> bool {
+        let file = self.root.join(FILE);
+        let stamp = Stamp::at(&file);
+        if self.root.as_os_str().is_empty() || std::mem::replace(&mut self.disk.stamp, stamp) == stamp {
+            return false;
+        }
+        match read_lines(editor, &file) {
+            Ok(lines) => self.take_lines(lines),
+            Err(error) => {
+                let hint = if error.to_string().contains("conflict") {
+                    " (remove the markers, and keep the lines of both sides)"
+                } else {
+                    ""
+                };
+                let problem = format!("{error}{hint}");
+                log::error!("{problem}; until that is fixed, the index is left as it is and no file can be moved");
+                self.disk.problem = Some(problem);
+            }
+        }
+        true
+    }
+
+    fn take_lines(&mut self, lines: Vec<(String, Line)>) {
+        let mut versions: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+        let mut claims: BTreeMap<String, usize> = BTreeMap::new();
+        for (id, line) in lines {
+            let Line { path, was, then, split_from, missing, guessed_from, guessed_by, hash, revision, parts, .. } =
+                line;
+            let earlier = [was].into_iter().filter(|was| !was.is_empty()).chain(then).collect();
+            let parts = Rc::new(Parts::new(parts, revision));
+            let own = versions.entry(id).or_default();
+            *claims.entry(path.clone()).or_default() +=
+                usize::from(!missing && own.iter().all(|other| other.path != path));
+            own.push(Entry { path, earlier, split_from, missing, guessed_from, guessed_by, parts, listed_hash: hash });
+        }
+        let is_there = |entry: &Entry| self.root.join(&entry.path).is_file();
+        let is_its_own = |entry: &Entry| is_there(entry) && claims[&entry.path] == usize::from(!entry.missing);
+        let mut entries = BTreeMap::new();
+        for (id, mut versions) in versions {
+            let parts = versions.iter().map(|entry| &entry.parts).max_by_key(|parts| parts.revision).cloned();
+            if versions.len() > 1 {
+                // The line whose file is there wins, unless another id has that file. Otherwise the later state does.
+                versions.sort_by_cached_key(|entry| {
+                    let (is_its_own, moves) = (is_its_own(entry), entry.earlier.len());
+                    (is_its_own, entry.missing && !is_its_own, is_there(entry), moves, entry.path.clone())
+                });
+            }
+            let Some((chosen, parts)) = versions.pop().zip(parts) else { continue };
+            // Where both files are there, each stays an asset, and a reference's path says which one it means.
+            let was_left = |entry: &Entry| entry.path == chosen.path || chosen.earlier.contains(&entry.path);
+            for other in versions.into_iter().filter(|other| !other.missing && !was_left(other) && is_its_own(other)) {
+                entries.insert(fresh_id(&other.path, &id), Entry { split_from: id.clone(), ..other });
+            }
+            entries.insert(id, Entry { parts, ..chosen });
+        }
+        self.entries = entries;
+        (self.disk.entries, self.disk.changes, self.disk.problem) = (self.entries.clone(), 0, None);
+        self.rebuild_tables();
+    }
+
+    /// Whether enough has changed to write the file now, and not when the editor next rests or saves.
+    pub fn is_worth_writing(&self) -> bool {
+        self.disk.changes * ENTRIES_FOR_EACH_CHANGE >= self.entries.len()
+    }
+
+    /// Writes the index if it has changed, and the cache. The caller has just [followed the disk](Self::follow_disk).
+    pub fn save(&mut self, editor: &Editor) -> Result<()> {
+        if self.disk.changes > 0 && self.disk.problem.is_none() && self.entries != self.disk.entries {
+            self.write(editor)?;
+        }
+        self.disk.changes = 0;
+        self.save_cache(editor);
+        Ok(())
+    }
+
+    pub fn write(&mut self, editor: &Editor) -> Result<()> {
+        let line = |(id, entry): (&String, &Entry)| {
+            let Entry { path, earlier, split_from, missing, guessed_from, guessed_by, parts, listed_hash } =
+                entry.clone();
+            let hash = if !listed_hash.is_empty() && formats::is_model(&path) { listed_hash } else { String::new() };
+            let mut earlier = earlier.into_iter();
+            let (was, then) = (earlier.next().unwrap_or_default(), earlier.collect());
+            let line = Line { path, was, then, split_from, missing, guessed_from, guessed_by, hash, ..Line::default() };
+            (id.clone(), line, parts)
+        };
+        let file = self.root.join(FILE);
+        editor.outside_history(|| editor.write_file(&file, text(self.entries.iter().map(line))?))?;
+        (self.disk.stamp, self.disk.entries) = (Stamp::at(&file), self.entries.clone());
+        self.tell_git(editor).unwrap_or_else(|error| log::warn!("{error}; git may report conflicts in {FILE}"));
+        Ok(())
+    }
+
+    /// Adds the index to `.gitattributes`, unless that already says how to merge it.
+    fn tell_git(&self, editor: &Editor) -> Result<()> {
+        let file = self.root.join(".gitattributes");
+        let mut bytes = if file.exists() { std::fs::read(&file)? } else { Vec::new() };
+        let names_index = |line: &str| line.trim_start_matches('/').starts_with(FILE) && line.contains("merge");
+        if String::from_utf8_lossy(&bytes).lines().any(names_index) {
+            return Ok(());
+        }
+        bytes.extend(bytes.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
+        bytes.extend(ATTRIBUTE.bytes());
+        editor.outside_history(|| editor.write_file(&file, bytes))
+    }
+
+    pub fn save_cache(&mut self, editor: &Editor) {
+        if !std::mem::take(&mut self.disk.is_cache_behind) || self.root.as_os_str().is_empty() {
+            return;
+        }
+        let line = |(id, seen): (&String, &Seen)| {
+            let Seen { path, stamp, hash, missing, parts, parts_follow } = seen.clone();
+            (id.clone(), Line { path, stamp, hash, missing, parts_follow, ..Line::default() }, parts)
+        };
+        let useful = self.seen.iter().filter(|(id, seen)| !seen.missing || self.disk.entries.contains_key(*id));
+        let written = editor.outside_history(|| editor.write_file(&self.disk.cache, text(useful.map(line))?));
+        written.unwrap_or_else(|error| {
+            log::warn!("{error}; files that move while the editor is closed may not be known again")
+        });
+    }
+}

@@ -1,0 +1,127 @@
+//! Seeded random edits to scenes, prefabs, materials and files. `MORTISE_SEEDS=100..200` tries other seeds.
+
+use crate::studio::*;
+use std::ops::Range;
+
+fn seeds(usual: Range<u32>) -> Range<u32> {
+    let given = std::env::var("MORTISE_SEEDS").ok();
+    given
+        .and_then(|given| given.split_once("..").map(|(first, end)| first.parse().unwrap()..end.parse().unwrap()))
+        .unwrap_or(usual)
+}
+
+fn studio(seed: u32) -> Studio {
+    let studio = Studio::new();
+    let [root, outside] = [studio.path(""), studio.sandbox.path("")];
+    studio.lua(include_str!("edits.lua"));
+    studio.lua(&format!("root, outside, side = {root:?}, {outside:?}, 0 math.randomseed({seed}) begin()"));
+    studio
+}
+
+#[test]
+fn edits_with_reloads_among_them_undo_and_redo_to_the_same_bytes() {
+    for seed in seeds(0..6) {
+        let studio = studio(seed);
+        studio.lua("may_delete_from_files = true");
+        let state = || {
+            let mut state = studio.files();
+            state.extend([("(the scene)".into(), studio.text()), ("(its parts)".into(), studio.lua("shown()"))]);
+            state
+        };
+        let reload = |turn: usize| {
+            let plugin = ["prefab", "assets", "render", "director"][(turn / 7 + seed as usize) % 4];
+            match turn % 7 {
+                3 => drop(studio.run("plugins.reload", (plugin.to_owned(),))),
+                6 if plugin != "render" => {
+                    [false, true].into_iter().for_each(|on| drop(studio.run("plugins.enable", (plugin.to_owned(), on))))
+                }
+                _ => {}
+            }
+        };
+        let (first, mut states) = (studio.steps().len(), vec![state()]);
+        for turn in 0..50 {
+            studio.lua("edit()");
+            reload(turn);
+            states.truncate(studio.steps().len() - first);
+            states.push(state());
+        }
+        let is_at = |step: usize, how: &str| {
+            assert_same_files(
+                &state(),
+                &states[step],
+                &format!(
+                    "seed {seed}, {how} to step {step} of {:?}",
+                    studio.editor.editor.history().unwrap().steps.split_at(first).1
+                ),
+            );
+        };
+        for step in (0..states.len() - 1).rev() {
+            assert!(studio.undo());
+            reload(step);
+            is_at(step, "undone");
+        }
+        for step in 1..states.len() {
+            assert!(studio.redo());
+            is_at(step, "redone");
+        }
+        for step in [0, states.len() - 1, states.len() / 2] {
+            studio.run("history.jump", (first + step,));
+            is_at(step, "jumped");
+        }
+        // What was shown is also what the files say.
+        let shown = studio.lua("shown()");
+        studio.save();
+        studio.reopen(SCENE);
+        let sorted = |text: &str| std::collections::BTreeSet::from_iter(text.lines().map(String::from));
+        let (before, after) = (sorted(&shown), sorted(&studio.lua("shown()")));
+        assert_eq!(before.difference(&after).collect::<Vec<_>>(), [""; 0], "seed {seed}: {after:#?}");
+    }
+}
+
+#[test]
+fn two_branches_merged_by_git_conflict_or_hold_both_sides_edits_and_pass_check() {
+    let (mut clean, mut tried) = (0, 0);
+    for seed in seeds(0..24) {
+        let studio = studio(seed);
+        // A side that breaks a reference by itself has nothing to do with merging.
+        let edit = |count: u32| {
+            for _ in 0..count {
+                studio.lua(
+                    "edit() for _, each in ipairs(scene.with('Flight')) do
+                      local target = each:get('Flight').look_at
+                      if target and not target.exists then each:remove('Flight') end
+                    end",
+                );
+            }
+        };
+        edit(6);
+        studio.commit();
+        studio.lua("base = { { table.unpack(materials) }, { table.unpack(prefabs) } } claims, made = {}, {}");
+        for side in 1..=2 {
+            studio.checkout(&format!("-b side{side} main"));
+            studio.lua(&format!("side, done, materials, prefabs = {side}, {{}}, {{ table.unpack(base[1]) }}, {{ table.unpack(base[2]) }}"));
+            edit(4);
+            studio.lua("made[side] = take_claims() made[side + 2] = table.concat(done, ' ')");
+            studio.commit();
+        }
+        let merged = studio.git("merge side1");
+        let context = format!("seed {seed}, edits {}: {merged:#?}", studio.lua("made[3], made[4]"));
+        let unmerged = studio.git("diff --name-only --diff-filter=U").ok();
+        assert!(
+            !unmerged.contains("assets.ron") && merged.status == Some(i32::from(!unmerged.is_empty())),
+            "{context}"
+        );
+        studio.refresh();
+        studio.reopen(SCENE);
+        tried += 1;
+        if unmerged.is_empty() {
+            clean += 1;
+            assert_eq!(studio.lua("broken(made[1], made[2]) .. broken(made[2], made[1])"), "", "{context}");
+            assert_eq!(studio.check(), "", "{context}");
+        } else if unmerged.contains(SCENE) {
+            assert!(merged.stdout.contains("conflict: ") && studio.text().contains("MergeConflict"), "{context}");
+        }
+        assert!(!studio.problems().iter().any(|problem| problem.contains("cannot be built")), "{context}");
+    }
+    assert!(clean * 3 > tried, "only {clean} of {tried} merges were clean");
+}
