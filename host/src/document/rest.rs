@@ -7,7 +7,7 @@ use super::row::Layout;
 use mortise_value::{Name, Value};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, Weak};
 
 /// A map gets this many patches, and one more for every eight entries, before they are folded.
 const PATCHES_BEFORE_FOLDING: usize = 16;
@@ -18,6 +18,8 @@ pub struct Rest {
     /// Empty if there is a patch.
     fields: Vec<Value>,
     patch: Option<Box<Patch>>,
+    /// If it was made by folding: the value before, and the one key in which this differs from that.
+    folded_from: Option<Box<(Weak<Rest>, String)>>,
     pub(super) unclaimed: Vec<(Name, Value)>,
     /// The fields as systems read them.
     encoded: OnceLock<Vec<u8>>,
@@ -53,7 +55,7 @@ impl Drop for Rest {
 
 impl Rest {
     pub(super) fn new(fields: Vec<Value>, unclaimed: Vec<(Name, Value)>) -> Self {
-        Self { fields, patch: None, unclaimed, encoded: OnceLock::new() }
+        Self { fields, patch: None, folded_from: None, unclaimed, encoded: OnceLock::new() }
     }
 
     /// Its patches, newest first.
@@ -109,13 +111,23 @@ impl Rest {
         let mut patched = Self::new(Vec::new(), self.unclaimed.clone());
         patched.patch =
             Some(Box::new(Patch { base: self.clone(), field, key: key.into(), value, room: room.saturating_sub(1) }));
-        if room > 0 { patched } else { Self::new(patched.fields().into_owned(), self.unclaimed.clone()) }
+        if room > 0 {
+            return patched;
+        }
+        let mut folded = Self::new(patched.fields().into_owned(), self.unclaimed.clone());
+        folded.folded_from = Some(Box::new((Arc::downgrade(self), key.into())));
+        folded
     }
 
-    /// The key of the one entry in which two values differ, if one is the other with a patch.
+    /// The key of the one entry in which two values differ, if one was made from the other by changing that entry.
     pub(super) fn entry_between<'a>(a: &'a Arc<Self>, b: &'a Arc<Self>) -> Option<&'a str> {
-        let on = |top: &'a Self, base: &Arc<Self>| top.patch.as_deref().filter(|patch| Arc::ptr_eq(&patch.base, base));
-        on(a, b).or_else(|| on(b, a)).map(|patch| patch.key.as_str())
+        a.key_changed_from(b).or_else(|| b.key_changed_from(a))
+    }
+
+    fn key_changed_from(&self, base: &Arc<Self>) -> Option<&str> {
+        let patched = self.patch.as_deref().filter(|patch| Arc::ptr_eq(&patch.base, base)).map(|patch| &patch.key);
+        let folded = self.folded_from.as_deref().filter(|(before, _)| before.as_ptr() == Arc::as_ptr(base));
+        patched.or(folded.map(|(_, key)| key)).map(String::as_str)
     }
 
     /// The values that it holds itself, without those that it shares with the value that it patches.

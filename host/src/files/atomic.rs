@@ -22,14 +22,24 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Resul
             Some(old) if !old.is_file() => bail!("it is not an ordinary file"),
             _ => fs::create_dir_all(folder)?,
         }
-        let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().prefix(TEMPORARY).make_in(folder, create)?;
-        // The lock tells other editors that this one is alive. Not every file system has locks.
-        let _ = file.as_file().try_lock();
-        old.map_or(Ok(()), |old| platform::copy_access(&old, file.as_file()))?;
-        fill(file.as_file_mut())?;
-        file.as_file().sync_all()?;
-        file.persist(&target).map_err(|failed| failed.error)?;
+        let write = |file: &mut File| -> Result<()> {
+            // The lock tells other editors that this one is alive. Not every file system has locks.
+            let _ = file.try_lock();
+            old.map_or(Ok(()), |old| platform::copy_access(&old, file))?;
+            fill(file)?;
+            Ok(file.sync_all()?)
+        };
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(TEMPORARY);
+        if let Some(mut file) = platform::unnamed_file(folder) {
+            write(&mut file)?;
+            let named = builder.make_in(folder, |path| platform::name_file(&file, path))?;
+            named.persist(&target).map_err(|failed| failed.error)?;
+        } else {
+            let mut named = builder.make_in(folder, |path| File::create_new(path))?;
+            write(named.as_file_mut())?;
+            named.persist(&target).map_err(|failed| failed.error)?;
+        }
         // This makes the new name last through a power cut. Where a folder cannot be synced, the file is saved all the same.
         let _ = File::open(folder).and_then(|folder| folder.sync_all());
         Ok(())

@@ -2,9 +2,11 @@
 
 #[cfg(unix)]
 mod signals;
+mod unnamed;
 
 #[cfg(unix)]
 pub use signals::before_dying;
+pub use unnamed::{name_file, unnamed_file};
 
 use libloading::Library;
 use std::env;
