@@ -149,6 +149,11 @@ impl Editor {
         self.run("editor.is_interactive", ()).unwrap_or(false)
     }
 
+    /// Whether the editor is closing. An unload hook can tell by this that it is not just a reload.
+    pub fn is_ending(&self) -> bool {
+        self.run("editor.is_ending", ()).unwrap_or(false)
+    }
+
     /// Where the assets of the scene at this path are; with none, those of the scene being edited.
     pub fn asset_root(&self, scene: Option<&Path>) -> Result<AssetRoot> {
         self.run("document.asset_root", (scene.map(text),))

@@ -55,6 +55,7 @@ impl Editor {
             })))
         });
         self.add_function("editor.is_interactive", |editor, ()| Ok(editor.has_window()));
+        self.add_function("editor.is_ending", |editor, ()| Ok(editor.is_ending.get()));
         self.add_function("document.asset_root", |editor, (scene,): (Option<String>,)| {
             editor.asset_root(scene.map(PathBuf::from).or_else(|| editor.path(editor.active())))
         });

@@ -69,6 +69,7 @@ pub struct Editor {
     later: RefCell<Vec<String>>,
     /// The first log entry that listeners have not been told of.
     log_cursor: Cell<u64>,
+    is_ending: Cell<bool>,
 }
 
 impl Editor {
@@ -99,6 +100,7 @@ impl Editor {
             derivers: RefCell::default(),
             later: RefCell::default(),
             log_cursor: Cell::default(),
+            is_ending: Cell::default(),
         });
         editor.new_scene();
         editor.read_settings();
@@ -144,6 +146,7 @@ impl Editor {
     pub fn shut_down(&self) {
         self.report(self.wait_for_save());
         self.save_view_state();
+        self.is_ending.set(true);
         self.call_all(mortise_value::records::point::UNLOAD, &());
         self.journal.close();
     }

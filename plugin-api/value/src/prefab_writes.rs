@@ -6,7 +6,7 @@
 use crate::Entity;
 use std::collections::{BTreeMap, BTreeSet};
 
-const MOST_LINES: usize = 8;
+const MOST_LINES: usize = 32;
 const MOST_CHANGES_IN_A_LINE: usize = 48;
 /// Stands for more changes than a line holds.
 const MANY: &str = "*";

@@ -27,7 +27,6 @@ pub struct Library {
     #[field(skip)]
     pub is_index_due: bool,
     /// The prefabs whose models may not have their parts in the index yet.
-    #[field(skip)]
     pub written_prefabs: BTreeSet<String>,
     #[field(skip)]
     pub changes: FileChanges,
@@ -60,7 +59,9 @@ impl Library {
 
     /// The same path means another file under another root, so all that was loaded goes.
     fn enter(&mut self, editor: &Editor, root: AssetRoot) -> Result<()> {
-        self.share_parts_of_prefabs(editor);
+        if self.root.is_project {
+            self.share_parts_of_prefabs(editor);
+        }
         self.rest(editor);
         for key in std::mem::take(&mut self.stored) {
             editor.assets().remove(&AssetRef::new(key))?;
@@ -68,8 +69,9 @@ impl Library {
         self.watcher.iter().for_each(Task::cancel);
         let (staged, revivals) = (std::mem::take(&mut self.staged), std::mem::take(&mut self.revivals));
         // What the editor has done since the last look is known for sure, so it goes before any guess.
-        let changes = self.changes;
-        *self = Self { staged, revivals, changes, tickets: self.tickets, ..Self::unscanned(editor, root) };
+        let (changes, written_prefabs) = (self.changes, std::mem::take(&mut self.written_prefabs));
+        *self =
+            Self { staged, revivals, written_prefabs, changes, tickets: self.tickets, ..Self::unscanned(editor, root) };
         self.catch_up(editor)?;
         self.scan(editor);
         if self.root.is_project && editor.is_interactive() {

@@ -188,13 +188,15 @@ fn follow_files(editor: &mut Editor) -> Result<()> {
 
 #[status]
 fn write_index_at_rest(editor: &mut Editor, library: &mut Library) {
-    library.share_parts_of_prefabs(editor);
     library.rest(editor);
 }
 
 #[on_unload]
 fn write_index_at_end(editor: &mut Editor, library: &mut Library) {
-    library.share_parts_of_prefabs(editor);
+    // Until the end, undo can still take those prefabs back, and the index would then differ from what it was.
+    if editor.is_ending() {
+        library.share_parts_of_prefabs(editor);
+    }
     library.rest(editor);
     library.index.save_cache(editor);
 }

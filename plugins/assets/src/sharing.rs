@@ -15,6 +15,7 @@ impl Library {
             if is_unread && formats::is_model(&file) {
                 self.load(editor, &file, true).unwrap_or_else(|error| log::warn!("{error}"));
             }
+            self.index.accept_guess(&file);
             self.is_index_due |= self.index.share_parts(&file);
         }
     }

@@ -98,6 +98,7 @@ fn a_module_that_a_game_script_requires_is_a_use_and_is_followed_when_it_moves()
     let studio = Studio::new();
     let script = r#"-- require("commented")
         local text, long = "require('quoted') \" require 'too'", [==[ require "long" ]] ]==]
+        local has_extras = pcall(function() return require("optional") end)
         local tools = require "lib.tools"
         return { start = function(self) self.entity.name = tools.name end }"#;
     studio.write("scripts/hero.lua", script);

@@ -40,6 +40,7 @@ local edits = {
   end,
   function()
     local entity, parent = any(), any()
+    assert(entity.parent ~= parent)
     entity:set_parent(parent, false)
     on(entity, "parent", function() return entity.parent == parent end)
   end,
@@ -68,7 +69,7 @@ local edits = {
   end,
   function()
     local entity, parent = any(), any()
-    assert(entity ~= parent)
+    assert(entity ~= parent and entity.parent ~= parent)
     editor.select(entity) editor.run("hierarchy.cut")
     editor.select(parent) editor.run("hierarchy.paste_as_child")
     on(entity, "parent", function() return entity.parent == parent end)

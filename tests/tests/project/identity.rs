@@ -269,3 +269,20 @@ fn names_may_have_dots_and_the_projects_own_files_stay_where_they_are() {
         assert!(studio.lua(&format!("failure(editor.run, 'assets.{arguments})")).contains("is not a place for assets"));
     }
 }
+
+#[test]
+fn once_a_scene_is_saved_with_a_guess_only_the_original_takes_its_id_back() {
+    for (returning, expected) in
+        [("(format: 1)", "assets/a.material.ron"), ("(format: 1, metallic: 1)", "assets/old/a.material.ron")]
+    {
+        let studio = Studio::new();
+        studio.write("assets/a.material.ron", "(format: 1)");
+        studio.lua("paint('A', 'assets/a.material.ron') editor.save()");
+        studio.rename("assets/a.material.ron", "assets/old/a.material.ron");
+        studio.write("assets/old/a.material.ron", "(format: 1, roughness: 0.125)");
+        studio.save();
+        studio.write("assets/a.material.ron", returning);
+        studio.refresh();
+        assert_eq!(studio.lua("material 'A'"), expected);
+    }
+}

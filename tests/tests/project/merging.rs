@@ -131,6 +131,11 @@ fn a_deleted_part_or_entity_is_kept_if_the_other_side_needs_it() {
                 "glow 'Bulb' == 5 and f 'Cord'.parent == f 'Pole'",
             ),
             ("scene.spawn('Moth', f 'Bulb')", "changed what is under it", "f 'Moth'.parent == f 'Bulb'"),
+            (
+                "editor.select(f 'Pole') editor.run('hierarchy.cut') editor.select({}) editor.run('hierarchy.paste')",
+                "moved it out of its instance",
+                "f 'Bulb'.parent == f 'Pole' and f 'Pole'.parent == nil",
+            ),
             ("f 'Cord'.name = 'Wire'", "changed what is under it", "f 'Wire'.parent == f 'Pole'"),
             ("f 'Eye':add('Flight', { look_at = f 'Bulb' })", "refers to it", "f 'Eye':get('Flight').look_at.exists"),
             (
@@ -171,7 +176,6 @@ fn what_was_changed_or_deleted_before_an_apply_clashes_with_edits_to_the_same_th
             ),
             ("scene.spawn('Moth', f 'Bulb')", "parent of \"Moth\"", "f 'Moth'.parent == f 'Lamp'"),
             ("f 'Eye':add('Flight', { look_at = f 'Bulb' })", "references of \"Eye\"", "f 'Eye':has('Flight')"),
-            ("f 'Eye':add('Flight', { look_at = f 'Pole' })", "", "f 'Eye':get('Flight').look_at.exists"),
             ("f 'Cord'.name = 'Wire'", "deleted the entity", "f 'Wire'.parent == f 'Pole'"),
         ],
     );
@@ -200,5 +204,30 @@ fn a_deletion_after_both_sides_have_unpacked_is_a_conflict() {
             (UNPACK, "", "f 'Bulb' ~= nil"),
             (&format!("{UNPACK} f 'Bulb':destroy()"), "only one side has this", "f 'Bulb' ~= nil"),
         ],
+    );
+}
+
+#[test]
+fn a_later_merge_still_knows_of_an_apply_after_both_sides_of_an_earlier_one_applied() {
+    let studio = Studio::new();
+    studio.lua(BASE);
+    studio.commit();
+    let apply_field = "f 'Bulb':set('Light', { range = 2 }) editor.run('prefab.apply', f 'Bulb', 'Light/range')";
+    for (branch, edit) in [("all main", APPLY), ("field main", apply_field), ("deletion field", "f 'Cord':destroy()")] {
+        studio.checkout(&format!("-b {branch}"));
+        studio.lua(edit);
+        studio.commit();
+    }
+    studio.git("checkout -q field").ok();
+    studio.git("merge all").ok();
+    let merged = studio.git("merge deletion");
+    assert!(merged.status == Some(1) && merged.stdout.contains("Cord of \"Lamp\""), "{merged:#?}");
+}
+
+#[test]
+fn a_part_that_was_cut_and_pasted_clashes_with_any_edit_to_it() {
+    against(
+        "editor.select(f 'Pole') editor.run('hierarchy.cut') editor.select(f 'Eye') editor.run('hierarchy.paste_as_child')",
+        &[("f 'Bulb':remove('Light')", "Light.removed of \"Lamp\"", "f 'Pole'.parent == f 'Eye'")],
     );
 }

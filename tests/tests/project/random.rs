@@ -104,8 +104,9 @@ fn two_branches_merged_by_git_conflict_or_hold_both_sides_edits_and_pass_check()
             studio.lua("made[side] = take_claims() made[side + 2] = table.concat(done, ' ')");
             studio.commit();
         }
+        let diffs = [1, 2].map(|side| studio.git(&format!("diff main side{side} -- {SCENE}")).ok()).join("\n");
         let merged = studio.git("merge side1");
-        let context = format!("seed {seed}, edits {}: {merged:#?}", studio.lua("made[3], made[4]"));
+        let context = format!("seed {seed}, edits {}: {merged:#?}\n{diffs}", studio.lua("made[3], made[4]"));
         let unmerged = studio.git("diff --name-only --diff-filter=U").ok();
         assert!(
             !unmerged.contains("assets.ron") && merged.status == Some(i32::from(!unmerged.is_empty())),
@@ -123,5 +124,6 @@ fn two_branches_merged_by_git_conflict_or_hold_both_sides_edits_and_pass_check()
         }
         assert!(!studio.problems().iter().any(|problem| problem.contains("cannot be built")), "{context}");
     }
+    println!("{clean} of {tried} merges were clean");
     assert!(clean * 3 > tried, "only {clean} of {tried} merges were clean");
 }

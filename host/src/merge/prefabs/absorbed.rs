@@ -70,6 +70,8 @@ struct Rewriting<'a, 'b> {
     overrides: BTreeMap<Entity, Overrides>,
     /// The root that each absorbed entity went into.
     taken: FxHashMap<Entity, Entity>,
+    /// The roots whose logs do not say for sure which entities went in.
+    unsure: BTreeSet<Entity>,
 }
 
 pub(super) fn reconcile(versions: &mut Versions<'_>) {
@@ -80,7 +82,8 @@ pub(super) fn reconcile(versions: &mut Versions<'_>) {
     let taken = taken_in(versions.base, versions.actor, &roots);
     versions.findings.absorbed.extend(taken.keys());
     let in_order: Vec<Entity> = versions.base.items.keys().filter(|id| taken.contains_key(id)).copied().collect();
-    let mut rewriting = Rewriting { versions, overrides: BTreeMap::new(), taken };
+    let unsure = roots.iter().filter(|(_, writes)| writes.is_incomplete()).map(|(root, _)| *root).collect();
+    let mut rewriting = Rewriting { versions, overrides: BTreeMap::new(), taken, unsure };
     rewriting.carry_deletions(&roots, &in_order);
     rewriting.note_new_orders();
     rewriting.keep_referred(&roots);
@@ -100,8 +103,13 @@ impl Rewriting<'_, '_> {
     /// Makes the other side's edit an override. If the actor has overridden the same, our value stays.
     fn add(&mut self, root: Entity, (source, name): (Entity, &str), key: String, value: Value) {
         let (field, is_ours) = (format!("{name}.{}", field_name(&key)), self.versions.actor_name == "ours");
+        let is_unsure = self.unsure.contains(&root);
         let own = self.overrides_of(root).entry((source, key)).or_insert_with(|| value.clone());
         let (outcome, kept) = match same(own, &value) {
+            true if is_unsure => (
+                "the other side changed this; that is now an override, which has no effect if the entity was deleted first",
+                tagged("Override", &value),
+            ),
             true => ("the other side changed this; that is now an override", tagged("Override", &value)),
             false if is_ours => ("both sides changed this; our override stays", tagged("Theirs", &value)),
             false => (
@@ -152,7 +160,7 @@ impl Rewriting<'_, '_> {
             }
         }
         // With an incomplete log, any entity may have been put under the root just before that was written.
-        let unsure = roots.iter().find(|(_, writes)| writes.is_incomplete()).map(|(root, _)| *root);
+        let unsure = self.unsure.first().copied();
         let has = |id: &Entity| *id == Entity::NONE || actor.items.contains_key(id) || other.items.contains_key(id);
         let vanished =
             base.items.iter().filter(|(id, old)| !has(id) && has(&old.parent) && !self.taken.contains_key(id));

@@ -11,9 +11,12 @@ pub(super) fn reconcile(versions: &mut Versions<'_>) {
     let mut by_prefab: FxHashMap<String, PrefabWrites> = FxHashMap::default();
     for (root, writes) in absorbed::written(versions.base, versions.actor) {
         let (old, own) = (versions.base.items.get(&root), &versions.actor.items[&root]);
+        // It may have been applied to its old prefab, and then made into a new one.
+        for source in old.filter(|old| old.is_instance()).into_iter().chain([own]).map(Item::source_key) {
+            own.add_writes(old, by_prefab.entry(source.into()).or_default());
+        }
         // What Create Prefab took in is the business of `absorbed`.
         if old.is_none_or(|old| old.has_same_source(own)) {
-            own.add_writes(old, by_prefab.entry(own.source_key().into()).or_default());
             note_same_changes(versions, root, &writes);
         }
     }
@@ -63,7 +66,7 @@ fn note_removed_overrides(versions: &mut Versions<'_>, root: Entity, writes: &Pr
     }
 }
 
-/// The other side's new children of such parts, and its new references to them.
+/// The other side's new children of such parts, and its new references to any part.
 fn note_uses_of_removed_parts(versions: &mut Versions<'_>, affected: &FxHashMap<Entity, &PrefabWrites>) {
     let Versions { base, other, .. } = &*versions;
     let is_removed = |root: Entity, writes: &PrefabWrites, part: Entity| {
@@ -80,9 +83,9 @@ fn note_uses_of_removed_parts(versions: &mut Versions<'_>, affected: &FxHashMap<
             (*id, "parent", "the other side put this under a part that may have gone; it is then under the root")
         })
         .collect();
-    let referred = deleted::new_references(base, other).into_iter().filter(|(target, _)| {
-        !other.items.contains_key(target) && affected.iter().any(|(root, writes)| is_removed(*root, writes, *target))
-    });
+    // The part may be in a nested instance, and its id does not tell that. So any part may be the one.
+    let referred =
+        deleted::new_references(base, other).into_iter().filter(|(target, _)| !other.items.contains_key(target));
     clashes.extend(referred.map(|(_, holder)| (holder, "references", "this refers to a part that may have gone")));
     clashes.sort_unstable();
     clashes.dedup();

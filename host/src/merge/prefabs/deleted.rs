@@ -54,16 +54,24 @@ pub(super) fn reconcile(versions: &mut Versions<'_>) {
             [&versions.base, &versions.actor, &versions.other].map(|side| side.items[&root].overrides());
         let edits: Vec<&(Entity, String)> =
             changed(&old, &new).map(|(place, _)| place).filter(|(_, key)| !key.ends_with(REMOVED)).collect();
+        // A removal is no reason to keep a deleted part. But a part that was cut and pasted would not get it.
+        let is_pasted = |source: Entity| versions.actor.items.contains_key(&ids.in_instance(source));
         let mut edits_of: FxHashMap<Entity, Vec<&String>> = FxHashMap::default();
-        edits.iter().for_each(|(source, key)| edits_of.entry(*source).or_default().push(key));
+        for ((source, key), _) in changed(&old, &new) {
+            if !key.ends_with(REMOVED) || (key != REMOVED && is_pasted(*source)) {
+                edits_of.entry(*source).or_default().push(key);
+            }
+        }
         let mut kept = own.clone();
-        for ((source, _), below) in
-            changed(&old, &own).filter(|(place, _)| place.1 == REMOVED && !new.contains_key(place))
-        {
+        for (place @ (source, _), below) in changed(&old, &own).filter(|(place, _)| place.1 == REMOVED) {
             let below = Vec::<String>::from_value(below.clone()).unwrap_or_default();
             let sources: Vec<Entity> =
                 [*source].into_iter().chain(below.iter().filter_map(|id| id.parse().ok())).collect();
             let parts: FxHashSet<Entity> = sources.iter().map(|source| ids.in_instance(*source)).collect();
+            note_parts_taken_out(versions, &parts);
+            if new.contains_key(place) {
+                continue;
+            }
             let edited = sources.iter().filter_map(|source| edits_of.get(source)).flatten();
             let mut clashes: Vec<(String, &str)> = edited.map(|key| (field_name(key), "changed this")).collect();
             clashes.extend((!parts.is_disjoint(&holding)).then(|| ("children".into(), "changed what is under it")));
@@ -103,6 +111,18 @@ pub(super) fn reconcile(versions: &mut Versions<'_>) {
         }
     }
     bring_back_children(versions, &restored);
+}
+
+/// Cut and Paste deletes a part too, and makes a saved entity with its id.
+fn note_parts_taken_out(versions: &mut Versions<'_>, deleted: &FxHashSet<Entity>) {
+    for &part in deleted {
+        if [&versions.base, &versions.actor, &versions.other].map(|side| side.items.contains_key(&part))
+            == [false, false, true]
+        {
+            let outcome = format!("the other side moved it out of its instance; {KEPT}");
+            versions.conflict(part, "parent".into(), "deleted a part", &outcome, None);
+        }
+    }
 }
 
 /// The saved entities that lay inside these parts went with them, and so come back with them.

@@ -57,10 +57,10 @@ pub fn reconcile(base: &mut Side, ours: &mut Side, theirs: &mut Side) -> Finding
         };
         let old = base.items.get(id).filter(|old| old.is_instance());
         let has_written = |item: &Item| old.is_none_or(|old| old.applied() != item.applied());
-        // Where both sides have written, neither count nor log is more right than the other.
+        // Where both sides have written, a later merge must see a write that neither log tells of.
         if has_written(own) && has_written(other) && (own.applied(), own.writes()) != (other.applied(), other.writes())
         {
-            let most = Value::Int(own.applied().max(other.applied()));
+            let most = Value::Int(own.applied().max(other.applied()) + 1);
             for item in [own, other] {
                 item.set_prefab_field("applied", most.clone());
                 item.set_prefab_field("writes", Value::List(Vec::new()));
@@ -73,9 +73,8 @@ pub fn reconcile(base: &mut Side, ours: &mut Side, theirs: &mut Side) -> Finding
 impl Versions<'_> {
     /// Notes that the actor `did` something which clashes with the other side's work on a field.
     fn conflict(&mut self, entity: Entity, field: String, did: &str, outcome: &str, kept: Option<Value>) {
-        let summary = format!("{} {did}", self.actor_name);
-        let conflict =
-            Conflict { field, cause: format!("{summary}, and {outcome}"), kept: kept.unwrap_or(Value::Text(summary)) };
+        let cause = format!("{} {did}, and {outcome}", self.actor_name);
+        let conflict = Conflict { field, kept: kept.unwrap_or_else(|| Value::Text(cause.clone())), cause };
         self.findings.conflicts.entry(entity).or_default().push(conflict);
     }
 

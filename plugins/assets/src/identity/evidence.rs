@@ -1,7 +1,7 @@
 //! Follows files that other programs move. An id passes to another file only on evidence: that file appeared just as
 //! the old one vanished, and has its contents or its name.
 
-use super::index::Index;
+use super::index::{Entry, Index};
 use super::parts::Parts;
 use crate::paths::name;
 use mortise_sdk::prelude::*;
@@ -149,8 +149,10 @@ impl Index {
 
     /// Gives up each guess whose original has come back. Gives whether there was one.
     fn give_back_guesses(&mut self, new: &mut Newcomers) -> bool {
-        let has_returned = |from: &String, by: &String| new.get(from).is_some_and(|hash| by.is_empty() || by == hash);
-        let guesses = self.entries.iter().filter(|(_, entry)| has_returned(&entry.guessed_from, &entry.guessed_by));
+        let has_returned = |Entry { guessed_from, guessed_by, unsure, .. }: &Entry| {
+            new.get(guessed_from).is_some_and(|hash| *unsure || guessed_by.is_empty() || guessed_by == hash)
+        };
+        let guesses = self.entries.iter().filter(|(_, entry)| has_returned(entry));
         let returned: Vec<_> =
             guesses.map(|(id, entry)| (id.clone(), entry.path.clone(), entry.guessed_from.clone())).collect();
         for (id, taken_for, original) in &returned {
@@ -162,7 +164,7 @@ impl Index {
             {
                 new.insert(taken_for.clone(), hash);
             }
-            self.move_by_guess(id, original, "");
+            self.move_by_guess(id, original, "", Likeness::Contents);
             new.remove(original);
         }
         !returned.is_empty()
@@ -188,13 +190,13 @@ impl Index {
                 continue;
             };
             let path = candidates.remove(best);
-            let hash = new.remove(&path).filter(|_| likeness != Likeness::Name).unwrap_or_default();
-            if hash.is_empty() {
+            new.remove(&path);
+            if likeness == Likeness::Name {
                 log::warn!("{old} has gone, and {path} is taken for it, since it appeared with the same name");
             } else {
                 log::info!("{old} has moved to {path}");
             }
-            ids.iter().for_each(|id| self.move_by_guess(id, &path, &hash));
+            ids.iter().for_each(|id| self.move_by_guess(id, &path, &hash, likeness));
         }
     }
 
@@ -227,7 +229,7 @@ impl Index {
             new.remove(&end);
             for (id, path, hash) in chain.into_iter().chain([(id, end, hash)]) {
                 log::info!("{} has moved to {path}", self.entries[&id].path);
-                self.move_by_guess(&id, &path, &hash);
+                self.move_by_guess(&id, &path, &hash, Likeness::Contents);
             }
         }
     }
@@ -258,12 +260,13 @@ impl Index {
         seen.or_else(|| new.values().find(|hash| fresh_id(first_path, hash) == id)).cloned()
     }
 
-    fn move_by_guess(&mut self, id: &str, to: &str, hash: &str) {
+    fn move_by_guess(&mut self, id: &str, to: &str, hash: &str, likeness: Likeness) {
         let Some(entry) = self.entries.get_mut(id) else { return };
         if entry.guessed_from == to {
-            (entry.guessed_from, entry.guessed_by) = Default::default();
+            (entry.guessed_from, entry.guessed_by, entry.unsure) = Default::default();
         } else if entry.guessed_from.is_empty() {
             (entry.guessed_from, entry.guessed_by) = (entry.path.clone(), hash.into());
+            entry.unsure = likeness == Likeness::Name;
         }
         self.move_entry(id, to.into(), true);
     }

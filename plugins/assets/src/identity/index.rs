@@ -25,8 +25,10 @@ pub struct Entry {
     pub missing: bool,
     /// If another program seems to have moved it: the path that it left.
     pub guessed_from: String,
-    /// The hash by which it was known again then; empty if only its name was the same.
+    /// The hash that it had there, if that is known.
     pub guessed_by: String,
+    /// Only its name was the same, and no scene that uses it has been saved since.
+    pub unsure: bool,
     /// For a model that a saved scene uses, its parts.
     pub parts: Rc<Parts>,
     /// The hash that the first release listed. A model keeps it until its parts are listed.
@@ -223,6 +225,14 @@ impl Index {
         if let Some(seen) = self.seen.get_mut(id) {
             (seen.parts, seen.parts_follow) = (parts.clone(), self.entries[id].parts.digest().into());
             self.disk.is_cache_behind = true;
+        }
+    }
+
+    /// A scene has been saved with a file. From now on only the original itself can take back an id that was guessed.
+    pub fn accept_guess(&mut self, path: &str) {
+        if let Some(entry) = self.ids.get(path).and_then(|id| self.entries.get_mut(id)).filter(|entry| entry.unsure) {
+            entry.unsure = false;
+            self.disk.note_change();
         }
     }
 

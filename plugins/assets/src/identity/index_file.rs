@@ -55,6 +55,7 @@ struct Line {
     missing: bool,
     guessed_from: String,
     guessed_by: String,
+    unsure: bool,
     stamp: Stamp,
     hash: String,
     parts_follow: String,
@@ -145,14 +146,36 @@ impl Index {
         let mut versions: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
         let mut claims: BTreeMap<String, usize> = BTreeMap::new();
         for (id, line) in lines {
-            let Line { path, was, then, split_from, missing, guessed_from, guessed_by, hash, revision, parts, .. } =
-                line;
+            let Line {
+                path,
+                was,
+                then,
+                split_from,
+                missing,
+                guessed_from,
+                guessed_by,
+                unsure,
+                hash,
+                revision,
+                parts,
+                ..
+            } = line;
             let earlier = [was].into_iter().filter(|was| !was.is_empty()).chain(then).collect();
             let parts = Rc::new(Parts::new(parts, revision));
             let own = versions.entry(id).or_default();
             *claims.entry(path.clone()).or_default() +=
                 usize::from(!missing && own.iter().all(|other| other.path != path));
-            own.push(Entry { path, earlier, split_from, missing, guessed_from, guessed_by, parts, listed_hash: hash });
+            own.push(Entry {
+                path,
+                earlier,
+                split_from,
+                missing,
+                guessed_from,
+                guessed_by,
+                unsure,
+                parts,
+                listed_hash: hash,
+            });
         }
         let is_there = |entry: &Entry| self.root.join(&entry.path).is_file();
         let is_its_own = |entry: &Entry| is_there(entry) && claims[&entry.path] == usize::from(!entry.missing);
@@ -196,12 +219,23 @@ impl Index {
 
     pub fn write(&mut self, editor: &Editor) -> Result<()> {
         let line = |(id, entry): (&String, &Entry)| {
-            let Entry { path, earlier, split_from, missing, guessed_from, guessed_by, parts, listed_hash } =
+            let Entry { path, earlier, split_from, missing, guessed_from, guessed_by, unsure, parts, listed_hash } =
                 entry.clone();
             let hash = if !listed_hash.is_empty() && formats::is_model(&path) { listed_hash } else { String::new() };
             let mut earlier = earlier.into_iter();
             let (was, then) = (earlier.next().unwrap_or_default(), earlier.collect());
-            let line = Line { path, was, then, split_from, missing, guessed_from, guessed_by, hash, ..Line::default() };
+            let line = Line {
+                path,
+                was,
+                then,
+                split_from,
+                missing,
+                guessed_from,
+                guessed_by,
+                unsure,
+                hash,
+                ..Line::default()
+            };
             (id.clone(), line, parts)
         };
         let file = self.root.join(FILE);

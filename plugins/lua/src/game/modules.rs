@@ -10,15 +10,25 @@ pub fn places(name: &str, beside: Option<&str>) -> Vec<String> {
     in_folders.chain([format!("{tail}.lua")]).collect()
 }
 
-/// The names that a script gives to `require` as plain strings. A name that it computes cannot be known.
+/// The names that a script gives to `require` as plain strings. A name that it computes cannot be known, and a module
+/// that it asks for inside a `pcall` is optional.
 pub fn required(source: &str) -> Vec<&str> {
     let tokens: Vec<&str> = tokens(source).collect();
-    let name = |place: usize| match (place.checked_sub(1).map(|before| tokens[before]), &tokens[place..]) {
-        (Some("." | ":"), _) => None,
-        (_, ["require", "(", name, ")", ..] | ["require", name, ..]) => quoted(name),
-        _ => None,
-    };
-    (0..tokens.len()).filter_map(name).collect()
+    // How many brackets have been opened since that of the outermost `pcall`.
+    let (mut names, mut protected) = (Vec::new(), 0);
+    for place in 0..tokens.len() {
+        match (place.checked_sub(1).map(|before| tokens[before]), &tokens[place..]) {
+            (Some("pcall" | "xpcall"), ["(", ..]) => protected += 1,
+            (_, ["(", ..]) if protected > 0 => protected += 1,
+            (_, [")", ..]) if protected > 0 => protected -= 1,
+            (Some("." | ":"), _) => {}
+            (_, ["require", "(", name, ")", ..] | ["require", name, ..]) if protected == 0 => {
+                names.extend(quoted(name))
+            }
+            _ => {}
+        }
+    }
+    names
 }
 
 fn quoted(token: &str) -> Option<&str> {
