@@ -85,7 +85,11 @@ pub fn move_to(editor: &mut Editor, from: String, to: String) -> Result<()> {
     if let Some(problem) = library.index.problem() {
         bail!("{from} was not moved, since its references would be lost: {problem}");
     }
-    let (source, target) = (listed(&library, &from)?, listed(&library, &to)?);
+    let (source, target) = (listed(&library, &from)?, inside(&library, &to)?);
+    // The move itself refuses a path that is taken.
+    if !target.exists() {
+        listed(&library, &to)?;
+    }
     if let Some((own, other)) = rival_side_file(&mut library, editor, &from, &to)? {
         bail!("{from} was not moved, since it would use {other} in place of {own}; move it to another folder");
     }
