@@ -5,9 +5,10 @@
 
 use super::row::Layout;
 use mortise_value::{Name, Value};
+use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::sync::{Arc, OnceLock, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 /// A map gets this many patches, and one more for every eight entries, before they are folded.
 const PATCHES_BEFORE_FOLDING: usize = 16;
@@ -35,6 +36,20 @@ struct Patch {
     value: Option<Value>,
     /// How many more patches may follow.
     room: usize,
+    chain: Arc<Chain>,
+}
+
+/// What all the patches on one value share, so that reading an entry seldom has to walk through them.
+struct Chain {
+    unpatched: Arc<Rest>,
+    /// For each key that any of them has, the `room` of the oldest such patch.
+    keys: Mutex<FxHashMap<String, usize>>,
+}
+
+impl Chain {
+    fn keys(&self) -> MutexGuard<'_, FxHashMap<String, usize>> {
+        self.keys.lock().unwrap_or_else(PoisonError::into_inner)
+    }
 }
 
 impl PartialEq for Rest {
@@ -64,7 +79,7 @@ impl Rest {
     }
 
     fn unpatched(&self) -> &[Value] {
-        &self.patches().last().map_or(self, |oldest| &oldest.base).fields
+        &self.patch.as_ref().map_or(self, |patch| &patch.chain.unpatched).fields
     }
 
     pub(super) fn fields(&self) -> Cow<'_, [Value]> {
@@ -88,7 +103,10 @@ impl Rest {
 
     /// The entry of the map that is this field.
     pub(super) fn entry(&self, field: usize, key: &str) -> Option<&Value> {
-        if let Some(patch) = self.patches().find(|patch| patch.field == field && patch.key == key) {
+        let may_be_patched = |newest: &Patch| newest.chain.keys().get(key).is_some_and(|oldest| *oldest >= newest.room);
+        if self.patch.as_deref().is_some_and(may_be_patched)
+            && let Some(patch) = self.patches().find(|patch| patch.field == field && patch.key == key)
+        {
             return patch.value.as_ref();
         }
         let Value::Map(entries) = &self.unpatched()[field] else { return None };
@@ -109,8 +127,13 @@ impl Rest {
             _ => 0,
         };
         let mut patched = Self::new(Vec::new(), self.unclaimed.clone());
-        patched.patch =
-            Some(Box::new(Patch { base: self.clone(), field, key: key.into(), value, room: room.saturating_sub(1) }));
+        let chain = match &self.patch {
+            Some(patch) => patch.chain.clone(),
+            None => Arc::new(Chain { unpatched: self.clone(), keys: Mutex::default() }),
+        };
+        let left = room.saturating_sub(1);
+        chain.keys().entry(key.into()).and_modify(|oldest| *oldest = left.max(*oldest)).or_insert(left);
+        patched.patch = Some(Box::new(Patch { base: self.clone(), field, key: key.into(), value, room: left, chain }));
         if room > 0 {
             return patched;
         }
