@@ -27,7 +27,7 @@ pub fn built_in(id: &str) -> PathBuf {
     library(&format!("mortise_{id}"))
 }
 
-/// The library of a plugin in `plugins/examples`.
+/// The library of a plugin in `examples/`.
 pub fn example(name: &str) -> PathBuf {
     library(&format!("example_{name}"))
 }
