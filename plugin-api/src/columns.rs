@@ -1,28 +1,32 @@
-//! Components in bulk: one call for a whole column, whose pages the host lends in turn.
+//! The table for reading and writing many components in one call.
 //!
-//! A type's fields of fixed size (`bool`, integers, floats, vectors, colours and entities) are its
-//! *inline* bytes, at the offsets that `storage` gives. Its other fields are its *rest*.
+//! The host stores all components of one type in a *column*, which has a row for each entity and is divided into pages.
+//! It lends those pages to the plugin one at a time.
+//!
+//! A type's fields of fixed size (`bool`, integers, floats, vectors, colours and entities) are its *inline* bytes. They
+//! lie in the row, at the offsets that `storage` returns. The type's other fields are its *rest*.
 
 use crate::scene::Node;
 use crate::{DocumentId, EntityId, RSlice, RStr, Sink, StableAbi, Status};
 
-/// How many rows a page has at most.
+/// The greatest number of rows in a page.
 pub const PAGE: usize = 1024;
 
 flags! {
-    /// How a component takes part. With no flag, an entity must have it, switched on.
+    /// How a query uses a component. With no flag, an entity must have the component, and it must be enabled.
     Access {
-        /// Its inline bytes may be written. Only a play copy allows that.
+        /// The plugin may write the component's inline bytes. Only the copy of a scene that is being played allows
+        /// this.
         WRITE = 1,
-        /// An entity need not have it.
+        /// An entity matches whether or not it has the component.
         OPTIONAL = 2,
-        /// An entity must not have it, switched on. It gets no cells.
+        /// An entity does not match if it has the component enabled. The span has no [`Cells`] for this term.
         WITHOUT = 4,
-        /// One at least of the components with this flag must have been written since the cursor.
+        /// At least one of the components with this flag must have been written since the cursor.
         CHANGED = 8,
-        /// Its rest is wanted too.
+        /// The plugin also needs the component's rest.
         REST = 16,
-        /// For `gather`: one that is switched off counts too.
+        /// A disabled component counts too. This flag is for `gather`.
         DISABLED = 32,
     }
 }
@@ -31,30 +35,31 @@ flags! {
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy)]
 pub struct Term<'a> {
-    /// Its stored name.
+    /// The component's stored name.
     pub component: RStr<'a>,
-    /// How it takes part.
+    /// How the query uses the component.
     pub access: Access,
 }
 
-/// One component's part of a [`Span`]. Each pointer is to an array with an item for each row.
+/// One component's data in a [`Span`]. Each pointer points to an array that has an item for each row.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy)]
 pub struct Cells {
-    /// A bit for each row that has the component. No other row may be touched.
+    /// One bit for each row, set if that row has the component. The plugin must not touch any other row.
     pub present: [u64; 16],
-    /// The bytes from one row's inline fields to the next, as in the type's `Storage`.
+    /// The distance in bytes from one row's inline fields to the next row's, as in the type's `Storage`.
     pub stride: usize,
-    /// The inline bytes, a stride apart. Every number that is written must be finite.
+    /// The inline bytes of each row, `stride` bytes apart. Every number that the plugin writes must be finite.
     pub inline: *mut u8,
-    /// With [`Access::REST`], the rest as a struct value. Equal pointers mean equal values.
+    /// The rest of each row as a struct value, if the term has [`Access::REST`]. Rows with equal pointers have equal
+    /// values.
     pub rest: *const RSlice<'static, u8>,
-    /// Zeroes; the plugin sets a row's to one when it has written it.
+    /// One byte for each row, zero at first. The plugin sets it to one when it has written that row.
     pub written: *mut u8,
 }
 
 impl Cells {
-    /// Those of a component that no row has.
+    /// The cells of a component that no row has.
     pub const ABSENT: Self = Self {
         present: [0; 16],
         stride: 0,
@@ -64,35 +69,39 @@ impl Cells {
     };
 }
 
-/// The matching rows of one page. Its pointers live until the sink returns.
+/// The rows of one page that match a query. Its pointers are valid until the sink returns.
 #[repr(C)]
 #[derive(StableAbi)]
 pub struct Span<'a> {
-    /// The rows, as ascending runs: each one's first row, and the one after its last.
+    /// The matching rows, as ranges in ascending order. Each range is its first row and the row after its last.
     pub runs: RSlice<'a, [u16; 2]>,
-    /// The id of row zero's entity.
+    /// Points to the id of the entity in row zero.
     pub entities: *const EntityId,
-    /// The bytes from one row's id to the next.
+    /// The distance in bytes from one row's id to the next row's.
     pub entity_stride: usize,
-    /// For each term in order, except those that are [`Access::WITHOUT`].
+    /// The cells of each term, in order. Terms with [`Access::WITHOUT`] are left out.
     pub cells: RSlice<'a, Cells>,
 }
 
 table! {
     /// Reads and writes many components at once.
     ColumnsTable, ColumnsRef, "columns" {
-        /// How a type is stored, as a `Storage` record. It holds until the registry's generation changes.
+        /// Describes how a type is stored, as a `Storage` record. The answer is valid until the registry's generation
+        /// changes.
         storage: extern "C" fn(component: RStr<'_>, out: Sink<'_, u8>) -> Status,
-        /// Lends each page of the active entities that match. The sink may call the host to read, but
-        /// not to edit. `cursor` is one of the change log, and is moved past the sweep's own writes.
+        /// Lends the sink each page of the active entities that match the terms. The sink may call the host to read,
+        /// but not to edit. `cursor` is a position in the change log, and the call moves it past the sweep's own
+        /// writes.
         sweep: extern "C" fn(document: DocumentId, terms: RSlice<'_, Term<'_>>, cursor: &mut u64, out: Sink<'_, Span<'_>>) -> Status,
-        /// Lends copies of one component of these entities, with a row for each, in order.
+        /// Lends the sink copies of one component of these entities. There is a row for each entity, in the order
+        /// given.
         gather: extern "C" fn(document: DocumentId, term: &Term<'_>, entities: RSlice<'_, EntityId>, out: Sink<'_, Span<'_>>) -> Status,
-        /// The place of each of these entities; all zeroes for one that does not exist.
+        /// Reads each entity's place in the hierarchy. The node is all zeroes for an entity that does not exist.
         nodes: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, Node>) -> Status,
-        /// The name of each of these entities, one to a piece.
+        /// Reads each entity's name. The sink receives one name in each piece.
         names: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, u8>) -> Status,
-        /// The entities of a play copy whose component was written since a cursor of the change log.
+        /// Lists the entities of a play copy whose component has been written since `cursor`, a position in the change
+        /// log.
         written: extern "C" fn(document: DocumentId, component: RStr<'_>, cursor: u64, out: Sink<'_, EntityId>) -> Status,
     }
 }

@@ -1,17 +1,18 @@
-//! The handshake: what a library exports, and how it gets the host's tables.
+//! How a plugin is loaded: what its library exports, and how it gets the host's tables.
 
 use crate::{RStr, Sink, StableAbi, TypeLayout};
 
-/// The one symbol that a plugin exports, an [`EntryPoint`].
+/// The name of the one symbol that a plugin exports. That symbol is an [`EntryPoint`].
 pub const ENTRY_SYMBOL: &str = "mortise_plugin_entry";
 
-/// Describes the plugin and does nothing else.
+/// The function that a plugin exports. It returns the plugin's description, and must do nothing else.
 pub type EntryPoint = extern "C" fn() -> &'static Plugin;
 
 /// The version of this interface.
 pub const API_VERSION: ApiVersion = ApiVersion { major: 1, minor: 1 };
 
-/// A host loads the plugins of its own major version whose minor version is not above its own.
+/// A version of the plugin API. A host loads a plugin if both have the same major version, and the plugin's minor
+/// version is not above the host's.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ApiVersion {
@@ -24,13 +25,15 @@ pub struct ApiVersion {
 /// A plugin's description of itself.
 #[repr(C)]
 pub struct Plugin {
-    /// First in every version, so that any host can read it.
+    /// The API version that the plugin was built against. This field comes first in every version, so that any host can
+    /// read it.
     pub api: ApiVersion,
-    /// The short name by which users and other plugins know it.
+    /// The short name by which users and other plugins know this plugin.
     pub id: RStr<'static>,
-    /// Its own semantic version.
+    /// The plugin's own semantic version.
     pub version: RStr<'static>,
-    /// Fetches tables and registers extensions. Called once; a failure's text goes into the sink.
+    /// Fetches the host's tables and registers the plugin's extensions. The host calls it once. If it fails, it writes
+    /// the error message to the sink.
     pub load: extern "C" fn(host: &Host, error: Sink<'_, u8>) -> Status,
 }
 
@@ -39,14 +42,14 @@ pub struct Plugin {
 pub struct Host {
     /// The host's version.
     pub api: ApiVersion,
-    /// Names this plugin to the functions that any thread may call.
+    /// Identifies this plugin in calls to the functions that any thread may call.
     pub mailbox: Mailbox,
-    /// The table with this id, which lives as long as the process. Null if the host has no such
-    /// table or its own does not begin with `layout`; the plugin must then fail to load.
+    /// Returns the table with this id, which lives as long as the process. Returns null if the host has no such table,
+    /// or if the host's table does not begin with `layout`. The plugin must then fail to load.
     pub table: extern "C" fn(id: RStr<'_>, layout: &'static TypeLayout) -> *const (),
 }
 
-/// Names one loaded plugin to the functions that any thread may call.
+/// Identifies one loaded plugin in calls to the functions that any thread may call.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Mailbox(pub u64);
@@ -54,7 +57,7 @@ pub struct Mailbox(pub u64);
 /// A reference to one of the host's tables.
 ///
 /// # Safety
-/// The type is a transparent pointer, and [`Host::table`] returns one for [`Table::ID`].
+/// The type must be a transparent pointer, of the kind that [`Host::table`] returns for [`Table::ID`].
 pub unsafe trait Table: StableAbi + Copy {
     /// The id to ask the host for.
     const ID: &'static str;
@@ -64,19 +67,20 @@ constants! {
     /// How a call ended.
     #[must_use]
     Status {
-        /// It was refused and changed nothing.
+        /// The call was refused, and changed nothing.
         FAILED = 0,
-        /// It worked.
+        /// The call succeeded.
         OK = 1,
-        /// The plugin panicked; only plugins return this.
+        /// The plugin panicked. Only plugins return this.
         PANICKED = 2,
     }
 }
 
-/// An entity's UUID. All zeroes means no entity, or the scene's root where a parent is asked for.
+/// An entity's UUID. All zeroes means no entity. Where a function takes a parent, all zeroes means the top level of the
+/// scene.
 pub type EntityId = [u8; 16];
 
-/// A generational handle to an open document.
+/// A generational handle to a *document*, which is a scene that is open in the editor.
 #[repr(transparent)]
 #[derive(StableAbi, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct DocumentId(pub u64);

@@ -1,8 +1,9 @@
-//! A small WebGPU-shaped interface on handles.
+//! The table for drawing with the graphics adapter. It is a small interface, modelled on WebGPU, in which handles stand
+//! for resources.
 //!
-//! The adapter is opened at the first call, which fails if there is none. A validation error fails
-//! the call that caused it. Work runs in the order of the calls. A handle can be used by any plugin,
-//! and is revoked with the plugin that made it.
+//! The host opens the adapter at the first call, which fails if there is no adapter. A validation error fails the call
+//! that caused it. Work runs in the order of the calls. Any plugin can use a handle, but the handle is revoked when the
+//! plugin that made it goes away.
 
 use crate::{RSlice, RStr, Sink, StableAbi, Status};
 
@@ -26,11 +27,11 @@ constants! {
 constants! {
     /// A texture's format.
     Format {
-        /// No attachment.
+        /// The pipeline has no such attachment.
         NONE = 0,
-        /// Four bytes, read and written as they are.
+        /// Four bytes, which shaders read and write with no conversion.
         RGBA8 = 1,
-        /// Four bytes in sRGB, linear in shaders.
+        /// Four bytes that are stored as sRGB. Shaders see linear values.
         RGBA8_SRGB = 2,
         /// Four half floats.
         RGBA16_FLOAT = 3,
@@ -62,13 +63,13 @@ constants! {
 }
 
 constants! {
-    /// What lies outside a texture.
+    /// What a sampler returns for coordinates outside a texture.
     Wrap {
-        /// Its edge.
+        /// The texture's edge is extended.
         CLAMP = 0,
-        /// Itself again.
+        /// The texture repeats.
         REPEAT = 1,
-        /// Its mirror image.
+        /// The texture repeats, and every other copy is mirrored.
         MIRROR = 2,
     }
 }
@@ -76,11 +77,11 @@ constants! {
 constants! {
     /// When a fragment passes the depth test.
     Compare {
-        /// Always; for a sampler, no comparison.
+        /// The fragment always passes. For a sampler, this means that it makes no comparison.
         ALWAYS = 0,
-        /// When its depth is less or equal.
+        /// The fragment passes if its depth is less than or equal to the stored depth.
         LESS_EQUAL = 1,
-        /// When its depth is greater or equal.
+        /// The fragment passes if its depth is greater than or equal to the stored depth.
         GREATER_EQUAL = 2,
     }
 }
@@ -106,15 +107,15 @@ constants! {
 flags! {
     /// A pipeline's fixed-function state.
     Raster {
-        /// Pairs of vertices are lines, not triples triangles.
+        /// Draws a line for each two vertices, instead of a triangle for each three.
         LINES = 1,
-        /// Back faces are dropped.
+        /// Back faces are not drawn.
         CULL_BACK = 1 << 1,
         /// Front faces wind clockwise.
         CLOCKWISE = 1 << 2,
         /// Depth is written.
         WRITE_DEPTH = 1 << 3,
-        /// Colour is blended by straight alpha.
+        /// Colour is blended using straight (not premultiplied) alpha.
         BLEND = 1 << 4,
     }
 }
@@ -127,19 +128,20 @@ pub struct TextureSpec {
     pub size: [u32; 2],
     /// Its format.
     pub format: Format,
-    /// Mip levels; only a texture with one can be drawn to.
+    /// The number of mip levels. A texture can be a render target only if it has exactly one.
     pub levels: u32,
-    /// 1 or 4; a texture with 4 can only be drawn to and resolved.
+    /// The number of samples in each pixel: 1 or 4. A texture with 4 can only be drawn to and resolved.
     pub samples: u32,
 }
 
-/// One vertex buffer: tightly packed attributes, whose locations count on from the buffer before.
+/// The layout of one vertex buffer. Its attributes are tightly packed, and their shader locations continue from those
+/// of the previous buffer.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy)]
 pub struct VertexLayout<'a> {
     /// Its attributes.
     pub attributes: RSlice<'a, Attribute>,
-    /// It steps once an instance, not once a vertex.
+    /// Whether the buffer advances once for each instance, instead of once for each vertex.
     pub per_instance: bool,
 }
 
@@ -151,23 +153,23 @@ pub struct PipelineSpec<'a> {
     pub shader: RStr<'a>,
     /// The vertex entry point.
     pub vertex: RStr<'a>,
-    /// The fragment entry point, or empty.
+    /// The fragment entry point. It is empty if there is no fragment shader.
     pub fragment: RStr<'a>,
     /// Its vertex buffers.
     pub buffers: RSlice<'a, VertexLayout<'a>>,
-    /// The bindings of each group, numbered from zero.
+    /// The kinds of the bindings in each bind group. Groups and bindings are numbered from zero.
     pub groups: RSlice<'a, RSlice<'a, BindingKind>>,
-    /// The colour target.
+    /// The format of the colour target.
     pub color: Format,
-    /// The depth target.
+    /// The format of the depth target.
     pub depth: Format,
     /// The depth test.
     pub compare: Compare,
     /// Constant and slope-scaled depth bias.
     pub depth_bias: [f32; 2],
-    /// Samples in each pixel of the targets.
+    /// The number of samples in each pixel of the targets.
     pub samples: u32,
-    /// Everything else.
+    /// The other fixed-function state, such as culling and blending.
     pub raster: Raster,
 }
 
@@ -175,7 +177,7 @@ pub struct PipelineSpec<'a> {
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy)]
 pub struct Binding {
-    /// How the shader sees it.
+    /// How the shader sees the resource.
     pub kind: BindingKind,
     /// The buffer, texture or sampler.
     pub resource: GpuHandle,
@@ -187,15 +189,15 @@ pub struct Binding {
 pub struct PassSpec {
     /// The colour target.
     pub color: GpuHandle,
-    /// Where a multisampled colour target is resolved.
+    /// The texture into which a multisampled colour target is resolved.
     pub resolve: GpuHandle,
     /// The depth target.
     pub depth: GpuHandle,
     /// Whether the targets are cleared first.
     pub clear: bool,
-    /// The colour they are cleared to.
+    /// The colour to which the colour target is cleared.
     pub clear_color: [f32; 4],
-    /// The depth they are cleared to.
+    /// The depth to which the depth target is cleared.
     pub clear_depth: f32,
 }
 
@@ -209,40 +211,40 @@ pub struct Draw {
     pub groups: [GpuHandle; 4],
     /// Its vertex buffers.
     pub buffers: [GpuHandle; 4],
-    /// The byte at which each vertex buffer starts.
+    /// The byte offset at which each vertex buffer starts.
     pub offsets: [u64; 4],
     /// Its index buffer.
     pub indices: GpuHandle,
-    /// The first index, or vertex if there is no index buffer.
+    /// The first index to draw, or the first vertex if there is no index buffer.
     pub first: u32,
-    /// How many.
+    /// How many indices or vertices to draw.
     pub count: u32,
-    /// How many instances.
+    /// How many instances to draw.
     pub instances: u32,
 }
 
 table! {
     /// Draws with the editor's graphics adapter.
     GpuTable, GpuRef, "gpu" {
-        /// A zeroed buffer of `size` bytes.
+        /// Creates a buffer of `size` bytes, filled with zeroes.
         buffer: extern "C" fn(kind: BufferKind, size: u64, out: &mut GpuHandle) -> Status,
-        /// Writes into a buffer. The offset and length are multiples of four.
+        /// Writes into a buffer. The offset and the length must be multiples of four.
         write_buffer: extern "C" fn(buffer: GpuHandle, offset: u64, bytes: RSlice<'_, u8>) -> Status,
-        /// A zeroed texture.
+        /// Creates a texture that is filled with zeroes.
         texture: extern "C" fn(spec: TextureSpec, out: &mut GpuHandle) -> Status,
         /// Writes tightly packed rows into the region `[x, y, width, height]` of a mip level.
         write_texture: extern "C" fn(texture: GpuHandle, level: u32, region: &[u32; 4], bytes: RSlice<'_, u8>) -> Status,
-        /// Waits for the work so far and reads a region, as tightly packed rows.
+        /// Waits for all earlier work to finish, and then reads a region as tightly packed rows.
         read_texture: extern "C" fn(texture: GpuHandle, region: &[u32; 4], out: Sink<'_, u8>) -> Status,
-        /// A sampler.
+        /// Creates a sampler.
         sampler: extern "C" fn(linear: bool, wrap: &[Wrap; 2], compare: Compare, out: &mut GpuHandle) -> Status,
-        /// A bind group, which fits any pipeline's group of the same kinds.
+        /// Creates a bind group. It can be used with any pipeline whose group has the same kinds of binding.
         bind_group: extern "C" fn(bindings: RSlice<'_, Binding>, out: &mut GpuHandle) -> Status,
-        /// A pipeline.
+        /// Creates a render pipeline.
         pipeline: extern "C" fn(spec: PipelineSpec<'_>, out: &mut GpuHandle) -> Status,
         /// Runs one render pass.
         pass: extern "C" fn(spec: PassSpec, draws: RSlice<'_, Draw>) -> Status,
-        /// Gives up a handle. Work already asked for is not affected.
+        /// Releases a handle. Work that has already been submitted is not affected.
         release: extern "C" fn(handle: GpuHandle),
     }
 }

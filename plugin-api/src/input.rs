@@ -1,4 +1,4 @@
-//! Raw input, drag and drop, and repainting. [`crate::layout`] says when it may be read.
+//! The table for raw input, drag and drop, and repainting. [`crate::layout`] says when a plugin may call it.
 
 use crate::layout::Point;
 use crate::{RSlice, RStr, Sink, StableAbi, Status};
@@ -6,11 +6,11 @@ use crate::{RSlice, RStr, Sink, StableAbi, Status};
 flags! {
     /// Pointer buttons.
     Buttons {
-        /// Usually the left one.
+        /// The primary button, which is usually the left one.
         PRIMARY = 1,
-        /// Usually the right one.
+        /// The secondary button, which is usually the right one.
         SECONDARY = 1 << 1,
-        /// The wheel.
+        /// The middle button, or a press of the wheel.
         MIDDLE = 1 << 2,
     }
 }
@@ -33,13 +33,13 @@ flags! {
 pub struct Input {
     /// Where the pointer is, or last was.
     pub pointer: Point,
-    /// How far it moved since the last frame.
+    /// How far the pointer has moved since the last frame.
     pub pointer_delta: Point,
-    /// Where the buttons that are down were pressed; otherwise where the pointer is.
+    /// Where the pointer was when the held buttons were pressed. If no button is down, this is where the pointer is.
     pub press_origin: Point,
     /// How far the wheel turned, in points.
     pub scroll: Point,
-    /// The factor of a pinch or of Ctrl with the wheel; 1 for none.
+    /// The zoom factor from a pinch, or from Ctrl with the wheel. It is 1 if there was neither.
     pub zoom: f32,
     /// The buttons that are down.
     pub down: Buttons,
@@ -53,33 +53,34 @@ pub struct Input {
     pub time: f64,
     /// Seconds since the last frame, for animation.
     pub delta: f32,
-    /// Physical pixels in one point.
+    /// The number of physical pixels in one point.
     pub pixels_per_point: f32,
-    /// A text field has the keyboard, or had it as this frame began.
+    /// Whether a text field has keyboard focus, or had it when this frame began.
     pub typing: bool,
-    /// The panel being drawn is the one that the user last clicked.
+    /// Whether the panel being drawn is the one that the user last clicked.
     pub panel_focused: bool,
 }
 
 table! {
     /// Reads input. Keys have names such as `W`, `F2`, `ArrowUp`, `Enter` and `Escape`.
     InputTable, InputRef, "ui.input" {
-        /// This frame's input.
+        /// Returns this frame's input.
         input: extern "C" fn() -> Input,
-        /// Whether a key is down.
+        /// Returns whether a key is down.
         key_down: extern "C" fn(key: RStr<'_>) -> bool,
-        /// Whether a key went down or repeated in this frame. With `consume` nothing else sees it.
+        /// Returns whether a key went down or repeated in this frame. With `consume`, nothing else sees that key press.
         key_pressed: extern "C" fn(key: RStr<'_>, consume: bool) -> bool,
-        /// Holds back all shortcuts for one more frame and gives the combination that was pressed
-        /// in this one, such as `Ctrl+D`, if any.
+        /// Stops all shortcuts from firing for one more frame. If a combination such as `Ctrl+D` was pressed in this
+        /// frame, it goes to the sink.
         capture_shortcut: extern "C" fn(out: Sink<'_, u8>),
-        /// Starts dragging a value of a kind such as `entities`; `text` follows the pointer.
+        /// Starts dragging a value of a kind such as `entities`. `text` is shown beside the pointer during the drag.
         start_drag: extern "C" fn(kind: RStr<'_>, value: RSlice<'_, u8>, text: RStr<'_>),
-        /// The value of this kind that is being dragged, up to the frame of its release.
+        /// Reads the value of this kind that is being dragged. The value can be read up to and including the frame in
+        /// which it is dropped.
         dragged: extern "C" fn(kind: RStr<'_>, out: Sink<'_, u8>) -> Status,
         /// Sets the pointer's shape for this frame, by its CSS name, such as `not-allowed`.
         cursor: extern "C" fn(name: RStr<'_>),
-        /// Asks for another frame in `seconds`. Otherwise one comes only after input or a change.
+        /// Asks for another frame after `seconds`. Otherwise the window draws a frame only after input or a change.
         repaint: extern "C" fn(seconds: f32),
     }
 }

@@ -1,8 +1,8 @@
-//! Containers, and the geometry that all UI tables share.
+//! The table for UI containers, and the geometry types that all UI tables share.
 //!
-//! UI tables work while the host is drawing an extension, on the innermost open container. So an
-//! extension that another plugin calls draws where its caller stands. The host may run a frame's
-//! UI twice. Lengths are in points, from the window's top left corner.
+//! A plugin may call the UI tables only while the host is drawing an extension. They act on the innermost open
+//! container, so an extension that another plugin calls draws at its caller's current position. The host may run a
+//! frame's UI twice. Lengths are in points, and positions are measured from the window's top left corner.
 
 use crate::{RStr, Sink, StableAbi};
 
@@ -25,15 +25,15 @@ pub struct Rect {
 flags! {
     /// What the user did to a widget in this frame.
     Interaction {
-        /// The pointer is on it, and nothing else is being dragged.
+        /// The pointer is over the widget, and nothing else is being dragged.
         HOVERED = 1,
-        /// The pointer is on it, whatever is being dragged.
+        /// The pointer is over the widget, even if something else is being dragged.
         CONTAINS_POINTER = 1 << 1,
-        /// Clicked with the primary button or the keyboard.
+        /// The widget was clicked with the primary button, or activated with the keyboard.
         CLICKED = 1 << 2,
-        /// Clicked twice.
+        /// The widget was double-clicked.
         DOUBLE_CLICKED = 1 << 3,
-        /// Clicked with the secondary button.
+        /// The widget was clicked with the secondary button.
         SECONDARY_CLICKED = 1 << 4,
         /// A drag began.
         DRAG_STARTED = 1 << 5,
@@ -45,20 +45,20 @@ flags! {
         HELD = 1 << 8,
         /// Its value changed.
         CHANGED = 1 << 9,
-        /// It has the keyboard.
+        /// It has keyboard focus.
         FOCUSED = 1 << 10,
-        /// It had the keyboard until now.
+        /// It has just lost keyboard focus.
         LOST_FOCUS = 1 << 11,
         /// The user asked to close this modal.
         DISMISSED = 1 << 12,
     }
 }
 
-/// A drawn widget or container.
+/// Describes a widget or container that has been drawn.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default)]
 pub struct Response {
-    /// Names the widget until this frame ends.
+    /// Identifies the widget until this frame ends.
     pub widget: u64,
     /// Where it is.
     pub rect: Rect,
@@ -66,10 +66,11 @@ pub struct Response {
     pub interaction: Interaction,
 }
 
-/// A container's contents. The host writes to it at most once, and it may call the host.
+/// The callback that draws a container's contents. The host calls it at most once. Unlike other sinks, it may call the
+/// host.
 ///
-/// A virtual list writes its first visible row and the one after its last; the others write nothing
-/// but still call it.
+/// A virtual list passes two numbers: its first visible row, and the row after its last visible one. Other containers
+/// call it with an empty slice.
 pub type Body<'a> = Sink<'a, u64>;
 
 constants! {
@@ -89,15 +90,16 @@ constants! {
 }
 
 constants! {
-    /// What opens a popup.
+    /// What opens a popup, and what closes it.
     Trigger {
-        /// A click on the widget; a click inside closes it.
+        /// A click on the widget opens the popup, and a click inside closes it.
         MENU = 0,
-        /// A secondary click on the widget; a click inside closes it.
+        /// A secondary click on the widget opens the popup, and a click inside closes it.
         CONTEXT_MENU = 1,
-        /// A click on the widget; it stays until a click outside or `close`.
+        /// A click on the widget opens the popup. It stays open until the user clicks outside it or the plugin calls
+        /// `close`.
         POPUP = 2,
-        /// Resting the pointer on the widget.
+        /// The popup shows while the pointer rests on the widget.
         TOOLTIP = 3,
     }
 }
@@ -105,38 +107,41 @@ constants! {
 table! {
     /// Arranges widgets.
     LayoutTable, LayoutRef, "ui.layout" {
-        /// The room that is left in the current container.
+        /// Returns the space that is left in the current container.
         available: extern "C" fn() -> Rect,
-        /// The part of the current container that can be seen.
+        /// Returns the visible part of the current container.
         visible: extern "C" fn() -> Rect,
         /// Leaves a gap.
         space: extern "C" fn(amount: f32),
-        /// Sets the gap between the current container's further widgets.
+        /// Sets the gap between the widgets that follow in the current container.
         spacing: extern "C" fn(gap: &Point),
-        /// A container as large as its contents, or of exactly `width` if that is above zero.
+        /// Draws a container that is as large as its contents. If `width` is above zero, the container is exactly that
+        /// wide.
         group: extern "C" fn(flow: Flow, width: f32, body: Body<'_>) -> Response,
-        /// A container over `rect` that takes no room from the current one.
+        /// Draws a container over `rect`. It takes no space from the current container.
         place: extern "C" fn(flow: Flow, rect: Rect, body: Body<'_>) -> Response,
-        /// Gives its contents their own ids, and greys them out unless `enabled`.
+        /// Gives the contents widget ids of their own, and greys them out unless `enabled` is true.
         scope: extern "C" fn(id: u64, enabled: bool, body: Body<'_>) -> Response,
-        /// A rounded background with a margin around its contents.
+        /// Draws a rounded background, with a margin around the contents.
         frame: extern "C" fn(fill: &Rgba, margin: &Point, body: Body<'_>) -> Response,
-        /// Scrolls up and down, in at most `height`.
+        /// Draws an area that scrolls vertically and is at most `height` tall.
         scroll: extern "C" fn(id: u64, height: f32, follow_end: bool, body: Body<'_>) -> Response,
-        /// A virtual list of rows of one height, with no gap between them, that fills the room
-        /// left. It scrolls `reveal` into view if that is a row.
+        /// Draws a *virtual list*, which draws only its visible rows. The rows all have the same height, with no gap
+        /// between them, and the list fills the remaining space. If `reveal` is the number of a row, that row is
+        /// scrolled into view.
         rows: extern "C" fn(id: u64, row_height: f32, count: u64, reveal: u64, follow_end: bool, body: Body<'_>) -> Response,
         /// Scrolls the enclosing scroll area down by `amount`.
         scroll_by: extern "C" fn(amount: f32),
-        /// Scrolls the enclosing scroll area until `rect` can be seen.
+        /// Scrolls the enclosing scroll area until `rect` is visible.
         scroll_to: extern "C" fn(rect: Rect),
-        /// A button that opens a menu, or inside a menu a submenu.
+        /// Draws a button that opens a menu. Inside a menu, it opens a submenu.
         menu: extern "C" fn(text: RStr<'_>, body: Body<'_>) -> Response,
-        /// A drop-down list that shows `text`.
+        /// Draws a drop-down list whose button shows `text`.
         combo: extern "C" fn(label: RStr<'_>, text: RStr<'_>, width: f32, body: Body<'_>) -> Response,
-        /// A popup that belongs to a widget.
+        /// Attaches a popup to a widget.
         popup: extern "C" fn(widget: u64, trigger: Trigger, body: Body<'_>),
-        /// A dialog over the whole window, for as long as this is called in each frame.
+        /// Draws a modal dialog over the whole window. It stays open for as long as the plugin calls this in each
+        /// frame.
         modal: extern "C" fn(title: RStr<'_>, width: f32, body: Body<'_>) -> Response,
         /// Closes the enclosing menu or popup.
         close: extern "C" fn(),

@@ -1,24 +1,25 @@
-//! The binary interface between the Mortise editor (the host) and its plugins.
+//! The binary interface between the Mortise editor (the *host*) and its plugins. Plugin authors use `mortise-sdk`
+//! instead of this crate.
 //!
-//! A plugin exports one function, [`ENTRY_SYMBOL`], and asks the host for tables of functions by
-//! id. Only `#[repr(C)]` data, integer handles, borrowed slices and callbacks cross, so the two
-//! sides may be built by different compilers. Plugin authors use `mortise-sdk` instead.
+//! A plugin exports one function, [`ENTRY_SYMBOL`], and asks the host for *tables* by id. A table is a struct of
+//! function pointers. Only `#[repr(C)]` data, integer handles, borrowed slices and callbacks cross the interface, so
+//! the two sides may be built by different compilers.
 //!
-//! Rules that hold for every table unless it says otherwise:
+//! These rules hold for every table, unless the table says otherwise:
 //!
-//! - Call it on the thread, and during a call, in which the host called the plugin. At any other
-//!   time a function does nothing and returns [`Status::FAILED`] or zeroes.
-//! - Borrowed arguments live until the function returns; arrays are passed by reference, as in C.
-//!   Results go into a [`Sink`].
-//! - After [`Status::FAILED`] nothing has changed, and the registry table's `last_error` says why.
+//! - Call a function only while the host is calling the plugin, and on the same thread. At any other time the function
+//!   does nothing, and returns [`Status::FAILED`] or zeroes.
+//! - Borrowed arguments are valid until the function returns. Arrays are passed by reference, as in C. Results go into
+//!   a [`Sink`].
+//! - If a function returns [`Status::FAILED`], nothing has changed, and the registry table's `last_error` says why.
 //! - A *value* is a byte string in the encoding of `mortise-value`.
-//! - A table grows only at its end, to 64 functions at most. No other struct grows.
+//! - New functions are added only at the end of a table, which can have at most 64. No other struct ever gains a field.
 
 #![warn(missing_docs)]
 // `StableAbi` expands to impls inside constants and to undocumented accessors.
 #![allow(non_local_definitions)]
 
-/// Declares a table: a prefix type, the reference to it that crosses, and its id.
+/// Declares a table: its `abi_stable` prefix type, the reference type that crosses the interface, and its id.
 macro_rules! table {
     ($(#[$doc:meta])* $name:ident, $reference:ident, $id:literal {
         $(#[$first_doc:meta])* $first:ident: $first_type:ty,
@@ -48,7 +49,8 @@ macro_rules! table {
     };
 }
 
-/// Declares an integer newtype with named constants: an enum or a set of flags that may grow.
+/// Declares an integer newtype with named constants. It serves as an enum or a set of flags to which later versions can
+/// add.
 macro_rules! constants {
     ($(#[$doc:meta])* $name:ident { $($(#[$item_doc:meta])* $item:ident = $value:expr,)* }) => {
         $(#[$doc])*
@@ -68,12 +70,12 @@ macro_rules! flags {
         constants!($(#[$doc])* $name $body);
 
         impl $name {
-            /// Whether every flag of `other` is set.
+            /// Returns whether every flag of `other` is set.
             pub const fn has(self, other: Self) -> bool {
                 self.0 & other.0 == other.0
             }
 
-            /// These flags, with `other` added if `condition` holds.
+            /// Returns these flags, with `other` added if `condition` is true.
             #[must_use]
             pub const fn with(self, other: Self, condition: bool) -> Self {
                 if condition { Self(self.0 | other.0) } else { self }

@@ -1,4 +1,4 @@
-//! The editor's log, and waking the editor from another thread.
+//! The table for writing and reading the editor's log, and for waking the editor from another thread.
 
 use crate::{EntityId, Mailbox, RStr, Sink, StableAbi, Status};
 
@@ -6,29 +6,29 @@ use crate::{EntityId, Mailbox, RStr, Sink, StableAbi, Status};
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy)]
 pub struct Message<'a> {
-    /// From 1, an error, to 5, a trace.
+    /// The severity, from 1 (error) to 5 (trace).
     pub level: u32,
-    /// What it is about; the plugin's id if empty.
+    /// What the message is about. If this is empty, the plugin's id is used.
     pub category: RStr<'a>,
     /// The text.
     pub text: RStr<'a>,
-    /// The source file it comes from, or empty.
+    /// The source file that the message comes from. It may be empty.
     pub file: RStr<'a>,
     /// The line in that file, or zero.
     pub line: u32,
-    /// The entity it is about, or zero.
+    /// The entity that the message is about, or zero.
     pub entity: EntityId,
 }
 
 table! {
     /// Writes and reads the log.
     LogTable, LogRef, "log" {
-        /// Adds a message. Any thread, at any time.
+        /// Adds a message to the log. Any thread may call this, at any time.
         write: extern "C" fn(mailbox: Mailbox, message: Message<'_>),
-        /// Asks the editor to call its `poll` extensions soon. Any thread, at any time.
+        /// Asks the editor to call the `poll` extensions soon. Any thread may call this, at any time.
         wake: extern "C" fn(mailbox: Mailbox),
-        /// The entries since `cursor` that are still kept, as a list of `LogEntry` records, and
-        /// moves the cursor past them. Start from zero.
+        /// Reads the entries since `cursor` that the log still holds, as a list of `LogEntry` records, and moves the
+        /// cursor past them. Start with a cursor of zero.
         read: extern "C" fn(cursor: &mut u64, out: Sink<'_, u8>) -> Status,
     }
 }

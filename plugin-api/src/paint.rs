@@ -1,4 +1,5 @@
-//! Free drawing, clipped to the current container. [`crate::layout`] says when it is allowed.
+//! The table for painting shapes, text and textures, clipped to the current container. [`crate::layout`] says when a
+//! plugin may call it.
 
 use crate::gpu::GpuHandle;
 use crate::layout::{Point, Rect, Rgba};
@@ -9,7 +10,7 @@ use crate::{RSlice, RStr, StableAbi};
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default)]
 pub struct Stroke {
-    /// In points; zero for none.
+    /// The width in points. Zero means no outline.
     pub width: f32,
     /// Its colour.
     pub color: Rgba,
@@ -18,20 +19,21 @@ pub struct Stroke {
 table! {
     /// Paints shapes, text and textures.
     PaintTable, PaintRef, "ui.paint" {
-        /// The theme's colour of this name, such as `accent`.
+        /// Reads the theme's colour of this name, such as `accent`.
         theme: extern "C" fn(name: RStr<'_>, out: &mut Rgba),
-        /// A rectangle with rounded corners.
+        /// Paints a rectangle with rounded corners.
         rect: extern "C" fn(rect: Rect, radius: f32, fill: &Rgba, stroke: Stroke),
-        /// A circle.
+        /// Paints a circle.
         circle: extern "C" fn(center: &Point, radius: f32, fill: &Rgba, stroke: Stroke),
-        /// An open line through the points.
+        /// Paints an open line through the points.
         line: extern "C" fn(points: RSlice<'_, Point>, stroke: Stroke),
-        /// A convex polygon.
+        /// Paints a convex polygon.
         polygon: extern "C" fn(points: RSlice<'_, Point>, fill: &Rgba, stroke: Stroke),
-        /// Text at most `width` wide whose point `anchor` (0 to 1 each way) lies at `at`. With
-        /// `draw` off it is only measured. Gives the rectangle that it covers.
+        /// Paints text that is at most `width` wide, and returns the rectangle that it covers. `anchor` is a point of
+        /// that rectangle, from 0 to 1 on each axis, and is placed at `at`. If `draw` is false, the text is only
+        /// measured.
         text: extern "C" fn(text: RStr<'_>, at: &Point, anchor: &Point, width: f32, style: TextStyle, draw: bool) -> Rect,
-        /// A texture of format `RGBA8` that holds sRGB values.
+        /// Paints a texture of format `RGBA8` that holds sRGB values.
         image: extern "C" fn(texture: GpuHandle, rect: Rect),
     }
 }

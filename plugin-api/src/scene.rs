@@ -1,6 +1,8 @@
-//! Entities and their components. Every write here is recorded in the document's history.
+//! The table for reading and editing entities and their components. Every write here is recorded in the document's undo
+//! history.
 //!
-//! A component type is named by its stored name, or by its short name where that is unambiguous.
+//! Functions take a component type by its *stored name*, which is the name in scene files, such as `spinner.Spinner`.
+//! They also take its *short name*, such as `Spinner`, if only one type has that name.
 
 use crate::{DocumentId, EntityId, RSlice, RStr, Sink, StableAbi, Status};
 
@@ -8,7 +10,7 @@ use crate::{DocumentId, EntityId, RSlice, RStr, Sink, StableAbi, Status};
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default)]
 pub struct Node {
-    /// Zero for a root.
+    /// Its parent, or zero for a root entity.
     pub parent: EntityId,
     /// The sibling before it, or zero.
     pub previous: EntityId,
@@ -16,47 +18,48 @@ pub struct Node {
     pub next: EntityId,
     /// Its first child, or zero.
     pub first: EntityId,
-    /// For a derived entity, the saved ancestor that it was derived for; otherwise zero.
+    /// If a plugin derived this entity, as for a part of a prefab instance, the saved ancestor that it was derived for.
+    /// Otherwise zero.
     pub owner: EntityId,
     /// How many children it has.
     pub children: u32,
-    /// One for a root.
+    /// Its depth in the hierarchy. A root entity has depth one.
     pub depth: u32,
-    /// Its own flag.
+    /// Its own active flag, whatever those of its ancestors are.
     pub active: bool,
-    /// It and all its ancestors are active.
+    /// Whether it and all its ancestors are active.
     pub active_in_scene: bool,
 }
 
 constants! {
-    /// What happened. A reader skips kinds that it does not know.
+    /// The kind of a [`Change`]. A reader skips the kinds that it does not know.
     ChangeKind {
-        /// Anything may have changed: the document is new, its schemas changed, or the reader's
-        /// cursor is older than the log.
+        /// Anything may have changed. Either the document is new, its schemas changed, or the log no longer reaches
+        /// back to the reader's cursor.
         RESET = 0,
-        /// An entity appeared; each of its components follows as added.
+        /// An entity was created. A `COMPONENT_ADDED` follows for each of its components.
         CREATED = 1,
-        /// An entity went; each of its components came before as removed.
+        /// An entity was deleted. A `COMPONENT_REMOVED` came before this for each of its components.
         DELETED = 2,
-        /// Its name changed.
+        /// An entity's name changed.
         RENAMED = 3,
-        /// Its parent or its place among its siblings changed.
+        /// An entity's parent changed, or its place among its siblings did.
         MOVED = 4,
-        /// Its own active flag changed.
+        /// An entity's own active flag changed.
         ACTIVE = 5,
-        /// It gained a component.
+        /// An entity gained a component.
         COMPONENT_ADDED = 6,
-        /// It lost a component.
+        /// An entity lost a component.
         COMPONENT_REMOVED = 7,
         /// A component's value or enabled flag changed.
         COMPONENT_CHANGED = 8,
-        /// It joined the selection.
+        /// An entity was selected.
         SELECTED = 9,
-        /// It left the selection.
+        /// An entity was deselected.
         DESELECTED = 10,
         /// The selection became empty.
         SELECTION_CLEARED = 11,
-        /// A sweep wrote this component of some entities, which the `columns` table's `written` gives.
+        /// A sweep wrote this component on some entities. The `columns` table's `written` lists them.
         COLUMN_WRITTEN = 12,
     }
 }
@@ -67,32 +70,33 @@ constants! {
 pub struct Change {
     /// What happened.
     pub kind: ChangeKind,
-    /// To whom, or zero.
+    /// The entity that changed, or zero.
     pub entity: EntityId,
-    /// The component's stored name, or empty. It lives as long as the process.
+    /// The component's stored name, or empty. The string lives as long as the process.
     pub component: RStr<'static>,
 }
 
 table! {
     /// Reads and edits a document.
     SceneTable, SceneRef, "scene" {
-        /// The document that the user is editing.
+        /// Returns the document that the user is editing.
         active: extern "C" fn() -> DocumentId,
-        /// The document that a play copy stands in for; any other open one itself; zero if it is closed.
+        /// For a play copy, returns the document that it was copied from. For any other open document, returns that
+        /// document. For a closed one, returns zero.
         original: extern "C" fn(document: DocumentId) -> DocumentId,
-        /// How many entities it has.
+        /// Returns how many entities the document has.
         count: extern "C" fn(document: DocumentId) -> u64,
-        /// An entity's place. Fails if there is no such entity.
+        /// Reads an entity's place in the hierarchy. Fails if there is no such entity.
         node: extern "C" fn(document: DocumentId, entity: &EntityId, out: &mut Node) -> Status,
-        /// An entity's name, as UTF-8.
+        /// Reads an entity's name, as UTF-8.
         name: extern "C" fn(document: DocumentId, entity: &EntityId, out: Sink<'_, u8>) -> Status,
-        /// Its children in order, or with `deep` all its descendants in hierarchy order.
+        /// Lists the children of `parent` in order. With `deep`, lists all its descendants in hierarchy order.
         children: extern "C" fn(document: DocumentId, parent: &EntityId, deep: bool, out: Sink<'_, EntityId>) -> Status,
-        /// The first entity in hierarchy order with this name.
+        /// Finds the first entity in hierarchy order that has this name. Fails if there is none.
         find: extern "C" fn(document: DocumentId, name: RStr<'_>, out: &mut EntityId) -> Status,
-        /// The entities that have this component, in no particular order.
+        /// Lists the entities that have this component, in no particular order.
         with: extern "C" fn(document: DocumentId, component: RStr<'_>, out: Sink<'_, EntityId>) -> Status,
-        /// Creates an entity as the last child of `parent`, with every essential component.
+        /// Creates an entity as the last child of `parent`. It gets every essential component.
         spawn: extern "C" fn(document: DocumentId, name: RStr<'_>, parent: &EntityId, out: &mut EntityId) -> Status,
         /// Deletes an entity and its descendants.
         destroy: extern "C" fn(document: DocumentId, entity: &EntityId) -> Status,
@@ -100,34 +104,35 @@ table! {
         set_name: extern "C" fn(document: DocumentId, entity: &EntityId, name: RStr<'_>) -> Status,
         /// Sets an entity's own active flag.
         set_active: extern "C" fn(document: DocumentId, entity: &EntityId, active: bool) -> Status,
-        /// Moves an entity under `parent`, before the sibling `before` or else last. With
-        /// `keep_pose` the `reparent` extensions run first. A cycle is refused.
+        /// Moves an entity under `parent`. It goes before the sibling `before`, or last if that is zero. With
+        /// `keep_pose`, the `reparent` extensions run first. Fails if the move would make a cycle.
         place: extern "C" fn(document: DocumentId, entity: &EntityId, parent: &EntityId, before: &EntityId, keep_pose: bool) -> Status,
-        /// The `ComponentInfo` record of a type that a loaded plugin registered.
+        /// Reads the `ComponentInfo` record of a type that a loaded plugin has registered.
         schema: extern "C" fn(component: RStr<'_>, out: Sink<'_, u8>) -> Status,
-        /// An entity's components, unclaimed ones too, as a list of `Attached` records.
+        /// Lists an entity's components, including unclaimed ones, as a list of `Attached` records.
         components: extern "C" fn(document: DocumentId, entity: &EntityId, out: Sink<'_, u8>) -> Status,
-        /// Whether the entity has the component and, with `enabled`, has it switched on.
+        /// Returns whether the entity has the component. If `enabled` is true, the component must also be enabled.
         has: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, enabled: bool) -> bool,
-        /// A component's claimed fields, as a struct value.
+        /// Reads a component's fields as a struct value. Unclaimed values are left out.
         get: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, out: Sink<'_, u8>) -> Status,
-        /// Adds a component and those it requires. Fields left out of `fields` take their defaults.
+        /// Adds a component, and the components that it requires. Fields that `fields` leaves out take their defaults.
         add: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
-        /// Changes the fields that `fields` names.
+        /// Changes the fields of a component that `fields` names.
         set: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, fields: RSlice<'_, u8>) -> Status,
-        /// Removes a component, unless it is essential or another one requires it.
+        /// Removes a component. Fails if it is essential, or if another component requires it.
         remove: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>) -> Status,
-        /// Switches a component on or off.
+        /// Enables or disables a component.
         set_enabled: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, enabled: bool) -> Status,
-        /// Drops one of a component's unclaimed values, or all of them if `key` is empty.
+        /// Discards one of a component's unclaimed values, or all of them if `key` is empty.
         discard: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, key: RStr<'_>) -> Status,
-        /// These entities and their descendants as the text of a scene file.
+        /// Writes these entities and their descendants to the sink, as the text of a scene file.
         copy: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, u8>) -> Status,
-        /// Adds the entities of a scene file's text under `parent`, with new ids. Gives their roots.
+        /// Adds the entities from the text of a scene file under `parent`, with new ids. The sink receives their roots.
         paste: extern "C" fn(document: DocumentId, text: RStr<'_>, parent: &EntityId, out: Sink<'_, EntityId>) -> Status,
-        /// Copies subtrees, each next to its original. References among them point into the copy.
+        /// Duplicates these entities and their descendants, and puts each copy next to its original. A reference from
+        /// one copied entity to another points to the copy.
         duplicate: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status,
-        /// The changes since `cursor`, which is moved past them. Start from zero.
+        /// Reads the changes since `cursor`, and moves the cursor past them. Start with a cursor of zero.
         changes: extern "C" fn(document: DocumentId, cursor: &mut u64, out: Sink<'_, Change>) -> Status,
     }
 }

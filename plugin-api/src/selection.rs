@@ -1,15 +1,16 @@
-//! Which entities the user has selected. It is view state: neither saved nor an undo step.
+//! The table for reading and changing which entities the user has selected. The selection is not saved, and changing it
+//! is not an undo step.
 
 use crate::{DocumentId, EntityId, RSlice, Sink, StableAbi, Status};
 
 constants! {
     /// How a list of entities changes the selection.
     SelectMode {
-        /// They become the selection.
+        /// The entities become the whole selection.
         REPLACE = 0,
-        /// They join it.
+        /// The entities are added to the selection.
         ADD = 1,
-        /// They leave it.
+        /// The entities are removed from the selection.
         REMOVE = 2,
     }
 }
@@ -17,13 +18,13 @@ constants! {
 table! {
     /// Reads and changes a document's selection.
     SelectionTable, SelectionRef, "selection" {
-        /// The selected entities, in the order they were selected.
+        /// Lists the selected entities, in the order in which they were selected.
         get: extern "C" fn(document: DocumentId, out: Sink<'_, EntityId>) -> Status,
-        /// Whether this entity is selected.
+        /// Returns whether this entity is selected.
         contains: extern "C" fn(document: DocumentId, entity: &EntityId) -> bool,
         /// Changes the selection. Fails if one of the entities does not exist.
         select: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, mode: SelectMode) -> Status,
-        /// How many entities are selected.
+        /// Returns how many entities are selected.
         count: extern "C" fn(document: DocumentId) -> u64,
     }
 }

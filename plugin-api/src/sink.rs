@@ -1,11 +1,13 @@
-//! Borrowed callbacks: how results and closures cross without owned memory.
+//! Sinks: borrowed callbacks that carry results and closures across the interface, so that no owned memory has to
+//! cross.
 
 use crate::{RSlice, StableAbi};
 use std::marker::PhantomData;
 
-/// Receives a result, in zero or more pieces. Each piece is borrowed for that one call.
+/// A callback that receives a result, in zero or more pieces. Each piece is valid only during the call that delivers
+/// it.
 ///
-/// It must not unwind. Unless a function says otherwise it must not call the host either.
+/// A sink must not unwind. It must not call the host either, unless the function that takes it says that it may.
 #[repr(C)]
 #[derive(StableAbi)]
 pub struct Sink<'a, T> {
@@ -15,7 +17,7 @@ pub struct Sink<'a, T> {
 }
 
 impl<'a, T> Sink<'a, T> {
-    /// A sink that hands each piece to `receive`.
+    /// Creates a sink that passes each piece to `receive`.
     pub fn new<F: FnMut(&[T])>(receive: &'a mut F) -> Self {
         unsafe extern "C" fn write<T, F: FnMut(&[T])>(context: *mut (), items: RSlice<'_, T>) {
             // SAFETY: `context` is the `F` that the sink borrows exclusively for its whole life.
@@ -25,7 +27,7 @@ impl<'a, T> Sink<'a, T> {
         Self { context: std::ptr::from_mut(receive).cast(), write: write::<T, F>, borrow: PhantomData }
     }
 
-    /// Hands over one piece.
+    /// Delivers one piece to the receiver.
     pub fn write(&mut self, items: &[T]) {
         // SAFETY: `new` paired this function with this context.
         unsafe { (self.write)(self.context, items.into()) }

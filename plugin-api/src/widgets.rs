@@ -1,7 +1,7 @@
-//! Widgets. [`crate::layout`] says when they may be drawn.
+//! The table for drawing widgets. [`crate::layout`] says when a plugin may call it.
 //!
-//! Each has a `label`, its accessible name, by which screen readers and tests find it. The edits
-//! that follow from one drag or one typed value are one undo step, and Escape takes them back.
+//! Each widget has a `label`. That is its accessible name, by which screen readers and tests find it. All edits that
+//! come from one drag or one typed value are one undo step, and Escape cancels them.
 
 use crate::layout::{Point, Rect, Response, Rgba};
 use crate::{RStr, Sink, StableAbi};
@@ -9,29 +9,29 @@ use crate::{RStr, Sink, StableAbi};
 flags! {
     /// How a widget or text looks. Flags that do not apply to it are ignored.
     Look {
-        /// The bold face.
+        /// Text is bold.
         BOLD = 1,
-        /// The fixed-width face.
+        /// Text is in the fixed-width font.
         MONOSPACE = 1 << 1,
         /// Text breaks into lines instead of being cut short.
         WRAP = 1 << 2,
-        /// A button is lit, as when its choice is the current one.
+        /// A button is highlighted, as when it stands for the current choice.
         SELECTED = 1 << 3,
         /// A button has no background until it is hovered.
         FLAT = 1 << 4,
-        /// The value differs among the things being edited.
+        /// The widget edits several things at once, and their values differ.
         MIXED = 1 << 5,
         /// A text field has several lines.
         MULTILINE = 1 << 6,
-        /// A number shows where it lies in its range, and a drag spans that range.
+        /// A number field shows where the value lies in its range, and a drag across the field covers that range.
         SLIDER = 1 << 7,
-        /// A number is whole.
+        /// A number field takes only whole numbers.
         INTEGER = 1 << 8,
     }
 }
 
 flags! {
-    /// Which input an area takes, besides hovering.
+    /// Which input an area responds to, besides hovering.
     Sense {
         /// Clicks.
         CLICK = 1,
@@ -40,15 +40,15 @@ flags! {
     }
 }
 
-/// How text is set.
+/// The style of a piece of text.
 #[repr(C)]
 #[derive(StableAbi, Clone, Copy, Debug, Default)]
 pub struct TextStyle {
-    /// Face and wrapping.
+    /// The font, and whether the text wraps.
     pub look: Look,
-    /// In points; zero for the theme's.
+    /// The size in points. Zero means the theme's size.
     pub size: f32,
-    /// All zeroes for the theme's.
+    /// The colour. All zeroes means the theme's colour.
     pub color: Rgba,
 }
 
@@ -58,40 +58,41 @@ pub struct TextStyle {
 pub struct NumberStyle<'a> {
     /// The least value that can be entered.
     pub min: f64,
-    /// The greatest.
+    /// The greatest value that can be entered.
     pub max: f64,
-    /// The change per point dragged.
+    /// How much the value changes for each point that the pointer is dragged.
     pub step: f64,
-    /// Shown after the number.
+    /// The unit that is shown after the number.
     pub unit: RStr<'a>,
-    /// Zero for the theme's.
+    /// The field's width. Zero means the theme's width.
     pub width: f32,
-    /// Slider, integer, mixed.
+    /// Any of [`Look::SLIDER`], [`Look::INTEGER`] and [`Look::MIXED`].
     pub look: Look,
 }
 
 table! {
     /// Draws widgets.
     WidgetsTable, WidgetsRef, "ui.widgets" {
-        /// Text.
+        /// Draws text.
         label: extern "C" fn(text: RStr<'_>, style: TextStyle) -> Response,
-        /// A button of at least `size`, with `hint` (a shortcut) at its right.
+        /// Draws a button that is at least as large as `size`. `hint`, such as a shortcut, is shown at its right end.
         button: extern "C" fn(label: RStr<'_>, text: RStr<'_>, hint: RStr<'_>, style: TextStyle, size: &Point) -> Response,
-        /// A check box followed by `text`.
+        /// Draws a check box followed by `text`.
         checkbox: extern "C" fn(label: RStr<'_>, text: RStr<'_>, value: &mut bool, look: Look) -> Response,
-        /// A text field. If it changed, the new text goes into `out` as UTF-8.
+        /// Draws a text field. If the user changed the text, the new text goes into `out` as UTF-8.
         text: extern "C" fn(label: RStr<'_>, text: RStr<'_>, hint: RStr<'_>, look: Look, width: f32, out: Sink<'_, u8>) -> Response,
-        /// A number that takes drags, typed arithmetic and a decimal comma, and stays finite.
+        /// Draws a number field. The user can drag it, or type a number or arithmetic, also with a decimal comma. The
+        /// value stays finite.
         number: extern "C" fn(label: RStr<'_>, value: &mut f64, style: NumberStyle<'_>) -> Response,
-        /// A swatch that opens a colour picker.
+        /// Draws a swatch that opens a colour picker.
         color: extern "C" fn(label: RStr<'_>, value: &mut Rgba, look: Look, width: f32) -> Response,
-        /// A dividing line.
+        /// Draws a dividing line.
         separator: extern "C" fn(),
-        /// Takes room for something that the plugin paints.
+        /// Reserves space for something that the plugin paints.
         allocate: extern "C" fn(label: RStr<'_>, size: &Point, sense: Sense) -> Response,
-        /// Takes input over `rect`, above earlier widgets, and no room.
+        /// Makes `rect` respond to input, on top of earlier widgets. It takes no space in the layout.
         interact: extern "C" fn(label: RStr<'_>, id: u64, rect: Rect, sense: Sense) -> Response,
-        /// Gives a widget the keyboard; a text field also selects its text if `select_all`.
+        /// Gives a widget keyboard focus. With `select_all`, a text field also selects its text.
         focus: extern "C" fn(widget: u64, select_all: bool),
     }
 }

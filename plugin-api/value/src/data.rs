@@ -1,4 +1,4 @@
-//! Rust types that convert to and from values.
+//! The [`Data`] trait, which converts Rust types to and from values, and its implementations for the basic types.
 
 use crate::{AssetRef, Entity, Error, Name, Result, Type, Value, failure};
 use glam::{Vec2, Vec3, Vec4};
@@ -11,38 +11,39 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
     note = "use a bool, number, String, vector, Color, Entity, AssetRef or Value; an Option, Vec or map of those; or a type with #[derive(Data)]"
 )]
 pub trait Data: Sized + 'static {
-    /// Its schema.
+    /// Returns the type's schema.
     fn ty() -> Type;
-    /// It as a value.
+    /// Converts this to a value.
     fn to_value(&self) -> Value;
-    /// Its value, encoded.
+    /// Converts this to a value, and encodes that.
     #[doc(hidden)]
     fn to_bytes(&self) -> Vec<u8> {
         crate::encode(&self.to_value())
     }
-    /// Reads it from a value.
+    /// Converts a value to this type. Fails if the value does not fit.
     fn from_value(value: Value) -> Result<Self>;
 
-    /// For a type of fixed size, how many bytes it has in a column; the functions below get that many.
+    /// How many bytes a type of fixed size takes in a column, or zero for any other type. The functions below are given
+    /// that many bytes.
     #[doc(hidden)]
     const INLINE: usize = 0;
     #[doc(hidden)]
     fn read_inline(&mut self, _bytes: &[u8]) {}
     #[doc(hidden)]
     fn write_inline(&self, _bytes: &mut [u8]) {}
-    /// Whether writing it would change nothing.
+    /// Returns whether `bytes` already holds this value, so that writing it would change nothing.
     #[doc(hidden)]
     fn is_inline(&self, _bytes: &[u8]) -> bool {
         true
     }
-    /// Whether each number that writing it would change is finite.
+    /// Returns whether this value may be written over `bytes`. Every number that would change must be finite.
     #[doc(hidden)]
     fn may_replace(&self, _bytes: &[u8]) -> bool {
         true
     }
 }
 
-/// Defines the inline functions of [`Data`] for a type that is `$count` little-endian lanes.
+/// Defines the inline functions of [`Data`] for a type that is stored as `$count` little-endian numbers.
 macro_rules! inline {
     ([$lane:ty; $count:literal], |$this:ident| $split:expr, |$lanes:ident| $join:expr $(, $finite:path)?) => {
         const INLINE: usize = size_of::<$lane>() * $count;
@@ -90,27 +91,27 @@ impl Color {
     pub const WHITE: Self = Self::rgb(1.0, 1.0, 1.0);
     /// Opaque black.
     pub const BLACK: Self = Self::rgb(0.0, 0.0, 0.0);
-    /// Nothing.
+    /// Fully transparent black.
     pub const TRANSPARENT: Self = Self::BLACK.with_alpha(0.0);
 
-    /// An opaque colour.
+    /// Creates an opaque colour.
     pub const fn rgb(r: f32, g: f32, b: f32) -> Self {
         Self { r, g, b, a: 1.0 }
     }
 
-    /// This colour with another opacity.
+    /// Returns this colour with another opacity.
     #[must_use]
     pub const fn with_alpha(self, a: f32) -> Self {
         Self { a, ..self }
     }
 
-    /// Its channels in linear light, for shading.
+    /// Returns the channels in linear light, for shading.
     pub fn to_linear(self) -> Vec4 {
         let linear = |c: f32| if c <= 0.04045 { c / 12.92 } else { ((c + 0.055) / 1.055).powf(2.4) };
         Vec4::new(linear(self.r), linear(self.g), linear(self.b), self.a)
     }
 
-    /// The colour that has these channels in linear light, each brought between 0 and 1.
+    /// Creates a colour from channels in linear light. Each is first clamped to the range from 0 to 1.
     pub fn from_linear(linear: Vec4) -> Self {
         let [r, g, b, a] = linear.clamp(Vec4::ZERO, Vec4::ONE).to_array();
         let encoded = |c: f64| if c <= 0.0031308 { c * 12.92 } else { 1.055 * c.powf(1.0 / 2.4) - 0.055 };
@@ -137,7 +138,7 @@ impl From<Color> for [f32; 4] {
     }
 }
 
-/// Plain items that cross between plugins as one block of bytes. A component cannot hold them.
+/// A list of plain items that passes between plugins as one block of bytes. A component cannot hold one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Packed<T>(pub Vec<T>);
 
@@ -150,11 +151,11 @@ impl<T> Default for Packed<T> {
     }
 }
 
-/// A struct value that is being taken apart, field by field.
+/// Reads the fields of a struct value, one at a time.
 pub struct Fields(Vec<(Name, Value)>);
 
 impl Fields {
-    /// Fails unless the value is a struct.
+    /// Starts reading a value. Fails unless the value is a struct.
     pub fn of(value: Value) -> Result<Self> {
         match value {
             Value::Struct(fields) => Ok(Self(fields)),
@@ -162,7 +163,8 @@ impl Fields {
         }
     }
 
-    /// Reads a field into `target`, which keeps its value if there is no such field.
+    /// Reads a field into `target`. If there is no such field, `target` keeps its value. Fails if the field does not
+    /// fit `T`.
     pub fn read<T: Data>(&mut self, name: &str, target: &mut T) -> Result<()> {
         if let Some((_, value)) = self.0.iter_mut().find(|(field, _)| field == name) {
             *target = T::from_value(std::mem::take(value)).map_err(|error| error.within(name))?;
@@ -182,7 +184,8 @@ fn items(value: Value) -> Result<impl Iterator<Item = Value>> {
     }
 }
 
-/// Implements [`Data`] from a schema, a conversion, and a reading that gives `None` on a misfit.
+/// Implements [`Data`] from a schema, a conversion to a value, and a conversion back that returns `None` if the value
+/// does not fit.
 macro_rules! simple {
     ($($rust:ty: $ty:expr, $needed:expr, |$this:ident| $to:expr, |$value:ident| $from:expr $(, inline $inline:tt)?;)*) => {$(
         impl Data for $rust {
@@ -344,7 +347,8 @@ macro_rules! maps {
 }
 maps!(BTreeMap, HashMap: std::hash::Hash);
 
-/// A tuple is a list of arguments: items that are left out at its end read as [`Value::None`].
+/// Implements [`Data`] for tuples. A tuple serves as a list of arguments, so items that are missing at its end read as
+/// [`Value::None`].
 macro_rules! tuples {
     ($(($($item:ident $index:tt),*))*) => {$(
         impl<$($item: Data),*> Data for ($($item,)*) {
@@ -363,9 +367,10 @@ macro_rules! tuples {
 }
 tuples!((A 0) (A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3) (A 0, B 1, C 2, D 3, E 4) (A 0, B 1, C 2, D 3, E 4, F 5));
 
-/// Declares a struct of public fields that crosses as a struct value with no schema.
+/// Declares a *record*: a struct of public fields that passes between plugins, or to and from the host, as a struct
+/// value with no schema.
 ///
-/// A field that the sender does not know takes its default, so a record can grow.
+/// A field that the sender does not know takes its default. So a record can gain fields without breaking older code.
 #[macro_export]
 macro_rules! record {
     ($($(#[$meta:meta])* $visibility:vis struct $name:ident {

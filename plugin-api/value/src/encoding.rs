@@ -1,14 +1,14 @@
-//! The bytes of a value, which are part of the plugin interface.
+//! Encodes values as bytes, and decodes them. This encoding is part of the plugin interface.
 //!
-//! A value is a tag byte and its contents. Numbers are little-endian; a text, a byte string and
-//! every container begin with a 32-bit count. The tags are the numbers in [`encode`].
+//! A value is a tag byte followed by its contents. Numbers are little-endian. Text, a byte string and every container
+//! begin with a 32-bit count. The tags are the numbers that [`encode`] writes.
 
 use crate::{AssetRef, Entity, Result, Value, bail, failure};
 
 /// How deep values may nest, so that no input can overflow the stack.
 pub const MAX_NESTING: usize = 128;
 
-/// The bytes of a value.
+/// Encodes a value as bytes.
 pub fn encode(value: &Value) -> Vec<u8> {
     let mut out = Vec::with_capacity(128);
     write(value, &mut out);
@@ -74,7 +74,7 @@ fn write(value: &Value, out: &mut Vec<u8>) {
     }
 }
 
-/// The value that these bytes encode.
+/// Decodes a value. Fails if the bytes are cut short, are malformed, or nest deeper than [`MAX_NESTING`].
 pub fn decode(bytes: &[u8]) -> Result<Value> {
     Reader(bytes).value(0)
 }

@@ -1,8 +1,8 @@
-//! The one error type: a sentence for the user.
+//! The error type that the editor and all plugins use. An error is a message for the user.
 
 use std::fmt;
 
-/// Why something was refused. Any standard error converts to it with `?`.
+/// A message that says why something failed. Any standard error converts to it with `?`.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error(String);
 
@@ -10,12 +10,12 @@ pub struct Error(String);
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
-    /// An error with this message.
+    /// Creates an error with this message.
     pub fn new(message: impl fmt::Display) -> Self {
         Self(message.to_string())
     }
 
-    /// This error, with where it happened in front: `place: message`.
+    /// Puts the place where the error happened in front of its message, as `place: message`.
     #[must_use]
     pub fn within(self, place: impl fmt::Display) -> Self {
         Self(format!("{place}: {self}"))
@@ -40,7 +40,7 @@ impl<E: std::error::Error> From<E> for Error {
     }
 }
 
-/// An [`Error`] with a formatted message.
+/// Creates an [`Error`] with a formatted message.
 #[macro_export]
 macro_rules! failure {
     ($($message:tt)*) => { $crate::Error::new(format_args!($($message)*)) };

@@ -1,7 +1,7 @@
 //! The plain data that the Mortise editor and its plugins exchange.
 //!
-//! Both sides link their own copy. What crosses between them is only the [`encode`]d form of a
-//! [`Value`], in which fields have names: a record can gain a field without breaking either side.
+//! The editor and each plugin link their own copy of this crate. Only the [`encode`]d form of a [`Value`] passes
+//! between them. Fields have names in that form, so a record can gain a field without breaking either side.
 
 #![warn(missing_docs)]
 

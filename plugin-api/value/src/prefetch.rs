@@ -1,10 +1,11 @@
-//! Asks for memory before it is needed. The processor's own guesses start anew with each page of a
-//! column, which is too short for them.
+//! Prefetches memory for loops over columns. The processor's own prefetcher starts again at each page of a column, and
+//! a page is too short for it to help.
 
-/// How many bytes ahead of its row a loop asks. The host asks for as many at the start of the next page.
+/// How many bytes ahead of its current row a loop prefetches. The host prefetches the same number of bytes at the start
+/// of the next page.
 pub const AHEAD: usize = 2048;
 
-/// Asks for the cache line at any address.
+/// Prefetches the cache line at an address. The address need not be valid.
 #[inline(always)]
 pub fn line(_address: *const u8) {
     #[cfg(target_arch = "x86_64")]
@@ -14,7 +15,7 @@ pub fn line(_address: *const u8) {
     }
 }
 
-/// Asks for this many bytes.
+/// Prefetches `count` bytes from `start` on.
 pub fn bytes(start: *const u8, count: usize) {
     (0..count).step_by(64).for_each(|offset| line(start.wrapping_add(offset)));
 }

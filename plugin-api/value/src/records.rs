@@ -1,68 +1,75 @@
-//! The extension points that the host acts on, and the records that it reads and writes.
+//! The extension points that the host knows, and the records that it exchanges with plugins.
 
 use crate::{Entity, Field, StructType, Value, record};
 
-/// The names of the extension points that the host knows, and what it passes to each.
+/// The names of the extension points that the host knows, and what it passes to the extensions at each.
 pub mod point {
-    /// A component type: [`super::ComponentInfo`]. Never called.
+    /// A component type, described by a [`super::ComponentInfo`]. The host never calls it.
     pub const COMPONENT: &str = "component";
-    /// A command: [`super::CommandInfo`]. Called with its own arguments.
+    /// A command, described by a [`super::CommandInfo`]. It is called with the command's arguments.
     pub const COMMAND: &str = "command";
-    /// A function for other plugins, whose id ends in its version: `poses.world/1`.
+    /// A function that other plugins call. Its id ends in its version, as in `poses.world/1`.
     pub const SERVICE: &str = "service";
-    /// A panel: [`super::PanelInfo`]. Called to draw, with the number of its instance.
+    /// A panel, described by a [`super::PanelInfo`]. The host calls it to draw, and passes the number of the panel's
+    /// instance.
     pub const PANEL: &str = "panel";
-    /// Called to draw in every frame, at the right of the menu bar.
+    /// The host calls it in every frame, to draw at the right of the menu bar.
     pub const TOOLBAR: &str = "toolbar";
-    /// Called to draw in every frame, in the status bar. It may open a modal.
+    /// The host calls it in every frame, to draw in the status bar. It may open a modal dialog.
     pub const STATUS: &str = "status";
-    /// Called with a document that has changes it has not seen, inside the transaction that made
-    /// them; after undo and redo it may write only derived data. Called with none for the log.
+    /// The host calls it with a document that has changes which it has not yet seen. The call is inside the transaction
+    /// that made those changes. After undo and redo, it may write only derived data. For new log entries, the host
+    /// calls it with no document.
     pub const LISTENER: &str = "listener";
-    /// Called with a document, an entity and its coming parent before a move that keeps the pose.
+    /// The host calls it before a move that keeps an entity's world pose. It passes the document, the entity and the
+    /// new parent.
     pub const REPARENT: &str = "reparent";
-    /// Called with a document and a path before the one is saved to the other. A failure stops that.
+    /// The host calls it with a document and a path, before it saves the document there. If the call fails, the
+    /// document is not saved.
     pub const SAVE: &str = "save";
-    /// Called with a document and a path once the one has been saved to the other.
+    /// The host calls it with a document and a path, after it has saved the document there.
     pub const SAVED: &str = "saved";
-    /// Called by `mortise check` for the scene that is being edited. It gives a list of problems.
+    /// `mortise check` calls it for the scene that is being edited. It returns a list of problems.
     pub const CHECK: &str = "check";
-    /// Called with the path of a file that the user dropped on the window, unless it is a scene.
+    /// The host calls it with the path of a file that the user dropped on the window, unless that file is a scene.
     pub const FILE_DROP: &str = "file_drop";
-    /// Called with the folder of a project that has just been made.
+    /// The host calls it with the folder of a project that has just been created.
     pub const NEW_PROJECT: &str = "new_project";
-    /// Called with a cursor into the log of [`super::FileChange`]s when the editor has changed files, also by undo,
-    /// redo or a rollback.
+    /// The host calls it when the editor has changed files, including by undo, redo or a rollback. It passes a cursor
+    /// into the log of [`super::FileChange`]s.
     pub const FILES_CHANGED: &str = "files_changed";
-    /// Called whenever any plugin has been loaded, reloaded or unloaded.
+    /// The host calls it whenever any plugin has been loaded, reloaded or unloaded.
     pub const PLUGINS_CHANGED: &str = "plugins_changed";
-    /// A kind of asset that is a RON file: [`super::KeptInfo`]. Never called.
+    /// A kind of asset that is a RON file, described by a [`super::KeptInfo`]. The host never calls it.
     pub const ASSET_TYPE: &str = "asset_type";
-    /// Called once the plugin has been swapped in.
+    /// The host calls it once the plugin has been loaded or reloaded.
     pub const LOAD: &str = "load";
-    /// Called before the plugin is replaced or disabled, and when the editor closes.
+    /// The host calls it before the plugin is replaced or disabled, and when the editor closes.
     pub const UNLOAD: &str = "unload";
-    /// Called on the editor's thread after a wake.
+    /// The host calls it on the editor's thread, after any plugin has called the log table's `wake`.
     pub const POLL: &str = "poll";
-    /// State that outlives a reload: [`super::KeptInfo`]. Called before one, and as the project
-    /// closes, to hand its value over, or none if it has not been used.
+    /// State that survives a hot reload, described by a [`super::KeptInfo`]. The host calls it before a reload and when
+    /// the project closes. It returns the state's value, or none if the state has not been used.
     pub const STATE: &str = "state";
-    /// A group of preferences: [`super::KeptInfo`]. Never called.
+    /// A group of preferences, described by a [`super::KeptInfo`]. The host never calls it.
     pub const SETTINGS: &str = "settings";
-    /// Another plugin that this one needs: [`super::Requirement`]. Never called.
+    /// Another plugin that this one needs, described by a [`super::Requirement`]. The host never calls it.
     pub const REQUIREMENT: &str = "requirement";
 }
 
 /// The services that the host calls, if a plugin provides them.
 pub mod service {
-    /// `(path: String) -> Option<String>`: where the file is now that was moved away from a path. Undo asks this.
+    /// `(path: String) -> Option<String>`: returns the present path of a file that was moved away from `path`. Undo
+    /// uses this to find the file.
     pub const FIND_MOVED: &str = "assets.find_moved/1";
-    /// `(file: String, Vec<AssetRef>) -> Vec<AssetRef>`: each reference as it should be written to that file.
+    /// `(file: String, Vec<AssetRef>) -> Vec<AssetRef>`: returns each reference as it should be written to that file.
     pub const SAVED_REFERENCES: &str = "assets.saved_references/1";
 
-    /// The service `(component: String, fields: Value) -> Value` of a component whose hidden fields hold values of
-    /// other components, as a prefab instance's overrides do. It gives the holder's fields without the unclaimed
-    /// data of `component`.
+    /// Returns the name of the service that discards unclaimed data inside the component `holder`.
+    ///
+    /// Some components hold values of other components in hidden fields, as a prefab instance holds its overrides.
+    /// Their service has the signature `(component: String, fields: Value) -> Value`. It takes the holder's fields, and
+    /// returns them without the unclaimed data of `component`.
     pub fn discard_held(holder: &str) -> String {
         format!("unclaimed.discard.{holder}/1")
     }
@@ -71,17 +78,17 @@ pub mod service {
 record! {
     /// A registered extension.
     pub struct Extension {
-        /// Unique at its point.
+        /// Its id, which is unique at its extension point.
         id: String,
-        /// The plugin that registered it; empty for the host.
+        /// The plugin that registered it. This is empty if the host did.
         plugin: String,
-        /// Its point's record.
+        /// Its description. The extension point decides which record this is.
         info: Value,
     }
 
     /// A component type.
     pub struct ComponentInfo {
-        /// Its stored name, such as `spinner.Spinner`.
+        /// Its *stored name*, which is the name that scene files use, such as `spinner.Spinner`.
         name: String,
         /// Its earlier stored names.
         was: Vec<String>,
@@ -91,25 +98,26 @@ record! {
         icon: String,
         /// Its fields.
         ty: StructType,
-        /// The components that are added with it and cannot be removed before it.
+        /// The components that are added with this one, and cannot be removed while it is there.
         requires: Vec<String>,
-        /// Every new entity has one, and it cannot be removed.
+        /// Whether every new entity gets this component. It then cannot be removed.
         essential: bool,
-        /// It follows from other data, so it is neither saved nor in the history.
+        /// Whether it is computed from other data. It is then neither saved nor in the undo history.
         derived: bool,
-        /// The Inspector leaves it out.
+        /// Whether the Inspector hides it.
         hidden: bool,
-        /// The Inspector shows lower ones first.
+        /// Its position in the Inspector, which shows lower numbers first.
         order: i32,
     }
 
-    /// How a component type lies in its column.
+    /// How a component type is laid out in its column.
     pub struct Storage {
-        /// The bytes from one row to the next.
+        /// The distance in bytes from one row to the next.
         stride: usize,
         /// Its fields.
         fields: Vec<Field>,
-        /// For each field, where it is in a row; none if it is in the rest.
+        /// Each field's byte offset in a row. It is `None` for a field of no fixed size, which is not stored in the
+        /// row.
         offsets: Vec<Option<usize>>,
     }
 
@@ -119,15 +127,16 @@ record! {
         id: Entity,
         /// Its name.
         name: String,
-        /// [`Entity::NONE`] for a root.
+        /// Its parent, or [`Entity::NONE`] for a root entity.
         parent: Entity,
         /// Its own active flag.
         active: bool,
-        /// For a derived entity, the saved ancestor that it was derived for.
+        /// If it is a derived entity, the saved ancestor that it was derived for.
         owner: Entity,
-        /// The derived entity below `parent` that it belongs under, while that is missing.
+        /// If its real parent is a derived entity that is missing at present, that entity's id. Meanwhile it is a child
+        /// of `parent`, which is higher up.
         inside: Entity,
-        /// Its components, without those of derived types.
+        /// Its components, except those whose type is marked as derived.
         components: Vec<ComponentRecord>,
     }
 
@@ -135,13 +144,13 @@ record! {
     pub struct ComponentRecord {
         /// Its stored name.
         name: String,
-        /// Whether it is switched on.
+        /// Whether it is enabled.
         enabled: bool,
-        /// It was derived, so scene files leave it out.
+        /// Whether a plugin derived it. Scene files then leave it out.
         derived: bool,
-        /// A struct of the fields that a file would hold, unclaimed ones too.
+        /// The fields that a file would hold, including unclaimed ones, as a struct value.
         fields: Value,
-        /// If no plugin claims it, the fingerprint of the schema that it was written under.
+        /// If no loaded plugin has its type, the fingerprint of the schema that it was written with.
         schema: String,
     }
 
@@ -149,17 +158,18 @@ record! {
     pub struct Attached {
         /// Its stored name.
         name: String,
-        /// Whether it is switched on.
+        /// Whether it is enabled.
         enabled: bool,
         /// Whether a loaded plugin has a schema for it.
         claimed: bool,
-        /// The values that no field claims.
+        /// Its values that match no field of the schema.
         unclaimed: Vec<Unclaimed>,
     }
 
-    /// A value that is kept although no field claims it.
+    /// An *unclaimed* value: one that matches no field of any loaded schema. The editor keeps it until the user
+    /// discards it.
     pub struct Unclaimed {
-        /// Names it for discarding.
+        /// The key to pass when you discard it.
         key: String,
         /// The field that held it, such as `points.2.width`.
         path: String,
@@ -169,25 +179,25 @@ record! {
 
     /// A command.
     pub struct CommandInfo {
-        /// Its name in menus, the palette and the history. One without is only for programs.
+        /// Its name in menus, the palette and the history. A command with no title is only for scripts and plugins.
         title: String,
         /// Its doc comment.
         doc: String,
         /// Its icon.
         icon: String,
-        /// The menu that holds it, such as `Create/Light`; empty for none.
+        /// The menu that holds it, such as `Create/Light`. This is empty if it is in no menu.
         menu: String,
-        /// Its place in the menu. A line divides each hundred from the next.
+        /// Its position in the menu. Items are grouped by hundreds, with a separator line between groups.
         order: i32,
-        /// Its shortcut, such as `Ctrl+D`. A listing has the user's own binding here.
+        /// Its shortcut, such as `Ctrl+D`. When the host lists commands, this is the user's own binding.
         shortcut: String,
         /// The title of the panel that must be hovered or focused for the shortcut to work.
         panel: String,
-        /// What it takes.
+        /// Its parameters.
         parameters: Vec<Field>,
-        /// No transaction is put around it, so each of its edits is an undo step.
+        /// Whether it runs with no transaction around it, so that each of its edits is a separate undo step.
         own_steps: bool,
-        /// A game's scripts may run it.
+        /// Whether game scripts may run it.
         for_scripts: bool,
     }
 
@@ -199,51 +209,52 @@ record! {
         icon: String,
         /// Where it docks at first: `left`, `center`, `right`, `bottom`, `bottomleft` or `floating`.
         dock: String,
-        /// It stays closed until the user opens it.
+        /// Whether it stays closed until the user opens it.
         closed: bool,
-        /// Several can be open.
+        /// Whether several instances of it can be open at once.
         multiple: bool,
-        /// It reaches its edges, with no margin.
+        /// Whether its contents reach its edges, with no margin.
         full_bleed: bool,
         /// The dock keeps it at least this wide.
         min_width: f32,
     }
 
-    /// State or settings that the host keeps.
+    /// Describes a struct whose value the host keeps: a plugin's state, a group of settings or an asset type.
     pub struct KeptInfo {
         /// Its name in Preferences.
         title: String,
         /// Its fields.
         ty: StructType,
-        /// State that also outlives the editor, for each project.
+        /// For state, whether it also survives a restart of the editor. It is then saved for each project.
         persistent: bool,
-        /// Settings that are the project's, and not the user's.
+        /// For settings, whether they are saved in the project instead of for the user.
         project: bool,
     }
 
     /// Where a document's assets are.
     pub struct AssetRoot {
-        /// What their paths start from: the folder of its project, or else its own.
+        /// The folder that asset paths are relative to. This is the project's folder, or the document's own folder if
+        /// it is in no project.
         folder: String,
-        /// Whether that is a project.
+        /// Whether `folder` is a project.
         is_project: bool,
-        /// The folder inside it for imported files.
+        /// The subfolder into which files are imported.
         assets: String,
-        /// The folder inside it for plugin crates, which holds no assets.
+        /// The subfolder for plugin crates. It holds no assets.
         plugins: String,
-        /// For a project, a folder in which plugins keep what they know about it for this user alone.
+        /// For a project, a folder in which plugins can cache what they know about it. It belongs to this user alone.
         cache: String,
     }
 
     /// A change to a file or folder. If both paths are empty, any file may have changed.
     pub struct FileChange {
-        /// Its full path before the change; empty if it was made.
+        /// Its full path before the change. This is empty if the change created it.
         before: String,
-        /// Its full path after the change; empty if it was removed.
+        /// Its full path after the change. This is empty if the change removed it.
         after: String,
-        /// A folder was made or removed. What it holds has changes of its own.
+        /// Whether a folder was created or removed. The files in that folder are reported as separate changes.
         is_folder: bool,
-        /// The change takes back an earlier one, by undo or by a rollback.
+        /// Whether the change reverses an earlier one, by undo or by a rollback.
         is_undo: bool,
     }
 
@@ -251,17 +262,17 @@ record! {
     pub struct Requirement {
         /// Its id.
         plugin: String,
-        /// The versions that will do, in Cargo's notation.
+        /// The acceptable versions, in Cargo's notation.
         version: String,
     }
 
     /// One entry of the log.
     pub struct LogEntry {
-        /// From 1, an error, to 5, a trace.
+        /// The severity, from 1 (error) to 5 (trace).
         level: u32,
         /// Seconds since the editor started.
         time: f64,
-        /// The plugin that wrote it; empty for the host.
+        /// The plugin that wrote it. This is empty if the host did.
         plugin: String,
         /// What it is about.
         category: String,
@@ -281,9 +292,9 @@ record! {
         id: String,
         /// Its version.
         version: String,
-        /// Its library.
+        /// The path of its library.
         path: String,
-        /// `running`, `disabled`, or `stopped` after a panic.
+        /// One of `running`, `disabled` and `stopped`. A plugin is stopped after a panic.
         state: String,
         /// Why it stopped, or why its latest build was refused.
         problem: String,
@@ -293,17 +304,17 @@ record! {
         frame_time: f64,
     }
 
-    /// Where the time of the window's latest frames went. Each list has the oldest frame first.
+    /// How the window's latest frames spent their time. Each list has the oldest frame first.
     pub struct Profile {
         /// The seconds that each frame took to lay out.
         frames: crate::Packed<f32>,
-        /// How many times plugins read an entity in each.
+        /// How many times plugins read an entity in each frame.
         reads: crate::Packed<u64>,
-        /// The callbacks that ran in any of them.
+        /// The callbacks that ran in any of those frames.
         callbacks: Vec<CallbackTime>,
     }
 
-    /// One callback's part in a [`Profile`].
+    /// The time that one callback took, in a [`Profile`].
     pub struct CallbackTime {
         /// Its plugin.
         plugin: String,
@@ -313,7 +324,8 @@ record! {
         id: String,
         /// How often it ran, over all the frames.
         calls: u64,
-        /// Its seconds in each frame: with its calls to the editor, but without other callbacks.
+        /// The seconds that it took in each frame. This includes its calls to the editor, but not other callbacks that
+        /// it called.
         times: crate::Packed<f32>,
     }
 
@@ -321,7 +333,7 @@ record! {
     pub struct History {
         /// Each step's label, oldest first.
         steps: Vec<String>,
-        /// How many of them are applied; the rest can be redone.
+        /// How many of the steps are applied. The rest have been undone, and can be redone.
         applied: usize,
     }
 }

@@ -1,4 +1,4 @@
-//! References to entities and assets, which files spell so that they can be found with no schema.
+//! References to entities and assets. Files write these in a special form, so that they can be found with no schema.
 
 use crate::{Error, failure};
 use std::fmt;
@@ -15,7 +15,7 @@ unsafe impl bytemuck::Zeroable for Entity {}
 // SAFETY: as above.
 unsafe impl bytemuck::Pod for Entity {}
 
-/// An odd number that scatters even small ids, and its inverse modulo 2^128.
+/// An odd multiplier that scatters even small ids widely. `GATHER` is its inverse modulo 2^128.
 const SPREAD: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 const GATHER: u128 = 0x2896_9101_c228_2353_2f07_eb1a_988d_4a1d;
 const _: () = assert!(SPREAD.wrapping_mul(GATHER) == 1);
@@ -24,19 +24,23 @@ impl Entity {
     /// The id that no entity has.
     pub const NONE: Self = Self([0; 16]);
 
-    /// This id, unless it is [`Entity::NONE`].
+    /// Returns this id, or `None` if it is [`Entity::NONE`].
     pub fn some(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }
 
-    /// The id of the entity that is derived for this one from a source's. It is the same every time,
-    /// so references to it last, and it is part of the file format: `owner + source * SPREAD`.
+    /// Returns the id for an entity that is derived for this one from `source`, as a prefab instance's part is from an
+    /// entity in the prefab.
+    ///
+    /// The result is the same every time, so references to it keep working. The formula is part of the file format:
+    /// `owner + source * SPREAD`.
     #[must_use]
     pub fn derived(self, source: Self) -> Self {
         Self(self.number().wrapping_add(source.number().wrapping_mul(SPREAD)).to_be_bytes())
     }
 
-    /// The inverse of [`Entity::derived`]: the source's id for an entity derived for this one.
+    /// Takes the id of an entity that was derived for this one, and returns the id of its source. This is the inverse
+    /// of [`Entity::derived`].
     #[must_use]
     pub fn source_of(self, derived: Self) -> Self {
         Self(derived.number().wrapping_sub(self.number()).wrapping_mul(GATHER).to_be_bytes())
@@ -77,24 +81,25 @@ impl std::str::FromStr for Entity {
 /// A reference to a mesh, texture or other asset. The default refers to nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct AssetRef {
-    /// The stable id that survives a move; empty for an asset that has only a name.
+    /// The asset's stable id, which stays the same when its file moves. This is empty for an asset that has only a
+    /// name.
     pub id: String,
     /// Its path inside the project, or a name such as `builtin:cube`.
     pub path: String,
 }
 
 impl AssetRef {
-    /// A reference by path or name alone.
+    /// Creates a reference that has only a path or a name, and no id.
     pub fn new(path: impl Into<String>) -> Self {
         Self { id: String::new(), path: path.into() }
     }
 
-    /// Its key in the asset store: the id, or the path if it has none.
+    /// Returns its key in the asset store. That is its id, or its path if it has no id.
     pub fn key(&self) -> &str {
         if self.id.is_empty() { &self.path } else { &self.id }
     }
 
-    /// Whether it refers to nothing.
+    /// Returns whether it refers to nothing.
     pub fn is_empty(&self) -> bool {
         self.key().is_empty()
     }

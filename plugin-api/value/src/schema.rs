@@ -1,4 +1,4 @@
-//! Schemas: what shape a value has, and hints on how to edit it.
+//! Schemas, which describe the shape of a value and give hints on how to edit it.
 
 use crate::data::wrong;
 use crate::{Color, Data, Entity, Result, Value, record};
@@ -10,7 +10,7 @@ pub enum Type {
     Bool,
     /// A whole number.
     Int {
-        /// 8, 16, 32 or 64.
+        /// Its width in bits: 8, 16, 32 or 64.
         bits: u8,
         /// Whether it can be negative.
         signed: bool,
@@ -41,7 +41,7 @@ pub enum Type {
     Entity,
     /// A reference to an asset.
     Asset,
-    /// Whatever is put there.
+    /// A value of any shape.
     #[default]
     Any,
 }
@@ -61,7 +61,7 @@ record! {
         name: String,
         /// Its variants, in order.
         variants: Vec<Variant>,
-        /// The value that a new one has.
+        /// The default value.
         default: Value,
     }
 
@@ -71,7 +71,7 @@ record! {
         name: String,
         /// Its earlier names.
         was: Vec<String>,
-        /// The tuple or struct that it carries.
+        /// The type of the tuple or struct that it carries, if any.
         payload: Option<Type>,
     }
 
@@ -81,13 +81,13 @@ record! {
         name: String,
         /// Its type.
         ty: Type,
-        /// The value that a new one has.
+        /// Its default value.
         default: Value,
         /// How it is edited and stored.
         hints: Hints,
     }
 
-    /// How a field is edited and stored. In an option, list or map they apply to the items.
+    /// How a field is edited and stored. If the field is an option, a list or a map, the hints apply to its items.
     pub struct Hints {
         /// Its doc comment, shown as a tooltip.
         doc: String,
@@ -95,63 +95,63 @@ record! {
         was: Vec<String>,
         /// The least and greatest value that the Inspector offers.
         range: Option<(f64, f64)>,
-        /// The change per point dragged.
+        /// How much the value changes for each point that the pointer is dragged.
         step: Option<f64>,
-        /// Shown after a number.
+        /// The unit that is shown after a number.
         unit: String,
-        /// The Inspector leaves it out.
+        /// Whether the Inspector hides the field.
         hidden: bool,
-        /// The Inspector shows it but does not edit it.
+        /// Whether the Inspector shows the field without letting the user edit it.
         read_only: bool,
-        /// A component's field that files leave out.
+        /// Whether files leave out this field of a component.
         not_saved: bool,
-        /// A text has several lines.
+        /// Whether the text can have several lines.
         multiline: bool,
-        /// The Inspector shows it only while this holds.
+        /// The Inspector shows the field only while this condition holds.
         show_if: Option<Condition>,
-        /// The kind of asset that it accepts; empty for any.
+        /// The kind of asset that the field accepts. If this is empty, it accepts any kind.
         asset: String,
         /// The name of the field editor that draws it.
         editor: String,
     }
 
-    /// Holds while a sibling field has one of some values.
+    /// A condition that holds while another field of the same struct has one of the listed values.
     pub struct Condition {
-        /// The sibling.
+        /// The name of the other field.
         field: String,
-        /// The values.
+        /// The values for which the condition holds.
         values: Vec<Value>,
     }
 }
 
 impl Condition {
-    /// Whether it holds for this struct value.
+    /// Returns whether the condition holds for this struct value.
     pub fn holds(&self, owner: &Value) -> bool {
         owner.field(&self.field).is_some_and(|value| self.values.contains(value))
     }
 }
 
 impl StructType {
-    /// The field of this name.
+    /// Returns the field of this name, if there is one.
     pub fn field(&self, name: &str) -> Option<&Field> {
         self.fields.iter().find(|field| field.name == name)
     }
 
-    /// The struct value in which every field has its default.
+    /// Returns a struct value in which every field has its default.
     pub fn default_value(&self) -> Value {
         Value::fields(self.fields.iter().map(|field| (field.name.as_str(), field.default.clone())))
     }
 }
 
 impl Variant {
-    /// This variant with a default payload.
+    /// Returns a value of this variant, with a default payload.
     pub fn default_value(&self) -> Value {
         Value::Variant(self.name.as_str().into(), self.payload.as_ref().map(|ty| Box::new(ty.default_value())))
     }
 }
 
 impl Type {
-    /// The value of a new list item or a newly filled option.
+    /// Returns the default value of this type. A new list item and a newly filled option start with it.
     pub fn default_value(&self) -> Value {
         match self {
             Self::Bool => Value::Bool(false),
@@ -172,7 +172,7 @@ impl Type {
         }
     }
 
-    /// The values that an integer type can hold.
+    /// Returns the range that an integer type can hold, or `None` for any other type.
     pub fn int_range(&self) -> Option<std::ops::RangeInclusive<i128>> {
         let Self::Int { bits, signed } = *self else { return None };
         let count = 1i128 << bits.min(64);
@@ -180,7 +180,7 @@ impl Type {
     }
 }
 
-/// A type crosses as its variant's name and contents. One that the reader does not know is `Any`.
+/// A type is encoded as its variant's name and contents. A variant that the reader does not know becomes `Any`.
 impl Data for Type {
     fn ty() -> Type {
         Type::Any
@@ -233,8 +233,10 @@ impl Data for Type {
 }
 
 impl Type {
-    /// Calls `visit` on each reference to an entity or an asset in a value of this type. With each comes the kind
-    /// of asset that its field accepts, which starts as `kind` and is empty if any will do.
+    /// Calls `visit` on each reference to an entity or an asset in a value of this type.
+    ///
+    /// `visit` also gets the kind of asset that the reference's field accepts, which is empty if it accepts any. `kind`
+    /// is the kind that applies to `value` itself.
     pub fn visit_references(&self, value: &Value, kind: &str, visit: &mut impl FnMut(&Value, &str)) {
         match (self, value) {
             (Self::Struct(ty), Value::Struct(fields)) => {

@@ -1,5 +1,5 @@
-//! How a value is spelled in RON, on one line. Reading that text and writing it again gives the
-//! same text, which is what keeps unclaimed data byte for byte.
+//! Writes a value as one line of RON. Reading that text and writing it again produces the same text, so unclaimed data
+//! is preserved byte for byte.
 
 use crate::Value;
 use std::fmt::{self, Display, Formatter, Write};
@@ -20,7 +20,7 @@ impl Display for Quoted<'_> {
     }
 }
 
-/// Prints a field's name, as a raw identifier if it is the path of an unclaimed value.
+/// Prints a field's name. The path of an unclaimed value is printed as a raw identifier.
 pub struct FieldName<'a>(pub &'a str);
 
 impl Display for FieldName<'_> {

@@ -1,11 +1,11 @@
-//! A tree of plain data that needs no schema to be read, compared or written.
+//! [`Value`], a tree of plain data that can be read, compared and written with no schema.
 
 use crate::{AssetRef, Entity};
 
 /// A field or variant name. Short ones need no allocation.
 pub type Name = smol_str::SmolStr;
 
-/// Any component, field, argument or result. It prints as RON.
+/// The data of any component, field, argument or result. It prints as RON.
 #[derive(Clone, Debug, Default)]
 pub enum Value {
     /// No value: an empty option, or the result of a function that has none.
@@ -23,7 +23,7 @@ pub enum Value {
     F64(f64),
     /// Text.
     Text(String),
-    /// Bulk data between plugins; a component cannot hold it.
+    /// Bulk data that passes between plugins. A component cannot hold it.
     Bytes(Vec<u8>),
     /// Any number of items.
     List(Vec<Value>),
@@ -42,24 +42,24 @@ pub enum Value {
 }
 
 impl Value {
-    /// A struct with these fields.
+    /// Creates a struct value with these fields.
     pub fn fields<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self::Struct(fields.into_iter().map(|(name, value)| (name.into(), value)).collect())
     }
 
-    /// A struct's field.
+    /// Returns a struct's field, or `None` if this is not a struct or has no such field.
     pub fn field(&self, name: &str) -> Option<&Value> {
         let Self::Struct(fields) = self else { return None };
         fields.iter().find(|(field, _)| field == name).map(|(_, value)| value)
     }
 
-    /// A struct's field, to change.
+    /// Like [`Value::field`], but returns a mutable reference.
     pub fn field_mut(&mut self, name: &str) -> Option<&mut Value> {
         let Self::Struct(fields) = self else { return None };
         fields.iter_mut().find(|(field, _)| field == name).map(|(_, value)| value)
     }
 
-    /// Any kind of number, as a float.
+    /// Returns any kind of number as a float, or `None` if this is not a number.
     pub fn as_f64(&self) -> Option<f64> {
         match *self {
             Self::Int(number) => Some(number as f64),
@@ -69,7 +69,7 @@ impl Value {
         }
     }
 
-    /// Any number that is whole.
+    /// Returns a whole number as an integer, even if it is stored as a float. Returns `None` for anything else.
     pub fn as_int(&self) -> Option<i128> {
         match *self {
             Self::Int(number) => Some(number),
@@ -79,12 +79,12 @@ impl Value {
         }
     }
 
-    /// Text.
+    /// Returns the text, or `None` if this is not text.
     pub fn as_str(&self) -> Option<&str> {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// The items of a list or tuple.
+    /// Returns the items of a list or tuple, or `None` for anything else.
     pub fn items(&self) -> Option<&[Value]> {
         if let Self::List(items) | Self::Tuple(items) = self { Some(items) } else { None }
     }
@@ -103,7 +103,7 @@ impl Value {
         }
     }
 
-    /// [`Value::visit`], to change what it visits.
+    /// Like [`Value::visit`], but `visit` can change the values.
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Value)) {
         visit(self);
         match self {
@@ -118,7 +118,7 @@ impl Value {
         }
     }
 
-    /// What this is, in a few words for an error message.
+    /// Describes this value in a few words, for an error message.
     pub fn describe(&self) -> String {
         match self {
             Self::Text(text) if text.len() > 40 => "a text".into(),
@@ -136,7 +136,7 @@ impl Value {
     }
 }
 
-/// Floats of different widths are compared at the narrower one, since a file does not record width.
+/// An `F32` and an `F64` are compared as `f32`, because a file does not record a float's width.
 impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
