@@ -10,12 +10,12 @@ use mortise_plugin_api::scene::Node;
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// A map by entity that is several times quicker than the standard one.
+/// A hash map with entities as keys. It is several times faster than one with the standard hasher.
 pub type EntityMap<T> = HashMap<Entity, T, BuildHasherDefault<EntityHasher>>;
-/// A set of entities that is several times quicker than the standard one.
+/// A hash set of entities. It is several times faster than one with the standard hasher.
 pub type EntitySet = HashSet<Entity, BuildHasherDefault<EntityHasher>>;
 
-/// Hashes ids by multiplying, the same in every run.
+/// A fast hasher for entity ids, based on multiplication. It gives the same hashes in every run.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct EntityHasher(u64);
 
@@ -39,7 +39,7 @@ impl Hasher for EntityHasher {
     }
 }
 
-/// An entity's place in the hierarchy. A missing link is [`Entity::NONE`].
+/// An entity's place in the hierarchy. A parent, sibling, child or owner that it does not have is [`Entity::NONE`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Place {
@@ -55,11 +55,11 @@ pub struct Place {
     pub owner: Entity,
     /// How many children it has.
     pub children: u32,
-    /// One for a root, and zero if the entity does not exist.
+    /// Its depth in the hierarchy. This is one for a root, and zero if the entity does not exist.
     pub depth: u32,
     /// Its own active flag.
     pub active: bool,
-    /// It and all its ancestors are active.
+    /// Whether it and all its ancestors are active.
     pub active_in_scene: bool,
 }
 
@@ -72,9 +72,9 @@ impl Place {
     }
 }
 
-/// Many entities at once. If the scene is closed there are no results.
+/// Functions that read many entities in one call. If the scene is closed, they find nothing.
 impl Scene {
-    /// The place of each entity.
+    /// Returns each entity's place in the hierarchy.
     pub fn places(self, entities: &[Entity]) -> Vec<Place> {
         let mut places = Vec::with_capacity(entities.len());
         let mut take = |nodes: &[Node]| places.extend(nodes.iter().map(Place::of));
@@ -82,13 +82,15 @@ impl Scene {
         places
     }
 
-    /// A few of the selected entities, which between them show every way in which the selection
-    /// differs from the one that was selected last. That one is last here too.
+    /// Returns a few of the selected entities, as a sample of the whole selection.
+    ///
+    /// Every way in which a selected entity differs from the last selected one appears in at least one sample. The last
+    /// selected entity is also the last sample.
     pub fn selection_samples(self) -> Vec<Entity> {
         Editor::new().run("selection.samples", (self,)).map(|Packed(samples)| samples).unwrap_or_default()
     }
 
-    /// Shows `visit` the position in `entities` and the name of each. It cannot edit the scene.
+    /// Calls `visit` with each entity's index in `entities` and its name. `visit` cannot edit the scene.
     pub fn each_name(self, entities: &[Entity], mut visit: impl FnMut(usize, &str)) {
         // In blocks, so that `visit` runs outside the host's call and may panic.
         let (mut text, mut ends) = (Vec::new(), Vec::new());
@@ -106,8 +108,10 @@ impl Scene {
         }
     }
 
-    /// Shows `visit` the position in `entities` and the `T` of each that has one, switched on or with
-    /// `disabled_too` at all. It cannot edit the scene. Fails if no loaded plugin has the type.
+    /// Calls `visit` for each entity that has an enabled `T`, with its index in `entities` and the component. With
+    /// `disabled_too`, disabled components are visited as well.
+    ///
+    /// `visit` cannot edit the scene. Fails if no loaded plugin has registered the type.
     pub fn each<T: Component>(
         self,
         entities: &[Entity],

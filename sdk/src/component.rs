@@ -1,4 +1,4 @@
-//! Component types, and the names by which users know things.
+//! The [`Component`] trait, and functions that turn Rust names into stored names and labels.
 
 use crate::Data;
 use crate::declare::ComponentType;
@@ -6,24 +6,24 @@ use crate::declare::ComponentType;
 /// A struct that entities can have. Implement it with `#[derive(Component, Default)]`.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a component", note = "add #[derive(Component, Default)]")]
 pub trait Component: Data + Default + crate::runtime::columns::Fielded {
-    /// The name under which it is stored, such as `spinner.Spinner`.
+    /// Returns its *stored name*, which is the name that scene files use, such as `spinner.Spinner`.
     fn name() -> &'static str;
 
     #[doc(hidden)]
     fn declaration() -> ComponentType;
 }
 
-/// A name with this plugin's id in front, so that two authors never clash.
+/// Puts this plugin's id in front of a name, so that the names of two plugins never clash.
 pub fn qualified(name: &str) -> String {
     format!("{}.{name}", crate::runtime::entry::plugin_id())
 }
 
-/// A stored name without its plugin: `Spinner` for `spinner.Spinner`.
+/// Removes the plugin's id from a stored name: `spinner.Spinner` becomes `Spinner`.
 pub fn short_name(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(_, short)| short)
 }
 
-/// An identifier as a label: `Fixed Aspect` for `fixed_aspect`, `Mesh Renderer` for `MeshRenderer`.
+/// Turns an identifier into a label: `fixed_aspect` becomes `Fixed Aspect`, and `MeshRenderer` becomes `Mesh Renderer`.
 pub fn title_case(identifier: &str) -> String {
     let mut title = String::new();
     let mut previous = '_';

@@ -1,4 +1,4 @@
-//! The editor as a whole: documents, commands, history, plugins and the user's desktop.
+//! [`Editor`], through which a plugin reaches scenes, commands, the undo history, other plugins and the user's desktop.
 
 use crate::extensions::{self, Listed, point};
 use crate::records::{CommandInfo, ComponentInfo, History, KeptInfo, PluginInfo};
@@ -17,18 +17,18 @@ impl Editor {
         Self(PhantomData)
     }
 
-    /// The scene that the user is editing.
+    /// Returns the scene that the user is editing.
     pub fn scene(&self) -> Scene {
         Scene::active()
     }
 
-    /// The asset store.
+    /// Returns the asset store.
     pub fn assets(&self) -> Assets {
         Assets(PhantomData)
     }
 
-    /// Runs `edits` as one named undo step, or as part of the step that is open. If it fails, its
-    /// edits are rolled back.
+    /// Runs `edits` as one undo step with this label. If a step is already open, the edits become part of it. If
+    /// `edits` fails, its changes are rolled back.
     pub fn transaction<T>(&self, label: &str, edits: impl FnOnce() -> Result<T>) -> Result<T> {
         check(host().history.begin()(label.into()))?;
         let outcome = edits();
@@ -36,84 +36,90 @@ impl Editor {
         outcome
     }
 
-    /// Runs a command with a tuple of arguments, or `()` for none.
+    /// Runs a command and returns its result. Pass the arguments as a tuple, or `()` for none. Fails if there is no
+    /// such command, or if the command fails.
     pub fn run<R: Data>(&self, command: &str, arguments: impl Data) -> Result<R> {
         extensions::call(point::COMMAND, command, arguments)
     }
 
-    /// Runs a command as if the user had chosen it, once the present callback has returned. This is
-    /// for menus and buttons, whose command may need the state that the panel has borrowed.
+    /// Runs a command after the current callback has returned, as if the user had chosen it. Use this for menus and
+    /// buttons, because the command may need state that the panel is borrowing.
     pub fn run_later(&self, command: &str) -> Result<()> {
         self.run("editor.run_later", (command.to_owned(),))
     }
 
-    /// Calls a [`Service`](crate::declare::Service) with a tuple of arguments.
+    /// Calls a [`Service`](crate::declare::Service) with a tuple of arguments, and returns its result. Fails if no
+    /// plugin provides the service, or if the service fails.
     pub fn call<R: Data>(&self, service: &str, arguments: impl Data) -> Result<R> {
         extensions::call(point::SERVICE, service, arguments)
     }
 
-    /// Whether a running plugin provides this service.
+    /// Returns whether a running plugin provides this service.
     pub fn provides(&self, service: &str) -> bool {
         extensions::provides(point::SERVICE, service)
     }
 
-    /// Every command.
+    /// Lists every command.
     pub fn commands(&self) -> Rc<Vec<Listed<CommandInfo>>> {
         extensions::list(point::COMMAND)
     }
 
-    /// Every component type.
+    /// Lists every component type.
     pub fn component_types(&self) -> Rc<Vec<Listed<ComponentInfo>>> {
         extensions::list(point::COMPONENT)
     }
 
-    /// The component type of this stored name, or of this short name if that is unambiguous.
+    /// Returns the description of a component type. Pass its stored name, or its short name if only one type has that.
+    /// Fails if no loaded plugin has the type.
     pub fn schema(&self, component: &str) -> Result<ComponentInfo> {
         receive(|out| host().scene.schema()(component.into(), out))
     }
 
-    /// Borrows some of this plugin's state. Fails while a caller has borrowed it.
+    /// Borrows one of this plugin's state structs. Fails if it is already borrowed, as by a function further up the
+    /// call stack.
     pub fn state<T: State>(&self) -> Result<StateGuard<T>> {
         crate::state::glue::fetch()
     }
 
-    /// Some of this plugin's settings.
+    /// Returns a copy of one of this plugin's settings structs.
     pub fn settings<T: Settings>(&self) -> Result<T> {
         crate::settings::read()
     }
 
-    /// Every plugin's groups of settings.
+    /// Lists the groups of settings of every plugin.
     pub fn settings_groups(&self) -> Rc<Vec<Listed<KeptInfo>>> {
         extensions::list(point::SETTINGS)
     }
 
-    /// The values of any group of settings.
+    /// Returns the values of any plugin's group of settings, by its id.
     pub fn settings_value(&self, id: &str) -> Result<Value> {
         receive(|out| host().registry.kept()(point::SETTINGS.into(), id.into(), out))
     }
 
-    /// Changes the settings that the struct value names, and saves them for this user.
+    /// Changes the settings that the struct value names, and saves them. They are saved for this user, or in the
+    /// project if the group is `#[settings(project)]`.
     pub fn set_settings(&self, id: &str, fields: Value) -> Result<()> {
         self.run("settings.set", (id.to_owned(), fields))
     }
 
-    /// Binds a command to a shortcut such as `Ctrl+K`: to none if it is empty, and to the command's
-    /// own if it is `None`. Any other command that had it loses it.
+    /// Binds a command to a shortcut such as `Ctrl+K`. Any other command that had that shortcut loses it. An empty
+    /// string leaves the command with no shortcut, and `None` restores its default.
     pub fn bind_shortcut(&self, command: &str, shortcut: Option<&str>) -> Result<()> {
         self.run("shortcuts.bind", (command.to_owned(), shortcut.map(String::from)))
     }
 
-    /// The undo history of the scene that the user is editing.
+    /// Returns the undo history of the scene that the user is editing.
     pub fn history(&self) -> Result<History> {
         self.run("history.list", ())
     }
 
-    /// That history with the labels of only some of its steps, and how many steps it has.
+    /// Like [`Editor::history`], but returns only the labels of the steps in this range. It also returns the total
+    /// number of steps.
     pub fn history_page(&self, steps: std::ops::Range<usize>) -> Result<(History, usize)> {
         self.run("history.page", (steps.start, steps.end))
     }
 
-    /// What each callback cost in the window's latest frames.
+    /// Returns how long each callback took in the window's latest frames.
     pub fn profile(&self) -> Result<crate::records::Profile> {
         self.run("editor.profile", ())
     }
@@ -123,17 +129,17 @@ impl Editor {
         self.run("history.jump", (applied,))
     }
 
-    /// Every plugin that the editor knows of, running or not.
+    /// Lists every plugin that the editor knows of, whether or not it is running.
     pub fn plugins(&self) -> Result<Vec<PluginInfo>> {
         self.run("plugins.list", ())
     }
 
-    /// The open project's folder.
+    /// Returns the open project's folder, or `None` if no project is open.
     pub fn project(&self) -> Option<PathBuf> {
         self.run::<Option<String>>("project.folder", ()).ok().flatten().map(PathBuf::from)
     }
 
-    /// The text on the system's clipboard.
+    /// Returns the text on the system's clipboard.
     pub fn clipboard(&self) -> Result<String> {
         self.run("clipboard.get", ())
     }

@@ -1,4 +1,5 @@
-//! What happens in a scene, for listeners and for caches that ask when they need to.
+//! Events, which describe changes to a scene. Listeners are called with them, and a cache can read them through a
+//! [`Changes`] cursor.
 
 use crate::records::LogEntry;
 use crate::runtime::host::{collect, host};
@@ -7,18 +8,19 @@ use mortise_plugin_api::Sink;
 use mortise_plugin_api::scene::{Change, ChangeKind};
 use std::collections::BTreeSet;
 
-/// Something that happened, by an edit or by undo, redo or a rollback.
+/// Something that happened, through an edit, an undo, a redo or a rollback.
 ///
-/// Events come in batches, so an entity that one names may be gone by the time it is read.
-/// Components are given by stored name.
+/// Events come in batches, so the entity that an event names may be gone by the time you read it. Components are given
+/// by stored name.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {
-    /// Anything may have changed: the scene is new to this reader, or its schemas changed.
+    /// Anything may have changed, because the scene is new to this reader or its schemas changed.
     Reset,
-    /// An entity appeared. Each of its components follows as added.
+    /// An entity was created. A [`ComponentAdded`](Self::ComponentAdded) follows for each of its components.
     EntityCreated(Entity),
-    /// An entity went. Each of its components came before as removed.
+    /// An entity was deleted. A [`ComponentRemoved`](Self::ComponentRemoved) came before this for each of its
+    /// components.
     EntityDeleted(Entity),
     /// An entity's name changed.
     EntityRenamed(Entity),
@@ -32,11 +34,11 @@ pub enum Event {
     ComponentRemoved(Entity, &'static str),
     /// A component's value or enabled flag changed.
     ComponentChanged(Entity, &'static str),
-    /// Ends each batch in which more than the selection changed.
+    /// Something other than the selection changed. This is the last event of each such batch.
     SceneChanged,
-    /// An entity joined the selection.
+    /// An entity was selected.
     Selected(Entity),
-    /// An entity left the selection.
+    /// An entity was deselected.
     Deselected(Entity),
     /// The selection became empty.
     SelectionCleared,
@@ -45,7 +47,7 @@ pub enum Event {
 }
 
 impl Event {
-    /// The entity and component, if a component was added, removed or changed.
+    /// Returns the entity and the component's stored name, if a component was added, removed or changed.
     pub fn component(&self) -> Option<(Entity, &'static str)> {
         match *self {
             Self::ComponentAdded(entity, name)
@@ -55,7 +57,7 @@ impl Event {
         }
     }
 
-    /// The entity that it is about, if there is one.
+    /// Returns the entity that the event is about, if there is one.
     pub fn entity(&self) -> Option<Entity> {
         match *self {
             Self::EntityCreated(entity)
@@ -69,7 +71,7 @@ impl Event {
         }
     }
 
-    /// Whether the selection changed.
+    /// Returns whether this is a change to the selection.
     pub fn is_selection(&self) -> bool {
         matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared)
     }
@@ -94,7 +96,7 @@ impl Event {
     }
 }
 
-/// A cursor into a scene's changes, so that a cache does work only for what changed.
+/// A cursor into a scene's change log. Keep one beside a cache, so that you update only what has changed.
 #[derive(Clone, Debug, Default)]
 pub struct Changes {
     pub(crate) scene: Scene,
@@ -106,25 +108,25 @@ impl Changes {
         Self { scene, cursor }
     }
 
-    /// What happened since the last read. The first read of a scene begins with [`Event::Reset`].
+    /// Returns the events since the last read. The first read of a scene begins with [`Event::Reset`].
     pub fn read(&mut self, scene: Scene) -> Vec<Event> {
         self.read_with(scene, |_| true)
     }
 
-    /// Passes over what has happened, at no cost.
+    /// Skips all unread events, at no cost.
     pub fn skip(&mut self, scene: Scene) {
         self.scene = scene;
         let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut |_| {}));
     }
 
-    /// Passes over what has happened, and gives whether anything has.
+    /// Skips all unread events, and returns whether there were any.
     pub fn any(&mut self, scene: Scene) -> bool {
         let before = (self.scene, self.cursor);
         self.skip(scene);
         before != (self.scene, self.cursor)
     }
 
-    /// Passes over what has happened, and gives whether it began with [`Event::Reset`].
+    /// Skips all unread events, and returns whether they began with [`Event::Reset`].
     pub fn was_reset(&mut self, scene: Scene) -> bool {
         let (is_new, mut first) = (std::mem::replace(&mut self.scene, scene) != scene, None);
         let mut take = |changes: &[Change]| first = first.or(changes.first().map(|change| change.kind));
@@ -132,7 +134,8 @@ impl Changes {
         is_new || first == Some(ChangeKind::RESET)
     }
 
-    /// [`Changes::read`], with what systems wrote only to the components that are `wanted`.
+    /// Like [`Changes::read`], but reports what systems wrote only for the components that `wanted` accepts. Other
+    /// changes are all reported.
     pub fn read_with(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         if scene != self.scene {
             *self = Self { scene, cursor: 0 };

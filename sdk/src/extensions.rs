@@ -1,5 +1,7 @@
-//! Finding and calling what other plugins have registered: how a replacement Inspector reaches
-//! inspectors, or a palette lists commands.
+//! Lists and calls the extensions that plugins have registered.
+//!
+//! An *extension* is anything that a plugin adds to the editor, and its *point* says what kind of thing it is. For
+//! example, a replacement Inspector uses this module to find custom inspectors, and a palette uses it to list commands.
 
 use crate::records::Extension;
 use crate::runtime::host::{host, receive, send};
@@ -11,18 +13,18 @@ use std::rc::Rc;
 
 pub use crate::records::point;
 
-/// An extension, with its point's record.
+/// A registered extension, with its description.
 #[derive(Clone, Debug)]
 pub struct Listed<T> {
-    /// Unique at its point.
+    /// Its id, which is unique at its extension point.
     pub id: String,
-    /// The plugin that registered it; empty for the host.
+    /// The plugin that registered it. This is empty if the host did.
     pub plugin: String,
-    /// What it says of itself.
+    /// Its description. The extension point decides which record this is.
     pub info: T,
 }
 
-/// The extensions at a point, in load order. It is cached, so it can be called in every frame.
+/// Lists the extensions at a point, in load order. The list is cached, so you can call this in every frame.
 pub fn list<T: Data>(point: &'static str) -> Rc<Vec<Listed<T>>> {
     type Cache = HashMap<(&'static str, TypeId), (u64, Rc<dyn Any>)>;
     thread_local!(static CACHE: RefCell<Cache> = RefCell::default());
@@ -38,17 +40,18 @@ pub fn list<T: Data>(point: &'static str) -> Rc<Vec<Listed<T>>> {
     })
 }
 
-/// Calls an extension with a tuple of arguments. If it fails or panics, its edits are rolled back.
+/// Calls an extension with a tuple of arguments, and returns its result. If the extension fails or panics, its edits
+/// are rolled back.
 pub fn call<R: Data>(point: &str, id: &str, arguments: impl Data) -> Result<R> {
     receive(|out| host().registry.call()(point.into(), id.into(), send(&arguments)[..].into(), out))
 }
 
-/// Whether an extension can be called now.
+/// Returns whether an extension can be called now.
 pub fn provides(point: &str, id: &str) -> bool {
     host().registry.provides()(point.into(), id.into())
 }
 
-/// A number that changes whenever any extension comes or goes, or a shortcut is rebound.
+/// Returns a number that changes whenever an extension is added or removed, or a shortcut is rebound.
 pub fn generation() -> u64 {
     host().registry.generation()()
 }

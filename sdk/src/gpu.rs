@@ -1,8 +1,8 @@
 //! The editor's graphics adapter, for a plugin that draws with its own shaders.
 //!
-//! It is shaped like WebGPU. Each resource is freed when it is dropped, work runs in the order of
-//! the calls, and a validation error fails the call that caused it. So does having no adapter. To
-//! run on OpenGL too, keep within the limits of WebGL 2.
+//! The interface is modelled on WebGPU. Each resource is freed when it is dropped, and work runs in the order of the
+//! calls. A call fails if it causes a validation error, or if there is no adapter. To run on OpenGL too, keep within
+//! the limits of WebGL 2.
 
 use crate::Result;
 use crate::runtime::host::{check, collect, host};
@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 pub use api::{Attribute, BindingKind, BufferKind, Compare, Draw, Format, Raster, Wrap};
 pub use api::{GpuHandle as Handle, PassSpec as Pass, TextureSpec};
 
-/// A handle that is released with its owner, on the editor's thread.
+/// A handle that is released when it is dropped. It cannot leave the editor's thread.
 #[derive(Debug)]
 struct Owned(Handle, PhantomData<*const ()>);
 
@@ -39,7 +39,8 @@ macro_rules! resources {
         pub struct $name(Owned);
 
         impl $name {
-            /// Names it in a [`Draw`], a [`Pass`] or a [`BindGroup`], for as long as it lives.
+            /// Returns the handle that stands for this resource in a [`Draw`], a [`Pass`] or a [`BindGroup`]. The
+            /// handle is valid until the resource is dropped.
             pub fn handle(&self) -> Handle {
                 self.0.0
             }
@@ -61,19 +62,19 @@ resources! {
 }
 
 impl Buffer {
-    /// A buffer of `size` zero bytes.
+    /// Creates a buffer of `size` bytes, filled with zeroes.
     pub fn zeroed(kind: BufferKind, size: usize) -> Result<Self> {
         Owned::new(|out| host().gpu.buffer()(kind, size as u64, out)).map(Self)
     }
 
-    /// A buffer that holds these items.
+    /// Creates a buffer that holds these items.
     pub fn new<T: Pod>(kind: BufferKind, items: &[T]) -> Result<Self> {
         let buffer = Self::zeroed(kind, size_of_val(items))?;
         buffer.write(0, items)?;
         Ok(buffer)
     }
 
-    /// Overwrites the items from index `first` on. They must span a multiple of four bytes.
+    /// Overwrites the items from index `first` on. Their total size must be a multiple of four bytes.
     pub fn write<T: Pod>(&self, first: usize, items: &[T]) -> Result<()> {
         let offset = (first * size_of::<T>()) as u64;
         check(host().gpu.write_buffer()(self.handle(), offset, bytemuck::cast_slice(items).into()))
@@ -81,12 +82,12 @@ impl Buffer {
 }
 
 impl Texture {
-    /// A zeroed texture.
+    /// Creates a texture that is filled with zeroes.
     pub fn new(spec: TextureSpec) -> Result<Self> {
         Owned::new(|out| host().gpu.texture()(spec, out)).map(Self)
     }
 
-    /// A texture to draw to, with 1 or 4 samples in each pixel.
+    /// Creates a texture to draw to, with 1 or 4 samples in each pixel.
     pub fn target(size: [u32; 2], format: Format, samples: u32) -> Result<Self> {
         Self::new(TextureSpec { size, format, levels: 1, samples })
     }
@@ -96,14 +97,14 @@ impl Texture {
         check(host().gpu.write_texture()(self.handle(), level, &region, bytes.into()))
     }
 
-    /// Waits for the work so far, and reads a region as tightly packed rows.
+    /// Waits for all earlier work to finish, and then reads a region as tightly packed rows.
     pub fn read(&self, region: [u32; 4]) -> Result<Vec<u8>> {
         collect(|out| host().gpu.read_texture()(self.handle(), &region, out))
     }
 }
 
 impl Sampler {
-    /// A sampler that blends neighbouring texels if it is `linear`. Unless `compare` is
+    /// Creates a sampler. If `linear` is true, it blends neighbouring texels. If `compare` is anything but
     /// [`Compare::ALWAYS`], it is a comparison sampler for depth.
     pub fn new(linear: bool, wrap: [Wrap; 2], compare: Compare) -> Result<Self> {
         Owned::new(|out| host().gpu.sampler()(linear, &wrap, compare, out)).map(Self)
@@ -111,20 +112,21 @@ impl Sampler {
 }
 
 impl BindGroup {
-    /// Resources in the order of their `@binding`. It fits any pipeline's group of the same kinds.
+    /// Creates a bind group from resources in the order of their `@binding`. It can be used with any pipeline whose
+    /// group has the same kinds of binding.
     pub fn new(bindings: &[(BindingKind, Handle)]) -> Result<Self> {
         let bindings: Vec<_> = bindings.iter().map(|&(kind, resource)| api::Binding { kind, resource }).collect();
         Owned::new(|out| host().gpu.bind_group()(bindings[..].into(), out)).map(Self)
     }
 }
 
-/// One vertex buffer of a pipeline: tightly packed attributes, whose locations count on from the
-/// buffer before.
+/// The layout of one vertex buffer of a pipeline. Its attributes are tightly packed, and their shader locations
+/// continue from those of the previous buffer.
 #[derive(Clone, Copy, Debug)]
 pub enum VertexLayout<'a> {
-    /// It steps once for each vertex.
+    /// The buffer advances once for each vertex.
     PerVertex(&'a [Attribute]),
-    /// It steps once for each instance.
+    /// The buffer advances once for each instance.
     PerInstance(&'a [Attribute]),
 }
 
@@ -135,28 +137,28 @@ pub struct PipelineSpec<'a> {
     pub shader: &'a str,
     /// The vertex entry point.
     pub vertex: &'a str,
-    /// The fragment entry point, or empty.
+    /// The fragment entry point. Leave it empty for no fragment shader.
     pub fragment: &'a str,
     /// Its vertex buffers.
     pub buffers: &'a [VertexLayout<'a>],
-    /// The bindings of each group, numbered from zero.
+    /// The kinds of the bindings in each bind group. Groups and bindings are numbered from zero.
     pub groups: &'a [&'a [BindingKind]],
-    /// The colour target.
+    /// The format of the colour target.
     pub color: Format,
-    /// The depth target.
+    /// The format of the depth target.
     pub depth: Format,
     /// The depth test.
     pub compare: Compare,
     /// Constant and slope-scaled depth bias.
     pub depth_bias: [f32; 2],
-    /// Samples in each pixel of the targets; zero counts as one.
+    /// The number of samples in each pixel of the targets. Zero counts as one.
     pub samples: u32,
-    /// Everything else.
+    /// The other fixed-function state, such as culling and blending.
     pub raster: Raster,
 }
 
 impl Pipeline {
-    /// Compiles a pipeline. A mistake in the shader is the error.
+    /// Compiles a pipeline. If the shader has a mistake, the error describes it.
     pub fn new(spec: PipelineSpec<'_>) -> Result<Self> {
         let buffers = spec.buffers.iter().map(|layout| match *layout {
             VertexLayout::PerVertex(list) => api::VertexLayout { attributes: list.into(), per_instance: false },

@@ -1,6 +1,6 @@
-//! Icons, which go anywhere that text does: `format!("{} Add", icons::ADD)`.
+//! Icons. Each is a string, so it can go anywhere that text does: `format!("{} Add", icons::ADD)`.
 //!
-//! The editor has all of Material Symbols Rounded, so any other of its code points works as well.
+//! The editor has the whole Material Symbols Rounded font, so you can also use any of its other code points.
 
 macro_rules! icons {
     ($($name:ident = $text:literal)*) => {$(

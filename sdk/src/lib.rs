@@ -22,9 +22,18 @@
 //! # fn main() {}
 //! ```
 //!
-//! The host owns all data and records every edit, so a plugin has no undo code and can be replaced
-//! at any moment. [`declare`] lists what a plugin can add; [`Editor`], [`Scene`] and [`ui::Ui`] are
-//! what it works with.
+//! The editor, also called the *host*, owns all data and records every edit. So a plugin needs no undo code, and can be
+//! replaced at any moment. [`declare`] lists what a plugin can add. A plugin does its work through [`Editor`],
+//! [`Scene`] and [`ui::Ui`].
+//!
+//! These terms appear throughout:
+//!
+//! - A component's *stored name* is the name that scene files use, such as `health.Health`.
+//! - A *schema* describes a type's fields. The editor uses it to draw, save and migrate values.
+//! - *Unclaimed* data matches no loaded schema, as when a plugin is missing or a field was removed. The editor keeps it
+//!   until the user discards it.
+//! - *Derived* data is computed from other data, and is not saved.
+//! - The *open undo step* is the step that edits are being added to. Each command opens one.
 
 #![warn(missing_docs)]
 
@@ -74,14 +83,14 @@ pub use state::{State, StateGuard};
 pub use tasks::Task;
 pub use {bytemuck, log};
 
-/// Makes a struct a component type. It also needs `Default`. [`declare::ComponentType`] lists the
-/// options of `#[component(...)]`, and [`declare::FieldSchema`] those of `#[field(...)]`.
+/// Makes a struct a component type. The struct must also implement `Default`. [`declare::ComponentType`] lists the
+/// options of `#[component(...)]`, and [`declare::FieldSchema`] lists those of `#[field(...)]`.
 pub use mortise_sdk_macros::Component;
-/// Lets a struct or enum be a component's field or a command's argument. It also needs `Default`.
+/// Lets a struct or enum be a component's field or a command's argument. The type must also implement `Default`.
 pub use mortise_sdk_macros::Data;
-/// Makes a struct a page of Preferences, named by `#[settings(title = "...")]`. See [`trait@Settings`].
+/// Makes a struct a page of Preferences. `#[settings(title = "...")]` sets the page's title. See [`trait@Settings`].
 pub use mortise_sdk_macros::Settings;
-/// Makes a struct the plugin's own state, which outlives a reload. See [`trait@State`].
+/// Makes a struct the plugin's own state, which survives a hot reload. See [`trait@State`].
 pub use mortise_sdk_macros::State;
 
 macro_rules! attributes {
@@ -145,7 +154,7 @@ pub mod prelude {
     pub use crate::{on_files_changed, on_plugins_changed};
 }
 
-/// What the macros expand to. It can change in any version.
+/// The items that the macros' generated code uses. They can change in any version.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__register as register;

@@ -6,7 +6,7 @@ use crate::{Editor, Entity, EntityRef};
 use mortise_plugin_api::log::Message;
 use std::panic::Location;
 
-/// Some module of the plugin's own crate.
+/// The path of a module in the plugin's own crate. It tells the plugin's messages from those of its dependencies.
 pub static OWN_MODULE: std::sync::OnceLock<&str> = std::sync::OnceLock::new();
 
 struct Logger;
@@ -45,20 +45,20 @@ pub fn install() {
 }
 
 impl EntityRef {
-    /// Logs a message about this entity. A double click on it in the Console selects the entity.
+    /// Logs a message about this entity. Double-clicking the message in the Console selects the entity.
     #[track_caller]
     pub fn log(self, level: log::Level, text: &str) {
         write(level, "", text, (Location::caller().file(), Location::caller().line()), self.id());
     }
 
-    /// [`log`](Self::log) that points at a line of some other file, such as a script.
+    /// Like [`log`](Self::log), but the message points to a line of another file, such as a script.
     pub fn log_at(self, level: log::Level, text: &str, file: &str, line: u32) {
         write(level, "", text, (file, line), self.id());
     }
 }
 
 impl Editor {
-    /// Logs a message that points at a line of some other file, such as a script.
+    /// Logs a message that points to a line of another file, such as a script.
     pub fn log_at(&self, level: log::Level, text: &str, file: &str, line: u32) {
         write(level, "", text, (file, line), Entity::NONE);
     }
@@ -75,7 +75,7 @@ impl LogReader {
         Self { cursor }
     }
 
-    /// The entries since the last read that the editor still keeps.
+    /// Returns the entries since the last read, except those that the editor has already dropped.
     pub fn read(&mut self) -> Vec<LogEntry> {
         receive(|out| host().log.read()(&mut self.cursor, out)).unwrap_or_default()
     }

@@ -1,26 +1,28 @@
-//! Changes for a cache that shows whichever is active: a scene, or the copy of it that is playing.
+//! A change cursor for a cache that shows the active scene, whether that is the edited scene or its playing copy.
 
 use crate::{Changes, Editor, Entity, EntityHasher, Event, Scene};
 use std::collections::HashSet;
 use std::hash::BuildHasherDefault;
 use std::mem::Discriminant;
 
-/// Like [`Changes`], but Play and Stop give only the differences, in place of [`Event::Reset`].
+/// A change cursor that keeps working when Play starts or stops, so your cache need not be rebuilt. At those moments
+/// [`Changes`] reports [`Event::Reset`], but a `Mirror` reports only what differs.
 ///
-/// After Stop, what happened in the copy is told once more. So take each event only as naming
-/// something to read again: an entity that was "created" may be gone, and a "deleted" one back.
+/// After Stop, it repeats the events that happened in the playing copy. So treat each event only as the name of
+/// something to read again: an entity that was "created" may be gone, and one that was "deleted" may be back.
 #[derive(Debug, Default)]
 pub struct Mirror {
     changes: Changes,
-    /// While a copy is followed, where its original was left.
+    /// While this follows a playing copy, the position that it had reached in the original scene.
     home: Option<Changes>,
-    /// What has happened in the copy, each thing once; or a reset alone, if that is less work.
+    /// The events that have happened in the copy, each once. If there are so many that a rebuild is less work, this
+    /// holds only a reset.
     strayed: Vec<Event>,
     noted: HashSet<(Discriminant<Event>, Entity, &'static str), BuildHasherDefault<EntityHasher>>,
 }
 
 impl Mirror {
-    /// What differs since the last read, as [`Changes::read_with`] gives it.
+    /// Returns the events since the last read. `wanted` works as in [`Changes::read_with`].
     pub fn read(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         let mut earlier = if scene == self.changes.scene { Vec::new() } else { self.cross_to(scene) };
         let mut events = self.changes.read_with(scene, wanted);

@@ -1,13 +1,13 @@
-//! A document as plugins see it.
+//! [`Scene`], through which a plugin finds, creates, copies and selects the entities of an open scene.
 
 use crate::runtime::host::{check, collect, host, text};
 use crate::{Component, Data, Editor, Entity, EntityMap, EntityRef, EntitySet, Result, Type, Value};
 use mortise_plugin_api::selection::SelectMode;
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
 
-/// A handle to an open document. Every edit through it can be undone.
+/// A handle to an open scene. Every edit through it can be undone.
 ///
-/// Once the document is closed, reads find nothing and writes fail.
+/// Once the scene is closed, reads find nothing and writes fail.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Scene(pub(crate) DocumentId);
 
@@ -24,7 +24,7 @@ impl Scene {
         Self(host().scene.active()())
     }
 
-    /// The entity with this id, whether or not it exists.
+    /// Returns a handle to the entity with this id, whether or not that entity exists.
     pub fn entity(self, id: Entity) -> EntityRef {
         EntityRef { scene: self, id }
     }
@@ -33,22 +33,22 @@ impl Scene {
         ids.into_iter().map(|id| self.entity(id)).collect()
     }
 
-    /// How many entities there are.
+    /// Returns how many entities the scene has.
     pub fn count(self) -> usize {
         host().scene.count()(self.0) as usize
     }
 
-    /// The entities that have no parent, in order.
+    /// Returns the entities that have no parent, in order.
     pub fn roots(self) -> Vec<EntityRef> {
         self.entity(Entity::NONE).children()
     }
 
-    /// Every entity, in hierarchy order.
+    /// Returns every entity, in hierarchy order.
     pub fn all(self) -> Vec<EntityRef> {
         self.entity(Entity::NONE).descendants()
     }
 
-    /// These entities in hierarchy order. With more than one, it walks the scene.
+    /// Sorts these entities into hierarchy order. If there is more than one, this walks the whole scene.
     pub fn in_order(self, entities: Vec<EntityRef>) -> Vec<EntityRef> {
         if entities.len() < 2 {
             return entities;
@@ -57,65 +57,65 @@ impl Scene {
         self.all().into_iter().filter(|entity| wanted.contains(&entity.id)).collect()
     }
 
-    /// The first entity in hierarchy order with this name.
+    /// Returns the first entity in hierarchy order that has this name.
     pub fn find(self, name: &str) -> Option<EntityRef> {
         let mut found = Entity::NONE;
         (host().scene.find()(self.0, name.into(), &mut found.0) == Status::OK).then(|| self.entity(found))
     }
 
-    /// The entities that have a `T`, in no particular order.
+    /// Returns the entities that have a `T`, in no particular order.
     pub fn with<T: Component>(self) -> Vec<EntityRef> {
         self.entities(self.ids_with(T::name()))
     }
 
-    /// The ids of the entities that have the component of this name, in no particular order.
+    /// Returns the ids of the entities that have the component of this name, in no particular order.
     pub fn ids_with(self, component: &str) -> Vec<Entity> {
         ids(|out| host().scene.with()(self.0, component.into(), out)).unwrap_or_default()
     }
 
-    /// Creates a root entity. It has every essential component, such as `Transform`.
+    /// Creates a root entity, and returns it. It gets every essential component, such as `Transform`.
     pub fn spawn(self, name: &str) -> Result<EntityRef> {
         self.entity(Entity::NONE).spawn_child(name)
     }
 
-    /// These entities and their descendants as the text of a scene file.
+    /// Returns these entities and their descendants as the text of a scene file.
     pub fn copy(self, entities: &[Entity]) -> Result<String> {
         text(|out| host().scene.copy()(self.0, raw(entities), out))
     }
 
-    /// Adds the entities of a scene file's text, with new ids, and gives their roots.
+    /// Adds the entities from the text of a scene file, with new ids, and returns their roots.
     pub fn paste(self, text: &str, parent: Option<Entity>) -> Result<Vec<Entity>> {
         ids(|out| host().scene.paste()(self.0, text.into(), &parent.unwrap_or_default().0, out))
     }
 
-    /// [`Scene::paste`] for entities that were cut. They keep their ids, so references to them hold, unless the scene
-    /// has one of those ids already.
+    /// Like [`Scene::paste`], for entities that were cut. They keep their ids, so references to them keep working. If
+    /// the scene already has one of those ids, they get new ones instead.
     pub fn paste_moved(self, text: &str, parent: Option<Entity>) -> Result<Vec<Entity>> {
         crate::Editor::new().run("document.paste_moved", (self, text.to_owned(), parent))
     }
 
-    /// Copies subtrees, each next to its original, and gives the copies' roots. References among
-    /// them point into the copies.
+    /// Duplicates these entities and their descendants, and returns the roots of the copies. Each copy goes next to its
+    /// original. A reference from one copied entity to another points to the copy.
     pub fn duplicate(self, entities: &[Entity]) -> Result<Vec<Entity>> {
         ids(|out| host().scene.duplicate()(self.0, raw(entities), out))
     }
 
-    /// The ids of the selected entities, in the order they were selected.
+    /// Returns the ids of the selected entities, in the order in which they were selected.
     pub fn selection(self) -> Vec<Entity> {
         ids(|out| host().selection.get()(self.0, out)).unwrap_or_default()
     }
 
-    /// How many entities are selected.
+    /// Returns how many entities are selected.
     pub fn selection_count(self) -> usize {
         host().selection.count()(self.0) as usize
     }
 
-    /// The selected entities, in the order they were selected.
+    /// Returns the selected entities, in the order in which they were selected.
     pub fn selected(self) -> Vec<EntityRef> {
         self.entities(self.selection())
     }
 
-    /// The selected entities that have no selected ancestor: those that a move acts on.
+    /// Returns the selected entities that have no selected ancestor. These are the ones that a move should act on.
     pub fn selected_roots(self) -> Vec<EntityRef> {
         // Whether a parent is selected or lies below one that is. Each is worked out once.
         let mut covered = EntityMap::from_iter([(Entity::NONE, false)]);
@@ -149,31 +149,33 @@ impl Scene {
         check(host().selection.select()(self.0, raw(entities), SelectMode::ADD))
     }
 
-    /// Takes entities out of the selection.
+    /// Removes entities from the selection.
     pub fn deselect(self, entities: &[Entity]) -> Result<()> {
         check(host().selection.select()(self.0, raw(entities), SelectMode::REMOVE))
     }
 }
 
-/// Copies for playing.
+/// Copies of a scene, which is what Play runs.
 impl Scene {
-    /// Whether its document is still open.
+    /// Returns whether the scene is still open.
     pub fn is_open(self) -> bool {
         host().scene.original()(self.0) != DocumentId::default()
     }
 
-    /// Makes a copy with the same ids and selection, which stands in for this scene in every panel.
-    /// It keeps no history and is never saved. It ends with its tab, or if this plugin stops.
+    /// Makes a copy of this scene, with the same ids and selection, and returns it. Every panel then shows the copy
+    /// instead of this scene.
+    ///
+    /// The copy has no undo history and is never saved. It ends when its tab is closed, or if this plugin stops.
     pub fn begin_copy(self) -> Result<Self> {
         Editor::new().run("document.begin_copy", (self,))
     }
 
-    /// Drops this copy, and brings back its original.
+    /// Discards this copy, so that panels show the original again.
     pub fn end_copy(self) -> Result<()> {
         Editor::new().run("document.end_copy", (self,))
     }
 
-    /// The scene that this one stands in for, if it is a copy.
+    /// If this scene is a copy, returns the scene that it was copied from.
     pub fn original(self) -> Option<Self> {
         Some(Self(host().scene.original()(self.0))).filter(|original| ![self, Self::default()].contains(original))
     }

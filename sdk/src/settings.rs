@@ -1,10 +1,10 @@
-//! A plugin's preferences, which the host keeps for the user.
+//! A plugin's preferences, which the host saves for the user or in the project.
 
 use crate::component::qualified;
 use crate::{Data, Editor, Result};
 
-/// A struct that Preferences shows as a page and saves for this user, or with `#[settings(project)]`
-/// in the project's `project.ron`.
+/// A struct that Preferences shows as a page. It is saved for this user, or with `#[settings(project)]` in the
+/// project's `project.ron`.
 ///
 /// Any declared function can borrow it as a parameter, and change it through `&mut`.
 pub trait Settings: Data + Default {

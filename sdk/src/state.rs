@@ -1,5 +1,5 @@
-//! A plugin's own state. It lives in the plugin while that runs, and passes through the host, by
-//! its schema, to the next version.
+//! A plugin's own state. The state lives in the plugin while the plugin runs. At a hot reload, the host migrates it by
+//! its schema and passes it to the new version.
 
 use crate::Data;
 use std::any::{Any, TypeId};
@@ -7,22 +7,24 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::{Deref, DerefMut};
 
-/// A struct of which the plugin has one, such as a panel's filter text. It outlives a reload, and
-/// with `#[state(persistent)]` also the editor. It is not part of the scene or its history.
+/// A struct of which the plugin has exactly one, for data such as a panel's filter text.
 ///
-/// Any declared function can borrow it as a parameter. A field marked `#[field(skip)]` can have any
-/// type, and starts anew after a reload: that is the place for caches.
+/// It survives a hot reload. With `#[state(persistent)]` it also survives a restart. It is not part of the scene or its
+/// undo history.
+///
+/// Any declared function can borrow it as a parameter. A field that is marked `#[field(skip)]` can have any type, and
+/// is reset to its default by a reload. Use such fields for caches.
 pub trait State: Data + Default {
     #[doc(hidden)]
     const NAME: &'static str;
 }
 
 thread_local! {
-    /// Each state that has been used; `None` while it is borrowed.
+    /// Each state struct that has been used. Its entry is `None` while it is borrowed.
     static STATES: RefCell<HashMap<TypeId, Option<Box<dyn Any>>>> = RefCell::default();
 }
 
-/// Exclusive use of a [`State`](trait@State).
+/// An exclusive borrow of a [`State`](trait@State), which ends when this is dropped.
 pub struct StateGuard<T: State>(Option<Box<T>>);
 
 impl<T: State> Deref for StateGuard<T> {
@@ -89,7 +91,7 @@ pub mod glue {
         Kept::of::<T>(point::STATE, T::NAME)
     }
 
-    /// Hands the state over, if it has been used. The next use asks the host for it again.
+    /// Hands the state over to the host, if it has been used. The next use fetches it from the host again.
     pub fn call<T: State>(call: &mut Call) -> Result<()> {
         if STATES.with_borrow(|states| states.contains_key(&TypeId::of::<T>())) {
             call.reply = fetch::<T>()?.to_value();

@@ -1,4 +1,4 @@
-//! Background work whose result comes back on the editor's thread.
+//! Runs work on a background thread, and delivers its result on the editor's thread.
 
 use crate::component::qualified;
 use crate::declare::OnUnload;
@@ -11,7 +11,7 @@ use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 
-/// A handle to background work. A reload cancels it, and a cancelled task's result is dropped.
+/// A handle to background work. A hot reload cancels the task. The result of a cancelled task is dropped.
 #[derive(Clone, Debug, Default)]
 pub struct Task(Arc<AtomicBool>);
 
@@ -21,20 +21,21 @@ impl Task {
         self.0.store(true, Ordering::Relaxed);
     }
 
-    /// Whether the work should stop. Long work checks this now and then.
+    /// Returns whether the task has been cancelled. Long work should check this now and then, and stop if so.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
     }
 }
 
-/// Hands a task's result over if it is ready, and gives how that went.
+/// Passes a task's result to its `done` function, and returns what that returned. It returns `None` if the result is
+/// not ready.
 type Finish = Box<dyn FnMut() -> Option<Result<()>>>;
 
 thread_local!(static RUNNING: RefCell<Vec<(Task, Finish)>> = RefCell::default());
 
 impl Editor {
-    /// Runs `work` on a thread of its own, and then `done` with its result on the editor's. The
-    /// edits of `done` are one undo step. A panic in either sets the plugin aside.
+    /// Runs `work` on a thread of its own, and then calls `done` with its result on the editor's thread. The edits that
+    /// `done` makes are one undo step. If either function panics, the editor stops the plugin.
     pub fn spawn_task<T: Send + 'static>(
         &self,
         work: impl FnOnce(&Task) -> T + Send + 'static,

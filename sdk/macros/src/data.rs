@@ -23,7 +23,7 @@ const FIELD_OPTIONS: &[&str] = &[
     "skip",
 ];
 
-/// `#[derive(Data)]`, which also lets a field editor take the type.
+/// Expands `#[derive(Data)]`. It also implements `Editable`, so that a field editor can take the type.
 pub fn derive(input: &DeriveInput) -> syn::Result<TokenStream> {
     let (name, data) = (&input.ident, implement(input)?);
     Ok(quote! {
@@ -55,7 +55,7 @@ pub fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-/// Lets a component be read from its column and written back, field by field.
+/// Implements `Fielded`, which lets a component be read from its column and written back, field by field.
 pub fn fielded(input: &DeriveInput) -> syn::Result<TokenStream> {
     let syn::Data::Struct(data) = &input.data else { return Ok(TokenStream::new()) };
     let (mut visits, mut sizes) = (Vec::new(), Vec::new());
@@ -81,7 +81,7 @@ pub fn fielded(input: &DeriveInput) -> syn::Result<TokenStream> {
     })
 }
 
-/// What the fields of a struct or of a struct variant expand to. Each is bound to a local.
+/// The code that is generated for the fields of a struct or a struct variant. Each field is bound to a local variable.
 struct Named {
     names: Vec<Ident>,
     locals: Vec<Ident>,
@@ -117,7 +117,7 @@ fn named(fields: &Fields) -> syn::Result<Named> {
     Ok(named)
 }
 
-/// `show_if(flag)` or `show_if(kind = Kind::A | Kind::B)`.
+/// Expands `show_if(flag)` or `show_if(kind = Kind::A | Kind::B)`.
 fn show_if(setting: &Setting, siblings: &Fields) -> syn::Result<TokenStream> {
     fn alternatives(values: Expr) -> Vec<Expr> {
         match values {

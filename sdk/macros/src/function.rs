@@ -1,7 +1,8 @@
-//! Turns a function into an extension: a declaration, and a shim that fetches its parameters.
+//! Turns a function into an extension. It generates a declaration, and a wrapper that fetches the function's
+//! parameters.
 //!
-//! Which parameters and results a kind of extension allows is up to the SDK's `Param`, `Argument`
-//! and `Output` traits, so a wrong one is reported at its own type.
+//! The SDK's `Param`, `Argument` and `Output` traits decide which parameters and results each kind of extension allows.
+//! So the compiler reports a wrong one at the type that the author wrote.
 
 use crate::options;
 use proc_macro2::{Span, TokenStream};
@@ -9,7 +10,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{FnArg, ItemFn, ReturnType, Type};
 
-/// The function as it was written, so that editors still understand it, and its registration.
+/// Emits the function unchanged, so that code editors still understand it, followed by its registration.
 pub fn expand(kind: &str, settings: TokenStream, item: TokenStream) -> TokenStream {
     let registration = syn::parse2(item.clone()).and_then(|function| registration(kind, settings, &function));
     let registration = registration.unwrap_or_else(syn::Error::into_compile_error);
@@ -87,12 +88,13 @@ pub fn typed(input: &FnArg) -> syn::Result<&syn::PatType> {
     if let FnArg::Typed(input) = input { Ok(input) } else { Err(syn::Error::new(input.span(), message)) }
 }
 
-/// Where a parameter's type is written, past any `&mut`.
+/// Returns the span of a parameter's type, without any `&` or `&mut`.
 pub fn written_span(ty: &Type) -> Span {
     if let Type::Reference(reference) = ty { reference.elem.span() } else { ty.span() }
 }
 
-/// Whether the function returns a `Result`, and what it gives on success unless that is `()`.
+/// Returns whether the function returns a `Result`, and the type that it returns on success. That type is `None` for
+/// `()`.
 pub fn result(output: &ReturnType) -> (bool, Option<&Type>) {
     let ReturnType::Type(_, ty) = output else { return (false, None) };
     let last = if let Type::Path(path) = &**ty { path.path.segments.last() } else { None };

@@ -1,4 +1,4 @@
-//! The three kinds of struct whose values the host keeps: components, state and settings.
+//! Expands the derives for the three kinds of struct whose values the host keeps: components, state and settings.
 
 use crate::{data, options};
 use proc_macro2::TokenStream;

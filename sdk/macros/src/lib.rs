@@ -1,4 +1,5 @@
-//! The macros of `mortise-sdk`, which documents them. Their errors point at the author's own token.
+//! The procedural macros of `mortise-sdk`, which has their documentation. Their errors point at the token that the
+//! author wrote.
 
 mod data;
 mod function;
@@ -33,7 +34,7 @@ pub fn settings(input: TokenStream) -> TokenStream {
     derive(input, kept::settings)
 }
 
-/// Each attribute is the same expansion around one type of `mortise_sdk::declare`.
+/// Defines the attribute macros. They all expand in the same way, each with its own type from `mortise_sdk::declare`.
 macro_rules! attributes {
     ($($attribute:ident => $kind:ident,)*) => {$(
         #[proc_macro_attribute]

@@ -1,5 +1,5 @@
-//! The options inside an attribute. Most become a call of the builder method of the same name, so
-//! the compiler checks their names and types and reports a mistake where the author wrote it.
+//! Parses the options inside an attribute. Most options become a call to the builder method of the same name. The
+//! compiler then checks their names and types, and reports a mistake where the author wrote it.
 
 use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
@@ -7,7 +7,7 @@ use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Ident, LitStr, Token};
 
-/// `name`, `name = value` or `name(tokens)`. A lone string is `named = "string"`.
+/// One option, written as `name`, `name = value` or `name(tokens)`. A string on its own means `named = "string"`.
 pub struct Setting {
     pub name: Ident,
     pub value: Option<Expr>,
@@ -32,7 +32,7 @@ impl Parse for Setting {
 }
 
 impl Setting {
-    /// The builder call: `.name(value)`, or `.name::<T>()` for each type in a list.
+    /// Returns the builder call for this option: `.name(value)`, or `.name::<T>()` for each type in a list.
     pub fn call(&self) -> syn::Result<TokenStream> {
         let Self { name, value, list } = self;
         let Some(list) = list else { return Ok(quote_spanned!(name.span()=> .#name(#value))) };
@@ -45,7 +45,7 @@ pub fn parse(tokens: TokenStream) -> syn::Result<Vec<Setting>> {
     Ok(Punctuated::<Setting, Token![,]>::parse_terminated.parse2(tokens)?.into_iter().collect())
 }
 
-/// The settings in every attribute of this name, each of which must be one of `known`.
+/// Returns the options in every attribute of this name. Fails if one of them is not in `known`.
 pub fn of(attributes: &[Attribute], attribute: &str, known: &[&str]) -> syn::Result<Vec<Setting>> {
     let mut settings = Vec::new();
     for found in attributes.iter().filter(|found| found.path().is_ident(attribute)) {
@@ -63,7 +63,7 @@ pub fn calls(settings: &[Setting]) -> syn::Result<TokenStream> {
     settings.iter().map(Setting::call).collect()
 }
 
-/// The doc comment, as one paragraph.
+/// Returns the doc comment, joined into one paragraph.
 pub fn doc(attributes: &[Attribute]) -> LitStr {
     let lines =
         attributes.iter().filter(|attribute| attribute.path().is_ident("doc")).filter_map(|attribute| match &attribute

@@ -1,4 +1,4 @@
-//! Turns a function into a system: a loop over columns, into which the compiler can inline it.
+//! Turns a function into a system. It generates a loop over columns, into which the compiler can inline the function.
 
 use crate::function::{result, typed, written_span};
 use crate::options::{self, Setting};
@@ -7,7 +7,7 @@ use quote::{format_ident, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{GenericArgument, ItemFn, PathArguments, Type, TypeReference};
 
-/// The reference in `Option<&T>` or `Option<&mut T>`.
+/// Returns the reference type inside `Option<&T>` or `Option<&mut T>`.
 fn optional(ty: &Type) -> Option<&TypeReference> {
     let Type::Path(path) = ty else { return None };
     let last = path.path.segments.last().filter(|last| last.ident == "Option")?;

@@ -1,4 +1,4 @@
-//! Gathers what an export holds: its entities, and the meshes, materials and images that they draw.
+//! Collects what an exporter writes: the entities, and the meshes, materials and images that they draw.
 
 use super::Export;
 use crate::glam::{Mat4, Vec3};
@@ -8,8 +8,8 @@ use crate::{AssetRef, Color, Component, Editor, Entity, EntityRef, Result, bail}
 use std::collections::HashMap;
 
 impl Export {
-    /// The roots and their descendants, hidden or not, with the meshes and materials that they
-    /// draw. What is missing or has no mesh to write is left out, with a warning.
+    /// Collects the roots and their descendants, including hidden ones, with the meshes and materials that they draw.
+    /// Missing assets, and components that have no mesh to write, are left out with a warning.
     pub fn contents(&self) -> Contents {
         let entities: Vec<EntityRef> =
             self.roots().iter().flat_map(|root| [*root].into_iter().chain(root.descendants())).collect();
@@ -36,7 +36,8 @@ impl Export {
         gathering.contents
     }
 
-    /// A material's map and its name. There is a warning if it names something that is missing.
+    /// Loads one of a material's maps, and returns its name and its image. Returns `None` for an empty reference. If
+    /// the image is missing or malformed, it logs a warning and returns `None`.
     pub fn image(&self, reference: &AssetRef) -> Option<(String, Image)> {
         let image: Image = load(reference)?;
         if image.pixels.0.is_empty()
@@ -52,29 +53,30 @@ impl Export {
 /// What [`Export::contents`] found.
 #[derive(Default)]
 pub struct Contents {
-    /// The entities, parents first.
+    /// The entities. Each comes after its parent.
     pub entities: Vec<ExportedEntity>,
-    /// Each mesh once, with its name. It has triangles, finite numbers and normals of length 1.
+    /// Each mesh, listed once, with its name. Every mesh has at least one triangle, only finite numbers, and normals of
+    /// length 1.
     pub meshes: Vec<(String, Mesh)>,
-    /// Each material with its name, once for each [`MeshRenderer::color`] that tints it.
+    /// Each material with its name. A material is listed once for each [`MeshRenderer::color`] that tints it.
     pub materials: Vec<(String, Material)>,
 }
 
 /// One entity of an export.
 pub struct ExportedEntity {
-    /// The entity, for its name and other components.
+    /// The entity, from which you can read its name and other components.
     pub entity: EntityRef,
-    /// Its parent's place in [`Contents::entities`], unless it is one of the roots.
+    /// Its parent's index in [`Contents::entities`], or `None` if it is one of the roots.
     pub parent: Option<usize>,
-    /// The matrix from its own space to the world's.
+    /// The matrix from its local space to world space.
     pub world_from_local: Mat4,
-    /// Its mesh's place in [`Contents::meshes`].
+    /// Its mesh's index in [`Contents::meshes`], if it has a mesh.
     pub mesh: Option<usize>,
-    /// For each of that mesh's [slots](Mesh::slots), a place in [`Contents::materials`].
+    /// An index in [`Contents::materials`] for each of that mesh's [slots](Mesh::slots).
     pub materials: Vec<usize>,
 }
 
-/// [`Contents`] in the making, and where each asset went in it.
+/// The [`Contents`] collected so far, with the index that each asset has there.
 #[derive(Default)]
 struct Gathering {
     contents: Contents,
@@ -84,7 +86,7 @@ struct Gathering {
 }
 
 impl Gathering {
-    /// An entity's mesh and the material of each slot.
+    /// Returns the index of an entity's mesh, and the index of each slot's material.
     fn drawn(&mut self, entity: EntityRef) -> Option<(usize, Vec<usize>)> {
         let renderer = entity.get::<MeshRenderer>();
         let generated = entity.is_enabled(GeneratedMesh::name()).then(|| entity.get::<GeneratedMesh>()).flatten();
@@ -148,7 +150,7 @@ fn load<T: super::Asset>(reference: &AssetRef) -> Option<T> {
     Editor::new().assets().get_now(reference).map_err(warn).ok()
 }
 
-/// An asset's name inside its file, or else its file's name without any ending.
+/// Returns an asset's name inside its file. For a whole file, returns the file's name without any extension.
 fn asset_name(reference: &AssetRef) -> String {
     let reference = &Editor::new().assets().current(reference);
     let file = reference.path.rsplit(['/', '\\']).next().unwrap_or_default();
@@ -158,7 +160,7 @@ fn asset_name(reference: &AssetRef) -> String {
     }
 }
 
-/// Checks a mesh, and gives it the normals with which it is drawn.
+/// Checks a mesh, and fills in the normals with which the renderer draws it.
 fn complete(mesh: &mut Mesh) -> Result<()> {
     mesh.check()?;
     if !mesh.uvs.0.iter().all(|uv| uv.is_finite()) || !mesh.colors.0.iter().all(|color| color.is_finite()) {

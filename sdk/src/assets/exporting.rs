@@ -1,4 +1,4 @@
-//! Declares exporters, which are functions from entities to files.
+//! Declares exporters, which are functions that write entities to files.
 
 use super::FormatInfo;
 use crate::declare::lend;
@@ -6,7 +6,7 @@ use crate::declare::parameters::{Call, Function, Kind};
 use crate::{Editor, Entity, EntityRef, Result, Scene};
 use std::path::{Path, PathBuf};
 
-/// One export. Nothing is written until the exporter has succeeded.
+/// One export in progress. It holds the files in memory, and nothing is written until the exporter has succeeded.
 pub struct Export {
     path: PathBuf,
     roots: Vec<EntityRef>,
@@ -14,23 +14,25 @@ pub struct Export {
 }
 
 impl Export {
-    /// The file that the user named.
+    /// Returns the path of the main file, which the user chose.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The entities to export, with their descendants. None is below another.
+    /// Returns the entities to export. Their descendants are to be exported too. No root is a descendant of another.
     pub fn roots(&self) -> &[EntityRef] {
         &self.roots
     }
 
-    /// Sets the contents of the file that the user named.
+    /// Sets the contents of the main file.
     pub fn write(&mut self, bytes: Vec<u8>) {
         self.files.push((self.path.clone(), bytes));
     }
 
-    /// Adds a file beside that one, and gives its name. The name begins as the main file's does,
-    /// is unique, and has only letters, digits, `-` and `_` before its extension, whatever `label` has.
+    /// Adds a file beside the main file, and returns its name.
+    ///
+    /// The name is unique, and begins with the main file's name. Before its extension it has only letters, digits, `-`
+    /// and `_`, whatever characters `label` has.
     pub fn side_file(&mut self, label: &str, extension: &str, bytes: Vec<u8>) -> String {
         let plain = |text: &str| -> String {
             // File systems limit a name by its bytes.
@@ -59,13 +61,13 @@ impl Export {
     }
 }
 
-/// `#[exporter("Title", extensions = &["obj"])]`: writes entities as a kind of file.
+/// `#[exporter("Title", extensions = &["obj"])]` declares a function that writes entities in a file format.
 ///
-/// It takes `&mut Export`. It reads assets with [`Assets::get_now`](super::Assets::get_now).
+/// The function takes `&mut Export`. It should read assets with [`Assets::get_now`](super::Assets::get_now).
 pub struct Exporter(String, FormatInfo);
 
 impl Exporter {
-    /// The extension point of exporters. One is called with a path, a scene and the roots' ids.
+    /// The extension point of exporters. An exporter is called with a path, a scene and the ids of the roots.
     pub const POINT: &str = "exporter";
 
     format_options!();

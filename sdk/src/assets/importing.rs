@@ -1,4 +1,4 @@
-//! Declares importers: functions from a file to assets and entities.
+//! Declares importers, which are functions that read assets and entities from a file.
 
 use super::{Asset, services};
 use crate::declare::parameters::{Call, Function, Kind};
@@ -11,7 +11,8 @@ use std::path::{Component as Step, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-/// As in a scene. A deeper file is refused here, before the editor has spent any time on it.
+/// The deepest hierarchy that a scene allows. A deeper file is refused here, before the editor has spent any time on
+/// it.
 const MAX_DEPTH: u32 = 10_000;
 
 record! {
@@ -19,9 +20,10 @@ record! {
     pub struct FormatInfo {
         /// The format's name.
         title: String,
-        /// The endings of its files, in lower case and without the dot.
+        /// The format's file extensions, in lower case and without the dot.
         extensions: Vec<String>,
-        /// For an importer, the kind of asset that a whole file is; empty for a model or scene.
+        /// For an importer that reads a whole file as one asset, that asset's kind. This is empty for a model or a
+        /// scene.
         kind: String,
     }
 
@@ -29,19 +31,19 @@ record! {
     pub struct Imported {
         /// Its assets.
         assets: Vec<ImportedAsset>,
-        /// Its entities, parents first.
+        /// Its entities. Each comes after its parent.
         entities: Vec<ImportedEntity>,
-        /// What was missing or left out, each said once.
+        /// Warnings about what was missing or left out. Each is listed once.
         warnings: Vec<String>,
-        /// The other files that it names, found or not.
+        /// The other files that it refers to, whether or not they were found.
         dependencies: Vec<String>,
     }
 
     /// One asset in a file.
     pub struct ImportedAsset {
-        /// Its name in the file; empty if it is the whole file.
+        /// Its name in the file. This is empty if the asset is the whole file.
         name: String,
-        /// That name as the importer gave it, before a number made it unique.
+        /// The name that the importer gave it, before any number was added to make it unique.
         given: String,
         /// Its [`Asset::KIND`].
         kind: String,
@@ -53,26 +55,26 @@ record! {
     pub struct ImportedEntity {
         /// Its name.
         name: String,
-        /// Its parent's number.
+        /// Its parent's index in [`Imported::entities`].
         parent: Option<usize>,
         /// Each component's stored name and fields.
         components: Vec<(String, Value)>,
     }
 }
 
-/// One file being imported, on a thread of its own when there is a window.
+/// One import in progress. When the editor has a window, the import runs on a thread of its own.
 pub struct Import {
     path: PathBuf,
-    /// Each path that a file of the project has left, and where that file is.
+    /// The project's moved files, each as its old path and its present path.
     moved: Vec<(String, String)>,
     imported: Imported,
-    /// Its assets' names, each with the last number that was put after it to make another.
+    /// The names of the assets so far. Each has the last number that was appended to it to make a unique name.
     names: HashMap<String, usize>,
     task: Task,
     progress: Arc<AtomicU32>,
 }
 
-/// Without `.` and `..`, whether or not the path exists.
+/// Removes `.` and `..` from a path, whether or not the path exists.
 fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for step in path.components() {
@@ -81,7 +83,7 @@ fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-/// The path as it is spelled on disk, in whatever letter case.
+/// Finds a path on disk, ignoring letter case, and returns it as it is spelled there.
 fn on_disk(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
@@ -96,18 +98,20 @@ fn on_disk(path: &Path) -> Option<PathBuf> {
 }
 
 impl Import {
-    /// The file.
+    /// Returns the path of the file that is being imported.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The file's contents.
+    /// Reads the file's contents.
     pub fn bytes(&self) -> Result<Vec<u8>> {
         Ok(std::fs::read(&self.path)?)
     }
 
-    /// The file that this one names, if there is one. The name may have backslashes or another
-    /// letter case, or be a path on its author's computer to a file that lies beside this one.
+    /// Finds a file that the imported file refers to by `name`, and returns `None` if there is none.
+    ///
+    /// The name may have backslashes, or differ in letter case from the file on disk. It may also be a path on the
+    /// author's computer, if the file now lies beside the imported one.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let name = name.replace('\\', "/");
         let beside = |file: &Path, name: &str| tidy(&file.with_file_name(name));
@@ -124,7 +128,7 @@ impl Import {
             .find_map(|path| on_disk(&path).filter(|path| path.is_file()))
     }
 
-    /// Finds a file, and notes that this one is to be imported again whenever that one changes.
+    /// Finds a file, and records that the import must run again whenever that file changes.
     fn depend_on(&mut self, name: &str) -> (PathBuf, bool) {
         let found = self.find(name);
         let path = found.clone().unwrap_or_else(|| tidy(&self.path.with_file_name(name.replace('\\', "/"))));
@@ -132,7 +136,8 @@ impl Import {
         (path, found.is_some())
     }
 
-    /// The contents of a side file, such as a buffer or a material library.
+    /// Reads a *side file*, which is a file that the imported file refers to, such as a buffer or a material library.
+    /// Fails if it is missing or cannot be read.
     pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         match self.depend_on(name) {
             (path, true) => std::fs::read(path).map_err(|error| failure!("{name}: {error}")),
@@ -140,8 +145,8 @@ impl Import {
         }
     }
 
-    /// A reference to another file, such as a texture, which its own importer reads when it is
-    /// needed. If it is missing there is a warning, and the reference is kept.
+    /// Returns a reference to another file, such as a texture. That file's own importer reads it when it is needed. If
+    /// the file is missing, this adds a warning and still returns the reference.
     pub fn file(&mut self, name: &str) -> AssetRef {
         let (path, found) = self.depend_on(name);
         if !found {
@@ -150,9 +155,10 @@ impl Import {
         AssetRef::new(path.to_string_lossy())
     }
 
-    /// Adds an asset, and gives a reference for this import's other assets and entities. Scenes
-    /// know it by its kind and name, so give the name that the file has for it. It is made unique
-    /// if need be. The empty name stands for the whole file.
+    /// Adds an asset, and returns a reference to it that this import's other assets and entities can use.
+    ///
+    /// Scenes identify the asset by its kind and name, so pass the name that it has in the file. The name is made
+    /// unique if necessary. An empty name means that the asset is the whole file.
     pub fn asset<T: Asset>(&mut self, name: &str, asset: &T) -> AssetRef {
         let wanted: String = name
             .chars()
@@ -170,29 +176,30 @@ impl Import {
         reference
     }
 
-    /// Adds an entity under one that was added before, and gives its number.
+    /// Adds an entity, and returns its index. `parent` is the index of an entity that was added earlier, or `None` for
+    /// a root.
     pub fn entity(&mut self, name: &str, parent: Option<usize>) -> usize {
         self.imported.entities.push(ImportedEntity { name: name.into(), parent, components: Vec::new() });
         self.imported.entities.len() - 1
     }
 
-    /// Gives an entity a component.
+    /// Adds a component to the entity with this index.
     pub fn add<T: Component>(&mut self, entity: usize, component: &T) {
         self.add_named(entity, T::name(), component.to_value());
     }
 
-    /// Gives an entity a component by stored name, as a struct value whose names are identifiers.
-    /// One that no plugin has is kept as unclaimed data.
+    /// Adds a component by its stored name. `fields` is a struct value whose field names must be identifiers. If no
+    /// plugin has that component type, it is kept as unclaimed data.
     pub fn add_named(&mut self, entity: usize, component: &str, fields: Value) {
         self.imported.entities[entity].components.push((component.into(), fields));
     }
 
-    /// Says, once, that something is missing or left out.
+    /// Warns the user that something is missing or left out. A repeated warning is shown once.
     pub fn warn(&mut self, warning: impl std::fmt::Display) {
         push_once(&mut self.imported.warnings, warning.to_string());
     }
 
-    /// Says how far it has come, from 0 to 1. Fails if the import has been cancelled.
+    /// Reports the import's progress, from 0 to 1. Fails if the import has been cancelled.
     pub fn progress(&self, done: f32) -> Result<()> {
         self.progress.store(done.to_bits(), Ordering::Relaxed);
         if self.task.is_cancelled() { bail!("the import was cancelled") } else { Ok(()) }
@@ -205,23 +212,27 @@ fn push_once(list: &mut Vec<String>, item: String) {
     }
 }
 
-/// `#[importer("Title", extensions = &["obj"])]`: reads a kind of file.
+/// `#[importer("Title", extensions = &["obj"])]` declares a function that reads a file format.
 ///
-/// It takes `&mut Import` and nothing else: it may run on another thread, where there is no editor.
-/// An error changes nothing, and is shown with the file's name in front.
+/// The function takes `&mut Import` and nothing else, because it may run on another thread, where the editor cannot be
+/// used. If it fails, nothing changes, and the error is shown with the file's name in front.
 pub struct Importer(String, FormatInfo);
 
 impl Importer {
-    /// The extension point of importers. One is called with a path, the project's moved files and
-    /// no ticket, and returns an [`Imported`]. With a ticket it works in the background and answers
-    /// through [`services::IMPORTED`]; with a ticket and no path it returns how far that has come,
-    /// and cancels it if a fourth argument is true.
+    /// The extension point of importers. An importer is called with a path, the project's moved files and a *ticket*,
+    /// which is a number that identifies a background import.
+    ///
+    /// - With a path and no ticket, it imports the file and returns an [`Imported`].
+    /// - With a path and a ticket, it imports in the background and delivers the result through [`services::IMPORTED`].
+    /// - With a ticket and no path, it returns that import's progress. If a fourth argument is true, it cancels the
+    ///   import.
     pub const POINT: &str = "importer";
 
     format_options!();
 
     options! {
-        /// A whole file is one asset of this kind, added under the empty name, as an image is.
+        /// Declares that a whole file is one asset of this kind, as an image is. The function adds that asset under the
+        /// empty name.
         kind(kind: &str) => |this| this.1.kind = kind.into();
     }
 }

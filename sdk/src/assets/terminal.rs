@@ -1,11 +1,11 @@
-//! A line of progress on the terminal, for an import that its caller waits for.
+//! Shows an import's progress on the terminal, when the caller waits for that import.
 
 use std::io::{IsTerminal, Write};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-/// Runs `work`. Once that has taken half a second, standard error shows `progress`, if it is a terminal.
+/// Runs `work`. If that takes more than half a second and standard error is a terminal, it shows `progress` there.
 pub(super) fn with_progress<T>(title: &str, progress: &AtomicU32, work: impl FnOnce() -> T) -> T {
     let mut terminal = std::io::stderr();
     if !terminal.is_terminal() {

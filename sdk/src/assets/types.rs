@@ -1,12 +1,12 @@
-//! Declares kinds of asset that are RON files, edited in the Inspector.
+//! Declares *typed assets*: kinds of asset that are RON files, which the Inspector edits.
 
 use super::Asset;
 use crate::declare::parameters::Kind;
 use crate::records::KeptInfo;
 use crate::title_case;
 
-/// What [`register_asset_type!`](crate::register_asset_type) declares. Its id is the asset's kind,
-/// and its record a [`KeptInfo`].
+/// The extension that [`register_asset_type!`](crate::register_asset_type) declares. Its id is the asset's kind, and a
+/// [`KeptInfo`] describes it.
 pub struct AssetType(&'static str, KeptInfo);
 
 impl AssetType {
@@ -24,8 +24,8 @@ impl Kind for AssetType {
     crate::declare::described!();
 }
 
-/// Makes files named `*.kind.ron` assets of this [`Asset`] type, a `#[derive(Data)]` struct. The
-/// Project panel can then create them, and the Inspector edits them by their fields.
+/// Registers an [`Asset`] type for files named `*.kind.ron`, where `kind` is its [`Asset::KIND`]. The type must be a
+/// struct with `#[derive(Data)]`. The Project panel can then create such files, and the Inspector edits their fields.
 #[macro_export]
 macro_rules! register_asset_type {
     ($asset:ty) => {

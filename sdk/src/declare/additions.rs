@@ -8,14 +8,14 @@ use crate::ui::Ui;
 use crate::{Data, Result, title_case};
 use std::path::PathBuf;
 
-/// `#[component_menu]`: draws more items in the menu of each component in the Inspector.
+/// `#[component_menu]` declares a function that draws more items in each component's menu in the Inspector.
 ///
-/// It takes `&mut Ui`, and the component's stored name as a `String`. The items are meant for the
-/// selected entities.
+/// The function takes `&mut Ui`, and the component's stored name as a `String`. Its items should act on the selected
+/// entities.
 pub struct ComponentMenu(String);
 
 impl ComponentMenu {
-    /// Its extension point, which is called with the component's name.
+    /// The extension point of component menus. Each is called with the component's stored name.
     pub const POINT: &str = "component_menu";
 
     #[doc(hidden)]
@@ -41,12 +41,12 @@ impl Argument<ComponentMenu> for String {
     }
 }
 
-/// `#[file_template("Script", extension = "lua")]`: adds New Script to the Project panel. It returns
-/// the text of the new file.
+/// `#[file_template("Script", extension = "lua")]` adds a command such as New Script to the Project panel. The function
+/// returns the text of the new file.
 pub struct FileTemplate(String, FormatInfo);
 
 impl FileTemplate {
-    /// Its extension point, whose record is a [`FormatInfo`].
+    /// The extension point of file templates. A [`FormatInfo`] describes each.
     pub const POINT: &str = "file_template";
 
     #[doc(hidden)]
@@ -55,9 +55,9 @@ impl FileTemplate {
     }
 
     options! {
-        /// What such a file is called.
+        /// What users call such a file, such as `"Script"`.
         named(title: &str) => |this| this.1.title = title.into();
-        /// The ending of its name, without the dot.
+        /// The file's extension, without the dot.
         extension(ending: &str) => |this| this.1.extensions = vec![ending.to_lowercase()];
     }
 }
@@ -74,7 +74,8 @@ impl Output<FileTemplate> for String {
 }
 
 plain_kinds! {
-    /// `#[on_new_project]`: runs when a project has been made. It takes its folder as a `PathBuf`.
+    /// `#[on_new_project]` runs after a project has been created. The function takes the project's folder as a
+    /// `PathBuf`.
     OnNewProject => point::NEW_PROJECT;
 }
 

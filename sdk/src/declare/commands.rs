@@ -1,4 +1,4 @@
-//! Declares commands and services: functions from plain values to a plain value.
+//! Declares commands and services. Both are functions that take plain values and return one.
 
 use super::parameters::{Argument, Call, Kind, Output};
 use crate::component::qualified;
@@ -6,10 +6,10 @@ use crate::records::{CommandInfo, point};
 use crate::ui::Ui;
 use crate::{Data, Field, Result, Value, title_case};
 
-/// `#[command("id", ...)]`: an action for menus, shortcuts, the palette, Lua and other plugins.
+/// `#[command("id", ...)]` declares an action that menus, shortcuts, the palette, Lua and other plugins can run.
 ///
-/// Its parameters by value are its arguments, and it may return any [`Data`](trait@Data). All its
-/// edits are one undo step. The palette lists it unless it needs arguments or is `hidden`.
+/// The parameters that the function takes by value are the command's arguments. It may return any [`Data`](trait@Data).
+/// All its edits are one undo step. The palette lists the command, unless it needs arguments or is `hidden`.
 pub struct Command {
     id: String,
     info: CommandInfo,
@@ -23,26 +23,28 @@ impl Command {
     }
 
     options! {
-        /// Its id; the default is `plugin.function`.
+        /// The command's id. The default is `plugin.function`.
         named(id: &str) => |this| this.id = id.into();
-        /// Its name in menus and the history; the default comes from the function's name.
+        /// The command's name in menus and the history. The default comes from the function's name.
         title(title: &str) => |this| if !this.info.title.is_empty() { this.info.title = title.into() };
-        /// It is only for programs: it has no title, and the palette leaves it out.
+        /// Makes the command available only to scripts and plugins. It has no title, and the palette leaves it out.
         hidden() => |this| this.info.title.clear();
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.info.icon = icon.into();
         /// The menu that holds it, such as `"Edit"` or `"Create/Light"`.
         menu(path: &str) => |this| this.info.menu = path.into();
-        /// Its place in the menu; the default is 500. A line divides each hundred from the next.
+        /// Its position in the menu. The default is 500. Items are grouped by hundreds, with a separator line between
+        /// groups.
         order(order: i32) => |this| this.info.order = order;
         /// Its shortcut, such as `"Ctrl+Shift+D"` or `"F2"`. Users can rebind it.
         shortcut(keys: &str) => |this| this.info.shortcut = keys.into();
         /// The shortcut works only while the panel of this title is hovered or focused.
         panel(title: &str) => |this| this.info.panel = title.into();
-        /// Each of its edits is an undo step of its own, and an error rolls none of them back.
+        /// Makes each of the command's edits a separate undo step. An error then rolls none of them back.
         own_steps() => |this| this.info.own_steps = true;
-        /// Every Lua script has it as a function, also a game's: `door.open(...)` for the id `door.open`.
-        /// Those scripts may be a stranger's, so it must not reach files or processes for them.
+        /// Makes the command a function in every Lua script, including game scripts. The id `door.open` becomes
+        /// `door.open(...)`. Game scripts may come from a stranger, so the command must not give them access to files
+        /// or processes.
         for_scripts() => |this| this.info.for_scripts = true;
     }
 }
@@ -59,10 +61,10 @@ impl Kind for Command {
     }
 }
 
-/// `#[service("name/1")]`: a function that other plugins reach with [`Editor::call`].
+/// `#[service("name/1")]` declares a function that other plugins can call with [`Editor::call`].
 ///
-/// It takes and returns values as a [`Command`] does, and may also take `&mut Ui` to draw where its
-/// caller stands. The number in its name is the version of its signature.
+/// It takes and returns values as a [`Command`] does. It may also take `&mut Ui`, to draw at its caller's current
+/// position. The number in its name is the version of its signature.
 ///
 /// [`Editor::call`]: crate::Editor::call
 pub struct Service(String);
@@ -74,7 +76,7 @@ impl Service {
     }
 
     options! {
-        /// Its name and version.
+        /// The service's name and version, such as `"poses.world/1"`.
         named(name: &str) => |this| this.0 = name.into();
     }
 }

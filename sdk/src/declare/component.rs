@@ -1,4 +1,4 @@
-//! Declares a component type.
+//! Declares a component type, and lists the options of `#[component(...)]`.
 
 use super::parameters::Kind;
 use crate::component::qualified;
@@ -7,11 +7,12 @@ use crate::{Component, Data, Result, Value};
 
 /// The options of `#[component(...)]`.
 ///
-/// Two more choose its stored name, which is otherwise `plugin.Type`:
+/// A component's stored name is normally `plugin.Type`. Besides the methods below, there are two options that change
+/// it:
 ///
-/// - `view = "other.Type"` makes the struct a typed view of another plugin's component, with any
-///   of its fields. Nothing is registered.
-/// - `name = "Type"` registers it under exactly that name, as a replacement for a built-in does.
+/// - `view = "other.Type"` makes the struct a *view*: a typed way to read and write another plugin's component. It can
+///   have any subset of that component's fields. Nothing is registered.
+/// - `name = "Type"` registers the component under exactly that name. Use this to replace a built-in component.
 pub struct ComponentType(ComponentInfo);
 
 impl ComponentType {
@@ -24,19 +25,21 @@ impl ComponentType {
     options! {
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.0.icon = icon.into();
-        /// Every new entity has one, and it cannot be removed.
+        /// Gives every new entity this component, which then cannot be removed.
         essential() => |this| this.0.essential = true;
-        /// It follows from other data, so it is neither saved nor in the history.
+        /// Marks the component as computed from other data. It is neither saved nor in the undo history.
         derived() => |this| this.0.derived = true;
-        /// The Inspector leaves it out.
+        /// Hides the component from the Inspector.
         hidden() => |this| this.0.hidden = true;
-        /// The Inspector shows lower ones first; the default is zero.
+        /// Its position in the Inspector, which shows lower numbers first. The default is zero.
         order(order: i32) => |this| this.0.order = order;
-        /// An earlier name: `"Type"` in this plugin, or a whole stored name such as `"other.Type"`.
+        /// An earlier name of the component. Write `"Type"` for a name in this plugin, or a whole stored name such as
+        /// `"other.Type"`.
         was(name: &str) => |this| this.0.was.push(if name.contains('.') { name.into() } else { qualified(name) });
     }
 
-    /// Components that are added with it and stay as long as it does: `requires(Transform, Body)`.
+    /// Lists components that are added with this one and cannot be removed while it is there:
+    /// `requires(Transform, Body)`.
     #[must_use]
     pub fn requires<T: Component>(mut self) -> Self {
         self.0.requires.push(T::name().into());
@@ -56,8 +59,8 @@ impl Kind for ComponentType {
     }
 }
 
-/// Registers a component type that is declared elsewhere as a view, as the `transform` plugin does
-/// with the SDK's `Transform`.
+/// Registers a component type whose struct is declared elsewhere as a view. For example, the `transform` plugin
+/// registers the SDK's `Transform` in this way.
 #[macro_export]
 macro_rules! register_component {
     ($component:ty) => {

@@ -1,4 +1,4 @@
-//! Declares systems that keep derived data right while the user edits.
+//! Declares systems that keep derived data up to date while the user edits.
 
 use super::parameters::{Call, Function, HasSubject, Kind, Output, Param};
 use crate::component::qualified;
@@ -6,10 +6,12 @@ use crate::records::point;
 use crate::{Changes, Component, Entity, EntityRef, Event, Result, Scene, Value, bail};
 use std::collections::BTreeSet;
 
-/// `#[system(editing)]`: runs for each entity that has all the components that it takes as `&T` or
-/// `&mut T`, switched on, whenever one of them has changed. It may take the [`EntityRef`].
+/// `#[system(editing)]` declares a function that runs for an entity whenever one of its input components changes.
 ///
-/// It may return a derived component, which the entity then has for as long as it matches.
+/// The inputs are the components that the function takes as `&T` or `&mut T`. An entity *matches* if it has all of them
+/// enabled. The function may also take the [`EntityRef`].
+///
+/// It may return a derived component. The entity then has that component for as long as it matches.
 pub struct EditingSystem {
     id: String,
     inputs: Vec<&'static str>,
@@ -28,7 +30,7 @@ impl EditingSystem {
         self
     }
 
-    /// Every entity that may match, or that has an output which it may no longer deserve.
+    /// Returns every entity that may match, and every entity that has the output but may no longer match.
     fn candidates(&self, scene: Scene) -> BTreeSet<Entity> {
         self.inputs.first().into_iter().chain(&self.output).flat_map(|name| scene.ids_with(name)).collect()
     }

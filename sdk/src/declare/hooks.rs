@@ -1,4 +1,4 @@
-//! Declares functions that run when something happens.
+//! Declares hooks and listeners: functions that the editor calls when something happens.
 
 use super::parameters::{Argument, Call, Function, Kind, Output, Param};
 use crate::component::qualified;
@@ -8,27 +8,30 @@ use crate::{Changes, Data, Entity, EntityRef, Event, FileChanges, LogReader, Res
 use std::path::PathBuf;
 
 plain_kinds! {
-    /// `#[on_load]`: runs once the plugin is in place, also after each reload.
+    /// `#[on_load]` runs once the plugin has been loaded, and again after each reload.
     OnLoad => point::LOAD;
-    /// `#[on_unload]`: runs before the plugin is replaced or disabled, and when the editor closes.
+    /// `#[on_unload]` runs before the plugin is replaced or disabled, and when the editor closes.
     OnUnload => point::UNLOAD;
-    /// `#[on_reparent]`: runs inside a move that keeps the pose, before the entity moves.
+    /// `#[on_reparent]` runs just before an entity moves to another parent, if the move is to keep its world pose. Its
+    /// edits are part of that move.
     ///
-    /// It takes the entity as an `EntityRef`, and its coming parent as an `Option<Entity>`.
+    /// The function takes the entity as an `EntityRef`, and the new parent as an `Option<Entity>`.
     OnReparent => point::REPARENT;
-    /// `#[on_save]`: runs before a scene is written, which an error prevents. It takes the `Scene`,
+    /// `#[on_save]` runs before a scene is saved. If it fails, the scene is not saved. The function takes the `Scene`,
     /// and the file as a `PathBuf`.
     OnSave => point::SAVE;
-    /// `#[on_saved]`: runs once a scene has been written. It takes what [`OnSave`] does.
+    /// `#[on_saved]` runs after a scene has been saved. The function takes the same parameters as [`OnSave`].
     OnSaved => point::SAVED;
-    /// `#[on_check]`: gives `mortise check` the problems of the open scene, as a `Vec<String>`.
+    /// `#[on_check]` runs during `mortise check`. The function returns the problems of the open scene, as a
+    /// `Vec<String>`.
     OnCheck => point::CHECK;
-    /// `#[on_file_drop]`: runs for each file that is dropped on the window. It takes a `PathBuf`.
+    /// `#[on_file_drop]` runs for each file that the user drops on the window. The function takes a `PathBuf`.
     OnFileDrop => point::FILE_DROP;
-    /// `#[on_files_changed]`: runs after the editor has changed files, also by undo, redo or a rollback. It may take the
-    /// changes as a `Vec<FileChange>`. What it writes to files stays out of the history.
+    /// `#[on_files_changed]` runs after the editor has changed files, including by undo, redo or a rollback. The
+    /// function may take the changes as a `Vec<FileChange>`. What it writes to files is not recorded in the undo
+    /// history.
     OnFilesChanged => point::FILES_CHANGED;
-    /// `#[on_plugins_changed]`: runs whenever any plugin has been loaded, reloaded or unloaded.
+    /// `#[on_plugins_changed]` runs whenever any plugin has been loaded, reloaded or unloaded.
     OnPluginsChanged => point::PLUGINS_CHANGED;
 }
 
@@ -87,14 +90,14 @@ impl Argument<OnReparent> for Option<Entity> {
     }
 }
 
-/// `#[listener]`: runs for each [`Event`], which it takes as `&Event`. It may also take the
-/// [`Scene`] in which it happened.
+/// `#[listener]` declares a function that runs for each [`Event`]. It takes the event as `&Event`, and may also take
+/// the [`Scene`] in which the event happened.
 ///
-/// It runs inside the transaction that caused the event, so its own edits join that undo step.
-/// After undo and redo it is told what they changed, and can then write only derived components.
-/// It does not hear its own plugin's log, nor what systems write to a playing scene's columns.
+/// A listener runs inside the transaction that caused the event, so its own edits join that undo step. It also gets
+/// events for what undo and redo change, but it can then write only derived components. It gets no events for its own
+/// plugin's log messages, or for what systems write to a playing scene's columns.
 ///
-/// With `#[listener(batch)]` it runs once for all that has happened, and may take `&[Event]`.
+/// With `#[listener(batch)]`, the function runs once for all the new events, and may take them as `&[Event]`.
 pub struct Listener(String, bool);
 
 impl Listener {
@@ -104,7 +107,7 @@ impl Listener {
     }
 
     options! {
-        /// It takes all the events at once.
+        /// Calls the function once with all the new events, instead of once for each.
         batch() => |this| this.1 = true;
     }
 }

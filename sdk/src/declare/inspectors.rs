@@ -8,37 +8,39 @@ use crate::ui::{Rect, Ui};
 use crate::{AssetRef, Color, Component, Data, Entity, Field, Result, Type, Value, bail, record};
 
 record! {
-    /// Describes an extension at [`Inspector::POINT`], which is called with a scene, an entity and
-    /// the component's value, and returns the fields that it knows, edited.
+    /// Describes an extension at [`Inspector::POINT`]. That extension is called with a scene, an entity and the
+    /// component's value. It returns the edited values of the fields that it knows.
     pub struct InspectorInfo {
-        /// The stored name of its component.
+        /// The stored name of the component that it draws.
         component: String,
     }
 
-    /// What a [`FieldMark`] is asked about.
+    /// The field for which a [`FieldMark`] is being called.
     pub struct MarkedField {
         /// The stored name of the component.
         component: String,
-        /// One of its own fields.
+        /// The name of one of the component's top-level fields.
         field: String,
         /// Where that field's label is.
         label: Rect,
     }
 
-    /// Describes an extension at [`FieldEditor::POINT`], which is called with a value and its
-    /// [`Field`], and returns the value, edited.
+    /// Describes an extension at [`FieldEditor::POINT`]. That extension is called with a value and its [`Field`], and
+    /// returns the edited value.
     pub struct FieldEditorInfo {
-        /// The `editor` hint that asks for it; if empty, the struct or enum named `type_name`.
+        /// The name that a field gives in its `editor` hint to use this editor. If this is empty, the editor draws
+        /// every struct or enum named `type_name`.
         name: String,
         /// The name of the type that it edits.
         type_name: String,
     }
 }
 
-/// `#[inspector]`: draws a component's section of the Inspector, in place of its default fields.
+/// `#[inspector]` declares a function that draws a component's section of the Inspector, in place of its default
+/// fields.
 ///
-/// It takes `&mut Ui` and the component (or a view of another plugin's) as `&mut T`, and may take
-/// its [`EntityRef`](crate::EntityRef). What it changes is applied to every selected entity.
+/// The function takes `&mut Ui`, and the component as `&mut T`. `T` can be a view of another plugin's component. It may
+/// also take the [`EntityRef`](crate::EntityRef). What it changes is applied to every selected entity.
 pub struct Inspector(String, InspectorInfo);
 
 impl Inspector {
@@ -87,10 +89,11 @@ impl<T: Component> Param<Inspector> for T {
     }
 }
 
-/// `#[field_editor]`: draws the value of every field of a `#[derive(Data)]` type. With a name,
-/// `#[field_editor("percent")]`, it draws the fields that say `#[field(editor = "percent")]`.
+/// `#[field_editor]` declares a function that draws every field of one `#[derive(Data)]` type. With a name, as in
+/// `#[field_editor("percent")]`, it instead draws the fields that are marked `#[field(editor = "percent")]`.
 ///
-/// It takes `&mut Ui` and the value as `&mut T`, and may take `&Field` for the name and hints.
+/// The function takes `&mut Ui`, and the value as `&mut T`. It may also take `&Field`, to read the field's name and
+/// hints.
 pub struct FieldEditor(String, FieldEditorInfo);
 
 impl FieldEditor {
@@ -103,7 +106,7 @@ impl FieldEditor {
     }
 
     options! {
-        /// The name by which fields ask for it.
+        /// The name that a field gives in `#[field(editor = "...")]` to use this editor.
         named(name: &str) => |this| this.1.name = name.into();
     }
 }
@@ -127,7 +130,7 @@ impl Kind for FieldEditor {
     }
 }
 
-/// A type that a [`FieldEditor`] can take: any field type.
+/// A type that a [`FieldEditor`] can edit. That is any type that a field can have.
 pub trait Editable: Data {}
 
 macro_rules! editable {
@@ -158,12 +161,12 @@ impl<T: Editable> Param<FieldEditor> for T {
     }
 }
 
-/// `#[field_mark]`: runs for each field that the Inspector shows, to paint on its label or give that
-/// a menu. It takes `&mut Ui`, the [`EntityRef`](crate::EntityRef) and a `&`[`MarkedField`].
+/// `#[field_mark]` declares a function that runs for each field that the Inspector shows. It can paint on the field's
+/// label, or give the label a menu. It takes `&mut Ui`, the [`EntityRef`](crate::EntityRef) and a `&`[`MarkedField`].
 pub struct FieldMark(String);
 
 impl FieldMark {
-    /// Its extension point, which is called with a scene, an entity and a [`MarkedField`].
+    /// The extension point of field marks. Each is called with a scene, an entity and a [`MarkedField`].
     pub const POINT: &str = "field_mark";
 
     #[doc(hidden)]

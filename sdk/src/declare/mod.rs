@@ -1,14 +1,15 @@
-//! What a plugin can declare, and the options of each attribute.
+//! Everything that a plugin can declare, and the options of each attribute.
 //!
-//! An option is the method of the same name: `#[panel("Log", dock = Dock::Bottom, closed)]` calls
-//! [`Panel::named`], [`Panel::dock`] and [`Panel::closed`].
+//! Each attribute has a type here, and each of its options is a method of that type. For example,
+//! `#[panel("Log", dock = Dock::Bottom, closed)]` calls [`Panel::named`], [`Panel::dock`] and [`Panel::closed`].
 //!
-//! A declared function asks for what it needs by its parameters, in any order. Every one may take
-//! `&mut Editor` and a reference to any of the plugin's [`State`](trait@crate::State) and
-//! [`Settings`](trait@crate::Settings) types; each kind below says what else. Every one may return
-//! a `Result`: an error is reported, and rolls back the function's edits.
+//! A declared function asks for what it needs through its parameters, in any order. Every function may take
+//! `&mut Editor`, and a reference to any of the plugin's [`State`](trait@crate::State) and
+//! [`Settings`](trait@crate::Settings) types. Each type below says what else its function can take.
+//!
+//! Every function may return a `Result`. If it fails, the editor reports the error and rolls back the function's edits.
 
-/// Implements `Param` for a type that is made anew for each call of these kinds.
+/// Implements `Param` for a type that is created afresh for each call to these kinds of function.
 macro_rules! provide {
     ($ty:ty, [$($kind:ty),*], |$call:ident| $make:expr) => {$(
         impl $crate::declare::parameters::Param<$kind> for $ty {
@@ -21,7 +22,7 @@ macro_rules! provide {
 }
 pub(crate) use provide;
 
-/// Implements `Param` for a type that a kind lends to its function.
+/// Implements `Param` for a type that a `Kind` lends to its function and takes back afterward.
 macro_rules! lend {
     ($ty:ty, $kind:ty) => {
         impl $crate::declare::parameters::Param<$kind> for $ty {
@@ -38,7 +39,7 @@ macro_rules! lend {
 }
 pub(crate) use lend;
 
-/// Defines the first three methods of `Kind` for a declaration that is its id and its record.
+/// Defines the first three methods of `Kind` for a tuple struct that holds an id and then a description.
 macro_rules! described {
     () => {
         fn point(&self) -> &'static str {
@@ -54,7 +55,7 @@ macro_rules! described {
 }
 pub(crate) use described;
 
-/// Declares kinds that have no options and are simply called.
+/// Declares kinds of extension that have no options, and whose function is called once for each call from the host.
 macro_rules! plain_kinds {
     ($($(#[$doc:meta])* $kind:ident => $point:expr;)*) => {$(
         $(#[$doc])*

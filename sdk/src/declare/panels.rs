@@ -10,24 +10,24 @@ use crate::{Data, Result, Value, title_case};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Dock {
-    /// With the Hierarchy.
+    /// On the left, with the Hierarchy.
     Left,
-    /// With the Scene view.
+    /// In the centre, with the Scene panel.
     Center,
-    /// With the Inspector.
+    /// On the right, with the Inspector.
     Right,
-    /// With the Console.
+    /// At the bottom, with the Console.
     Bottom,
-    /// With the Project panel.
+    /// At the bottom left, with the Project panel.
     BottomLeft,
     /// In a window of its own.
     Floating,
 }
 
-/// `#[panel("Title", ...)]`: a dockable panel, listed in the Window menu. Its id is
-/// `plugin.function`.
+/// `#[panel("Title", ...)]` declares a dockable panel, which the Window menu lists. Its id is `plugin.function`.
 ///
-/// It takes `&mut Ui`, and may take a `u32`: the number of its instance, if it is `multiple`.
+/// The function takes `&mut Ui`. If the panel is `multiple`, it may also take a `u32`, which is the number of the
+/// instance that is being drawn.
 pub struct Panel {
     id: String,
     info: PanelInfo,
@@ -41,21 +41,21 @@ impl Panel {
     }
 
     options! {
-        /// Its title; the default comes from the function's name.
+        /// The panel's title. The default comes from the function's name.
         named(title: &str) => |this| this.info.title = title.into();
-        /// Its id, by which layouts know it. Set the old one when you rename the function.
+        /// The panel's id, which saved layouts refer to. When you rename the function, set this to the old id.
         id(id: &str) => |this| this.id = id.into();
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.info.icon = icon.into();
-        /// Where it docks at first; the default is the right.
+        /// Where the panel docks at first. The default is the right.
         dock(dock: Dock) => |this| this.info.dock = format!("{dock:?}").to_lowercase();
-        /// It stays closed until the user opens it.
+        /// Keeps the panel closed until the user opens it.
         closed() => |this| this.info.closed = true;
-        /// The user can open several.
+        /// Lets the user open several instances of the panel.
         multiple() => |this| this.info.multiple = true;
-        /// It reaches its edges, with no margin.
+        /// Lets the contents reach the panel's edges, with no margin.
         full_bleed() => |this| this.info.full_bleed = true;
-        /// The dock keeps it at least this wide; the default is 160 points.
+        /// The least width that the dock gives the panel. The default is 160 points.
         min_width(width: f32) => |this| this.info.min_width = width;
     }
 }
@@ -79,10 +79,11 @@ impl Argument<Panel> for u32 {
 }
 
 plain_kinds! {
-    /// `#[toolbar]`: draws at the right end of the menu bar, from right to left. It takes `&mut Ui`.
+    /// `#[toolbar]` declares a function that draws at the right end of the menu bar, from right to left. It takes
+    /// `&mut Ui`.
     Toolbar => point::TOOLBAR;
-    /// `#[status]`: draws in the status bar in every frame, so it is also the place for a modal.
-    /// It takes `&mut Ui`.
+    /// `#[status]` declares a function that draws in the status bar. It takes `&mut Ui`. It runs in every frame, so it
+    /// is also the place to show a modal dialog.
     Status => point::STATUS;
 }
 

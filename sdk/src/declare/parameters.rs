@@ -1,9 +1,9 @@
-//! How a declared function gets its parameters and hands back its result.
+//! The traits through which a declared function gets its parameters and returns its result.
 
 use crate::{Data, Editor, Entity, EntityRef, Event, Result, Scene, Value};
 use std::ops::DerefMut;
 
-/// A declared function behind its shim.
+/// The wrapper that a macro generates around a declared function.
 pub type Function = fn(&mut Call) -> Result<()>;
 
 /// One call from the host.
@@ -12,9 +12,9 @@ pub struct Call {
     /// The entity that an inspector, system or hook is working on.
     pub(crate) subject: EntityRef,
     pub(crate) event: Option<Event>,
-    /// What the kind lends to its function, and takes back afterward.
+    /// What the [`Kind`] lends to its function, and takes back afterward.
     pub(crate) lent: Option<Box<dyn std::any::Any>>,
-    /// What a system has left for later.
+    /// The edits that a system has queued, to be made after its loop.
     pub(crate) deferred: Vec<Box<super::systems::Deferred>>,
     pub(crate) reply: Value,
 }
@@ -36,7 +36,7 @@ impl Call {
         }
     }
 
-    /// Takes an argument; one that was left out reads as [`Value::None`].
+    /// Takes an argument out of the call. One that the caller left out reads as [`Value::None`].
     pub(crate) fn take<T: Data>(&mut self, position: usize) -> Result<T> {
         T::from_value(self.arguments.get_mut(position).map(std::mem::take).unwrap_or_default())
     }
@@ -51,14 +51,14 @@ impl Call {
         lent.ok_or_else(|| crate::failure!("the function must take its {} once, as &mut", std::any::type_name::<T>()))
     }
 
-    /// Takes the subject from the first two arguments.
+    /// Sets `subject` from the first two arguments, which are a scene and an entity.
     pub(crate) fn take_subject(&mut self) -> Result<()> {
         self.subject = self.take::<Scene>(0)?.entity(self.take(1)?);
         Ok(())
     }
 }
 
-/// A declaration, as the host needs it.
+/// A declared extension. It gives the host its extension point, its id and its description.
 pub trait Kind: Send + Sync {
     fn point(&self) -> &'static str;
     fn id(&self) -> String;
@@ -112,7 +112,7 @@ impl<K> Param<K> for Editor {
     }
 }
 
-/// Marks the kinds whose function is about one entity, which it can take as an [`EntityRef`].
+/// Marks the kinds whose function works on one entity, which it can take as an [`EntityRef`].
 pub trait HasSubject {}
 
 impl<K: HasSubject> Argument<K> for EntityRef {

@@ -1,4 +1,4 @@
-//! Builds the schema of a derived type.
+//! Builds the schema of a type that derives `Data`, and lists the options of `#[field(...)]`.
 
 use crate::{AssetRef, Condition, Data, EnumType, Field, Hints, Result, StructType, Type, Value, Variant, bail};
 use glam::{Vec2, Vec3, Vec4};
@@ -10,8 +10,8 @@ use std::ops::{Bound, RangeBounds};
 
 /// The options of `#[field(...)]`, on a field of type `T`.
 ///
-/// There is also `skip`, which leaves the field out of the schema: it has its default whenever the
-/// struct is read, and its type can be anything. On an enum's variant, only `was` is allowed.
+/// There is also `skip`, which leaves the field out of the schema. A skipped field can have any type, and has its
+/// default whenever the struct is read. On an enum's variant, the only option is `was`.
 pub struct FieldSchema<T>(Field, PhantomData<T>);
 
 macro_rules! holds {
@@ -52,19 +52,21 @@ impl<T> FieldSchema<T> {
     }
 
     options! {
-        /// An earlier name, from which its value is carried over. It can be given several times.
+        /// An earlier name of the field. A value that was stored under that name is carried over. You can give this
+        /// option several times.
         was(name: &str) => |this| this.0.hints.was.push(name.into());
-        /// The Inspector leaves it out.
+        /// Hides the field from the Inspector.
         hidden() => |this| this.0.hints.hidden = true;
-        /// The Inspector shows it but does not edit it.
+        /// Makes the Inspector show the field without letting the user edit it.
         read_only() => |this| this.0.hints.read_only = true;
-        /// Scene files leave it out, so it has its default when one opens.
+        /// Leaves the field out of scene files, so that it has its default when a scene opens.
         not_saved() => |this| this.0.hints.not_saved = true;
-        /// It is drawn by the [`FieldEditor`](super::FieldEditor) of this name.
+        /// Draws the field with the [`FieldEditor`](super::FieldEditor) of this name.
         editor(name: &str) => |this| this.0.hints.editor = name.into();
     }
 
-    /// The values that the Inspector offers: `0.0..=1.0`, `0.0..` or `..=10`. An end is always among them.
+    /// The values that the Inspector offers, such as `0.0..=1.0`, `0.0..` or `..=10`. The ends are always included,
+    /// even if you write an exclusive range.
     #[must_use]
     pub fn range<N: Copy + Into<f64>>(mut self, range: impl RangeBounds<N>) -> Self
     where
@@ -78,7 +80,7 @@ impl<T> FieldSchema<T> {
         self
     }
 
-    /// The change for each point dragged.
+    /// How much the value changes for each point that the pointer is dragged.
     #[must_use]
     pub fn step(mut self, step: impl Into<f64>) -> Self
     where
@@ -88,7 +90,7 @@ impl<T> FieldSchema<T> {
         self
     }
 
-    /// Shown after the number, such as `"m"` or `"°"`.
+    /// The unit that is shown after the number, such as `"m"` or `"°"`.
     #[must_use]
     pub fn unit(mut self, unit: &str) -> Self
     where
@@ -98,7 +100,7 @@ impl<T> FieldSchema<T> {
         self
     }
 
-    /// The text has several lines.
+    /// Lets the text have several lines.
     #[must_use]
     pub fn multiline(mut self) -> Self
     where
@@ -108,7 +110,7 @@ impl<T> FieldSchema<T> {
         self
     }
 
-    /// The kind of asset that it accepts, such as `"mesh"`.
+    /// The kind of asset that the field accepts, such as `"mesh"`.
     #[must_use]
     pub fn asset(mut self, kind: &str) -> Self
     where
@@ -118,8 +120,8 @@ impl<T> FieldSchema<T> {
         self
     }
 
-    /// The Inspector shows it only while another field has one of some values. It is written
-    /// `show_if(flag)` or `show_if(kind = Kind::Point | Kind::Spot)`.
+    /// Makes the Inspector show the field only while another field has one of the given values. Write `show_if(flag)`
+    /// or `show_if(kind = Kind::Point | Kind::Spot)`.
     #[must_use]
     pub fn show_if<S: Data>(mut self, field: &str, values: &[S]) -> Self {
         self.0.hints.show_if =
@@ -128,7 +130,7 @@ impl<T> FieldSchema<T> {
     }
 }
 
-/// Describes a type, and panics rather than overflow the stack if it contains itself.
+/// Builds a type's schema with `describe`. If the type contains itself, this panics instead of overflowing the stack.
 pub fn describing(name: &'static str, describe: impl FnOnce() -> Type) -> Type {
     const MAX_DEPTH: usize = 12;
     thread_local!(static OPEN: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) });
@@ -148,7 +150,7 @@ pub fn struct_type(name: &str, fields: Vec<Field>) -> Type {
     Type::Struct(StructType { name: name.into(), fields })
 }
 
-/// The fields of a derived struct.
+/// Returns the fields of a struct that derives `Data`.
 pub fn fields_of<T: Data>() -> StructType {
     if let Type::Struct(ty) = T::ty() { ty } else { StructType::default() }
 }

@@ -1,4 +1,4 @@
-//! Declares systems: functions that run for each entity that has some components, while it plays.
+//! Declares systems: functions that run for each entity with certain components, while a scene plays.
 
 use super::parameters::{Call, Function, Kind, Param};
 use crate::component::qualified;
@@ -16,23 +16,24 @@ record! {
         elapsed: f64,
     }
 
-    /// Describes an extension at [`System::POINT`], which is called with a scene and a [`Time`].
+    /// Describes an extension at [`System::POINT`]. That extension is called with a scene and a [`Time`].
     pub struct SystemInfo {
         /// The ids of the systems that it runs before.
         before: Vec<String>,
-        /// The ids of those that it runs after.
+        /// The ids of the systems that it runs after.
         after: Vec<String>,
     }
 }
 
-/// `#[system]`: runs in each update of a playing scene, for each active entity that has all the
-/// components that it takes as `&T` or `&mut T`, switched on.
+/// `#[system]` declares a function that runs for many entities in each update of a playing scene.
 ///
-/// It may also take `Option<&T>`, `Option<&mut T>`, `&Time`, the [`EntityRef`] and [`&mut Later`](Later).
-/// It can read the whole scene, but change it only through those. An error, or a number that is not
-/// finite, drops its changes to that one entity and is logged once.
+/// The function takes components as `&T` or `&mut T`. It runs for each active entity that has all of them enabled. It
+/// may also take `Option<&T>`, `Option<&mut T>`, `&Time`, the [`EntityRef`] and [`&mut Later`](Later).
 ///
-/// `#[system(editing)]` is an [`EditingSystem`](super::EditingSystem) instead.
+/// A system can read the whole scene, but can change it only through its parameters. If it fails, or writes a number
+/// that is not finite, its changes to that one entity are dropped. The error is logged once.
+///
+/// `#[system(editing)]` declares an [`EditingSystem`](super::EditingSystem) instead.
 pub struct System {
     id: String,
     info: SystemInfo,
@@ -60,9 +61,10 @@ impl System {
     }
 
     options! {
-        /// It runs before the system with this id: `plugin.function`, or just `function` in this plugin.
+        /// Runs this system before the one with this id. The id is `plugin.function`, or just `function` for a system
+        /// of this plugin.
         before(id: &str) => |this| this.info.before.push(whole(id));
-        /// It runs after the system with this id.
+        /// Runs this system after the one with this id.
         after(id: &str) => |this| this.info.after.push(whole(id));
     }
 
@@ -71,20 +73,20 @@ impl System {
         self
     }
 
-    /// An entity must have these too, switched on: `with(Player, Body)`.
+    /// Runs only for entities that also have these components enabled: `with(Player, Body)`.
     #[must_use]
     pub fn with<T: Component>(self) -> Self {
         Self { takes_component: true, ..self.filter::<T>(Access::default()) }
     }
 
-    /// An entity must have none of these switched on: `without(Frozen)`.
+    /// Runs only for entities that have none of these components enabled: `without(Frozen)`.
     #[must_use]
     pub fn without<T: Component>(self) -> Self {
         self.filter::<T>(Access::WITHOUT)
     }
 
-    /// One of these must have been added or changed by something else since the system last ran:
-    /// `changed(Health)`. In its first run, all count as changed.
+    /// Runs only for entities on which one of these components has been added or changed since the system last ran:
+    /// `changed(Health)`. The system's own writes do not count. In its first run, every component counts as changed.
     #[must_use]
     pub fn changed<T: Component>(self) -> Self {
         self.filter::<T>(Access::CHANGED | Access::OPTIONAL)
@@ -128,25 +130,25 @@ impl Kind for System {
     }
 }
 
-/// Edits that wait until the system has been through all its entities. They are made in order.
+/// A queue of edits that a system makes once it has visited all its entities. The edits are made in order.
 #[derive(Default)]
 pub struct Later(Vec<Box<Deferred>>);
 
 pub(crate) type Deferred = dyn FnOnce(Scene) -> Result<()>;
 
 impl Later {
-    /// Creates a root entity, and lets `build` give it components.
+    /// Queues the creation of a root entity. `build` then adds its components.
     pub fn spawn(&mut self, name: &str, build: impl FnOnce(EntityRef) -> Result<()> + 'static) {
         let name = name.to_owned();
         self.0.push(Box::new(move |scene| build(scene.spawn(&name)?)));
     }
 
-    /// Deletes an entity and its descendants, unless it is gone by then.
+    /// Queues the deletion of an entity and its descendants. Nothing happens if the entity is already gone by then.
     pub fn destroy(&mut self, entity: EntityRef) {
         self.0.push(Box::new(move |_| if entity.exists() { entity.destroy() } else { Ok(()) }));
     }
 
-    /// Does anything else.
+    /// Queues any other work.
     pub fn run(&mut self, work: impl FnOnce(&mut Editor) -> Result<()> + 'static) {
         self.0.push(Box::new(|_| work(&mut Editor::new())));
     }
@@ -174,7 +176,7 @@ pub struct Run {
     failure: Failure,
 }
 
-/// The first entity that a run failed on.
+/// The first entity that a run failed on, and the error.
 type Failure = Option<(Entity, Error)>;
 
 impl Run {
@@ -209,7 +211,7 @@ pub fn attempt(body: impl FnOnce() -> Result<()>) -> Result<()> {
     body()
 }
 
-/// A type that a system can borrow. `Per` only keeps the two implementations apart.
+/// A type that a system can borrow. `Per` exists only so that the two blanket implementations do not overlap.
 #[diagnostic::on_unimplemented(
     message = "a system cannot borrow `{Self}`",
     label = "not available here",

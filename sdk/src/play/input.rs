@@ -1,4 +1,4 @@
-//! What the player does with the keyboard and mouse.
+//! The player's keyboard and mouse input, as a playing scene sees it.
 
 use super::{OnAwake, OnDestroy, OnStart, OnUpdate};
 use crate::declare::{System, provide};
@@ -22,11 +22,11 @@ record! {
     pub struct GameInput {
         /// The [`KEYS`] and [`MOUSE_BUTTONS`] that are down.
         down: Vec<String>,
-        /// Those that went down since the last update.
+        /// The keys and buttons that went down since the last update.
         pressed: Vec<String>,
-        /// Those that came up since the last update.
+        /// The keys and buttons that came up since the last update.
         released: Vec<String>,
-        /// The pointer in the picture, from (0, 0) at its bottom left to (1, 1) at its top right.
+        /// The pointer's position in the game's picture, from (0, 0) at the bottom left to (1, 1) at the top right.
         pointer: Vec2,
         /// How far the pointer moved since the last update.
         pointer_delta: Vec2,
@@ -36,22 +36,23 @@ record! {
 }
 
 impl GameInput {
-    /// Whether a key or button is down.
+    /// Returns whether a key or button is down.
     pub fn is_down(&self, key: &str) -> bool {
         self.down.iter().any(|name| name.eq_ignore_ascii_case(key))
     }
 
-    /// Whether it went down since the last update.
+    /// Returns whether a key or button went down since the last update.
     pub fn was_pressed(&self, key: &str) -> bool {
         self.pressed.iter().any(|name| name.eq_ignore_ascii_case(key))
     }
 
-    /// Whether it came up since the last update.
+    /// Returns whether a key or button came up since the last update.
     pub fn was_released(&self, key: &str) -> bool {
         self.released.iter().any(|name| name.eq_ignore_ascii_case(key))
     }
 
-    /// The listed spelling of a key's or button's name. It fails for a name that is not listed.
+    /// Looks up a key's or button's name, ignoring letter case, and returns it as [`KEYS`] or [`MOUSE_BUTTONS`] spells
+    /// it. Fails if neither lists the name.
     pub fn key_name(key: &str) -> Result<&'static str> {
         let found = KEYS.iter().chain(&MOUSE_BUTTONS).find(|name| name.eq_ignore_ascii_case(key)).copied();
         found

@@ -1,4 +1,4 @@
-//! Declares the functions that run as a game, and each component in it, begins, goes on and ends.
+//! Declares *lifecycle hooks*: functions that run when a game or one of its components starts, updates and ends.
 
 use super::removal::destroying_afterward;
 use crate::component::qualified;
@@ -9,17 +9,17 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 record! {
-    /// Describes a lifecycle hook, which is called with a scene, a [`Time`] and packed entities.
+    /// Describes a lifecycle hook. The hook is called with a scene, a [`Time`] and a packed list of entities.
     pub struct HookInfo {
-        /// The stored name of its component. If it is empty, the hook is about the whole scene, and
-        /// its one entity is [`Entity::NONE`].
+        /// The stored name of the hook's component. If this is empty, the hook is for the whole scene, and it is called
+        /// with the one entity [`Entity::NONE`].
         component: String,
-        /// It runs after the systems.
+        /// Whether the hook runs after the systems.
         late: bool,
     }
 }
 
-/// What a hook needs of an entity, and how it takes it.
+/// The components that a hook needs on an entity, and whether it takes all its entities in one call.
 #[derive(Default)]
 struct Takes {
     components: Vec<&'static str>,
@@ -27,7 +27,7 @@ struct Takes {
 }
 
 thread_local! {
-    /// Each hook that has failed on an entity, and is not tried there again until a reload.
+    /// Each hook and entity for which the hook has failed. It does not run on that entity again until a reload.
     static FAILED: RefCell<HashSet<(String, EntityRef)>> = RefCell::default();
 }
 
@@ -58,17 +58,19 @@ macro_rules! hooks {
     ($($(#[$doc:meta])* $kind:ident => $point:literal;)*) => {$(
         $(#[$doc])*
         ///
-        /// Its component is the first that it takes as `&T` or `&mut T`, or the one in `with(T)`. It
-        /// runs in hierarchy order, for each entity that has it. With no component it runs once, for
-        /// the scene. It may take the [`EntityRef`], the [`Scene`], `&Time` and `&GameInput`; or a
-        /// `Vec<EntityRef>` in place of components, to be called once for all entities.
+        /// The hook's component is the first one that the function takes as `&T` or `&mut T`, or the one in `with(T)`.
+        /// The hook runs for each entity that has that component, in hierarchy order. A hook with no component runs
+        /// once, for the whole scene.
         ///
-        /// It may edit the scene freely. What it destroys goes when it returns. An error stops this
-        /// hook on that one entity.
+        /// The function may also take the [`EntityRef`], the [`Scene`], `&Time` and `&GameInput`. To be called once for
+        /// all entities, it can take a `Vec<EntityRef>` instead of components.
+        ///
+        /// A hook may edit the scene freely. Entities that it destroys are deleted when it returns. If it fails, it
+        /// stops running for that one entity.
         pub struct $kind(String, HookInfo, Takes);
 
         impl $kind {
-            /// Its extension point, whose record is a [`HookInfo`].
+            /// The extension point of these hooks. A [`HookInfo`] describes each.
             pub const POINT: &str = $point;
 
             #[doc(hidden)]
@@ -76,7 +78,7 @@ macro_rules! hooks {
                 Self(qualified(function), HookInfo::default(), Takes::default())
             }
 
-            /// A component that its entities have: `with(Enemy)`.
+            /// Runs the hook only for entities that have this component: `with(Enemy)`.
             #[must_use]
             pub fn with<T: Component>(mut self) -> Self {
                 <T as Param<Self>>::describe(&mut self);
@@ -127,20 +129,21 @@ macro_rules! hooks {
 }
 
 hooks! {
-    /// `#[on_awake]`: runs once for a component, when it is first switched on and active in a
-    /// playing scene.
+    /// `#[on_awake]` runs once for a component in a playing scene, the first time that it is enabled and its entity is
+    /// active.
     OnAwake => "play.awake";
-    /// `#[on_start]`: runs once for a component, after every awake that is due.
+    /// `#[on_start]` runs once for a component, after all pending awake hooks have run.
     OnStart => "play.start";
-    /// `#[on_update]`: runs in each update, for a component that is switched on and active.
+    /// `#[on_update]` runs in each update, for each enabled component on an active entity.
     OnUpdate => "play.update";
-    /// `#[on_destroy]`: runs just before a component that has awoken goes, and when play ends.
+    /// `#[on_destroy]` runs just before a component is removed, and when play ends. It runs only for components that
+    /// have awoken.
     OnDestroy => "play.destroy";
 }
 
 impl OnUpdate {
     options! {
-        /// It runs after the timers and systems instead of before them, as a camera's should.
+        /// Runs the hook after the timers and systems, instead of before them. Use this for a camera, for example.
         late() => |this| this.1.late = true;
     }
 }
@@ -151,7 +154,7 @@ macro_rules! ends {
         pub struct $kind(String, HookInfo);
 
         impl $kind {
-            /// Its extension point, which is called with the scene.
+            /// The extension point of these hooks. Each is called with the scene.
             pub const POINT: &str = $point;
 
             #[doc(hidden)]
@@ -173,8 +176,8 @@ macro_rules! ends {
 }
 
 ends! {
-    /// `#[on_play]`: runs when play begins, before any awake. It may take the [`Scene`].
+    /// `#[on_play]` runs when play begins, before any awake hook. The function may take the [`Scene`].
     OnPlay => "play.begin";
-    /// `#[on_stop]`: runs when play ends, after every destroy. It may take the [`Scene`].
+    /// `#[on_stop]` runs when play ends, after every destroy hook. The function may take the [`Scene`].
     OnStop => "play.end";
 }

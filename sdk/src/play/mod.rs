@@ -1,7 +1,8 @@
-//! A playing scene: lifecycle hooks, timers and the player's input.
+//! What a plugin needs in a playing scene: lifecycle hooks, timers and the player's input.
 //!
-//! The SDK declares the hooks and [`services`]; whichever plugin runs the game calls and provides
-//! them. Everything here moves on play time, so the same steps and input give the same result.
+//! The SDK only declares the hooks and the [`services`]. The plugin that runs the game calls the hooks and provides the
+//! services. Everything here follows the game's clock and not real time, so the same steps and input give the same
+//! result.
 
 mod input;
 mod lifecycle;

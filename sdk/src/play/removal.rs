@@ -1,15 +1,15 @@
-//! Lets destroy hooks run while their entity is still there.
+//! Orders deletions in a playing scene, so that destroy hooks run while their entity still exists.
 
 use super::services::REMOVING;
 use crate::{Editor, EntityRef, Result};
 use std::cell::RefCell;
 
 thread_local! {
-    /// What the running hook has asked to destroy; `None` outside one.
+    /// The entities that the running hook has asked to destroy. This is `None` when no hook is running.
     static POSTPONED: RefCell<Option<Vec<EntityRef>>> = const { RefCell::new(None) };
 }
 
-/// Tells the game that an entity, or one of its components, is about to go. Gives whether a hook has
+/// Tells the game that an entity, or one of its components, is about to be removed. Returns whether a destroy hook has
 /// then removed it already.
 pub fn announce_removal(entity: EntityRef, component: Option<&str>) -> Result<bool> {
     let editor = Editor::new();
@@ -20,13 +20,13 @@ pub fn announce_removal(entity: EntityRef, component: Option<&str>) -> Result<bo
     editor.call(REMOVING, (entity.scene(), entity.id(), component.map(String::from))).map(|()| !is_there())
 }
 
-/// Gives whether a running hook will destroy the entity when it returns.
+/// If a hook is running, queues the entity to be destroyed when the hook returns. Returns whether it did.
 pub fn postpone_destroy(entity: EntityRef) -> bool {
     POSTPONED.with_borrow_mut(|postponed| postponed.as_mut().map(|doomed| doomed.push(entity)).is_some())
 }
 
-/// Runs a hook, and then destroys what it asked to. By then it has written its components back and
-/// returned its state, both of which a destroy hook may want.
+/// Runs a hook, and then destroys the entities that it queued. By then the hook has written its components back and
+/// released its state, and a destroy hook may need both.
 pub(super) fn destroying_afterward(hook: impl FnOnce() -> Result<()>) -> Result<()> {
     let outer = POSTPONED.replace(Some(Vec::new()));
     let outcome = hook();

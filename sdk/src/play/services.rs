@@ -1,24 +1,24 @@
-//! The names and records by which other plugins reach the one that runs the game.
+//! The names and records of the services through which other plugins reach the plugin that runs the game.
 
 use super::GameInput;
 use crate::{Editor, Result, Scene, failure, record};
 
-/// `() -> Option<Frame>`: where the game stands, if one is playing.
+/// `() -> Option<Frame>`: returns the game's clock and input, or `None` if nothing is playing.
 pub const FRAME: &str = "play.frame/1";
-/// `(Devices)`: what the player's keyboard and mouse do. A panel calls it in each frame in which
-/// it has the focus.
+/// `(Devices)`: passes the player's keyboard and mouse input to the game. A panel calls this in each frame in which it
+/// has the focus.
 pub const DEVICES: &str = "play.devices/1";
-/// `(Scene, Entity, component: Option<String>)`: an entity with its descendants, or one of its
-/// components, is about to go.
+/// `(Scene, Entity, component: Option<String>)`: announces that an entity and its descendants are about to be deleted,
+/// or that one of its components is about to be removed.
 pub const REMOVING: &str = "play.removing/1";
-/// The extension point at which each plugin keeps its timers. It is called with the scene and the
-/// seconds since play began, or with none when play ends.
+/// The extension point that fires each plugin's timers. An extension there is called with the scene and the seconds
+/// since play began. When play ends, it is called with no scene.
 pub const TIMERS: &str = "play.timers";
 
 record! {
     /// One update of a playing scene.
     pub struct Frame {
-        /// The copy that is playing.
+        /// The copy of the scene that is playing.
         scene: Scene,
         /// Seconds since the last update.
         delta: f64,
@@ -26,7 +26,7 @@ record! {
         elapsed: f64,
         /// How many updates there have been, this one included.
         number: u64,
-        /// What the player does.
+        /// The player's input.
         input: GameInput,
     }
 
@@ -34,7 +34,7 @@ record! {
     pub struct Devices {
         /// The keys and buttons that are down.
         down: Vec<String>,
-        /// Those that went down in this frame, and may be up again.
+        /// The keys and buttons that went down in this frame. They may already be up again.
         struck: Vec<String>,
         /// As in [`GameInput`].
         pointer: crate::glam::Vec2,
@@ -44,7 +44,7 @@ record! {
 }
 
 impl Editor {
-    /// The clock and input of the game. It fails while nothing is playing.
+    /// Returns the game's clock and input. Fails if nothing is playing.
     pub fn frame(&self) -> Result<Frame> {
         let frame = if self.provides(FRAME) { self.call(FRAME, ())? } else { None };
         frame.ok_or_else(|| failure!("the scene is not playing"))

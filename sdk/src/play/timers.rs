@@ -1,4 +1,4 @@
-//! Timers on play time. They are kept in the plugin that set them, so they go with its code.
+//! Timers that follow the game's clock. Each plugin stores its own timers, so they end when its code is replaced.
 
 use super::removal::destroying_afterward;
 use super::services::TIMERS;
@@ -9,15 +9,15 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-/// Ten steps of 0.1 seconds add up to a hair less than one second.
+/// Allows for rounding: ten steps of 0.1 seconds add up to slightly less than one second.
 const TOLERANCE: f64 = 1e-6;
 const SHORTEST_INTERVAL: f64 = 0.001;
-/// How often one timer fires in one update, at most, to catch up.
+/// The most times that a repeating timer fires in one update, when it has to catch up.
 const MOST_REPEATS: u32 = 1000;
 
-/// A handle to a timer. Dropping it does not cancel the timer.
+/// A handle to a timer. Dropping the handle does not cancel the timer.
 ///
-/// A timer ends with play, with its entity, and when its plugin is reloaded. An error ends it too.
+/// A timer ends when play stops, when its entity is deleted, when its plugin is reloaded, or when its action fails.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timer(u64);
 
@@ -25,7 +25,7 @@ type Action = dyn FnMut(&mut Editor) -> Result<()>;
 
 #[derive(Clone)]
 struct Pending {
-    /// Its id is [`Entity::NONE`] if the timer is the whole scene's.
+    /// The timer's entity. Its id is [`Entity::NONE`] if the timer belongs to the whole scene.
     owner: EntityRef,
     due: f64,
     interval: Option<f64>,
@@ -41,12 +41,12 @@ struct Timers {
 thread_local!(static KEPT: RefCell<Timers> = RefCell::default());
 
 impl Timer {
-    /// Stops it, also from inside its own action.
+    /// Stops the timer. You can also call this from the timer's own action.
     pub fn cancel(self) {
         drop(KEPT.with_borrow_mut(|timers| timers.pending.remove(&self.0)));
     }
 
-    /// Whether it has neither ended nor been cancelled.
+    /// Returns whether the timer is still running, which means that it has neither ended nor been cancelled.
     pub fn is_pending(self) -> bool {
         KEPT.with_borrow(|timers| timers.pending.get(&self.0).is_some_and(Pending::has_owner))
     }
@@ -85,30 +85,30 @@ fn once(action: impl FnOnce(&mut Editor) -> Result<()>) -> impl FnMut(&mut Edito
 }
 
 impl Editor {
-    /// Runs `action` once, after this much play time. It fails while nothing is playing.
+    /// Runs `action` once, after this many seconds of play. Fails if nothing is playing.
     pub fn after(&self, seconds: f64, action: impl FnOnce(&mut Editor) -> Result<()> + 'static) -> Result<Timer> {
         Timer::set(None, seconds, false, once(action))
     }
 
-    /// Runs `action` each time that this much play time has passed.
+    /// Runs `action` repeatedly, each time that this many seconds of play have passed. Fails if nothing is playing.
     pub fn every(&self, seconds: f64, action: impl FnMut(&mut Editor) -> Result<()> + 'static) -> Result<Timer> {
         Timer::set(None, seconds, true, action)
     }
 }
 
 impl EntityRef {
-    /// [`Editor::after`] for a timer that goes with this entity.
+    /// Like [`Editor::after`], but the timer ends if this entity is deleted.
     pub fn after(self, seconds: f64, action: impl FnOnce(EntityRef) -> Result<()> + 'static) -> Result<Timer> {
         Timer::set(Some(self), seconds, false, once(move |_| action(self)))
     }
 
-    /// [`Editor::every`] for a timer that goes with this entity.
+    /// Like [`Editor::every`], but the timer ends if this entity is deleted.
     pub fn every(self, seconds: f64, mut action: impl FnMut(EntityRef) -> Result<()> + 'static) -> Result<Timer> {
         Timer::set(Some(self), seconds, true, move |_| action(self))
     }
 }
 
-/// Fires what is due, the earliest first. A timer that an action sets waits for the next update.
+/// Fires the timers that are due, the earliest first. A timer that an action sets waits for the next update.
 fn fire(scene: Scene, now: f64) {
     let mut due = Vec::new();
     KEPT.with_borrow_mut(|timers| {

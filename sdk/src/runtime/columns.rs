@@ -1,7 +1,7 @@
-//! Reads and writes components where they lie in the host's columns.
+//! Reads and writes components in place, in the host's columns.
 //!
-//! No reference into a column is ever handed out. A row is read into a value of the plugin's own and
-//! its differences are written back; for plain data the compiler removes all that is not needed.
+//! Plugin code never gets a reference into a column. Each row is read into a value that the plugin owns, and what
+//! differs afterward is written back. For plain data, the compiler optimises away the copies that are not needed.
 
 use super::host::{check, host, receive};
 use super::panics;
@@ -12,27 +12,27 @@ use mortise_plugin_api::{Sink, Status};
 use mortise_value::{decode, prefetch};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// A component's fields, one by one. `#[derive(Component)]` implements it.
+/// Visits a component's fields, one by one. `#[derive(Component)]` implements this.
 ///
 /// # Safety
-/// `visit` shows the same fields each time, each with its own number and always of the same type,
-/// and `Offsets` is an array with an item for each.
+/// `visit` must visit the same fields each time. Each field must have its own index, and always the same type.
+/// `Offsets` must be an array with an item for each field.
 pub unsafe trait Fielded {
     type Offsets: Copy + AsRef<[usize]> + AsMut<[usize]>;
     const NO_OFFSETS: Self::Offsets;
-    /// Every field is inline.
+    /// Whether every field is *inline*: of fixed size, and stored in the column's row.
     const PLAIN: bool;
-    /// Some field is `#[field(skip)]`.
+    /// Whether any field is `#[field(skip)]`.
     const SKIPS: bool;
     fn visit(&mut self, visitor: &mut impl Visitor);
 }
 
-/// What a component shows each of its fields to, with its number.
+/// Receives each field of a component, with its index.
 pub trait Visitor {
     fn field<F: Data>(&mut self, index: usize, name: &'static str, field: &mut F);
 }
 
-/// One page of a query, for as long as the host lends it, and that query's serial number.
+/// One page of a query's results, valid while the host lends it, and that query's serial number.
 pub struct Span<'a>(&'a api::Span<'a>, u64);
 
 /// One matching row of a span.
@@ -61,7 +61,7 @@ impl Row<'_> {
     }
 }
 
-/// Runs a call that lends spans. A panic in `visit` goes on once the host has returned.
+/// Runs a host call that lends spans. If `visit` panics, the panic resumes after the host has returned.
 fn each_span(
     query: u64,
     call: impl FnOnce(Sink<'_, api::Span<'_>>) -> Status,
@@ -76,25 +76,27 @@ fn each_span(
     panic.map_or_else(|| check(status), |report| panics::resume(report))
 }
 
-/// The terms of one query. Each lease that it gives reads the cells of its own term.
+/// A query over columns. It has a *term* for each component, and each [`Lease`] that it hands out reads the cells of
+/// one term.
 pub struct Query {
     scene: Scene,
     terms: Vec<Term<'static>>,
-    /// Tells this query's leases from any other's.
+    /// Distinguishes this query's leases from those of any other query.
     serial: u64,
 }
 
-/// One component's part in a query.
+/// Access to one component type in a query.
 pub struct Lease<T: Component> {
     term: usize,
     query: u64,
     access: Access,
     stride: usize,
     offsets: T::Offsets,
-    /// A value is reused while the rows share their rest: that rest's address, and its fields.
+    /// The plugin's own value. It is reused for consecutive rows that share their *rest*, which is their fields of no
+    /// fixed size. `rest` holds the address and the values of those fields.
     value: T,
     rest: (*const u8, Vec<Value>),
-    /// Changes to fields of no fixed size, which wait for the query to end.
+    /// Changes to fields of no fixed size. They are written when the query ends.
     pending: Vec<(Entity, Value)>,
 }
 
@@ -108,7 +110,7 @@ impl Query {
         self.scene
     }
 
-    /// Adds a term that only chooses entities. These come after all leases.
+    /// Adds a term that only filters entities. Add such terms after all leases.
     pub(crate) fn filter(&mut self, component: &'static str, access: Access) {
         self.terms.push(Term { component: component.into(), access });
     }
@@ -140,7 +142,7 @@ impl Query {
         each_span(self.serial, |out| host().columns.sweep()(self.scene.0, self.terms[..].into(), cursor, out), visit)
     }
 
-    /// Visits these entities, for its one term.
+    /// Visits these entities. The query must have exactly one term.
     pub(crate) fn gather(&self, entities: &[Entity], visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
         each_span(
             self.serial,
@@ -171,11 +173,11 @@ impl<O: AsMut<[usize]>> Visitor for Locate<'_, O> {
     }
 }
 
-/// One row's inline bytes, and what is being done with each inline field.
+/// Visits one row's inline fields. `STEP` says whether it reads, compares or writes them.
 struct Inline<'a, const STEP: u8> {
     row: *mut u8,
     offsets: &'a [usize],
-    /// A bit for each field that has changed. Those past the 64th share one with another.
+    /// A bit for each field that has changed. Fields after the 64th share a bit with an earlier field.
     differs: u64,
     not_finite: Option<&'static str>,
 }
@@ -219,7 +221,7 @@ impl<const STEP: u8> Visitor for Inline<'_, STEP> {
     }
 }
 
-/// The fields of no fixed size, as values.
+/// Collects the fields of no fixed size, as values.
 struct Rest(Vec<(&'static str, Value)>);
 
 impl Visitor for Rest {
@@ -228,7 +230,7 @@ impl Visitor for Rest {
     }
 }
 
-/// A lease inside one span.
+/// A lease that is being used on one span.
 pub struct Entered<'a, T: Component, const WRITES: bool, const OPTIONAL: bool> {
     lease: &'a mut Lease<T>,
     span: &'a api::Span<'a>,
@@ -280,7 +282,7 @@ impl<T: Component> Lease<T> {
         self.pending.extend((keep && !changed.is_empty()).then(|| (entity, Value::fields(changed))));
     }
 
-    /// Writes the changes that had to wait. Call it once the query has ended.
+    /// Writes the pending changes. Call it once the query has ended.
     pub fn finish(self, scene: Scene) -> Result<()> {
         self.pending.iter().try_for_each(|(entity, fields)| scene.entity(*entity).set_value(T::name(), fields))
     }
@@ -299,7 +301,7 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         (visitor.differs, visitor.not_finite)
     }
 
-    /// Lets `work` have the row's component, and with `WRITE` stores what it changed if it succeeds.
+    /// Passes the row's component to `work`. If the lease writes and `work` succeeds, this stores what `work` changed.
     #[inline(always)]
     pub fn with(&mut self, row: Row<'_>, work: impl FnOnce(Option<&mut T>) -> Result<()>) -> Result<()> {
         assert!(std::ptr::eq(row.span, self.span), "a row is used inside its span");

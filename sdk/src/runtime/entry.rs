@@ -1,4 +1,4 @@
-//! What the host calls: the entry point, and the callback behind every extension.
+//! The functions that the host calls: the plugin's entry point, and the callback behind every extension.
 
 use super::host::{self, check, host};
 use super::panics;
@@ -11,9 +11,9 @@ use std::sync::OnceLock;
 
 pub use mortise_plugin_api::Plugin;
 
-/// One extension, as a macro leaves it for `load` to find.
+/// One extension. A macro creates this, and `load` finds it.
 pub struct Registration {
-    /// File and line: link order is arbitrary, so this is what orders a plugin's extensions.
+    /// The file and line of the declaration. A plugin's extensions are sorted by this, because link order is arbitrary.
     pub place: (&'static str, u32),
     pub declare: fn() -> Box<dyn Kind>,
     pub function: Function,
@@ -29,7 +29,7 @@ pub fn describe(id: &'static str, version: &'static str, module: &'static str) -
     PLUGIN.get_or_init(|| Plugin { api: API_VERSION, id: id.into(), version: version.into(), load })
 }
 
-/// This plugin's id; empty in its own unit tests, where no editor has loaded it.
+/// Returns this plugin's id. The id is empty in the plugin's own unit tests, where no editor has loaded it.
 pub fn plugin_id() -> &'static str {
     PLUGIN.get().map_or("", |plugin| plugin.id.as_str())
 }
@@ -61,7 +61,7 @@ extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -
     })
 }
 
-/// A plugin that this one needs, and the versions of it that will do.
+/// A plugin that this one needs, and the acceptable versions of it.
 pub struct Requires(pub &'static str, pub &'static str);
 
 impl Kind for Requires {
@@ -92,8 +92,8 @@ macro_rules! __register {
 
 /// Makes this library a plugin. Write it once, anywhere in the crate.
 ///
-/// The plugin's id and version are the package's. It may have another id, and may need other
-/// plugins, whose versions are given in Cargo's notation:
+/// By default, the plugin has the package's name as its id, and the package's version. You can give it another id, and
+/// list the plugins that it needs, with their versions in Cargo's notation:
 ///
 /// ```
 /// mortise_sdk::export_plugin!(id = "road", requires = ["transform" = "0.1", "render" = "*"]);

@@ -1,4 +1,4 @@
-//! The host's tables, and the few shapes in which results come back from them.
+//! Holds the host's tables, and turns what their functions return into Rust results.
 
 use mortise_plugin_api::{self as api, Host, Mailbox, Sink, Status, Table};
 use mortise_value::{Data, Error, Result, decode, failure};
@@ -11,7 +11,7 @@ macro_rules! tables {
             $(pub $name: $table,)*
         }
 
-        /// Fetches every table; the host has checked each one's layout.
+        /// Fetches every table. The host checks each table's layout before it returns that table.
         pub fn connect(host: &Host) -> Result<()> {
             let tables = Tables { mailbox: host.mailbox, $($name: table(host)?,)* };
             TABLES.set(tables).map_err(|_| failure!("the library was loaded twice"))
@@ -50,7 +50,7 @@ pub fn host() -> &'static Tables {
     TABLES.get().expect("this works only in a plugin that the editor has loaded")
 }
 
-/// The host's verdict, with its reason if it refused.
+/// Turns a status into a result. If the host refused the call, the error has its reason.
 pub fn check(status: Status) -> Result<()> {
     if status == Status::OK {
         return Ok(());
@@ -60,24 +60,24 @@ pub fn check(status: Status) -> Result<()> {
     Err(Error::new(String::from_utf8_lossy(&reason)))
 }
 
-/// Everything that the host writes into the sink.
+/// Makes a call, and returns everything that the host writes into the sink.
 pub fn collect<T: Clone>(call: impl FnOnce(Sink<'_, T>) -> Status) -> Result<Vec<T>> {
     let mut items = Vec::new();
     check(call(Sink::new(&mut |piece| items.extend_from_slice(piece))))?;
     Ok(items)
 }
 
-/// The text that the host writes into the sink.
+/// Makes a call, and returns the text that the host writes into the sink.
 pub fn text(call: impl FnOnce(Sink<'_, u8>) -> Status) -> Result<String> {
     Ok(String::from_utf8(collect(call)?)?)
 }
 
-/// The value that the host writes into the sink.
+/// Makes a call, and decodes the value that the host writes into the sink.
 pub fn receive<T: Data>(call: impl FnOnce(Sink<'_, u8>) -> Status) -> Result<T> {
     T::from_value(decode(&collect(call)?)?)
 }
 
-/// A value's bytes, for the host.
+/// Encodes a value as bytes, to pass to the host.
 pub fn send(data: &impl Data) -> Vec<u8> {
     data.to_bytes()
 }

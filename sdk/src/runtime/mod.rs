@@ -1,4 +1,4 @@
-//! The plugin's side of the binary interface. All of a plugin's `unsafe` is in here.
+//! The plugin's side of the binary interface. All the `unsafe` code that a plugin needs is in this module.
 
 pub mod columns;
 pub mod entry;

@@ -1,4 +1,4 @@
-//! The one wrapper around every entry into a plugin, which turns a panic into a report.
+//! Catches panics. Every call into a plugin goes through the wrapper here, which turns a panic into a report.
 
 use mortise_plugin_api::{Sink, Status};
 use mortise_value::Result;
@@ -13,7 +13,7 @@ thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Each library has its own copy of `std`, so this hook sees only this plugin's panics.
+/// Installs the panic hook. Each library has its own copy of `std`, so the hook sees only this plugin's panics.
 pub fn install_hook() {
     panic::set_hook(Box::new(|panic| {
         let payload = panic.payload();
@@ -28,7 +28,7 @@ pub fn install_hook() {
     }));
 }
 
-/// The backtrace from where the panic began down to where the editor called the plugin.
+/// Returns the backtrace from where the panic began to where the editor called the plugin.
 fn authors_frames() -> String {
     let backtrace = Backtrace::force_capture().to_string();
     let start = backtrace.find("rust_begin_unwind").and_then(|at| backtrace[..at].rfind('\n')).map_or(0, |at| at + 1);
@@ -36,7 +36,7 @@ fn authors_frames() -> String {
     frames.collect::<Vec<_>>().join("\n")
 }
 
-/// Runs `body`. If it panics, gives `file:line: message` and then a backtrace.
+/// Runs `body`. If it panics, returns a report: `file:line: message`, followed by a backtrace.
 pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, String> {
     let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));
@@ -44,13 +44,13 @@ pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, String> {
     outcome.map_err(|_| REPORT.take().unwrap_or_default())
 }
 
-/// Goes on with a panic that [`catch`] stopped, so that it reaches the plugin's entry.
+/// Resumes a panic that [`catch`] stopped, so that it unwinds to where the host called the plugin.
 pub fn resume(report: String) -> ! {
     REPORT.set(Some(report));
     panic::resume_unwind(Box::new(()))
 }
 
-/// Runs a call from the host, and answers with its bytes, its error or its panic.
+/// Runs a call from the host, and writes its result, its error or its panic report to the sink.
 pub fn guard(mut out: Sink<'_, u8>, body: impl FnOnce() -> Result<Vec<u8>>) -> Status {
     let (status, bytes) = match catch(body) {
         Ok(Ok(bytes)) => (Status::OK, bytes),

@@ -1,23 +1,25 @@
-//! The components that a renderer draws. The `render` plugin registers them; to others they are views.
+//! The components for meshes, cameras and lights. The `render` plugin registers them, and other plugins use these
+//! structs as views of them.
 
 use crate::{AssetRef, Color, Component, Data, icons};
 
-/// Draws a mesh where its entity is.
+/// Draws a mesh at its entity's position.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(view = "MeshRenderer", icon = icons::DEPLOYED_CODE, order = -50)]
 pub struct MeshRenderer {
-    /// What to draw, such as builtin:cube.
+    /// The mesh to draw, such as builtin:cube.
     #[field(asset = "mesh")]
     pub mesh: AssetRef,
     /// Multiplies the material's colour. Below full opacity, the mesh is see-through.
     pub color: Color,
-    /// How each of its slots looks. With none it is plain white; further slots take the last.
+    /// The material for each of the mesh's slots. Slots beyond the list use the last one. With an empty list, the mesh
+    /// is plain white.
     #[field(asset = "material")]
     pub materials: Vec<AssetRef>,
 }
 
 impl MeshRenderer {
-    /// Draws the mesh of this path or name.
+    /// Creates a renderer that draws the mesh with this path or name.
     pub fn new(mesh: &str) -> Self {
         Self { mesh: AssetRef::new(mesh), color: Color::WHITE, materials: Vec::new() }
     }
@@ -29,7 +31,7 @@ impl Default for MeshRenderer {
     }
 }
 
-/// How a camera flattens space.
+/// How a camera projects the scene onto its picture.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Projection {
     /// Far things look smaller.
@@ -39,27 +41,27 @@ pub enum Projection {
     Orthographic,
 }
 
-/// Looks down its entity's -Z axis.
+/// A camera, which looks along its entity's -Z axis.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(view = "Camera", icon = icons::VIDEOCAM, order = -70)]
 pub struct Camera {
     /// Whether far things look smaller.
     pub projection: Projection,
-    /// The angle from the bottom of the picture to its top.
+    /// The vertical field of view: the angle from the bottom of the picture to its top.
     #[field(range = 1.0..=179.0, unit = "°", show_if(projection = Projection::Perspective))]
     pub fov: f32,
-    /// The full height of the picture.
+    /// The full height of the area that the camera sees.
     #[field(range = 0.001.., step = 0.05, unit = "m", show_if(projection = Projection::Orthographic))]
     pub size: f32,
-    /// Nothing nearer is drawn.
+    /// Nothing nearer than this is drawn.
     #[field(step = 0.01, unit = "m")]
     pub near: f32,
-    /// Nothing farther is drawn.
+    /// Nothing farther than this is drawn.
     #[field(step = 1.0, unit = "m")]
     pub far: f32,
-    /// The scene's picture is taken through it.
+    /// Whether the game is shown through this camera.
     pub primary: bool,
-    /// The picture keeps its own shape, with black bars, instead of filling the view.
+    /// Whether the picture keeps its aspect ratio, with black bars, instead of filling the view.
     pub fixed_aspect: bool,
     /// The picture's width divided by its height.
     #[field(range = 0.01.., step = 0.01, show_if(fixed_aspect))]
@@ -84,33 +86,34 @@ impl Default for Camera {
 /// How a light spreads.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum LightKind {
-    /// In one direction everywhere, like the sun.
+    /// It shines in the same direction everywhere, like the sun.
     #[default]
     Directional,
-    /// In all directions from its position.
+    /// It shines in all directions from its position.
     Point,
-    /// In a cone from its position.
+    /// It shines in a cone from its position.
     Spot,
 }
 
-/// Shines down its entity's -Z axis, or all around.
+/// A light. A directional or spot light shines along its entity's -Z axis, and a point light shines all around.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(view = "Light", icon = icons::LIGHTBULB, order = -60)]
 pub struct Light {
-    /// How it spreads.
+    /// How the light spreads.
     pub kind: LightKind,
-    /// Its colour.
+    /// The light's colour.
     pub color: Color,
-    /// At 1, a surface that faces it is fully lit: anywhere by the sun, and a metre from a lamp.
+    /// The light's brightness. At 1, a directional light fully lights any surface that faces it, and a point or spot
+    /// light does so at one metre.
     #[field(range = 0.0.., step = 0.02)]
     pub intensity: f32,
-    /// It fades to nothing at this distance.
+    /// The distance at which the light has faded to nothing.
     #[field(range = 0.0.., step = 0.05, unit = "m", show_if(kind = LightKind::Point | LightKind::Spot))]
     pub range: f32,
-    /// The full width of its cone.
+    /// The full angle of the light's cone.
     #[field(range = 1.0..=179.0, unit = "°", show_if(kind = LightKind::Spot))]
     pub angle: f32,
-    /// Meshes block it. Only the brightest such sun casts shadows.
+    /// Whether meshes cast shadows in this light. Only the brightest directional light with this setting casts any.
     #[field(show_if(kind = LightKind::Directional))]
     pub shadows: bool,
 }

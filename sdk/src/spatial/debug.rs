@@ -1,11 +1,11 @@
-//! Lines and circles that any code can leave in the viewports, to see what it is doing.
+//! Debug drawing: lines and circles that any code can show in the viewports.
 
 use super::services::{self, DebugLine};
 use crate::glam::Vec3;
 use crate::{Color, Editor, Packed};
 use std::f32::consts::TAU;
 
-/// The points of a closed circle in the plane that is square to `normal`.
+/// Returns the points of a closed circle in the plane that is perpendicular to `normal`.
 pub fn circle_points(center: Vec3, normal: Vec3, radius: f32) -> Vec<Vec3> {
     const SEGMENTS: u8 = 64;
     let (across, along) = normal.normalize_or(Vec3::Y).any_orthonormal_pair();
@@ -17,15 +17,15 @@ pub fn circle_points(center: Vec3, normal: Vec3, radius: f32) -> Vec<Vec3> {
 }
 
 impl Editor {
-    /// Shows a line through points of the world in every viewport, for some seconds. With zero it
-    /// shows for one frame. To draw in every frame, declare an [`Overlay`](super::Overlay).
+    /// Shows a line through points in world space, in every viewport, for this many seconds. With zero seconds, it
+    /// shows for one frame. To draw in every frame, declare an [`Overlay`](super::Overlay) instead.
     pub fn debug_line(&self, points: &[Vec3], color: Color, seconds: f32) {
         let line = DebugLine { points: Packed(points.to_vec()), color, seconds };
         // A line that no viewport takes is no reason to stop the code that is being debugged.
         let _ = self.call::<()>(services::DEBUG_LINE, (line,));
     }
 
-    /// [`Editor::debug_line`] for a circle in the plane that is square to `normal`.
+    /// Like [`Editor::debug_line`], for a circle in the plane that is perpendicular to `normal`.
     pub fn debug_circle(&self, center: Vec3, normal: Vec3, radius: f32, color: Color, seconds: f32) {
         self.debug_line(&circle_points(center, normal, radius), color, seconds);
     }

@@ -1,16 +1,15 @@
-//! The flat things that a renderer draws: sprites, circles and text. They are neither lit nor
-//! tone-mapped, and are blended back to front.
+//! The components for sprites, circles and text. These are neither lit nor tone-mapped, and are blended back to front.
 
 use crate::glam::Vec2;
 use crate::{AssetRef, Color, Component, Data, icons};
 
-/// What a sprite or a text is placed against.
+/// Whether a sprite or text is placed in the world, or at a corner, an edge or the centre of the screen.
 ///
-/// On the screen, its entity's world position is an offset from the anchor in pixels, with Y up,
-/// and every length that is otherwise in metres is in pixels too.
+/// With a screen anchor, the entity's world position is an offset from that anchor in pixels, with Y up. Every length
+/// that is otherwise in metres is then in pixels too.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Anchor {
-    /// It stands in the scene.
+    /// It is placed in the world, like any other object.
     #[default]
     World,
     /// The picture's top left corner.
@@ -21,7 +20,7 @@ pub enum Anchor {
     TopRight,
     /// The middle of its left edge.
     Left,
-    /// Its middle.
+    /// The picture's centre.
     Center,
     /// The middle of its right edge.
     Right,
@@ -34,7 +33,7 @@ pub enum Anchor {
 }
 
 impl Anchor {
-    /// Its place in the picture, from -1 to 1 with Y up; or nothing for the world.
+    /// Returns the anchor's position in the picture, from -1 to 1 with Y up. Returns `None` for [`Anchor::World`].
     pub fn place(self) -> Option<Vec2> {
         let (x, y) = match self {
             Self::World => return None,
@@ -56,17 +55,17 @@ impl Anchor {
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(view = "SpriteRenderer", icon = icons::IMAGE, order = -45)]
 pub struct SpriteRenderer {
-    /// Its colour, by which the texture is multiplied.
+    /// The sprite's colour, which multiplies the texture.
     pub color: Color,
-    /// Its picture. With none it is plain.
+    /// The sprite's image. With no image, it is a plain colour.
     #[field(asset = "image")]
     pub texture: AssetRef,
-    /// How many times the picture repeats along each side.
+    /// How many times the image repeats along each side.
     #[field(step = 0.02)]
     pub tiling: f32,
-    /// The picture's pixels are sharp squares.
+    /// Whether the image's pixels are drawn as sharp squares.
     pub pixelated: bool,
-    /// On the screen, its position and scale are in pixels.
+    /// Places the sprite in the world or on the screen. On the screen, its position and scale are in pixels.
     pub anchor: Anchor,
 }
 
@@ -82,10 +81,10 @@ impl Default for SpriteRenderer {
 pub struct CircleRenderer {
     /// Its colour.
     pub color: Color,
-    /// How much of its radius is filled, from the rim inward.
+    /// How much of the radius is filled, from the rim inward.
     #[field(range = 0.0..=1.0)]
     pub thickness: f32,
-    /// How much of its radius each edge takes to fade.
+    /// The width over which each edge fades out, as a fraction of the radius.
     #[field(range = 0.0..=1.0)]
     pub fade: f32,
 }
@@ -122,29 +121,29 @@ pub enum VerticalAlignment {
     Bottom,
 }
 
-/// Draws writing in its entity's XY plane.
+/// Draws text in its entity's XY plane.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[component(view = "Text", icon = icons::TEXT_FIELDS, order = -43)]
 pub struct TextRenderer {
-    /// What it says.
+    /// The text to draw.
     #[field(multiline)]
     pub text: String,
-    /// Its typeface. With none it is Inter.
+    /// The font. With no font, the text is drawn in Inter.
     #[field(asset = "font")]
     pub font: AssetRef,
-    /// The height of its type, in metres; or in pixels on the screen.
+    /// The font size, in metres. If the text is anchored to the screen, the size is in pixels.
     #[field(range = 0.0.., step = 0.01)]
     pub size: f32,
     /// Its colour.
     pub color: Color,
-    /// Which part of each line is at the origin.
+    /// Which part of each line is at the entity's origin.
     pub alignment: TextAlignment,
-    /// Which part of its height is at the origin.
+    /// Which part of the text's height is at the entity's origin.
     pub vertical_alignment: VerticalAlignment,
-    /// From one line to the next, as a multiple of the size.
+    /// The distance from one line to the next, as a multiple of the size.
     #[field(range = 0.1.., step = 0.01)]
     pub line_spacing: f32,
-    /// On the screen, its position and size are in pixels.
+    /// Places the text in the world or on the screen. On the screen, its position and size are in pixels.
     pub anchor: Anchor,
 }
 

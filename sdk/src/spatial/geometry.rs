@@ -1,4 +1,4 @@
-//! Boxes and rays, and the questions about a scene's meshes that they answer.
+//! Bounding boxes and rays, and the raycasts and bounds queries of a scene.
 
 use super::services::{self, Probe};
 use crate::glam::{Mat4, Vec3};
@@ -14,28 +14,28 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// The smallest box around the points, if there are any.
+    /// Returns the smallest box around the points, or `None` if there are no points.
     pub fn around(points: impl IntoIterator<Item = Vec3>) -> Option<Self> {
         points.into_iter().map(|point| Self { min: point, max: point }).reduce(Self::union)
     }
 
-    /// The smallest box around both.
+    /// Returns the smallest box around both boxes.
     #[must_use]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Its centre.
+    /// Returns the box's centre.
     pub fn center(self) -> Vec3 {
         self.min.midpoint(self.max)
     }
 
-    /// Its extent along each axis.
+    /// Returns the box's length along each axis.
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }
 
-    /// The box around this one in another space.
+    /// Transforms the box by a matrix, and returns the axis-aligned box around the result.
     #[must_use]
     pub fn transformed(self, matrix: Mat4) -> Self {
         let center = matrix.transform_point3(self.center());
@@ -44,23 +44,23 @@ impl Bounds {
     }
 }
 
-/// A half-line.
+/// A ray, which starts at a point and goes on for ever in one direction.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ray {
     /// Where it starts.
     pub origin: Vec3,
-    /// Where it points, at unit length.
+    /// Its direction, at unit length.
     pub direction: Vec3,
 }
 
 impl Ray {
-    /// The point at this distance along it.
+    /// Returns the point at this distance along the ray.
     pub fn at(self, distance: f32) -> Vec3 {
         self.origin + self.direction * distance
     }
 
-    /// Where it meets the plane through `point`. A ray within about a degree of the plane misses,
-    /// so that a drag along it cannot run off to infinity.
+    /// Returns where the ray meets the plane through `point`, or `None` if it misses. A ray that is within about a
+    /// degree of parallel to the plane counts as a miss, so that a drag cannot run off to infinity.
     pub fn hit_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let slope = self.direction.dot(normal.try_normalize()?);
         let distance = (point - self.origin).dot(normal.normalize()) / slope;
@@ -74,23 +74,23 @@ record! {
     pub struct Hit {
         /// The mesh's entity.
         entity: Entity,
-        /// The point, in the world.
+        /// The point, in world space.
         point: Vec3,
         /// The triangle's normal, on the side that the ray came from.
         normal: Vec3,
-        /// From the ray's origin, in metres.
+        /// The distance from the ray's origin, in metres.
         distance: f32,
     }
 }
 
 impl Scene {
-    /// The first triangle of an active, enabled mesh that a ray meets. The direction can have any
-    /// length but zero.
+    /// Returns the first triangle that a ray hits, or `None`. Only enabled meshes on active entities count. The
+    /// direction can have any length. Fails if the direction is zero, or if either vector is not finite.
     pub fn raycast(self, origin: Vec3, direction: Vec3) -> Result<Option<Hit>> {
         self.raycast_past(origin, direction, &[])
     }
 
-    /// [`Scene::raycast`] that passes through these entities and their descendants.
+    /// Like [`Scene::raycast`], but the ray passes through these entities and their descendants.
     pub fn raycast_past(self, origin: Vec3, direction: Vec3, ignored: &[Entity]) -> Result<Option<Hit>> {
         let Some(direction) = direction.try_normalize().filter(|_| origin.is_finite()) else {
             bail!("a ray needs an origin and a direction, but has {origin} and {direction}");
@@ -102,14 +102,15 @@ impl Scene {
         services::call_if_provided(services::RAYCAST, (self, probe))
     }
 
-    /// The world's box around the meshes of these entities and their descendants, if they have any.
+    /// Returns the world-space box around the meshes, sprites, circles and texts of these entities and their
+    /// descendants. Returns `None` if they have none.
     pub fn bounds_of(self, entities: &[Entity]) -> Option<Bounds> {
         Editor::new().call(services::BOUNDS, (self, Packed(entities.to_vec()))).unwrap_or_default()
     }
 }
 
 impl EntityRef {
-    /// The world's box around its meshes and those of its descendants, if there are any.
+    /// Returns [`Scene::bounds_of`] for this entity and its descendants.
     pub fn bounds(self) -> Option<Bounds> {
         self.scene.bounds_of(&[self.id])
     }

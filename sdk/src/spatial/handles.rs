@@ -1,4 +1,5 @@
-//! How tools and overlays take the pointer from a viewport, and the ready-made point handle.
+//! Handles, which are the things that a user drags in a viewport. Tools and overlays can build their own, or use the
+//! ready-made point handle.
 
 use super::Viewport;
 use crate::glam::{Vec2, Vec3};
@@ -8,30 +9,31 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 /// What the user is doing to a handle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grab {
-    /// Nothing.
+    /// The user is doing nothing to it.
     Idle,
-    /// A press would take it.
+    /// The pointer is over it, and a press would start dragging it.
     Hovered,
     /// The button went down on it in this frame.
     Pressed,
-    /// It is being dragged, up to and including the frame of the release.
+    /// It is being dragged. This includes the frame in which the button is released.
     Dragged,
-    /// Escape ended its drag. The editor takes the edits back.
+    /// The user ended the drag with Escape. The editor rolls back the drag's edits.
     Cancelled,
 }
 
 impl Grab {
-    /// Whether it is pressed or dragged.
+    /// Returns whether the handle is pressed or being dragged.
     pub fn is_held(self) -> bool {
         matches!(self, Self::Pressed | Self::Dragged)
     }
 }
 
 impl Viewport {
-    /// Claims the pointer for a handle, so that a drag of it neither selects nor reaches another.
+    /// Claims the pointer for a handle, and returns what the user is doing to it. A drag of that handle then neither
+    /// changes the selection nor reaches another handle.
     ///
-    /// `key` tells the handle from this function's others, and `under_pointer` is whether it lies at
-    /// the pointer's [`origin`](super::Pointer::origin). The edits of one drag are one undo step.
+    /// `key` distinguishes the handle from the others that this tool or overlay draws. `under_pointer` says whether the
+    /// handle lies under the pointer's [`origin`](super::Pointer::origin). The edits of one drag are one undo step.
     pub fn grab(&mut self, key: impl Hash, under_pointer: bool) -> Grab {
         let id = BuildHasherDefault::<DefaultHasher>::new().hash_one((&self.caller, key)) | 1;
         let pointer = &mut self.pointer;
@@ -49,8 +51,10 @@ impl Viewport {
         Grab::Pressed
     }
 
-    /// A dot at a point of the world. While it is dragged, the point follows the pointer in the
-    /// plane that is square to `normal`, or in the plane of the screen if that one is seen edge-on.
+    /// Draws a dot at a point in world space, which the user can drag.
+    ///
+    /// During a drag, `point` follows the pointer in the plane that is perpendicular to `normal`. If the camera sees
+    /// that plane edge-on, the point moves in the plane of the screen instead.
     pub fn point_handle(&mut self, ui: &mut Ui, key: impl Hash, point: &mut Vec3, normal: Vec3) -> Grab {
         let near = |dot: Vec2| dot.distance(self.pointer.origin) <= 9.0;
         let grab = self.grab(key, self.view.project(*point).is_some_and(near));

@@ -1,4 +1,4 @@
-//! How a surface looks, in glTF's metallic-roughness model.
+//! Materials, which describe how a surface looks in glTF's metallic-roughness model.
 
 use crate::glam::Vec2;
 use crate::{Asset, AssetRef, Color, Data};
@@ -6,43 +6,43 @@ use crate::{Asset, AssetRef, Color, Data};
 /// How a material's alpha is used.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum AlphaMode {
-    /// It is ignored.
+    /// Alpha is ignored.
     #[default]
     Opaque,
-    /// What is below the cutoff is not drawn.
+    /// Parts whose alpha is below the cutoff are not drawn.
     Mask,
     /// The surface is blended with what is behind it.
     Blend,
 }
 
-/// What lies outside a texture.
+/// What is drawn for texture coordinates outside the range from 0 to 1.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum TextureWrap {
-    /// Itself again.
+    /// The texture repeats.
     #[default]
     Repeat,
-    /// Its edge.
+    /// The texture's edge is extended.
     Clamp,
-    /// Its mirror image.
+    /// The texture repeats, and every other copy is mirrored.
     Mirror,
 }
 
-/// Where a material's maps lie on a surface: scaled, then rotated, then moved, as in glTF.
+/// How a material's maps are placed on a surface. They are scaled, then rotated, then moved, as in glTF.
 #[derive(Data, Clone, Copy, Debug, PartialEq)]
 pub struct Placement {
-    /// How far they are moved.
+    /// How far the maps are moved.
     #[field(step = 0.005)]
     pub offset: Vec2,
-    /// How far they are turned.
+    /// How far the maps are rotated.
     #[field(step = 0.5, unit = "°")]
     pub rotation: f32,
-    /// How many times they repeat.
+    /// How many times the maps repeat.
     pub scale: Vec2,
-    /// What lies to their left and right.
+    /// What is drawn beyond the maps' left and right edges.
     pub wrap_u: TextureWrap,
-    /// What lies above and below them.
+    /// What is drawn beyond the maps' top and bottom edges.
     pub wrap_v: TextureWrap,
-    /// Pixels are sharp squares, not blended with their neighbours.
+    /// Whether pixels are drawn as sharp squares, instead of being blended with their neighbours.
     pub pixelated: bool,
 }
 
@@ -54,59 +54,59 @@ impl Default for Placement {
 }
 
 impl Placement {
-    /// Where a vertex's place in a texture ends up.
+    /// Applies this placement to a vertex's texture coordinates, and returns the result.
     pub fn apply(&self, uv: Vec2) -> Vec2 {
         Vec2::from_angle(-self.rotation.to_radians()).rotate(uv * self.scale) + self.offset
     }
 }
 
-/// How a surface looks. Each map is an [`Image`](super::Image), or nothing.
+/// How a surface looks. Each map refers to an [`Image`](super::Image), or is empty.
 #[derive(Data, Clone, Debug, PartialEq)]
 pub struct Material {
-    /// Its base colour, by which the texture is multiplied.
+    /// The base colour, which multiplies the texture.
     pub color: Color,
-    /// The map of its base colour and alpha.
+    /// The map for the base colour and alpha.
     #[field(asset = "image")]
     pub texture: AssetRef,
-    /// How much of a metal it is.
+    /// How metallic the surface is.
     #[field(range = 0.0..=1.0)]
     pub metallic: f32,
-    /// From polished to matt.
+    /// How rough the surface is, from polished at 0 to matt at 1.
     #[field(range = 0.0..=1.0)]
     pub roughness: f32,
-    /// Multiplies the roughness by its green and the metallic by its blue.
+    /// A map whose green channel multiplies the roughness, and whose blue channel multiplies the metallic value.
     #[field(asset = "image")]
     pub metallic_roughness_map: AssetRef,
-    /// Normals in tangent space, with green pointing up in the image.
+    /// A map of normals in tangent space, with green pointing up in the image.
     #[field(asset = "image")]
     pub normal_map: AssetRef,
     /// How strongly the normal map tilts the surface.
     #[field(step = 0.01)]
     pub normal_scale: f32,
-    /// Its red says how much ambient light arrives.
+    /// A map whose red channel says how much ambient light reaches the surface.
     #[field(asset = "image")]
     pub occlusion_map: AssetRef,
-    /// How strongly the occlusion map darkens.
+    /// How strongly the occlusion map darkens the surface.
     #[field(range = 0.0..=1.0)]
     pub occlusion_strength: f32,
-    /// The light that it gives off, by which the emissive map is multiplied.
+    /// The colour of the light that the surface gives off. It multiplies the emissive map.
     pub emissive: Color,
-    /// How bright that is.
+    /// The brightness of the light that the surface gives off.
     #[field(range = 0.0.., step = 0.02)]
     pub emissive_strength: f32,
-    /// The map of the light that it gives off.
+    /// The map of the light that the surface gives off.
     #[field(asset = "image")]
     pub emissive_map: AssetRef,
-    /// How its alpha is used.
+    /// How the material's alpha is used.
     pub alpha: AlphaMode,
-    /// What has less alpha than this is not drawn.
+    /// Parts with less alpha than this are not drawn.
     #[field(range = 0.0..=1.0, show_if(alpha = AlphaMode::Mask))]
     pub alpha_cutoff: f32,
-    /// Its back is drawn too.
+    /// Whether back faces are drawn too.
     pub double_sided: bool,
-    /// It shows its base colour, whatever the light.
+    /// Whether the surface shows its base colour, whatever the lighting.
     pub unlit: bool,
-    /// Where its maps lie.
+    /// How the maps are placed on the surface.
     pub placement: Placement,
 }
 

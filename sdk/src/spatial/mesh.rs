@@ -1,27 +1,29 @@
-//! Meshes, images and fonts: what a plugin makes for the renderer to draw.
+//! Meshes, images and fonts, which a plugin can create for the renderer to draw.
 
 use crate::glam::{Vec2, Vec3, Vec4};
 use crate::{Asset, AssetRef, Bytes, Color, Component, Packed, Result, bail, record};
 
 record! {
-    /// Triangles. Put one in the asset store and name it in a [`MeshRenderer`](super::MeshRenderer),
-    /// or turn it into a [`GeneratedMesh`].
+    /// A triangle mesh. To draw one, put it in the asset store and refer to it from a
+    /// [`MeshRenderer`](super::MeshRenderer), or convert it into a [`GeneratedMesh`].
     pub struct Mesh {
         /// Each vertex's position.
         positions: Packed<Vec3>,
-        /// Each vertex's normal. If there are none, the triangles around a vertex give it one.
+        /// Each vertex's normal. If this is empty, each normal is computed from the triangles around the vertex.
         normals: Packed<Vec3>,
-        /// Each vertex's place in a texture, from the top left corner; or none.
+        /// Each vertex's texture coordinates, measured from the top left corner. This may be empty.
         uvs: Packed<Vec2>,
-        /// Three vertices for each triangle, anticlockwise as seen from its front.
+        /// Three vertex indices for each triangle, anticlockwise as seen from its front.
         indices: Packed<u32>,
-        /// Each vertex's colour in linear light, with alpha, by which its material's is multiplied; or none.
+        /// Each vertex's colour in linear light, with alpha. It multiplies the material's colour. This may be empty.
         colors: Packed<Vec4>,
-        /// Each vertex's tangent, with the bitangent's sign last, as in glTF; or none.
+        /// Each vertex's tangent, with the bitangent's sign last, as in glTF. This may be empty.
         tangents: Packed<Vec4>,
-        /// How many of the indices each material slot draws, in order. If empty, the first draws all.
+        /// How many of the indices each *material slot* draws, in order. A slot is a part of the mesh that has its own
+        /// material. If this is empty, one slot draws the whole mesh.
         submeshes: Vec<u32>,
-        /// With no normals, each triangle is lit by its own, and is not smoothed into its neighbours.
+        /// Whether a mesh with no normals is flat-shaded. Each triangle is then lit by its own normal, and is not
+        /// smoothed into its neighbours.
         flat: bool,
         /// Where each slot came from, if the mesh's model has been exported again. [`Mesh::slot_material`] reads this.
         slot_origins: Vec<SlotOrigin>,
@@ -31,19 +33,19 @@ record! {
     pub struct SlotOrigin {
         /// The material that the file gives the slot.
         material: AssetRef,
-        /// A later export added the slot, so older renderers list no material for it.
+        /// Whether a later export added the slot. Older renderers then list no material for it.
         is_added: bool,
-        /// The earlier slot that went when this one came.
+        /// The earlier slot that was removed in the export that added this one.
         replaces: Option<usize>,
     }
 
     /// A picture, for use as a texture.
     pub struct Image {
-        /// In pixels.
+        /// The width in pixels.
         width: u32,
-        /// In pixels.
+        /// The height in pixels.
         height: u32,
-        /// Rows from the top, of sRGB red, green, blue and alpha.
+        /// The pixels, row by row from the top. Each is four bytes: sRGB red, green and blue, and alpha.
         pixels: Bytes,
     }
 
@@ -67,7 +69,7 @@ impl Asset for Font {
 }
 
 impl Mesh {
-    /// Adds a vertex and gives its index.
+    /// Adds a vertex, and returns its index.
     pub fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2) -> u32 {
         self.positions.0.push(position);
         self.normals.0.push(normal);
@@ -85,7 +87,7 @@ impl Mesh {
         self.indices.0.extend([a, b, c, a, c, d]);
     }
 
-    /// The indices that each material slot draws.
+    /// Returns the range of `indices` that each material slot draws.
     pub fn slots(&self) -> Vec<std::ops::Range<usize>> {
         let counts = self
             .submeshes
@@ -95,10 +97,11 @@ impl Mesh {
         counts.scan(0, |start, count| Some(std::mem::replace(start, *start + count)..*start)).collect()
     }
 
-    /// The material that a slot is drawn with, given a renderer's list. A slot beyond the list takes the last one.
+    /// Returns the material that a slot is drawn with, given a renderer's list of materials.
     ///
-    /// A slot that a later export added takes the file's material instead. If it replaces a slot for which the user
-    /// had chosen another material, it takes that one.
+    /// A slot beyond the end of the list takes the list's last material. But if a later export added that slot, it
+    /// takes the material from the model's file. And if it replaces a slot for which the user had chosen another
+    /// material, it takes the user's choice.
     pub fn slot_material<'a>(&'a self, slot: usize, materials: &'a [AssetRef]) -> Option<&'a AssetRef> {
         let added =
             |slot: usize| self.slot_origins.get(slot).filter(|origin| origin.is_added && slot >= materials.len());
@@ -111,7 +114,8 @@ impl Mesh {
         chosen.or(Some(&origin.material))
     }
 
-    /// The same triangles, each with vertices and a normal of its own. It must have passed [`Mesh::check`].
+    /// Returns a flat-shaded copy, in which each triangle has its own vertices and normal. The mesh must have passed
+    /// [`Mesh::check`].
     #[must_use]
     pub fn faceted(&self) -> Self {
         fn spread<T: Copy>(values: &Packed<T>, indices: &[u32]) -> Packed<T> {
@@ -133,7 +137,7 @@ impl Mesh {
         }
     }
 
-    /// Says what is wrong with it, if it cannot be drawn.
+    /// Checks that the mesh can be drawn. If it cannot, the error says what is wrong.
     pub fn check(&self) -> Result<()> {
         let vertices = self.positions.0.len();
         for (name, count) in [
@@ -166,7 +170,8 @@ impl Mesh {
 }
 
 impl Image {
-    /// Refuses a size that no graphics adapter takes. An importer asks before it decodes the pixels.
+    /// Fails if no graphics adapter accepts an image of this size. An importer should call this before it decodes the
+    /// pixels.
     pub fn check_size(width: u32, height: u32) -> Result<()> {
         const LONGEST_SIDE: u32 = 16384;
         if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
@@ -175,7 +180,7 @@ impl Image {
         Ok(())
     }
 
-    /// An image whose pixel at each column and row has the colour that `paint` gives.
+    /// Creates an image by calling `paint` with the column and row of each pixel.
     pub fn from_fn(width: u32, height: u32, mut paint: impl FnMut(u32, u32) -> Color) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let channels = places.flat_map(|(x, y)| <[f32; 4]>::from(paint(x, y)));
@@ -183,28 +188,29 @@ impl Image {
     }
 }
 
-/// A mesh that follows from other components, as a `#[system(editing)]` returns it.
+/// A mesh that is computed from other components. A `#[system(editing)]` returns one.
 ///
-/// It is drawn in place of the mesh of the entity's [`MeshRenderer`](super::MeshRenderer), and also
-/// if there is none. It is neither saved nor in the history. Its fields are those of a [`Mesh`].
+/// It is drawn instead of the mesh of the entity's [`MeshRenderer`](super::MeshRenderer), and is also drawn if the
+/// entity has no renderer. It is neither saved nor in the undo history. Its fields mean the same as those of a
+/// [`Mesh`].
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[component(view = "GeneratedMesh", derived, hidden)]
 pub struct GeneratedMesh {
     /// Each vertex's position.
     pub positions: Vec<Vec3>,
-    /// Each vertex's normal, or none.
+    /// Each vertex's normal. This may be empty.
     pub normals: Vec<Vec3>,
-    /// Each vertex's place in a texture, or none.
+    /// Each vertex's texture coordinates. This may be empty.
     pub uvs: Vec<Vec2>,
-    /// Three vertices for each triangle.
+    /// Three vertex indices for each triangle.
     pub indices: Vec<u32>,
-    /// Its [`Material`](super::Material), unless a `MeshRenderer` names one.
+    /// The [`Material`](super::Material) to draw it with, unless a `MeshRenderer` names one.
     #[field(asset = "material")]
     pub material: AssetRef,
 }
 
 impl GeneratedMesh {
-    /// This mesh with a [`Material`](super::Material) from the asset store.
+    /// Returns this mesh with a [`Material`](super::Material) from the asset store.
     #[must_use]
     pub fn with_material(self, material: AssetRef) -> Self {
         Self { material, ..self }

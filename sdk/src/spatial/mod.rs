@@ -1,7 +1,9 @@
-//! Space: poses, geometry, and the viewport's tools and overlays.
+//! Everything about 3D space: poses, geometry, what the renderer draws, and the viewport's tools and overlays.
 //!
-//! The SDK declares these [`services`], and whichever plugin is loaded provides them. Without a
-//! provider, reads find nothing. Space is right-handed with Y up, in metres.
+//! A *pose* is a position, a rotation and a scale. Space is right-handed with Y up, and lengths are in metres.
+//!
+//! The SDK only declares the [`services`] behind this module, and loaded plugins provide them. If no plugin provides a
+//! service, the reads that use it find nothing.
 
 mod components;
 mod debug;
@@ -31,7 +33,7 @@ pub use view::View;
 pub use viewport::{Pointer, Viewport};
 pub use visibility::{Isolated, Locked};
 
-/// What the SDK's prelude takes from here.
+/// The items of this module that the SDK's prelude includes.
 pub mod prelude {
     pub use super::{Bounds, GeneratedMesh, Grab, Hit, Mesh, MeshRenderer, Ray, Transform, Viewport};
 }

@@ -1,12 +1,12 @@
-//! Where entities are in the world. With no provider of poses, everything is at the origin.
+//! Reads and sets where entities are in world space. If no plugin provides poses, every entity is at the origin.
 
 use super::{Transform, inverse_pose, services};
 use crate::glam::{Mat3, Mat4, Quat, Vec3};
 use crate::{Editor, Entity, EntityRef, Packed, Result, Scene, bail};
 
 impl Scene {
-    /// For each entity, the matrix from its own space to the world's. One call for many entities
-    /// visits their shared ancestors once.
+    /// Returns each entity's matrix from local space to world space. One call for many entities is faster than a call
+    /// for each, because it visits their shared ancestors once.
     pub fn world_matrices(self, entities: &[Entity]) -> Vec<Mat4> {
         match Editor::new().call::<Packed<Mat4>>(services::WORLD_POSES, (self, Packed(entities.to_vec()))) {
             Ok(Packed(matrices)) if matrices.len() == entities.len() => matrices,
@@ -15,47 +15,48 @@ impl Scene {
     }
 }
 
-/// Its pose in the world. A write changes its [`Transform`], and fails if it has none.
+/// The entity's pose in world space. The setters change its [`Transform`], and fail if it has none.
 impl EntityRef {
-    /// The matrix from its own space to the world's.
+    /// Returns the matrix from the entity's local space to world space.
     pub fn world_matrix(self) -> Mat4 {
         self.scene.world_matrices(&[self.id])[0]
     }
 
-    /// The matrix from its parent's space, in which its [`Transform`] is given, to the world's.
+    /// Returns the matrix from the parent's space to world space. The entity's [`Transform`] is in the parent's space.
     pub fn parent_matrix(self) -> Mat4 {
         self.parent().map_or(Mat4::IDENTITY, Self::world_matrix)
     }
 
-    /// Where its origin is.
+    /// Returns the position of the entity's origin in world space.
     pub fn world_position(self) -> Vec3 {
         self.world_matrix().w_axis.truncate()
     }
 
-    /// How it is turned, apart from any scale or mirroring.
+    /// Returns the entity's rotation in world space, without any scale or mirroring.
     pub fn world_rotation(self) -> Quat {
         let mut pose = Transform { scale: Vec3::ONE, ..self.get().unwrap_or_default() };
         pose.set_matrix(self.parent_matrix() * pose.matrix());
         pose.quat()
     }
 
-    /// The direction of its -Z axis, down which cameras and lights look.
+    /// Returns the direction of the entity's -Z axis in world space. Cameras and lights point along it.
     pub fn forward(self) -> Vec3 {
         (-self.world_matrix().z_axis.truncate()).try_normalize().unwrap_or_else(|| self.world_rotation() * Vec3::NEG_Z)
     }
 
-    /// Moves it, and leaves its rotation and scale as they are.
+    /// Moves the entity to a position in world space. Its rotation and scale stay as they are.
     pub fn set_world_position(self, position: Vec3) -> Result<()> {
         let local = inverse_pose(self.parent_matrix()).transform_point3(position);
         self.update(|transform: &mut Transform| transform.position = local)
     }
 
-    /// Turns it, and leaves its position and scale as they are.
+    /// Sets the entity's rotation in world space. Its position and scale stay as they are.
     pub fn set_world_rotation(self, rotation: Quat) -> Result<()> {
         self.aim(rotation * Vec3::NEG_Z, rotation * Vec3::Y)
     }
 
-    /// Gives it a pose, or the nearest that a [`Transform`] can hold.
+    /// Sets the entity's pose in world space, or the nearest pose that a [`Transform`] can hold. Fails if the matrix is
+    /// not finite.
     pub fn set_world_matrix(self, world_from_local: Mat4) -> Result<()> {
         if !world_from_local.is_finite() {
             bail!("the pose of {:?} must be finite", self.name());
@@ -64,8 +65,8 @@ impl EntityRef {
         self.update(|transform: &mut Transform| _ = transform.set_matrix(parent_from_local))
     }
 
-    /// Turns it, upright, until [`forward`](Self::forward) points at a point of the world. A point
-    /// at its own origin changes nothing.
+    /// Turns the entity, keeping it upright, so that [`forward`](Self::forward) points at a point in world space. If
+    /// that point is the entity's own origin, nothing changes.
     pub fn look_at(self, point: Vec3) -> Result<()> {
         if !point.is_finite() {
             bail!("{:?} cannot look at {point}", self.name());

@@ -1,22 +1,23 @@
-//! The names and records of the spatial services. Only a plugin that provides one, or that shows a
-//! view of its own, needs them; the rest of [`spatial`](super) wraps the others.
+//! The names and records of the spatial services. You need them only to provide one of these services, or to draw a
+//! view of your own. For other uses, the rest of [`spatial`](super) wraps them.
 
 use super::{Ray, View};
 use crate::glam::Vec3;
 use crate::ui::Rect;
 use crate::{Color, Data, Editor, Entity, Packed, Result, Scene, record};
 
-/// `(Scene, Packed<Entity>) -> Packed<Mat4>`: each entity's world matrix.
+/// `(Scene, Packed<Entity>) -> Packed<Mat4>`: returns each entity's world matrix.
 pub const WORLD_POSES: &str = "poses.world/1";
-/// `(Scene, Probe) -> Option<Hit>`: the first triangle that a ray meets.
+/// `(Scene, Probe) -> Option<Hit>`: returns the first triangle that a ray hits.
 pub const RAYCAST: &str = "geometry.raycast/1";
-/// `(Scene, Packed<Entity>) -> Option<Bounds>`: the box around these subtrees' meshes, sprites and texts.
+/// `(Scene, Packed<Entity>) -> Option<Bounds>`: returns the box around the meshes, sprites and texts of these entities
+/// and their descendants.
 pub const BOUNDS: &str = "geometry.bounds/1";
-/// `(String, Shot) -> Picture`: draws a view into the canvas of this name. It does no work if
-/// nothing that the canvas shows has changed.
+/// `(String, Shot) -> Picture`: draws a view into the *canvas* of this name, which is a texture that the renderer keeps
+/// between calls. It does no work if nothing that the canvas shows has changed.
 pub const DRAW: &str = "view.draw/1";
-/// `(Shot, Rect) -> Packed<Entity>`: the unlocked entities that show in the pixels which the
-/// rectangle touches.
+/// `(Shot, Rect) -> Packed<Entity>`: returns the unlocked entities that are visible in the pixels which the rectangle
+/// touches.
 pub const PICK: &str = "view.pick/1";
 /// `(Option<String>)`: makes the tool with this id the current one.
 pub const USE_TOOL: &str = "viewport.use_tool/1";
@@ -24,35 +25,35 @@ pub const USE_TOOL: &str = "viewport.use_tool/1";
 pub const DEBUG_LINE: &str = "viewport.debug_line/1";
 
 record! {
-    /// A raycast.
+    /// The arguments of a raycast.
     pub struct Probe {
         /// The ray.
         ray: Ray,
-        /// It passes through these entities and their descendants.
+        /// The ray passes through these entities and their descendants.
         ignored: Packed<Entity>,
-        /// It obeys [`Isolated`](super::Isolated), as a viewport does.
+        /// Whether the ray obeys [`Isolated`](super::Isolated), as a viewport does.
         isolate: bool,
     }
 
-    /// What to draw.
+    /// Describes a picture for the renderer to draw.
     pub struct Shot {
         /// The scene.
         scene: Scene,
-        /// From where, and how large.
+        /// The camera, and the size of the picture.
         view: View,
-        /// The distance from the eye to what matters most, around which shadows are drawn.
+        /// The distance from the camera to the point of interest. Shadows are drawn around that point.
         focus: f32,
-        /// The background above the horizon. If it is clear, so is the whole background.
+        /// The background colour above the horizon. If it is transparent, so is the whole background.
         sky: Color,
-        /// The background below it.
+        /// The background colour below the horizon.
         ground: Color,
-        /// Which way the sun of a scene with no light shines, if not its usual way.
+        /// The direction of the default sun, which lights a scene that has no light. `None` means its usual direction.
         default_sun: Option<Vec3>,
-        /// The endless grid.
+        /// The endless grid, if one is to be drawn.
         grid: Option<Grid>,
         /// The colour of the selection's outline.
         outline: Option<Color>,
-        /// It obeys [`Isolated`](super::Isolated).
+        /// Whether the picture obeys [`Isolated`](super::Isolated).
         isolate: bool,
     }
 
@@ -64,9 +65,9 @@ record! {
         color: Color,
     }
 
-    /// A drawn view.
+    /// The result of drawing a view.
     pub struct Picture {
-        /// The number in its [`Handle`](crate::gpu::Handle), good until the canvas is drawn again.
+        /// The number inside the texture's [`Handle`](crate::gpu::Handle). It is valid until the canvas is drawn again.
         texture: u64,
         /// How many meshes it shows.
         meshes: u64,
@@ -74,32 +75,32 @@ record! {
         triangles: u64,
         /// How many draw calls that takes.
         draw_calls: u64,
-        /// How many times this canvas has really been drawn.
+        /// How many times this canvas has been drawn, not counting calls in which nothing had changed.
         redraws: u64,
         /// How many times any text has been laid out.
         text_layouts: u64,
     }
 
-    /// A line that outlasts the call that drew it.
+    /// A line that stays in the viewports after the call that drew it has returned.
     pub struct DebugLine {
-        /// Its points, in the world.
+        /// Its points, in world space.
         points: Packed<Vec3>,
         /// Its colour.
         color: Color,
-        /// How long it shows.
+        /// How many seconds it is shown for.
         seconds: f32,
     }
 
-    /// Something in a viewport that a click or a box selects, though it has no mesh.
+    /// An icon in a viewport. A click or a selection box selects its entity, although that has no mesh.
     pub struct Icon {
-        /// What it stands for.
+        /// The entity that it stands for.
         entity: Entity,
         /// Where it is on the screen.
         rect: Rect,
     }
 }
 
-/// Calls a service, or gives the default if no plugin provides it.
+/// Calls a service, or returns the default value if no plugin provides it.
 pub(super) fn call_if_provided<R: Data + Default>(service: &str, arguments: impl Data) -> Result<R> {
     let editor = Editor::new();
     if editor.provides(service) { editor.call(service, arguments) } else { Ok(R::default()) }

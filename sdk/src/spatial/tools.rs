@@ -17,15 +17,15 @@ record! {
     }
 }
 
-/// `#[tool("Title", ...)]`: a way of working in the viewports, with a button in their toolbar. One
-/// tool is in use at a time, and runs in every frame of every viewport.
+/// `#[tool("Title", ...)]` declares a viewport tool, which gets a button in each viewport's toolbar. One tool is in use
+/// at a time. It runs in every frame of every viewport.
 ///
-/// It takes `&mut Ui` and `&mut` [`Viewport`]. Its id is `plugin.function`. For a shortcut, declare
-/// a command of the same id that calls [`Editor::use_tool`].
+/// The function takes `&mut Ui` and `&mut` [`Viewport`]. The tool's id is `plugin.function`. To give it a shortcut,
+/// declare a command with the same id that calls [`Editor::use_tool`].
 pub struct Tool(String, ToolInfo);
 
 impl Tool {
-    /// The extension point of tools. They are called with a [`Viewport`], and may return it changed.
+    /// The extension point of tools. Each is called with a [`Viewport`], and may return a changed one.
     pub const POINT: &str = "tool";
 
     #[doc(hidden)]
@@ -34,7 +34,7 @@ impl Tool {
     }
 
     options! {
-        /// The name of its button; the default comes from the function's name.
+        /// The name of the tool's button. The default comes from the function's name.
         named(title: &str) => |this| this.1.title = title.into();
         /// The icon on its button, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.1.icon = icon.into();
@@ -45,10 +45,10 @@ impl Kind for Tool {
     crate::declare::described!();
 }
 
-/// `#[overlay]`: draws over every viewport in every frame, whichever [`Tool`] is in use. Overlays
-/// run before the tool, so their handles get the pointer first.
+/// `#[overlay]` declares a function that draws over every viewport in every frame, whichever [`Tool`] is in use.
+/// Overlays run before the tool, so their handles get the pointer first.
 ///
-/// It takes `&mut Ui` and `&mut` [`Viewport`].
+/// The function takes `&mut Ui` and `&mut` [`Viewport`].
 pub struct Overlay(String);
 
 impl Overlay {
@@ -89,7 +89,7 @@ macro_rules! take_viewport {
 take_viewport!(Tool, Overlay);
 
 impl Editor {
-    /// Makes the [`Tool`] with this id the one in use. With none, viewports only select.
+    /// Switches to the [`Tool`] with this id. With `None`, no tool is in use, and viewports only select.
     pub fn use_tool(&self, id: Option<&str>) -> Result<()> {
         services::call_if_provided(services::USE_TOOL, (id.map(String::from),))
     }

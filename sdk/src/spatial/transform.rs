@@ -1,7 +1,7 @@
-//! The pose of an entity in its parent's space, and its conversion to and from matrices.
+//! [`Transform`], the pose of an entity in its parent's space, and its conversion to and from matrices.
 //!
-//! Many sets of angles and signs give one matrix. Each conversion picks the one nearest to what the
-//! user has typed.
+//! Many combinations of angles and scale signs give the same matrix. A conversion from a matrix picks the combination
+//! that is nearest to what the user has typed.
 
 use crate::glam::{Mat3, Mat4, Quat, Vec3, vec3};
 use crate::{Component, icons};
@@ -10,13 +10,13 @@ use crate::{Component, icons};
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(view = "Transform", essential, order = -100, icon = icons::OPEN_WITH)]
 pub struct Transform {
-    /// In metres.
+    /// The position, in metres.
     #[field(step = 0.02)]
     pub position: Vec3,
-    /// Euler angles in degrees, kept as typed: around Z first, then X, then Y.
+    /// Euler angles in degrees, kept exactly as you typed them. The entity rotates around Z first, then X, then Y.
     #[field(step = 0.5, unit = "°")]
     pub rotation: Vec3,
-    /// Along each of its own axes.
+    /// The scale along each of the entity's own axes.
     #[field(step = 0.01)]
     pub scale: Vec3,
 }
@@ -28,31 +28,32 @@ impl Default for Transform {
 }
 
 impl Transform {
-    /// At a position, neither turned nor scaled.
+    /// Creates a transform at a position, with no rotation or scaling.
     pub const fn at(position: Vec3) -> Self {
         Self { position, rotation: Vec3::ZERO, scale: Vec3::ONE }
     }
 
-    /// The matrix from its own space to its parent's.
+    /// Returns the matrix from the entity's local space to its parent's space.
     pub fn matrix(&self) -> Mat4 {
         let [x, y, z] = columns(self.axes() * Mat3::from_diagonal(self.scale));
         Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), self.position.extend(1.0))
     }
 
-    /// Its rotation, `Ry * Rx * Rz`.
+    /// Returns the rotation as a quaternion: `Ry * Rx * Rz`.
     pub fn quat(&self) -> Quat {
         Quat::from_mat3(&self.axes()).normalize()
     }
 
-    /// Sets its rotation, by the angles nearest to those it has: 179 goes on to 181.
+    /// Sets the rotation, using the Euler angles nearest to the present ones. So an angle of 179 goes on to 181,
+    /// instead of jumping to -179.
     pub fn set_quat(&mut self, rotation: Quat) {
         self.set_axes(Mat3::from_quat(rotation));
     }
 
-    /// Takes on the pose of a matrix, and keeps its angles and the signs of its scale where it can.
+    /// Sets the pose from a matrix. Where it can, it keeps the present angles and the signs of the present scale.
     ///
-    /// Gives false if the matrix has shear. The position is then exact, and the rotation and scale
-    /// are the nearest there are.
+    /// Returns false if the matrix has shear, which a `Transform` cannot hold. The position is then exact, and the
+    /// rotation and scale are the nearest possible.
     pub fn set_matrix(&mut self, parent_from_local: Mat4) -> bool {
         let wanted = columns(Mat3::from_mat4(parent_from_local));
         let present = columns(self.axes());
@@ -99,8 +100,8 @@ impl Transform {
     }
 }
 
-/// The inverse of a pose. An axis whose scale is zero counts as unscaled, and if that does not
-/// help, only the position is undone; so the result is always finite.
+/// Returns the inverse of a pose, which is always finite. An axis whose scale is zero is treated as unscaled. If the
+/// matrix still has no inverse, only its translation is inverted.
 pub fn inverse_pose(pose: Mat4) -> Mat4 {
     let axes = columns(Mat3::from_mat4(pose));
     let inverse = directions(axes, Vec3::AXES).map(|unit| {
@@ -122,7 +123,7 @@ fn from_columns([x, y, z]: [Vec3; 3]) -> Mat3 {
     Mat3::from_cols(x, y, z)
 }
 
-/// The axes at unit length, with those that have none made up. Fails if they lie in one plane.
+/// Normalises the axes, and makes up a direction for any axis of zero length. Returns `None` if they lie in one plane.
 fn directions(axes: [Vec3; 3], spare: [Vec3; 3]) -> Option<[Vec3; 3]> {
     let mut unit = axes.map(|axis| if axis.length() > FLAT { axis.normalize_or_zero() } else { Vec3::ZERO });
     for axis in 0..3 {
@@ -137,7 +138,7 @@ fn directions(axes: [Vec3; 3], spare: [Vec3; 3]) -> Option<[Vec3; 3]> {
     (from_columns(unit).determinant().abs() > 1e-6).then_some(unit)
 }
 
-/// The rotation of the polar decomposition, by Newton's iteration.
+/// Returns the rotation of the polar decomposition, found by Newton's iteration.
 fn nearest_rotation(mut axes: Mat3) -> Mat3 {
     for _ in 0..32 {
         let next = (axes + axes.inverse().transpose()) * 0.5;
@@ -149,14 +150,14 @@ fn nearest_rotation(mut axes: Mat3) -> Mat3 {
     axes
 }
 
-/// Exact at right angles, so that a quarter turn leaves no dust in positions.
+/// Returns the sine and cosine, exact at right angles, so that a quarter turn leaves no rounding error in positions.
 fn sin_cos(degrees: f32) -> (f32, f32) {
     let (sin, cos) = f64::from(degrees % 360.0).to_radians().sin_cos();
     let exact = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
     (exact(sin), exact(cos))
 }
 
-/// The present number or a round one, if `value` differs from that only by rounding error.
+/// Returns `present` or a round number if `value` differs from that only by rounding error. Otherwise returns `value`.
 fn tidy(value: f32, present: f32, error: f32) -> f32 {
     let round = (value * 100.0).round() / 100.0 + 0.0;
     [present, round].into_iter().find(|near| (near - value).abs() <= error).unwrap_or(value)

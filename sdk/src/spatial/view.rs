@@ -1,4 +1,4 @@
-//! A camera on a rectangle of the screen: from the world to points, and back.
+//! [`View`], a camera shown in a rectangle of the screen. It converts between world space and screen positions.
 
 use super::{Camera, Projection, Ray};
 use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec4};
@@ -11,28 +11,29 @@ record! {
     pub struct View {
         /// Where the camera is.
         eye: Vec3,
-        /// Where it looks, at unit length.
+        /// The direction in which the camera looks, at unit length.
         forward: Vec3,
-        /// The top of its picture, at unit length and square to `forward`.
+        /// The direction of the top of the picture. It has unit length, and is perpendicular to `forward`.
         up: Vec3,
-        /// Things keep their size at any distance.
+        /// Whether the view is orthographic, so that things keep their size at any distance.
         orthographic: bool,
-        /// The height of what it sees, in metres: at any distance if it is orthographic, and
-        /// otherwise one metre away.
+        /// The height of the visible area, in metres. In a perspective view, this is measured one metre from the
+        /// camera. In an orthographic view, it is the same at any distance.
         height: f32,
-        /// Nothing nearer shows. It can be negative in an orthographic view.
+        /// Nothing nearer than this is shown. It can be negative in an orthographic view.
         near: f32,
-        /// Nothing farther shows.
+        /// Nothing farther than this is shown.
         far: f32,
-        /// The picture's place, in points.
+        /// Where the picture is on the screen, in points.
         rect: Rect,
-        /// Physical pixels in one point.
+        /// The number of physical pixels in one point.
         pixels_per_point: f32,
     }
 }
 
 impl View {
-    /// The view through a camera. Values that give no picture are moved to the nearest that do.
+    /// Creates the view through a camera. Camera settings that would give no picture are clamped to the nearest ones
+    /// that do.
     pub fn through(camera: &Camera, eye: Vec3, rotation: Quat, rect: Rect) -> Self {
         let orthographic = camera.projection == Projection::Orthographic;
         let (height, near) = match camera.projection {
@@ -46,23 +47,23 @@ impl View {
         Self { eye, forward, up, orthographic, height, near, far, rect, pixels_per_point: 1.0 }
     }
 
-    /// The right of its picture.
+    /// Returns the direction in world space that points to the right of the picture.
     pub fn right(&self) -> Vec3 {
         self.forward.cross(self.up)
     }
 
-    /// How far in front of the camera a point is.
+    /// Returns how far in front of the camera a point is.
     pub fn depth(&self, point: Vec3) -> f32 {
         (point - self.eye).dot(self.forward)
     }
 
-    /// The direction in which the camera sees a point.
+    /// Returns the direction in which the camera sees a point.
     pub fn toward(&self, point: Vec3) -> Vec3 {
         if self.orthographic { self.forward } else { (point - self.eye).normalize_or(self.forward) }
     }
 
-    /// How many metres one point of the screen covers at a place. A handle that is this many times
-    /// `n` long looks `n` points long.
+    /// Returns how many metres one screen point covers at a position in the world. To make a handle look `n` points
+    /// long, multiply this by `n`.
     pub fn metres_per_point(&self, at: Vec3) -> f32 {
         self.scale_at(self.depth(at))
     }
@@ -71,7 +72,7 @@ impl View {
         self.height / self.rect.height().max(1.0) * if self.orthographic { 1.0 } else { depth.max(self.near) }
     }
 
-    /// Where a point of the world is on the screen, unless it is behind the camera.
+    /// Returns where a point in world space is on the screen, or `None` if it is behind the camera.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         (self.depth(point) >= self.near).then(|| self.flatten(point))
     }
@@ -81,20 +82,21 @@ impl View {
         self.rect.center() + vec2(offset.dot(self.right()), -offset.dot(self.up)) / self.metres_per_point(point)
     }
 
-    /// The part of a segment that is in front of the camera, on the screen.
+    /// Returns the screen positions of the ends of a line segment, after cutting off any part behind the camera.
+    /// Returns `None` if all of it is behind.
     pub fn project_segment(&self, from: Vec3, to: Vec3) -> Option<[Vec2; 2]> {
         let (start, end) = (self.depth(from) - self.near, self.depth(to) - self.near);
         let cut = |point, depth: f32| if depth < 0.0 { from.lerp(to, start / (start - end)) } else { point };
         (start.max(end) >= 0.0).then(|| [self.flatten(cut(from, start)), self.flatten(cut(to, end))])
     }
 
-    /// The point of the world that lies at this depth under a point of the screen.
+    /// Returns the point in world space that lies under a screen position, at this depth.
     pub fn unproject(&self, point: Vec2, depth: f32) -> Vec3 {
         let offset = (point - self.rect.center()) * self.scale_at(depth);
         self.eye + self.forward * depth + self.right() * offset.x - self.up * offset.y
     }
 
-    /// The ray of everything that lies under a point of the screen.
+    /// Returns the ray that goes into the scene through a screen position.
     pub fn ray(&self, point: Vec2) -> Ray {
         let offset = (point - self.rect.center()) * self.height / self.rect.height().max(1.0);
         let aside = self.right() * offset.x - self.up * offset.y;
@@ -105,12 +107,13 @@ impl View {
         }
     }
 
-    /// The size of its picture in pixels.
+    /// Returns the size of the picture in pixels.
     pub fn pixels(&self) -> [u32; 2] {
         (self.rect.size() * self.pixels_per_point).round().max(Vec2::ONE).to_array().map(|length| length as u32)
     }
 
-    /// The matrix for a shader. Depth is reversed, for precision: 1 is near and 0 is far.
+    /// Returns the matrix from world space to clip space, for a shader. Depth is reversed for precision: 1 is near and
+    /// 0 is far.
     pub fn clip_from_world(&self) -> Mat4 {
         let row = |axis: Vec3| axis.extend(-axis.dot(self.eye));
         let view_from_world = Mat4::from_cols(row(self.right()), row(self.up), row(self.forward), Vec4::W).transpose();

@@ -1,4 +1,4 @@
-//! One viewport in one frame, as a tool or overlay sees it, and what they can draw in it.
+//! [`Viewport`], which gives a tool or overlay the camera and the pointer for one frame, and lets it draw.
 
 use super::services::{Icon, Probe};
 use super::{Hit, Ray, View, circle_points};
@@ -7,16 +7,16 @@ use crate::ui::{Flow, Rect, Role, Stroke, Text, Ui};
 use crate::{Color, Entity, Packed, Result, Scene, record};
 
 record! {
-    /// What a [`Tool`](super::Tool) or [`Overlay`](super::Overlay) works in. What it draws lies
-    /// over the picture, and no mesh hides it.
+    /// The viewport in which a [`Tool`](super::Tool) or [`Overlay`](super::Overlay) is running. What you draw in it
+    /// lies on top of the picture, and no mesh hides it.
     pub struct Viewport {
         /// The scene that it shows.
         scene: Scene,
         /// Its camera.
         view: View,
-        /// The pointer, which [`Viewport::grab`] shares out.
+        /// The pointer. A handle claims it with [`Viewport::grab`].
         pointer: Pointer,
-        /// The room that is left for [`Viewport::toolbar`].
+        /// The space that is left for [`Viewport::toolbar`].
         toolbar_room: Rect,
         /// What [`Viewport::icon`] has drawn during this call.
         icons: Vec<Icon>,
@@ -29,35 +29,36 @@ record! {
     pub struct Pointer {
         /// Where it is on the screen.
         position: Vec2,
-        /// Where the button went down, while it is held; otherwise where the pointer is.
+        /// Where the button went down, while the button is held. Otherwise this is where the pointer is.
         origin: Vec2,
-        /// It is over the picture, and neither the camera nor a handle has it.
+        /// Whether the pointer is over the picture, and neither the camera nor a handle is using it.
         free: bool,
-        /// The button went down in this frame.
+        /// Whether the button went down in this frame.
         pressed: bool,
-        /// The button came up in this frame.
+        /// Whether the button came up in this frame.
         released: bool,
-        /// Escape ended the drag in this frame.
+        /// Whether the user ended the drag with Escape in this frame.
         cancelled: bool,
-        /// Names the handle that is being dragged; zero for none.
+        /// Identifies the handle that is being dragged. It is zero if there is none.
         holder: u64,
-        /// Where that handle was when its drag began, if it is a point.
+        /// If that handle is a point handle, where it was when the drag began.
         anchor: Vec3,
     }
 }
 
 impl Viewport {
-    /// The ray of everything under the pointer.
+    /// Returns the ray that goes into the scene through the pointer.
     pub fn pointer_ray(&self) -> Ray {
         self.view.ray(self.pointer.position)
     }
 
-    /// The surface that shows under the pointer, behind these entities and their descendants.
+    /// Returns the surface that is visible under the pointer, if any. The entities in `ignored` and their descendants
+    /// are passed over.
     pub fn surface(&self, ignored: &[Entity]) -> Result<Option<Hit>> {
         self.scene.probe(Probe { ray: self.pointer_ray(), ignored: Packed(ignored.to_vec()), isolate: true })
     }
 
-    /// Draws a line through points of the world.
+    /// Draws a line through points in world space.
     pub fn line(&self, ui: &mut Ui, points: &[Vec3], stroke: Stroke) {
         let mut run: Vec<Vec2> = Vec::new();
         for [from, to] in points.windows(2).filter_map(|pair| self.view.project_segment(pair[0], pair[1])) {
@@ -74,13 +75,13 @@ impl Viewport {
         }
     }
 
-    /// Draws a circle in the plane that is square to `normal`.
+    /// Draws a circle in the plane that is perpendicular to `normal`.
     pub fn circle(&self, ui: &mut Ui, center: Vec3, normal: Vec3, radius: f32, stroke: Stroke) {
         self.line(ui, &circle_points(center, normal, radius), stroke);
     }
 
-    /// Draws an icon that selects an entity when it is clicked or boxed in. With no entity it is
-    /// only a picture.
+    /// Draws an icon at a point in world space. Clicking the icon, or dragging a selection box over it, selects
+    /// `entity`. With no entity, the icon is only a picture.
     pub fn icon(&mut self, ui: &mut Ui, entity: Option<Entity>, at: Vec3, icon: &str, color: impl Into<Color>) {
         let Some(center) = self.view.project(at).filter(|center| self.view.rect.contains(*center)) else { return };
         let selected = entity.is_some_and(|entity| self.scene.entity(entity).is_selected());
@@ -100,10 +101,10 @@ impl Viewport {
         });
     }
 
-    /// Adds a group of widgets to the viewport's toolbar.
+    /// Adds a group of widgets to the viewport's toolbar, and returns what `contents` returns.
     pub fn toolbar<R>(&mut self, ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> R) -> R {
         const ROW: f32 = 32.0;
-        /// A group's width is known only once it is drawn, so each gets at least this much.
+        /// The least space that a group gets. Its real width is known only after it has been drawn.
         const WIDEST_GROUP: f32 = 130.0;
         let room = &mut self.toolbar_room;
         if room.width() < WIDEST_GROUP {

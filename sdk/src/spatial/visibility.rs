@@ -1,4 +1,5 @@
-//! Marks that the Hierarchy sets and viewports obey. Hiding is the entity's own active flag.
+//! Marker components that the Hierarchy sets and viewports obey. Hiding needs no marker, because it uses the entity's
+//! own active flag.
 
 use crate::Component;
 
@@ -7,7 +8,7 @@ use crate::Component;
 #[component(view = "Locked", hidden)]
 pub struct Locked {}
 
-/// While any entity has this, viewports show only those that do and their descendants.
+/// While any entity has this component, viewports show only the entities that have it, and their descendants.
 #[derive(Component, Clone, Copy, Debug, Default)]
 #[component(view = "Isolated", hidden, derived)]
 pub struct Isolated {}

@@ -6,30 +6,31 @@ use crate::glam::{Vec2, vec2};
 /// One line of a [`Chooser`].
 #[derive(Clone, Debug)]
 pub struct Choice<T> {
-    /// Its icon, or empty.
+    /// Its icon. This may be empty.
     pub icon: String,
     /// Its text and accessible name.
     pub title: String,
-    /// Quiet text at its right end.
+    /// Dim text that is shown at its right end.
     pub hint: String,
-    /// What choosing it gives.
+    /// The value that the chooser returns when the user picks this line.
     pub value: T,
 }
 
 impl<T> Choice<T> {
-    /// A choice without a hint.
+    /// Creates a choice with no hint.
     pub fn new(icon: &str, title: impl Into<String>, value: T) -> Self {
         Self { icon: icon.into(), title: title.into(), hint: String::new(), value }
     }
 
-    /// It with quiet text at its right end.
+    /// Adds dim text at the right end of the line.
     #[must_use]
     pub fn hint(self, hint: impl Into<String>) -> Self {
         Self { hint: hint.into(), ..self }
     }
 }
 
-/// What the user has typed and found so far. Make a new one each time its popup opens.
+/// A search field with a list of choices. It remembers what the user has typed and found, so create a new one each time
+/// its popup opens.
 #[derive(Clone, Debug)]
 pub struct Chooser<T> {
     query: String,
@@ -44,11 +45,11 @@ impl<T> Default for Chooser<T> {
 }
 
 impl<T: Clone> Chooser<T> {
-    /// The most choices that are listed; typing narrows down the rest.
+    /// The greatest number of choices that are listed. The user types more to find the others.
     pub const LIMIT: usize = 200;
 
-    /// Draws the field, which keeps the keyboard, and the list. `find` runs only when the query has
-    /// changed. Gives what was clicked, or picked with the arrow keys and Enter.
+    /// Draws the list, and the search field, which keeps keyboard focus. `find` is called only when the query has
+    /// changed. Returns the value that the user clicked, or picked with the arrow keys and Enter.
     pub fn show<I>(&mut self, ui: &mut Ui, label: &str, find: impl FnOnce(&str) -> I) -> Option<T>
     where
         I: IntoIterator<Item = Choice<T>>,

@@ -1,22 +1,23 @@
-//! Arrangements that many panels share, so that they all look alike.
+//! Combinations of widgets that many panels use, so that all panels look alike.
 
 use super::{Button, Flow, Response, Text, TextEdit, Ui};
 use crate::extensions::Listed;
 use crate::records::CommandInfo;
 use crate::{Data, Result, Type, Value, icons};
 
-/// The service that draws a value by its schema: `(Type, Value) -> Value`. The Inspector has it.
+/// The service that draws a value from its schema, and returns the edited value: `(Type, Value) -> Value`. The
+/// Inspector provides it.
 pub const FIELDS_SERVICE: &str = "fields.edit/1";
 
 impl Ui {
-    /// Draws every field of a struct as the Inspector would, and gives whether one changed.
+    /// Draws every field of a struct as the Inspector would, and returns whether the user changed one.
     pub fn default_fields<T: Data>(&mut self, data: &mut T) -> bool {
         let mut value = data.to_value();
         let changed = self.fields(&T::ty(), &mut value);
         changed && T::from_value(value).map(|edited| *data = edited).is_ok()
     }
 
-    /// [`Ui::default_fields`] for a value whose type is known only at run time.
+    /// Like [`Ui::default_fields`], for a value whose type is known only at run time.
     pub fn fields(&mut self, ty: &Type, value: &mut Value) -> bool {
         match self.editor().call(FIELDS_SERVICE, (ty.clone(), value.clone())) {
             Ok(edited) => std::mem::replace(value, edited) != *value,
@@ -27,24 +28,25 @@ impl Ui {
         }
     }
 
-    /// A row with a label in the left column and `contents` in the right one.
+    /// Draws a row with a label in the left column and `contents` in the right one.
     pub fn property<R>(&mut self, label: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
         self.property_with_tooltip(label, "", contents)
     }
 
-    /// [`Ui::property`] whose label has a tooltip.
+    /// Like [`Ui::property`], but the label has a tooltip.
     pub fn property_with_tooltip<R>(&mut self, label: &str, tooltip: &str, contents: impl FnOnce(&mut Ui) -> R) -> R {
         let draw = |ui: &mut Ui| _ = ui.label(ui.fitted(label, ui.available().width())).tooltip(tooltip);
         self.scope(label, |ui| ui.property_with(draw, contents))
     }
 
-    /// A label for a column of this width. A long one takes two small lines, as tall as one row.
+    /// Returns a label that is styled to fit a column of this width. A long label takes two small lines, which together
+    /// are as tall as one row.
     pub fn fitted(&self, label: &str, width: f32) -> Text {
         let fits = self.measure_text(label, f32::INFINITY).x <= width;
         if fits { Text::new(label) } else { Text::new(label).size(10.0).wrap() }
     }
 
-    /// [`Ui::property`] whose left column is drawn by `label`.
+    /// Like [`Ui::property`], but the closure `label` draws the left column.
     pub fn property_with<R>(&mut self, label: impl FnOnce(&mut Ui), contents: impl FnOnce(&mut Ui) -> R) -> R {
         // The columns are measured on the whole panel, so that indented rows line up too.
         let (panel, row) = (self.visible(), self.available());
@@ -55,7 +57,7 @@ impl Ui {
         })
     }
 
-    /// Places its contents from top to bottom, a little to the right.
+    /// Places the contents from top to bottom, indented a little.
     pub fn indent<R>(&mut self, contents: impl FnOnce(&mut Ui) -> R) -> R {
         self.horizontal(|ui| {
             ui.space(10.0);
@@ -63,24 +65,24 @@ impl Ui {
         })
     }
 
-    /// An icon button that is lit while `on`, and switches it.
+    /// Draws an icon button that is highlighted while `on` is true. A click toggles `on`.
     pub fn toggle(&mut self, icon: &str, label: &str, on: &mut bool) -> Response {
         let response = self.button(Button::icon(icon, label).selected(*on));
         *on ^= response.clicked();
         response
     }
 
-    /// A menu item with an icon, which may be empty. Gives whether it was chosen.
+    /// Draws a menu item with an icon, which may be empty. Returns whether the user chose it.
     pub fn menu_item(&mut self, icon: &str, title: &str) -> bool {
         self.button(format!("{icon}\t{title}")).clicked()
     }
 
-    /// A search field that fills the width left.
+    /// Draws a search field that fills the remaining width.
     pub fn search(&mut self, label: &str, text: &mut String) -> Response {
         self.text_edit(TextEdit::new(label).hint(&format!("{} {label}", icons::SEARCH)), text)
     }
 
-    /// What an empty panel shows: a large icon, and a hint on what to do.
+    /// Draws a large icon and a hint on what to do. Use this in a panel that has nothing to show.
     pub fn hint(&mut self, icon: &str, text: &str) {
         let room = self.available().height();
         self.space((room * 0.5 - 50.0).clamp(0.0, 120.0));
@@ -94,7 +96,7 @@ impl Ui {
         });
     }
 
-    /// A menu item that runs the command with this id, if there is one.
+    /// Draws a menu item that runs the command with this id. It draws nothing if there is no such command.
     pub fn command_item(&mut self, id: &str) -> Result<()> {
         let chosen = self.editor().commands().iter().any(|command| command.id == id && self.item(&command.info));
         if chosen { self.editor().run_later(id) } else { Ok(()) }
@@ -104,12 +106,13 @@ impl Ui {
         self.button(Button::new(format!("{}\t{}", info.icon, info.title)).hint(&info.shortcut)).clicked()
     }
 
-    /// The items and submenus of a menu such as `Create`, from whichever plugins add to it.
+    /// Draws the items and submenus that all plugins have added to a menu such as `Create`, and runs the command that
+    /// the user chooses.
     pub fn command_menu(&mut self, path: &str) -> Result<()> {
         self.choose_command(path).map_or(Ok(()), |command| self.editor().run_later(&command.id))
     }
 
-    /// [`Ui::command_menu`] that gives the chosen command instead of running it.
+    /// Like [`Ui::command_menu`], but returns the chosen command instead of running it.
     pub fn choose_command(&mut self, path: &str) -> Option<Listed<CommandInfo>> {
         let commands = self.editor().commands();
         let mut sorted: Vec<_> = commands.iter().collect();

@@ -1,4 +1,4 @@
-//! Rectangles on the screen.
+//! [`Rect`], a rectangle on the screen.
 
 use crate::glam::{Vec2, vec2};
 use mortise_plugin_api::layout;
@@ -13,60 +13,60 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// From its top left corner and size.
+    /// Creates a rectangle from its top left corner and its size.
     pub fn new(min: Vec2, size: Vec2) -> Self {
         Self { min, max: min + size }
     }
 
-    /// From its centre and size.
+    /// Creates a rectangle from its centre and its size.
     pub fn centered(center: Vec2, size: Vec2) -> Self {
         Self::new(center - size / 2.0, size)
     }
 
-    /// From any two opposite corners.
+    /// Creates a rectangle from any two opposite corners.
     pub fn between(a: Vec2, b: Vec2) -> Self {
         Self { min: a.min(b), max: a.max(b) }
     }
 
-    /// Its width and height.
+    /// Returns the width and height.
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
 
-    /// Its width.
+    /// Returns the width.
     pub fn width(self) -> f32 {
         self.size().x
     }
 
-    /// Its height.
+    /// Returns the height.
     pub fn height(self) -> f32 {
         self.size().y
     }
 
-    /// Its centre.
+    /// Returns the centre.
     pub fn center(self) -> Vec2 {
         self.min.midpoint(self.max)
     }
 
-    /// Whether the point is inside it.
+    /// Returns whether the point is inside the rectangle.
     pub fn contains(self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
 
-    /// It with each side moved inward.
+    /// Returns the rectangle with each side moved inward.
     #[must_use]
     pub fn shrink(self, by: Vec2) -> Self {
         Self { min: self.min + by, max: self.max - by }
     }
 
-    /// Cuts a strip off its left side and gives that.
+    /// Cuts a strip off the left side, and returns the strip.
     pub fn take_left(&mut self, width: f32) -> Self {
         let strip = Self::new(self.min, vec2(width, self.height()));
         self.min.x += width;
         strip
     }
 
-    /// Cuts a strip off its right side and gives that.
+    /// Cuts a strip off the right side, and returns the strip.
     pub fn take_right(&mut self, width: f32) -> Self {
         self.max.x -= width;
         Self::new(vec2(self.max.x, self.min.y), vec2(width, self.height()))

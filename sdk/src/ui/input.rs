@@ -1,4 +1,4 @@
-//! Raw input, drag and drop, and repainting.
+//! Reads raw keyboard and pointer input, handles drag and drop, and asks for repaints.
 
 use super::Ui;
 use crate::Data;
@@ -14,13 +14,13 @@ pub use mortise_plugin_api::input::{Buttons, Modifiers};
 pub struct Input {
     /// Where the pointer is, or last was.
     pub pointer: Vec2,
-    /// How far it moved since the last frame.
+    /// How far the pointer has moved since the last frame.
     pub pointer_delta: Vec2,
-    /// Where the buttons that are down were pressed; otherwise where the pointer is.
+    /// Where the pointer was when the held buttons were pressed. If no button is down, this is where the pointer is.
     pub press_origin: Vec2,
     /// How far the wheel turned, in points.
     pub scroll: Vec2,
-    /// The factor of a pinch or of Ctrl with the wheel; 1 for none.
+    /// The zoom factor from a pinch, or from Ctrl with the wheel. It is 1 if there was neither.
     pub zoom: f32,
     /// The buttons that are down.
     pub down: Buttons,
@@ -28,26 +28,26 @@ pub struct Input {
     pub pressed: Buttons,
     /// The buttons that came up in this frame.
     pub released: Buttons,
-    /// Ctrl is down, or Command on macOS.
+    /// Whether Ctrl is down, or Command on macOS.
     pub ctrl: bool,
-    /// Shift is down.
+    /// Whether Shift is down.
     pub shift: bool,
-    /// Alt is down.
+    /// Whether Alt is down.
     pub alt: bool,
     /// Seconds since the window opened.
     pub time: f64,
     /// Seconds since the last frame, for animation.
     pub delta: f32,
-    /// Physical pixels in one point.
+    /// The number of physical pixels in one point.
     pub pixels_per_point: f32,
-    /// A text field has the keyboard, or had it as this frame began.
+    /// Whether a text field has keyboard focus, or had it when this frame began.
     pub typing: bool,
-    /// This panel is the one that the user last clicked.
+    /// Whether this panel is the one that the user last clicked.
     pub panel_focused: bool,
 }
 
 impl Ui {
-    /// This frame's input.
+    /// Returns this frame's input.
     pub fn input(&self) -> Input {
         let raw = host().input.input()();
         Input {
@@ -70,23 +70,23 @@ impl Ui {
         }
     }
 
-    /// Whether a key is down. Keys have names such as `W`, `F2`, `ArrowUp`, `Enter` and `Escape`.
+    /// Returns whether a key is down. Keys have names such as `W`, `F2`, `ArrowUp`, `Enter` and `Escape`.
     pub fn key_down(&self, key: &str) -> bool {
         host().input.key_down()(key.into())
     }
 
-    /// Whether a key went down or repeated in this frame.
+    /// Returns whether a key went down or repeated in this frame.
     pub fn key_pressed(&self, key: &str) -> bool {
         host().input.key_pressed()(key.into(), false)
     }
 
-    /// [`Ui::key_pressed`], after which no later widget sees the key.
+    /// Like [`Ui::key_pressed`], but consumes the key press, so that no later widget sees it.
     pub fn take_key(&mut self, key: &str) -> bool {
         host().input.key_pressed()(key.into(), true)
     }
 
-    /// The combination that was just pressed, such as `Ctrl+D`. No shortcut fires for as long as
-    /// this is called in each frame.
+    /// Returns the key combination that was just pressed, such as `Ctrl+D`. No shortcut fires for as long as you call
+    /// this in each frame.
     pub fn capture_shortcut(&mut self) -> Option<String> {
         let keys = text(|out| {
             host().input.capture_shortcut()(out);
@@ -95,18 +95,18 @@ impl Ui {
         keys.ok().filter(|keys| !keys.is_empty())
     }
 
-    /// Starts dragging a value that any plugin can take; `text` follows the pointer. The kind
-    /// `entities` carries a `Vec<Entity>`.
+    /// Starts dragging a value, which any plugin can receive. `text` is shown beside the pointer. `kind` says what the
+    /// value is: for example, the kind `entities` carries a `Vec<Entity>`.
     pub fn start_drag(&mut self, kind: &str, value: &impl Data, text: &str) {
         host().input.start_drag()(kind.into(), send(value)[..].into(), text.into());
     }
 
-    /// The value of this kind that is being dragged, up to the frame in which it is released.
+    /// Returns the value of this kind that is being dragged, up to and including the frame in which it is dropped.
     pub fn dragged<T: Data>(&self, kind: &str) -> Option<T> {
         receive(|out| host().input.dragged()(kind.into(), out)).ok()
     }
 
-    /// The value of this kind that was just dropped on the widget.
+    /// Returns the value of this kind that has just been dropped on the widget `on`, if any.
     pub fn dropped<T: Data>(&self, kind: &str, on: &super::Response) -> Option<T> {
         (on.contains_pointer() && self.input().released.has(Buttons::PRIMARY)).then(|| self.dragged(kind))?
     }
@@ -116,7 +116,7 @@ impl Ui {
         host().input.cursor()(name.into());
     }
 
-    /// Asks for another frame in `seconds`, as an animation must.
+    /// Asks for another frame after `seconds`. An animation must call this to keep moving.
     pub fn repaint_after(&self, seconds: f32) {
         host().input.repaint()(seconds);
     }

@@ -1,4 +1,4 @@
-//! Containers. Each gives back what its contents return.
+//! Containers, which arrange widgets. Each takes a closure that draws its contents, and returns that closure's result.
 
 use super::{Rect, Response, Ui, id};
 use crate::Color;
@@ -11,7 +11,8 @@ use std::ops::Range;
 
 pub use mortise_plugin_api::layout::Flow;
 
-/// Passes a closure through the host. A panic cannot cross it, so one waits here until it returns.
+/// Has the host call a closure. A panic cannot unwind through the host, so it is caught here and resumed after the host
+/// returns.
 pub(super) fn nest<T, R>(
     container: impl FnOnce(Body<'_>) -> T,
     contents: impl FnOnce(&mut Ui, &[u64]) -> R,
@@ -23,31 +24,31 @@ pub(super) fn nest<T, R>(
     (response, outcome.map(|outcome| outcome.unwrap_or_else(|report| panics::resume(report))))
 }
 
-/// A container whose contents always run, provided that the editor is drawing.
+/// Draws a container whose contents always run. It panics if the editor is not drawing.
 fn always<T, R>(container: impl FnOnce(Body<'_>) -> T, contents: impl FnOnce(&mut Ui) -> R) -> R {
     nest(container, |ui, _| contents(ui)).1.expect("a Ui can be used only while the editor is drawing")
 }
 
-/// A virtual list, which draws only the rows that can be seen.
+/// The options of a *virtual list*, which draws only its visible rows.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Rows {
     /// How many rows there are.
     pub count: usize,
-    /// The height of each. There is no gap between them.
+    /// The height of each row. There is no gap between rows.
     pub height: f32,
     /// A row to scroll into view.
     pub reveal: Option<usize>,
-    /// While it is scrolled to its end, it stays there as rows are added.
+    /// Whether a list that is scrolled to its end stays there as rows are added.
     pub follow_end: bool,
 }
 
 impl Ui {
-    /// The room that is left.
+    /// Returns the space that is left in this container.
     pub fn available(&self) -> Rect {
         Rect::of(host().layout.available()())
     }
 
-    /// The part of this container that can be seen.
+    /// Returns the visible part of this container.
     pub fn visible(&self) -> Rect {
         Rect::of(host().layout.visible()())
     }
@@ -57,7 +58,7 @@ impl Ui {
         host().layout.space()(amount);
     }
 
-    /// Sets the gap between this container's further widgets.
+    /// Sets the gap between the widgets that follow in this container.
     pub fn set_spacing(&mut self, gap: Vec2) {
         host().layout.spacing()(&gap.into());
     }
@@ -77,43 +78,44 @@ impl Ui {
         self.group(Flow::LEFT, 0.0, contents)
     }
 
-    /// A container as large as its contents, or of exactly `width` if that is above zero.
+    /// Draws a container that is as large as its contents. If `width` is above zero, the container is exactly that
+    /// wide.
     pub fn group<R>(&mut self, flow: Flow, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.group()(flow, width, body), contents)
     }
 
-    /// A container over `rect` that takes no room from this one.
+    /// Draws a container over `rect`. It takes no space from this container.
     pub fn place<R>(&mut self, rect: Rect, flow: Flow, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.place()(flow, rect.raw(), body), contents)
     }
 
-    /// Gives its contents their own identity. Use it for each item of a list, so that a drag or an
-    /// open popup stays with its item.
+    /// Gives the contents widget ids of their own, based on `key`. Use this for each item of a list, so that a drag or
+    /// an open popup stays with its item.
     pub fn scope<R>(&mut self, key: impl Hash, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.scope()(id(key), true, body), contents)
     }
 
-    /// Greys out its contents unless `enabled`.
+    /// Greys out the contents, unless `enabled` is true.
     pub fn enabled<R>(&mut self, enabled: bool, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.scope()(0, enabled, body), contents)
     }
 
-    /// A rounded background with a margin around its contents.
+    /// Draws a rounded background, with a margin around the contents.
     pub fn frame<R>(&mut self, fill: Color, margin: Vec2, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.frame()(&fill.into(), &margin.into(), body), contents)
     }
 
-    /// Scrolls its contents up and down in the room that is left.
+    /// Draws an area that scrolls vertically in the remaining space.
     pub fn scroll<R>(&mut self, key: impl Hash, contents: impl FnOnce(&mut Ui) -> R) -> R {
         self.scroll_within(key, f32::INFINITY, contents)
     }
 
-    /// Scrolls its contents up and down once they are taller than `height`.
+    /// Draws an area that scrolls vertically once its contents are taller than `height`.
     pub fn scroll_within<R>(&mut self, key: impl Hash, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.scroll()(id(key), height, false, body), contents)
     }
 
-    /// A virtual list that fills the room left. `contents` draws the rows in the range it is given.
+    /// Draws a virtual list that fills the remaining space. `contents` gets the range of visible rows, and draws those.
     pub fn rows<R>(&mut self, key: impl Hash, rows: Rows, contents: impl FnOnce(&mut Ui, Range<usize>) -> R) -> R {
         let reveal = rows.reveal.map_or(u64::MAX, |row| row as u64);
         let list = |body: Body<'_>| {
@@ -128,23 +130,25 @@ impl Ui {
         host().layout.scroll_by()(amount);
     }
 
-    /// Scrolls the enclosing scroll area until `rect` can be seen.
+    /// Scrolls the enclosing scroll area until `rect` is visible.
     pub fn scroll_to(&mut self, rect: Rect) {
         host().layout.scroll_to()(rect.raw());
     }
 
-    /// A button that opens a menu, or inside a menu a submenu. `contents` runs while it is open.
+    /// Draws a button that opens a menu, or a submenu if it is inside a menu. `contents` runs while the menu is open.
+    /// Returns `None` while it is closed.
     pub fn menu<R>(&mut self, text: &str, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
         nest(|body| host().layout.menu()(text.into(), body), |ui, _| contents(ui)).1
     }
 
-    /// A drop-down list that shows `text`, `width` wide. `contents` runs while it is open.
+    /// Draws a drop-down list, whose button shows `text` and is `width` wide. `contents` runs while the list is open.
+    /// Returns `None` while it is closed.
     pub fn combo<R>(&mut self, label: &str, text: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
         nest(|body| host().layout.combo()(label.into(), text.into(), width, body), |ui, _| contents(ui)).1
     }
 
-    /// A dialog over the whole window, for as long as this is called in each frame. See
-    /// [`Response::dismissed`].
+    /// Draws a modal dialog over the whole window. It stays open for as long as you call this in each frame.
+    /// [`Response::dismissed`] tells you when the user wants to close it.
     pub fn modal(&mut self, title: &str, width: f32, contents: impl FnOnce(&mut Ui)) -> Response {
         Response(nest(|body| host().layout.modal()(title.into(), width, body), |ui, _| contents(ui)).0)
     }

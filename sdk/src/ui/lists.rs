@@ -1,4 +1,4 @@
-//! The rows of lists, trees and tables, which a panel fills by painting.
+//! Rows for lists, trees and tables. A panel fills a row by painting its cells.
 
 use super::{Rect, Response, Role, Rows, Sense, Stroke, Text, Ui};
 use crate::Color;
@@ -8,15 +8,15 @@ use crate::glam::{Vec2, vec2};
 pub const ROW_HEIGHT: f32 = 22.0;
 
 impl Rows {
-    /// So many rows of [`ROW_HEIGHT`].
+    /// Creates a list of `count` rows, each [`ROW_HEIGHT`] tall.
     pub fn new(count: usize) -> Self {
         Self { count, height: ROW_HEIGHT, ..Self::default() }
     }
 }
 
 impl Ui {
-    /// A row as wide as the room left, lit while it is hovered or `selected`. Paint its cells in
-    /// strips of its rectangle.
+    /// Draws a row that fills the remaining width, and is highlighted while it is hovered or `selected`. To paint its
+    /// cells, cut strips from its rectangle.
     pub fn list_row(&mut self, label: &str, selected: bool, sense: Sense) -> Response {
         let row = self.allocate(label, vec2(self.available().width(), ROW_HEIGHT), sense);
         if selected || row.contains_pointer() {
@@ -25,7 +25,7 @@ impl Ui {
         row
     }
 
-    /// Paints one line of text from the left of a cell, and gives what it covers.
+    /// Paints one line of text, aligned to the left of a cell. Returns the rectangle that the text covers.
     pub fn paint_cell(&mut self, cell: Rect, text: impl Into<Text>) -> Rect {
         self.paint_text(cell, vec2(0.0, 0.5), text)
     }

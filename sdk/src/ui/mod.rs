@@ -1,8 +1,8 @@
-//! Immediate-mode UI that reads like egui. The editor draws it, so a plugin links no toolkit.
+//! An immediate-mode UI in the style of egui. The editor draws it, so a plugin links no UI toolkit.
 //!
-//! A function may run twice in a frame, and runs only when there was input or a change. Lengths are
-//! in points, from the window's top left corner. The edits of one drag, one colour pick or one typed
-//! value are one undo step, and Escape takes them back.
+//! A function that draws runs only after input or a change, and may run twice in one frame. Lengths are in points, and
+//! positions are measured from the window's top left corner. The edits from one drag, one colour pick or one typed
+//! value are one undo step, and Escape cancels them.
 
 mod chooser;
 mod compound;
@@ -26,7 +26,7 @@ pub use widgets::{Button, Number, Sense, Text, TextEdit};
 
 use crate::{Editor, Scene};
 
-/// Where the next widget goes.
+/// Draws widgets, one after another, in the current container.
 pub struct Ui(Editor);
 
 impl Ui {
@@ -34,18 +34,18 @@ impl Ui {
         Self(Editor::new())
     }
 
-    /// The editor.
+    /// Returns the editor.
     pub fn editor(&self) -> Editor {
         self.0
     }
 
-    /// The scene that the user is editing.
+    /// Returns the scene that the user is editing.
     pub fn scene(&self) -> Scene {
         self.0.scene()
     }
 }
 
-/// An id for the host. It is the same in every build, so scroll positions outlive a reload.
+/// Hashes a key into an id for the host. The id is the same in every build, so scroll positions survive a hot reload.
 fn id(source: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&std::hash::BuildHasherDefault::<std::hash::DefaultHasher>::new(), source)
 }

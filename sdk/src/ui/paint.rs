@@ -1,4 +1,4 @@
-//! Free drawing, clipped to the current container, and the theme's colours.
+//! Paints shapes, text and textures, clipped to the current container, and looks up the theme's colours.
 
 use super::{Rect, Text, Ui};
 use crate::Color;
@@ -9,7 +9,7 @@ use mortise_plugin_api::{RSlice, paint};
 
 macro_rules! roles {
     ($($(#[$doc:meta])* $role:ident = $name:literal,)*) => {
-        /// What a colour is for. The theme says what it is, so a panel needs no colours of its own.
+        /// A purpose for which the theme has a colour. A panel that uses roles needs no colours of its own.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]
         pub enum Role {
@@ -17,7 +17,7 @@ macro_rules! roles {
         }
 
         impl Role {
-            /// The theme's colour for it.
+            /// Returns the theme's colour for this role.
             pub fn color(self) -> Color {
                 let mut color = [0.0; 4];
                 host().paint.theme()(match self { $(Self::$role => $name,)* }.into(), &mut color);
@@ -28,7 +28,7 @@ macro_rules! roles {
 }
 
 roles! {
-    /// Behind the panels.
+    /// The background behind the panels.
     Window = "window",
     /// A panel's background.
     Panel = "panel",
@@ -48,15 +48,15 @@ roles! {
     Text = "text",
     /// Hints and secondary text.
     WeakText = "weak_text",
-    /// What should draw the eye.
+    /// Things that should draw attention.
     Accent = "accent",
-    /// Text on the accent or on an axis colour.
+    /// Text on top of the accent colour or an axis colour.
     OnAccent = "on_accent",
     /// Success.
     Success = "success",
     /// Warnings.
     Warning = "warning",
-    /// Errors, and what cannot be done.
+    /// Errors, and actions that are not allowed.
     Error = "error",
     /// The X axis.
     AxisX = "axis_x",
@@ -88,7 +88,7 @@ impl Stroke {
     /// No outline.
     pub const NONE: Self = Self(paint::Stroke { width: 0.0, color: [0.0; 4] });
 
-    /// An outline `width` points wide.
+    /// Creates an outline that is `width` points wide.
     pub fn new(width: f32, color: impl Into<Color>) -> Self {
         Self(paint::Stroke { width, color: color.into().into() })
     }
@@ -119,14 +119,17 @@ impl Ui {
         host().paint.polygon()(raw(points), &fill.into().into(), stroke.0);
     }
 
-    /// Paints text inside `rect`, cut short or wrapped to its width, and gives what it covers.
-    /// `anchor` runs from 0 to 1 each way: (0, 0.5) is the middle of the left edge.
+    /// Paints text inside `rect`, and returns the rectangle that the text covers. The text is cut short or wrapped to
+    /// fit the width.
+    ///
+    /// `anchor` aligns the text in `rect`, from 0 to 1 on each axis. For example, (0, 0.5) is the middle of the left
+    /// edge.
     pub fn paint_text(&mut self, rect: Rect, anchor: Vec2, text: impl Into<Text>) -> Rect {
         let (Text { text, style }, at) = (text.into(), rect.min + rect.size() * anchor);
         Rect::of(host().paint.text()(text.as_str().into(), &at.into(), &anchor.into(), rect.width(), style, true))
     }
 
-    /// The size of text that is at most `width` wide.
+    /// Returns the size that text takes when it is at most `width` wide.
     pub fn measure_text(&self, text: impl Into<Text>, width: f32) -> Vec2 {
         let Text { text, style } = text.into();
         Rect::of(host().paint.text()(text.as_str().into(), &[0.0; 2], &[0.0; 2], width, style, false)).size()

@@ -1,11 +1,11 @@
-//! What the user did to a widget, and the popups that belong to one.
+//! [`Response`], which tells what the user did to a widget, and attaches tooltips and popups to it.
 
 use super::layout::nest;
 use super::{Rect, Text, Ui};
 use crate::runtime::host::host;
 use mortise_plugin_api::layout::{self, Interaction, Trigger};
 
-/// A widget that has been drawn in this frame.
+/// Describes a widget that has been drawn in this frame, and what the user did to it.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Response(pub(super) layout::Response);
 
@@ -20,45 +20,45 @@ macro_rules! interactions {
 
 impl Response {
     interactions! {
-        /// The pointer is on it, and nothing else is being dragged.
+        /// Returns whether the pointer is over the widget, and nothing else is being dragged.
         hovered => HOVERED,
-        /// The pointer is on it, whatever is being dragged.
+        /// Returns whether the pointer is over the widget, even if something else is being dragged.
         contains_pointer => CONTAINS_POINTER,
-        /// It was clicked with the primary button or the keyboard.
+        /// Returns whether the widget was clicked with the primary button, or activated with the keyboard.
         clicked => CLICKED,
-        /// It was clicked twice.
+        /// Returns whether the widget was double-clicked.
         double_clicked => DOUBLE_CLICKED,
-        /// It was clicked with the secondary button.
+        /// Returns whether the widget was clicked with the secondary button.
         secondary_clicked => SECONDARY_CLICKED,
-        /// A drag with any button began on it.
+        /// Returns whether a drag with any button began on the widget.
         drag_started => DRAG_STARTED,
-        /// It is being dragged.
+        /// Returns whether the widget is being dragged.
         dragged => DRAGGED,
-        /// A drag of it ended.
+        /// Returns whether a drag of the widget has just ended.
         drag_stopped => DRAG_STOPPED,
-        /// A button that was pressed on it is still down.
+        /// Returns whether a button that was pressed on the widget is still down.
         held => HELD,
-        /// Its value changed.
+        /// Returns whether the widget's value changed.
         changed => CHANGED,
-        /// It has the keyboard.
+        /// Returns whether the widget has keyboard focus.
         has_focus => FOCUSED,
-        /// It had the keyboard until now.
+        /// Returns whether the widget has just lost keyboard focus.
         lost_focus => LOST_FOCUS,
-        /// The user asked to close this modal, with Escape or a click outside it.
+        /// Returns whether the user asked to close this modal dialog, with Escape or a click outside it.
         dismissed => DISMISSED,
     }
 
-    /// Where it is.
+    /// Returns where the widget is on the screen.
     pub fn rect(&self) -> Rect {
         Rect::of(self.0.rect)
     }
 
-    /// Gives it the keyboard.
+    /// Gives the widget keyboard focus.
     pub fn focus(&self) {
         host().widgets.focus()(self.0.widget, false);
     }
 
-    /// Gives a text field the keyboard and selects all its text.
+    /// Gives a text field keyboard focus, and selects all its text.
     pub fn focus_and_select(&self) {
         host().widgets.focus()(self.0.widget, true);
     }
@@ -67,7 +67,7 @@ impl Response {
         nest(|body| host().layout.popup()(self.0.widget, trigger, body), |ui, _| contents(ui)).1
     }
 
-    /// Shows a text, unless it is empty, while the pointer rests on it.
+    /// Shows a tooltip while the pointer rests on the widget. An empty text shows nothing.
     pub fn tooltip(self, text: &str) -> Self {
         if !text.is_empty() && self.contains_pointer() {
             self.attach(Trigger::TOOLTIP, |ui| ui.label(Text::new(text).wrap()));
@@ -75,17 +75,19 @@ impl Response {
         self
     }
 
-    /// A menu that a click on it opens. Gives what `contents` returns while it is open.
+    /// Attaches a menu that opens when the widget is clicked. Returns the result of `contents` while the menu is open,
+    /// and `None` otherwise.
     pub fn menu<R>(&self, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
         self.attach(Trigger::MENU, contents)
     }
 
-    /// A menu that a secondary click on it opens.
+    /// Attaches a menu that opens on a secondary click.
     pub fn context_menu<R>(&self, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
         self.attach(Trigger::CONTEXT_MENU, contents)
     }
 
-    /// A popup that a click on it opens, and that stays until a click outside or [`Ui::close`].
+    /// Attaches a popup that opens when the widget is clicked. It stays open until the user clicks outside it, or you
+    /// call [`Ui::close`].
     pub fn popup<R>(&self, contents: impl FnOnce(&mut Ui) -> R) -> Option<R> {
         self.attach(Trigger::POPUP, contents)
     }

@@ -1,4 +1,4 @@
-//! Widgets. Each has a label, by which screen readers and tests find it.
+//! Widgets, such as buttons and fields. Each has a label, which is the name by which screen readers and tests find it.
 
 use super::{Rect, Response, Role, Ui, id};
 use crate::Color;
@@ -20,23 +20,23 @@ pub struct Text {
 }
 
 impl Text {
-    /// Text in the theme's style.
+    /// Creates text in the theme's style.
     pub fn new(text: impl Into<String>) -> Self {
         Self { text: text.into(), style: TextStyle::default() }
     }
 
     options! {
-        /// In the bold face.
+        /// Makes the text bold.
         bold() => |this| this.style.look = this.style.look | Look::BOLD;
-        /// In the fixed-width face.
+        /// Uses the fixed-width font.
         monospace() => |this| this.style.look = this.style.look | Look::MONOSPACE;
-        /// Broken into lines instead of being cut short.
+        /// Breaks the text into lines, instead of cutting it short.
         wrap() => |this| this.style.look = this.style.look | Look::WRAP;
-        /// Of this size in points.
+        /// Sets the font size, in points.
         size(size: f32) => |this| this.style.size = size;
-        /// In this colour, or in the theme's colour for a [`Role`].
+        /// Sets the colour. You can pass a [`Role`] to use one of the theme's colours.
         color(color: impl Into<Color>) => |this| this.style.color = color.into().into();
-        /// In the theme's quieter colour.
+        /// Uses the theme's dimmer colour for secondary text.
         weak() => |this| this.style.color = Role::WeakText.color().into();
     }
 }
@@ -57,26 +57,26 @@ pub struct Button {
 }
 
 impl Button {
-    /// A button that shows this text. Icons in it are left out of its label.
+    /// Creates a button that shows this text. Its label is that text without any icons.
     pub fn new(text: impl Into<Text>) -> Self {
         Self { text: text.into(), ..Self::default() }
     }
 
-    /// A flat, square button that shows an icon, with its label as a tooltip.
+    /// Creates a flat, square button that shows an icon. Its label is also its tooltip.
     pub fn icon(icon: &str, label: &str) -> Self {
         Self::new(Text::new(icon).size(16.0)).label(label).flat().size(Vec2::splat(22.0))
     }
 
     options! {
-        /// Its accessible name and tooltip, where its text is not that.
+        /// Sets the button's accessible name and tooltip. Use this when its text is not a good name.
         label(label: &str) => |this| this.label = label.into();
-        /// Quiet text at its right end, such as a shortcut.
+        /// Shows dim text at the button's right end, such as a shortcut.
         hint(hint: &str) => |this| this.hint = hint.into();
-        /// Its least size.
+        /// Sets the button's minimum size.
         size(size: Vec2) => |this| this.size = size;
-        /// It has no background until it is hovered.
+        /// Hides the button's background until it is hovered.
         flat() => |this| this.text.style.look = this.text.style.look | Look::FLAT;
-        /// It is lit, as the current choice.
+        /// Highlights the button, to show that it is the current choice.
         selected(selected: bool) => |this| this.text.style.look = this.text.style.look.with(Look::SELECTED, selected);
     }
 }
@@ -87,7 +87,7 @@ impl<T: Into<String>> From<T> for Button {
     }
 }
 
-/// A number field, for [`Ui::number`]. Its label converts to it.
+/// A number field, for [`Ui::number`]. A string converts to a field with that label.
 #[derive(Clone, Debug)]
 pub struct Number {
     label: String,
@@ -99,7 +99,7 @@ pub struct Number {
 }
 
 impl Number {
-    /// A field with this label, which is not shown.
+    /// Creates a field with this label. The label is not shown.
     pub fn new(label: impl Into<String>) -> Self {
         Self {
             label: label.into(),
@@ -112,19 +112,20 @@ impl Number {
     }
 
     options! {
-        /// The values that can be entered.
+        /// Limits the values that can be entered.
         range(range: RangeInclusive<f64>) => |this| this.range = range;
-        /// The change for each point dragged.
+        /// Sets how much the value changes for each point that the pointer is dragged.
         step(step: f64) => |this| this.step = step;
-        /// Shown after the number.
+        /// Shows a unit after the number.
         unit(unit: &str) => |this| this.unit = unit.into();
-        /// Its exact width.
+        /// Sets the field's exact width.
         width(width: f32) => |this| this.width = width;
-        /// It takes whole numbers only.
+        /// Accepts only whole numbers.
         integer() => |this| this.look = this.look | Look::INTEGER;
-        /// It shows where the value lies in its range, and a drag across it spans that range.
+        /// Shows where the value lies in its range. A drag across the field then covers that range.
         slider() => |this| this.look = this.look | Look::SLIDER;
-        /// It shows a dash, as the things being edited differ. Any entry then counts as a change.
+        /// Shows a dash, to say that the things being edited have different values. Any value that the user enters then
+        /// counts as a change.
         mixed(mixed: bool) => |this| this.look = this.look.with(Look::MIXED, mixed);
     }
 }
@@ -135,7 +136,7 @@ impl<T: Into<String>> From<T> for Number {
     }
 }
 
-/// A text field, for [`Ui::text_edit`]. Its label converts to it.
+/// A text field, for [`Ui::text_edit`]. A string converts to a field with that label.
 #[derive(Clone, Debug, Default)]
 pub struct TextEdit {
     label: String,
@@ -145,21 +146,21 @@ pub struct TextEdit {
 }
 
 impl TextEdit {
-    /// A field with this label, which is not shown. It fills the width that is left.
+    /// Creates a field with this label. The label is not shown. The field fills the remaining width.
     pub fn new(label: impl Into<String>) -> Self {
         Self { label: label.into(), ..Self::default() }
     }
 
     options! {
-        /// Shown while it is empty.
+        /// Sets the text that is shown while the field is empty.
         hint(hint: &str) => |this| this.hint = hint.into();
-        /// Its exact width.
+        /// Sets the field's exact width.
         width(width: f32) => |this| this.width = width;
-        /// It has several lines.
+        /// Lets the text have several lines.
         multiline() => |this| this.look = this.look | Look::MULTILINE;
-        /// In the fixed-width face.
+        /// Uses the fixed-width font.
         monospace() => |this| this.look = this.look | Look::MONOSPACE;
-        /// It shows a dash, as the things being edited differ.
+        /// Shows a dash, to say that the things being edited have different values.
         mixed(mixed: bool) => |this| this.look = this.look.with(Look::MIXED, mixed);
     }
 }
@@ -177,24 +178,24 @@ impl Ui {
         Response(host().widgets.label()(text.as_str().into(), style))
     }
 
-    /// A button.
+    /// Draws a button.
     pub fn button(&mut self, button: impl Into<Button>) -> Response {
         let Button { text, label, hint, size } = button.into();
         let [name, shown, hint] = [&label, &text.text, &hint].map(|text| text.as_str().into());
         Response(host().widgets.button()(name, shown, hint, text.style, &size.into())).tooltip(&label)
     }
 
-    /// A check box followed by its label.
+    /// Draws a check box, followed by its label.
     pub fn checkbox(&mut self, label: &str, value: &mut bool) -> Response {
         Response(host().widgets.checkbox()(label.into(), label.into(), value, Look::default()))
     }
 
-    /// A check box whose label is not shown. If `mixed`, it shows a dash.
+    /// Draws a check box without showing its label. If `mixed` is true, it shows a dash.
     pub fn bare_checkbox(&mut self, label: &str, value: &mut bool, mixed: bool) -> Response {
         Response(host().widgets.checkbox()(label.into(), "".into(), value, Look::default().with(Look::MIXED, mixed)))
     }
 
-    /// A text field. It changes with each key.
+    /// Draws a text field. `text` is updated at each key press.
     pub fn text_edit(&mut self, field: impl Into<TextEdit>, text: &mut String) -> Response {
         let (TextEdit { label, hint, width, look }, mut typed) = (field.into(), Vec::new());
         let [label, shown, hint] = [&label, text, &hint].map(|text| text.as_str().into());
@@ -206,7 +207,7 @@ impl Ui {
         response
     }
 
-    /// A number that takes drags, typed arithmetic and a decimal comma.
+    /// Draws a number field. The user can drag it, or type a number or arithmetic, also with a decimal comma.
     pub fn number(&mut self, field: impl Into<Number>, value: &mut f32) -> Response {
         let (mut field, mut wide) = (field.into(), f64::from(*value));
         field.range = field.range.start().max(f32::MIN.into())..=field.range.end().min(f32::MAX.into());
@@ -215,7 +216,7 @@ impl Ui {
         response
     }
 
-    /// [`Ui::number`] for an `f64`.
+    /// Like [`Ui::number`], for an `f64`.
     pub fn number_f64(&mut self, field: impl Into<Number>, value: &mut f64) -> Response {
         let Number { label, range, step, unit, width, look } = field.into();
         let style =
@@ -223,7 +224,7 @@ impl Ui {
         Response(host().widgets.number()(label.as_str().into(), value, style))
     }
 
-    /// A swatch that fills the width left and opens a colour picker. If `mixed`, it shows a dash.
+    /// Draws a swatch that fills the remaining width and opens a colour picker. If `mixed` is true, it shows a dash.
     pub fn color_edit(&mut self, label: &str, color: &mut Color, mixed: bool) -> Response {
         let mut channels = (*color).into();
         let response =
@@ -232,17 +233,18 @@ impl Ui {
         Response(response)
     }
 
-    /// A dividing line.
+    /// Draws a dividing line.
     pub fn separator(&mut self) {
         host().widgets.separator()();
     }
 
-    /// Takes room for something that the plugin paints.
+    /// Reserves space for something that you paint yourself.
     pub fn allocate(&mut self, label: &str, size: Vec2, sense: Sense) -> Response {
         Response(host().widgets.allocate()(label.into(), &size.into(), sense))
     }
 
-    /// Takes input over `rect`, above earlier widgets, and no room. `key` identifies it.
+    /// Makes `rect` respond to input, on top of earlier widgets. It takes no space in the layout. `key` identifies the
+    /// area.
     pub fn interact(&mut self, label: &str, key: impl Hash, rect: Rect, sense: Sense) -> Response {
         Response(host().widgets.interact()(label.into(), id(key), rect.raw(), sense))
     }
