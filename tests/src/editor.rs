@@ -30,8 +30,9 @@ impl Setup {
             .collect()
     }
 
-    /// Only these of the built-ins, which starts faster.
+    /// Only these of the built-ins, which starts faster. The Inspector comes with the plugin that draws its fields.
     pub fn only(ids: &[&str]) -> Self {
+        let ids = [ids, if ids.contains(&"inspector") { &["field_editors"] } else { &[] }].concat();
         Self(Selection {
             without: Self::built_ins().into_iter().filter(|id| !ids.contains(&id.as_str())).collect(),
             ..Selection::default()

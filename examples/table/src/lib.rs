@@ -1,5 +1,5 @@
 //! A flat, sortable table of all entities. It has the id `hierarchy`, so it takes the place of the
-//! built-in tree, and of that plugin's commands.
+//! built-in tree. Copy, Delete and the other Edit commands belong to another plugin, so they keep working.
 
 #![forbid(unsafe_code)]
 
@@ -81,12 +81,6 @@ fn panel(ui: &mut Ui, table: &mut Table) -> Result<()> {
         }
         Ok(())
     })
-}
-
-/// Deletes the selected entities and everything below them.
-#[command(menu = "Edit", shortcut = "Delete", icon = icons::DELETE)]
-fn delete(editor: &mut Editor) -> Result<()> {
-    editor.scene().selected_roots().into_iter().try_for_each(EntityRef::destroy)
 }
 
 export_plugin!(id = "hierarchy");

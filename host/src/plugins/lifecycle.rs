@@ -167,7 +167,14 @@ impl Editor {
             self.withdraw_derived(id);
             self.end_copies_of(id);
         }
-        self.registry.borrow_mut().rebuild(self.plugins.extensions().into_iter());
+        // The replacements for built-ins are entered once more at the end, so that they win any id that is shared.
+        let mut extensions = self.plugins.extensions();
+        for library in self.plugins.entries.borrow().values().flat_map(|entry| &entry.running) {
+            if self.is_as_shipped(library) == Some(false) {
+                extensions.extend(library.extensions.iter().cloned());
+            }
+        }
+        self.registry.borrow_mut().rebuild(extensions.into_iter());
         let migrated = self.adopt_types();
         if old.is_some() || !migrated.is_empty() {
             let done = match (&old, version) {

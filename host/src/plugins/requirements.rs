@@ -28,6 +28,20 @@ impl Editor {
         }
     }
 
+    /// Whether a library is a built-in plugin as shipped, or `None` if it does not have a built-in's id.
+    pub(super) fn is_as_shipped(&self, library: &Library) -> Option<bool> {
+        self.resources.built_ins().find(|(id, _)| *id == library.owner.id).map(|(_, path)| path == library.path)
+    }
+
+    /// A plugin that replaces a built-in may also have ids that another built-in has, and then its own are used. So a
+    /// replacement for the Hierarchy can bring its own `hierarchy.delete`.
+    fn may_share_ids(&self, library: &Library, rival: &str) -> bool {
+        let entries = self.plugins.entries.borrow();
+        let rival = entries.get(rival).and_then(|entry| entry.running.as_ref());
+        let shipped = self.is_as_shipped(library).zip(rival.and_then(|rival| self.is_as_shipped(rival)));
+        shipped.is_some_and(|(own, rival)| own != rival)
+    }
+
     /// What keeps a waiting library from being put in place.
     fn obstacle(&self, id: &str) -> Result<()> {
         let entries = self.plugins.entries.borrow();
@@ -43,6 +57,7 @@ impl Editor {
         for extension in &library.extensions {
             if let Some(rival) =
                 self.registry.borrow().get(&extension.point, &extension.id).filter(|rival| rival.plugin() != id)
+                && !self.may_share_ids(library, rival.plugin())
             {
                 let holder = if rival.plugin().is_empty() {
                     "the editor".into()

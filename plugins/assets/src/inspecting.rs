@@ -1,6 +1,6 @@
 //! The selected asset in the Inspector. One that is a RON file is edited there, by its fields.
 
-use crate::browser::Browser;
+use crate::browser::SelectedAsset;
 use crate::formats;
 use crate::library::Library;
 use crate::paths::name;
@@ -25,8 +25,8 @@ struct Leftovers {
 }
 
 #[service("assets.inspect/1")]
-fn inspect(ui: &mut Ui, browser: &Browser, leftovers: &mut Leftovers) -> Result<bool> {
-    let (Some(file), editor) = (&browser.selected, ui.editor()) else { return Ok(false) };
+fn inspect(ui: &mut Ui, selected: &SelectedAsset, leftovers: &mut Leftovers) -> Result<bool> {
+    let (Some(file), editor) = (&selected.path, ui.editor()) else { return Ok(false) };
     let (asset, is_file) = editor
         .state::<Library>()
         .map(|library| (library.reference(file, ""), library.listing.files.contains_key(file)))?;

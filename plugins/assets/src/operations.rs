@@ -1,4 +1,4 @@
-//! What the Project panel does to files. Each is a command and an undo step, so scripts can do the same.
+//! Creates, moves and trashes files. Each of these is a command and an undo step.
 
 use crate::bundling::same_contents;
 use crate::formats::{self, SCENE_SUFFIX};
@@ -39,7 +39,7 @@ fn split_ending(name: &str) -> (&str, &str) {
 /// Makes a folder, a scene or an asset in a folder, by the name's ending, and gives its path. The
 /// name gets a number if it is taken.
 #[command("assets.create", hidden)]
-pub fn create(editor: &mut Editor, folder: String, name: String) -> Result<String> {
+fn create(editor: &mut Editor, folder: String, name: String) -> Result<String> {
     let mut library = Library::of(editor)?;
     let (stem, ending) = split_ending(&name);
     let mut paths = [name.clone()]

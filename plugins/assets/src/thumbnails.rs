@@ -1,6 +1,6 @@
 //! Small pictures of images, materials and models, made for the tiles that can be seen.
 
-use crate::formats;
+use crate::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::Packed;
 use mortise_sdk::assets::ImportedEntity;
@@ -54,6 +54,35 @@ impl Thumbnails {
         };
         ui.paint_texture(texture.handle(), Rect::centered(room.center(), *size * (room.size() / *size).min_element()));
         true
+    }
+}
+
+/// Paints a file's thumbnail, or an icon for its kind if it has none.
+#[service("assets.paint_file/1")]
+fn paint_file(ui: &mut Ui, thumbnails: &mut Thumbnails, path: String, room: Rect) -> Result<()> {
+    let library = ui.editor().state::<Library>()?;
+    // The file may have been moved earlier in this frame.
+    if !library.listing.files.contains_key(&path) {
+        return Ok(());
+    }
+    let asset = library.reference(&path, "");
+    drop(library);
+    if !thumbnails.paint(ui, &asset, room) {
+        ui.paint_text(room, Vec2::splat(0.5), Text::new(icon(&path)).size(room.height() * 0.7).color(Role::WeakText));
+    }
+    Ok(())
+}
+
+fn icon(path: &str) -> &'static str {
+    match formats::kind(path).as_deref() {
+        _ if path.ends_with(SCENE_SUFFIX) => icons::ACCOUNT_TREE,
+        _ if path.ends_with(".lua") => icons::CODE,
+        _ if formats::placeable(path).is_some() => icons::STACKS,
+        Some("") => icons::DEPLOYED_CODE,
+        Some("image") => icons::IMAGE,
+        Some("font") => icons::TEXT_FIELDS,
+        Some(_) => icons::PALETTE,
+        None => icons::DESCRIPTION,
     }
 }
 

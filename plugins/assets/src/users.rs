@@ -23,7 +23,7 @@ impl Library {
 
 /// The open scene's entities, and the project's files, that refer to a file or into a folder.
 #[command("assets.users", hidden)]
-pub fn users(editor: &mut Editor, path: String) -> Result<Vec<String>> {
+fn users(editor: &mut Editor, path: String) -> Result<Vec<String>> {
     let (mut library, scene) = (Library::of(editor)?, editor.scene());
     library.refresh(editor)?;
     let is_meant = |file: &str| !file.is_empty() && rebased(file, &path, "").is_some();

@@ -1,8 +1,10 @@
-//! The Hierarchy panel, and the commands that create, copy and arrange entities.
+//! The Hierarchy panel: the scene's entities as a tree.
+//!
+//! [`panel`] lays it out, [`row`] draws one entity, and [`tree`] holds its state. The commands in its menus, such as
+//! Copy and Delete, belong to the `editing` plugin.
 
 #![forbid(unsafe_code)]
 
-mod commands;
 mod dropping;
 mod index;
 mod menus;
@@ -10,6 +12,7 @@ mod panel;
 mod row;
 mod rows;
 mod search;
+mod services;
 mod toggles;
 mod tree;
 

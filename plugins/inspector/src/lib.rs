@@ -1,21 +1,14 @@
-//! The Inspector panel, and the service that draws any value by its schema.
+//! The Inspector panel: the name and the components of the selected entities.
 //!
-//! Drawing never changes a value. It yields [`edits`], which are then made to each selected entity,
-//! so that what the user did not touch stays different among them.
+//! [`panel`] lays it out, with a [`section`] for each component. [`subject`] reads the selection. The fields inside
+//! a section are drawn by the `field_editors` plugin.
 
 #![forbid(unsafe_code)]
 
-mod collections;
-mod custom;
-mod edits;
-mod form;
-mod marks;
-mod numbers;
+mod add_component;
 mod panel;
-mod pickers;
 mod section;
 mod subject;
 mod unclaimed;
-mod untyped;
 
 mortise_sdk::export_plugin!(id = "inspector");

@@ -1,12 +1,10 @@
 //! Lays out the panel: the name, a section for each component, and Add Component.
 
-use crate::pickers;
+use crate::add_component;
 use crate::section::{self, Copied};
 use crate::subject::Subject;
 use mortise_sdk::assets::services::INSPECT;
 use mortise_sdk::prelude::*;
-use mortise_sdk::ui::Choice;
-use mortise_sdk::{short_name, title_case};
 
 #[derive(State, Default)]
 struct Inspected {
@@ -41,7 +39,7 @@ fn panel(ui: &mut Ui, inspected: &mut Inspected, copied: &mut Copied) -> Result<
                 ui.label(Text::new("Components that only some of the selection has are not shown.").weak().wrap());
             }
             ui.space(6.0);
-            add_component(ui, subject)
+            add_component::button(ui, subject)
         })
     })
 }
@@ -60,25 +58,5 @@ fn header(ui: &mut Ui, Subject { entities, name, active, .. }: &Subject) -> Resu
             for_each(ui, entities, "Rename", |entity| entity.set_name(&text))?;
         }
         Ok(())
-    })
-}
-
-fn add_component(ui: &mut Ui, subject: &Subject) -> Result<()> {
-    let button = Button::new(format!("{} Add Component", icons::ADD)).size(vec2(ui.available().width(), 26.0));
-    let (button, types) = (ui.button(button), ui.editor().component_types());
-    let picked = pickers::pick(ui, &button, "Find component", |query| {
-        let query = query.replace(' ', "");
-        let mut found: Vec<_> = types.iter().filter(|known| !known.info.hidden && !known.info.derived).collect();
-        found.retain(|known| subject.sections.iter().all(|section| section.name != known.id));
-        found.retain(|known| known.id.to_lowercase().contains(&query));
-        found.sort_by_key(|known| (!short_name(&known.id).to_lowercase().starts_with(&query), short_name(&known.id)));
-        found.into_iter().map(|known| {
-            let icon = if known.info.icon.is_empty() { icons::EXTENSION } else { &known.info.icon };
-            Choice::new(icon, title_case(short_name(&known.id)), known.id.to_value()).hint(&known.plugin)
-        })
-    });
-    let Some(name) = picked.as_ref().and_then(Value::as_str) else { return Ok(()) };
-    for_each(ui, &subject.entities, &format!("Add {}", title_case(short_name(name))), |entity| {
-        if entity.has_named(name) { Ok(()) } else { entity.add_named(name, &Value::fields([])) }
     })
 }

@@ -1,15 +1,32 @@
-//! One component's section: its header and menu, its fields, and writing the edits back.
+//! One component's section: its header, its menu and the place for its fields.
 
-use crate::edits::{Edit, Step, apply};
-use crate::form::{Folds, Form};
 use crate::panel::for_each;
 use crate::subject::Section;
-use crate::{custom, marks, unclaimed};
+use crate::unclaimed;
 use mortise_sdk::declare::ComponentMenu;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::Flow;
-use mortise_sdk::{Type, extensions, short_name, title_case};
+use mortise_sdk::{extensions, short_name, title_case};
+use std::collections::BTreeSet;
+
+/// `(component: String, revision: u64)`: draws a component's fields for the selection, and writes the edits.
+const EDIT_COMPONENT: &str = "fields.edit_component/1";
+
+/// The components whose sections the user has folded.
+#[derive(State, Default)]
+struct FoldedSections {
+    components: BTreeSet<String>,
+}
+
+/// Whether a component's section is open, after a click on its header if `clicked`.
+fn is_open(editor: Editor, component: &str, clicked: bool) -> Result<bool> {
+    let folded = &mut editor.state::<FoldedSections>()?.components;
+    if clicked && !folded.remove(component) {
+        folded.insert(component.into());
+    }
+    Ok(!folded.contains(component))
+}
 
 /// The values that Copy Values took.
 #[derive(State, Default)]
@@ -24,30 +41,18 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut
     if !header(ui, section, &title, entities, copied)? {
         return Ok(());
     }
-    if let (Some(info), Some(&last)) = (&section.info, entities.last()) {
-        let mut form = Form::new(&section.mixed);
-        let fields = |ui: &mut Ui| match custom::inspector(&section.name) {
-            Some(id) => form.by_inspector(ui, &id, last, Type::Struct(info.ty.clone()), &section.value),
-            None => ui.enabled(!info.derived, |ui| form.fields(ui, "", &info.ty, &section.value)),
-        };
-        marks::in_section(last, &section.name, || ui.frame(Color::TRANSPARENT, vec2(4.0, 0.0), fields));
-        write(ui, section, &form.edits, entities)?;
+    if !ui.editor().provides(EDIT_COMPONENT) {
+        ui.label(Text::new("No plugin draws fields. Enable field_editors in the Plugins panel.").weak().wrap());
+    } else if section.info.is_some() {
+        ui.editor().call::<()>(EDIT_COMPONENT, (section.name.clone(), section.revision))?;
     }
     unclaimed::draw(ui, section, entities)
-}
-
-fn write(ui: &Ui, section: &Section, edits: &[Edit], entities: &[EntityRef]) -> Result<()> {
-    let Some(first) = edits.first() else { return Ok(()) };
-    let edited = if let Some(Step::Field(name)) = first.path.first() { name } else { short_name(&section.name) };
-    for_each(ui, entities, &format!("Set {}", title_case(edited)), |entity| {
-        entity.set_value(&section.name, &apply(edits, entity.value(&section.name)?))
-    })
 }
 
 /// Gives whether the section is open.
 fn header(ui: &mut Ui, section: &Section, title: &str, entities: &[EntityRef], copied: &mut Copied) -> Result<bool> {
     let bar = ui.allocate(&format!("{title} section"), vec2(ui.available().width(), 26.0), Sense::CLICK);
-    let open = Folds::is_open(ui.editor(), &section.name, bar.clicked());
+    let open = is_open(ui.editor(), &section.name, bar.clicked())?;
     let mut cells = bar.rect();
     ui.paint_rect(cells, 4.0, if bar.hovered() { Role::Hover } else { Role::Header }, Stroke::NONE);
     ui.paint_icon(cells.take_left(20.0), if open { icons::EXPAND_MORE } else { icons::CHEVRON_RIGHT }, Role::WeakText);
@@ -82,8 +87,10 @@ fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef],
         let defaults = info.ty.default_value();
         for_each(ui, all, &format!("Reset {title}"), |entity| entity.set_value(name, &defaults))?;
     }
-    if ui.menu_item(icons::CONTENT_COPY, "Copy Values") {
-        *copied = Copied { component: name.clone(), values: section.value.clone() };
+    if ui.menu_item(icons::CONTENT_COPY, "Copy Values")
+        && let Some(last) = all.last()
+    {
+        *copied = Copied { component: name.clone(), values: last.value(name)? };
     }
     if ui.enabled(copied.component == *name, |ui| ui.menu_item(icons::CONTENT_PASTE, "Paste Values")) {
         // The component's plugin may have lost a field since the copy.

@@ -1,7 +1,6 @@
 //! What the Inspector shows of the selection. It is read again only where the scene has changed,
 //! and only from the few entities that stand for the rest.
 
-use crate::edits::Mixed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentInfo, Unclaimed};
 use mortise_sdk::{Changes, extensions};
@@ -29,8 +28,8 @@ pub struct Section {
     /// Its type, unless no loaded plugin knows it.
     pub info: Option<ComponentInfo>,
     pub enabled: Shared<bool>,
-    pub value: Value,
-    pub mixed: Mixed,
+    /// Changes whenever the component's values may have, so that its fields are read again.
+    pub revision: u64,
     pub unclaimed: Vec<Unclaimed>,
 }
 
@@ -46,6 +45,8 @@ pub struct Subject {
     pub partial: bool,
     changes: Changes,
     generation: u64,
+    /// The latest revision of any section.
+    revision: u64,
 }
 
 impl Subject {
@@ -87,7 +88,8 @@ impl Subject {
             self.active = Shared::among(&self.samples, EntityRef::is_active);
         }
         for section in self.sections.iter_mut().filter(|section| everything || changed.contains(&*section.name)) {
-            section.read(&self.samples);
+            self.revision += 1;
+            section.read(&self.samples, self.revision);
         }
     }
 
@@ -109,8 +111,7 @@ impl Subject {
             info: info(&name).cloned(),
             name,
             enabled: Shared::default(),
-            value: Value::None,
-            mixed: Mixed::default(),
+            revision: 0,
             unclaimed: Vec::new(),
         };
         self.sections = common.into_iter().map(section).collect();
@@ -118,14 +119,10 @@ impl Subject {
 }
 
 impl Section {
-    fn read(&mut self, entities: &[EntityRef]) {
-        let Some((last, others)) = entities.split_last() else { return };
+    fn read(&mut self, entities: &[EntityRef], revision: u64) {
+        let Some(last) = entities.last() else { return };
         self.enabled = Shared::among(entities, |entity| entity.is_enabled(&self.name));
-        self.value = last.value(&self.name).unwrap_or_default();
-        self.mixed = Mixed::default();
-        for other in others.iter().filter_map(|other| other.value(&self.name).ok()) {
-            self.mixed.note(&self.value, &other);
-        }
+        self.revision = revision;
         self.unclaimed = unclaimed(*last, &self.name);
     }
 }

@@ -1,6 +1,5 @@
 //! Shows the data that no loaded plugin claims, and lets the user discard it.
 
-use crate::form::before_button;
 use crate::panel::for_each;
 use crate::subject::{Section, unclaimed};
 use mortise_sdk::prelude::*;
@@ -8,6 +7,9 @@ use mortise_sdk::ui::Flow;
 
 /// A longer value is cut short; the scene's file has all of it.
 const MOST_LETTERS: usize = 400;
+
+/// The room that the Discard button takes at the end of a row.
+const BUTTON_ROOM: f32 = 28.0;
 
 /// The component in which `mortise merge` leaves an entity's conflicts.
 const CONFLICTS: &str = "MergeConflict";
@@ -29,7 +31,8 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
         for kept in &section.unclaimed {
             let text: String = kept.value.to_string().chars().take(MOST_LETTERS).collect();
             let discard = ui.property(&kept.path, |ui| {
-                before_button(ui, |ui| ui.label(Text::new(&text).monospace()).tooltip(&text));
+                let width = (ui.available().width() - BUTTON_ROOM).max(20.0);
+                ui.group(Flow::RIGHT, width, |ui| ui.label(Text::new(&text).monospace()).tooltip(&text));
                 known && ui.button(Button::icon(icons::DELETE, &format!("Discard {}", kept.path))).clicked()
             });
             if discard {

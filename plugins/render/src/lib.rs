@@ -6,9 +6,9 @@
 
 #![forbid(unsafe_code)]
 
+mod camera_preview;
 mod create;
 mod draw;
-mod game;
 mod inspector;
 mod overlays;
 mod picture;
@@ -64,6 +64,24 @@ fn draw_view(editor: &mut Editor, renderer: &mut Renderer, canvas: String, shot:
     let (painter, stage) = renderer.prepare(editor, shot.scene)?;
     let picture = painter.draw_canvas(canvas, stage, &shot)?;
     Ok(Picture { text_layouts: renderer.stages.typesetter.layouts, ..picture })
+}
+
+/// Draws what the scene's primary camera sees, as large as fits in `room`. Gives the picture and its size in points,
+/// or `None` if there is no such camera.
+#[service("view.draw_primary_camera/1")]
+fn draw_primary_camera(
+    editor: &mut Editor,
+    renderer: &mut Renderer,
+    canvas: String,
+    scene: Scene,
+    room: Vec2,
+    pixels_per_point: f32,
+) -> Result<Option<(Picture, Vec2)>> {
+    let Some(camera) = renderer.stages.current(editor, scene).primary_camera() else { return Ok(None) };
+    // The size is a whole number of pixels, so that the picture is sharp.
+    let size = (picture::fitted(&camera.value, room) * pixels_per_point).round() / pixels_per_point;
+    let (painter, stage) = renderer.prepare(editor, scene)?;
+    Ok(Some((picture::draw_camera(painter, stage, canvas, &camera, size, pixels_per_point)?, size)))
 }
 
 #[service("thumbnail.draw/1")]

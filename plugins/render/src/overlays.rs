@@ -1,7 +1,7 @@
 //! Cameras and lights in a viewport: an icon for each, and the reach of those that are selected.
 
 use crate::scene::Fixture;
-use crate::{Renderer, game};
+use crate::{Renderer, camera_preview};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light, LightKind, View};
 
@@ -26,7 +26,7 @@ fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Rende
         viewport.icon(ui, (!light.marks.locked).then_some(id), light.position, icon, Role::Warning);
     }
     // Last, so that no line crosses it.
-    game::camera_preview(ui, viewport, renderer)
+    camera_preview::draw(ui, viewport, renderer)
 }
 
 fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Fixture<Camera>) {

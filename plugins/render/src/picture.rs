@@ -4,7 +4,7 @@ use crate::draw::Painter;
 use crate::scene::{Fixture, Stage};
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::Shot;
+use mortise_sdk::spatial::services::{Picture, Shot};
 use mortise_sdk::spatial::{Camera, Image, View};
 
 const SKY: Color = Color::rgb(0.42, 0.56, 0.75);
@@ -30,6 +30,19 @@ pub fn take(painter: &mut Painter, stage: &Stage, size: [u32; 2]) -> Result<Vec<
     read(painter, stage, &shot, size)
 }
 
+/// Draws what a camera sees on the canvas of this name.
+pub fn draw_camera(
+    painter: &mut Painter,
+    stage: &Stage,
+    canvas: String,
+    camera: &Fixture<Camera>,
+    size: Vec2,
+    pixels_per_point: f32,
+) -> Result<Picture> {
+    let view = View { pixels_per_point, ..through(camera, size) };
+    painter.draw_canvas(canvas, stage, &shot(stage, view))
+}
+
 /// A square picture of everything, on a clear background.
 pub fn thumbnail(painter: &mut Painter, stage: &Stage, side: u32) -> Result<Image> {
     let shot = Shot { sky: SKY.with_alpha(0.0), ..framing(stage, check_size([side; 2])?) };
@@ -49,11 +62,11 @@ pub fn fitted(camera: &Camera, room: Vec2) -> Vec2 {
     size.round().max(Vec2::ONE)
 }
 
-pub fn through(camera: &Fixture<Camera>, size: Vec2) -> View {
+fn through(camera: &Fixture<Camera>, size: Vec2) -> View {
     View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size))
 }
 
-pub fn shot(stage: &Stage, view: View) -> Shot {
+fn shot(stage: &Stage, view: View) -> Shot {
     let bounds = stage.extent();
     // A vast floor must not spread the shadows so thin that nothing near the camera has one.
     let focus = view.depth(bounds.center()).max(bounds.size().length().min(60.0) / 2.0);

@@ -1,9 +1,10 @@
-//! The parts of the editor that are about the editor: the command palette, History and Preferences.
+//! The command [`palette`] and the [`preferences`] window, with its page of [`shortcuts`].
+//!
+//! Both list the commands that [`catalog`] finds.
 
 #![forbid(unsafe_code)]
 
 mod catalog;
-mod history;
 mod palette;
 mod preferences;
 mod shortcuts;

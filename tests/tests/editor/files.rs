@@ -57,7 +57,7 @@ fn one_edit_is_one_line_of_diff() {
 fn case_07_a_missing_plugins_data_survives_editing_duplicating_and_pasting() {
     let (owner, text) = everything();
     let path = owner.sandbox.write("shared.scene.ron", &text);
-    let stranger = Setup::only(&["transform", "hierarchy"]).window();
+    let stranger = Setup::only(&["transform", "hierarchy", "editing"]).window();
     stranger.editor.open(&path).unwrap();
     stranger.edit(|document| document.rename(A.parse()?, "Top"));
     stranger.select(&[A.parse().unwrap()]);

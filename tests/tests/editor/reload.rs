@@ -95,7 +95,7 @@ fn case_05_a_panel_stays_once_where_the_user_docked_it() {
         r#"#[derive(State, Default)] struct Notes { text: String }
         #[panel("Notes")] fn notes(ui: &mut Ui, notes: &mut Notes) { ui.text_edit("Note", &mut notes.text); ui.label(format!("[{}]", notes.text)); }"#,
     );
-    let editor = Setup::only(&["hierarchy", "inspector", "console"]).plugin(fixture.path()).window();
+    let editor = Setup::only(&["hierarchy", "editing", "inspector", "console"]).plugin(fixture.path()).window();
     let (first, target) = (editor.rect("Notes tab"), editor.rect("Hierarchy tab"));
     editor.drag(first.center(), target.right_center() + egui::vec2(20.0, 0.0));
     editor.click("Notes tab");

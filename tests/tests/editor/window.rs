@@ -4,7 +4,7 @@ use egui::{Event, PointerButton, vec2};
 use mortise_tests::*;
 
 fn with_project() -> TestEditor {
-    let editor = Setup::only(&["transform", "hierarchy", "inspector", "console"]).window();
+    let editor = Setup::only(&["transform", "hierarchy", "editing", "inspector", "console"]).window();
     editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
     editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
     editor
@@ -132,7 +132,7 @@ fn a_plugins_drag_is_one_step_that_escape_takes_back_without_losing_redo() {
 fn the_layout_persists_resets_and_reopens_panels() {
     let sandbox = std::rc::Rc::new(Sandbox::default());
     let start = || {
-        Setup::only(&["hierarchy", "inspector", "console"])
+        Setup::only(&["hierarchy", "editing", "inspector", "console"])
             .watching()
             .headless_in(sandbox.clone())
             .with_window([1280, 720])

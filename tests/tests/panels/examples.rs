@@ -23,7 +23,7 @@ fn health_has_its_own_inspector_and_field_editor() {
 
 #[test]
 fn the_table_takes_the_hierarchys_place() {
-    let editor = Setup::only(&["transform", "render", "hierarchy", "lua"]).plugin(example("table")).window();
+    let editor = Setup::only(&["transform", "render", "hierarchy", "editing", "lua"]).plugin(example("table")).window();
     editor.lua("scene.spawn('Bulb', scene.spawn('Room')):add('Light')");
     assert!(editor.sees("Entities tab") && !editor.sees("Hierarchy tab"));
     let bulb_is_first = || editor.rect("Bulb").top() < editor.rect("Room").top();

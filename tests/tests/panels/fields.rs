@@ -41,7 +41,7 @@ struct Lift { position: Vec3 }
 /// The entities `a`, which is selected, and `b`, in a window tall enough for every field.
 fn sample() -> (TestEditor, Fixture) {
     let fixture = Fixture::new("kinds", KINDS);
-    let setup = Setup::only(&["transform", "hierarchy", "inspector", "lua"]).plugin(fixture.path());
+    let setup = Setup::only(&["transform", "hierarchy", "editing", "inspector", "lua"]).plugin(fixture.path());
     let editor = setup.headless().with_window([1280, 1100]);
     editor.lua("a = scene.spawn('A'):add('Kinds'); b = scene.spawn('B'):add('Kinds'); editor.select(a)");
     (editor, fixture)

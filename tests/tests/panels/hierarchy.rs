@@ -6,7 +6,7 @@ use mortise_tests::{Setup, TestEditor, Vec3, example, vec3};
 use proptest::prelude::*;
 
 fn setup() -> Setup {
-    Setup::only(&["transform", "render", "hierarchy", "lua"])
+    Setup::only(&["transform", "render", "hierarchy", "editing", "lua"])
 }
 
 /// `A(B(C) D) E F`, with a global for each entity.

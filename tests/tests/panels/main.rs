@@ -12,6 +12,7 @@ mod lua;
 mod play;
 mod plugins;
 mod prefabs;
+mod replacing;
 mod sandbox;
 mod scale;
 mod scripts;

@@ -4,7 +4,7 @@ use crate::assert_no_problems;
 use egui::{Event, Key, Modifiers, PointerButton};
 use mortise_tests::*;
 
-pub const GAME: &[&str] = &["transform", "lua", "play", "assets"];
+pub const GAME: &[&str] = &["transform", "lua", "play", "assets", "project"];
 
 /// An editor in a new project that has these files in `scripts`.
 pub fn project(setup: Setup, scripts: &[(&str, &str)]) -> TestEditor {
@@ -78,7 +78,7 @@ fn opening_another_scene_ends_the_game_and_its_hooks_cannot_reach_that_one() {
 
 #[test]
 fn the_toolbar_and_the_shortcuts_play_pause_step_and_stop() {
-    let editor = Setup::only(&["transform", "lua", "play", "render", "viewport"]).window();
+    let editor = Setup::only(&["transform", "lua", "play", "render", "game_panel", "viewport"]).window();
     for [play, pause, step, stop] in [["Play", "Pause", "Step", "Stop"], ["F5", "F7", "F10", "F8"]] {
         let act = |name: &str| if name.starts_with('F') { editor.press(name) } else { editor.click(name) };
         act(play);
@@ -135,7 +135,9 @@ fn keep_changes_carries_one_component_back_as_one_step() {
 
 #[test]
 fn the_game_panel_takes_keys_and_the_mouse_only_while_it_has_the_focus() {
-    let editor = Setup::only(&["transform", "lua", "play", "render", "hierarchy"]).headless().with_window([720, 520]);
+    let editor = Setup::only(&["transform", "lua", "play", "render", "game_panel", "hierarchy", "editing"])
+        .headless()
+        .with_window([720, 520]);
     let key =
         |pressed| Event::Key { key: Key::W, physical_key: None, pressed, repeat: false, modifiers: Modifiers::NONE };
     let step = |query: &str| editor.lua(&format!("editor.step(0.1) return {query}"));

@@ -17,7 +17,8 @@ fn rows(editor: &TestEditor) -> Vec<String> {
 
 #[test]
 fn rows_stay_in_order_as_subtrees_of_any_size_move_among_thousands() {
-    let ((editor, all), mut random) = (crowd(&["transform", "hierarchy"], 4000), fastrand::Rng::with_seed(3));
+    let ((editor, all), mut random) =
+        (crowd(&["transform", "hierarchy", "editing"], 4000), fastrand::Rng::with_seed(3));
     for (parent, children) in [(0, 10..1500), (1, 1500..1600), (20, 2000..2700)] {
         all[children].iter().for_each(|child| editor.set_parent(*child, Some(all[parent])).unwrap());
     }
@@ -39,7 +40,7 @@ fn rows_stay_in_order_as_subtrees_of_any_size_move_among_thousands() {
 
 #[test]
 fn a_very_long_list_reveals_scrolls_and_takes_drops_exactly() {
-    let (editor, all) = crowd(&["transform", "hierarchy"], 40_000);
+    let (editor, all) = crowd(&["transform", "hierarchy", "editing"], 40_000);
     editor.select(&[all[30_000]]);
     let before = editor.rect("N29990");
     assert_eq!(editor.rect("N30000").top() - before.top(), 220.0);
@@ -75,7 +76,7 @@ fn the_inspector_finds_one_odd_value_among_thousands_from_a_few_samples() {
 
 #[test]
 fn a_panel_that_is_shown_takes_the_keys() {
-    let (editor, _) = crowd(&["transform", "hierarchy", "inspector"], 3);
+    let (editor, _) = crowd(&["transform", "hierarchy", "editing", "inspector"], 3);
     editor.click("N0");
     for (panel, then) in [("inspector.panel", "N0"), ("hierarchy.panel", "N1")] {
         editor.run("window.show_panel", (panel.to_owned(),));
@@ -87,7 +88,7 @@ fn a_panel_that_is_shown_takes_the_keys() {
 
 #[test]
 fn the_profiler_lists_plugins_and_their_callbacks_and_lets_the_window_rest() {
-    let (editor, _) = crowd(&["transform", "hierarchy", "profiler"], 3);
+    let (editor, _) = crowd(&["transform", "hierarchy", "editing", "profiler"], 3);
     editor.run("window.show_panel", ("profiler.panel".to_owned(),));
     assert!(editor.sees("Time of (editor)") && !editor.sees("Time of hierarchy.panel (panel)"));
     editor.click("Pause profiling");
@@ -106,7 +107,7 @@ fn the_profiler_lists_plugins_and_their_callbacks_and_lets_the_window_rest() {
 
 #[test]
 fn an_import_is_cancelled_from_the_status_bar() {
-    let editor = Setup::only(&["transform", "render", "assets", "obj"]).watching().window();
+    let editor = Setup::only(&["transform", "render", "assets", "project", "obj"]).watching().window();
     let triangle = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
     editor.sandbox.write("vast.obj", triangle.repeat(1_000_000));
     editor.sandbox.write("small.obj", triangle);

@@ -4,7 +4,7 @@ use crate::assert_no_problems;
 use mortise_tests::{Fixture, Setup, TestEditor};
 
 fn setup() -> Setup {
-    Setup::only(&["transform", "render", "hierarchy", "inspector", "shell"])
+    Setup::only(&["transform", "render", "hierarchy", "editing", "inspector", "shell", "history_panel"])
 }
 
 fn run_from_palette(editor: &TestEditor, query: &str) {

@@ -16,7 +16,7 @@ fn camera_on_red(bench: &Bench) -> Entity {
 
 #[test]
 fn the_game_panel_shows_the_primary_camera_or_says_that_there_is_none() {
-    let bench = Bench(Setup::only(&["transform", "render"]).headless().with_window([720, 520]));
+    let bench = Bench(Setup::only(&["transform", "render", "game_panel"]).headless().with_window([720, 520]));
     bench.menu(&["Window", "Game"]);
     assert!(bench.sees_part("no primary camera"));
     let camera = camera_on_red(&bench);

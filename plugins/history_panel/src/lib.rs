@@ -1,22 +1,24 @@
 //! The History panel: the scene's undo steps, any of which a click returns to.
 
+#![forbid(unsafe_code)]
+
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Rows;
 
 /// How many steps were applied in the last frame, to scroll only when that changes.
 #[derive(State, Default)]
-struct Followed {
+struct LastFrame {
     applied: usize,
 }
 
-#[panel("History", dock = Dock::Left, closed, icon = icons::HISTORY)]
-fn history(ui: &mut Ui, followed: &mut Followed) -> Result<()> {
+#[panel("History", id = "shell.history", dock = Dock::Left, closed, icon = icons::HISTORY)]
+fn history(ui: &mut Ui, last_frame: &mut LastFrame) -> Result<()> {
     let (history, count) = ui.editor().history_page(0..0)?;
     if count == 0 {
         ui.hint(icons::HISTORY, "Each edit is listed here. Click one to return to it.");
         return Ok(());
     }
-    let moved = std::mem::replace(&mut followed.applied, history.applied) != history.applied;
+    let moved = std::mem::replace(&mut last_frame.applied, history.applied) != history.applied;
     let rows = Rows { reveal: moved.then_some(history.applied), ..Rows::new(count + 1) };
     let mut chosen = None;
     ui.rows("steps", rows, |ui, shown| {
@@ -36,3 +38,5 @@ fn history(ui: &mut Ui, followed: &mut Followed) -> Result<()> {
     })?;
     chosen.map_or(Ok(()), |applied| ui.editor().jump_in_history(applied))
 }
+
+export_plugin!(id = "history_panel");

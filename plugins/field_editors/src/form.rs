@@ -3,7 +3,7 @@
 //! Each value has a *head*, which fits in its row, and may have a *body* of further rows below it.
 
 use crate::edits::{Change, Edit, Mixed, Path, Step};
-use crate::{custom, marks, untyped};
+use crate::{custom_editors, field_marks, untyped};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Flow, ROW_HEIGHT};
 use mortise_sdk::{EnumType, Hints, StructType, Type, title_case};
@@ -14,7 +14,7 @@ pub const DASH: &str = "—";
 /// The room that an icon button takes at the end of a row.
 pub const BUTTON_ROOM: f32 = 28.0;
 
-/// Which sections and nested values the user has folded, and the page shown of each long list. It
+/// Which nested values the user has folded, and the page shown of each long list. It
 /// is borrowed only for a moment, since other plugins' editors draw forms within forms.
 #[derive(State, Default)]
 pub struct Folds {
@@ -124,7 +124,7 @@ impl<'a> Form<'a> {
             if area.contains_pointer() {
                 area.tooltip(format!("{title}\n{}", slot.hints.doc).trim_end());
             }
-            own_field.inspect(|field| marks::offer(field, cell));
+            own_field.inspect(|field| field_marks::offer(field, cell));
         };
         ui.property_with(label, |ui| self.head(ui, slot));
         if foldable && open {
@@ -133,12 +133,12 @@ impl<'a> Form<'a> {
     }
 
     pub fn shows_body(&self, slot: Slot<'_>) -> bool {
-        has_body(slot.ty, slot.value) && !self.is_mixed() && custom::field_editor(slot).is_none()
+        has_body(slot.ty, slot.value) && !self.is_mixed() && custom_editors::field_editor(slot).is_none()
     }
 
     /// The editor that fills the rest of the row: a plugin's if there is one.
     pub fn head(&mut self, ui: &mut Ui, slot: Slot<'_>) {
-        match custom::field_editor(slot) {
+        match custom_editors::field_editor(slot) {
             Some(id) => self.by_field_editor(ui, &id, slot),
             None => self.own_head(ui, slot),
         }

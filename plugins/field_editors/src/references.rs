@@ -1,4 +1,4 @@
-//! Searchable popups, and the editors of references to entities and assets that use them.
+//! The editors of references to entities and assets. Each opens a popup with a search field.
 
 use crate::form::{DASH, Form, Slot, before_button};
 use mortise_sdk::Type;
@@ -14,7 +14,7 @@ struct Picker {
 }
 
 /// A popup under `button` that lists what `find` gives for the lower-case search text.
-pub fn pick<I>(ui: &Ui, button: &Response, label: &str, find: impl FnOnce(&str) -> I) -> Option<Value>
+fn pick<I>(ui: &Ui, button: &Response, label: &str, find: impl FnOnce(&str) -> I) -> Option<Value>
 where
     I: IntoIterator<Item = Choice<Value>>,
 {

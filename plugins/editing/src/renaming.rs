@@ -1,0 +1,48 @@
+//! Rename. The user types the new name in the Hierarchy's row, or in a dialog if no panel offers such a row.
+
+use mortise_sdk::prelude::*;
+
+/// `(Entity)`: lets the user type the entity's new name in a panel.
+const RENAME_IN_PANEL: &str = "hierarchy.rename_in_panel/1";
+
+#[derive(State, Default)]
+struct RenameDialog {
+    /// The name that has been typed so far, while the dialog is open.
+    #[field(skip)]
+    name: Option<String>,
+    /// Whether its text field has been given the keyboard.
+    #[field(skip)]
+    is_focused: bool,
+}
+
+/// Starts typing a new name for the selected entities.
+#[command("hierarchy.rename", menu = "Edit", order = 201, shortcut = "F2", icon = icons::EDIT)]
+fn rename(editor: &mut Editor, dialog: &mut RenameDialog) -> Result<()> {
+    let Some(entity) = editor.scene().selected().pop() else { return Ok(()) };
+    if editor.provides(RENAME_IN_PANEL) {
+        return editor.call(RENAME_IN_PANEL, (entity.id(),));
+    }
+    *dialog = RenameDialog { name: Some(entity.name()), is_focused: false };
+    Ok(())
+}
+
+#[status]
+fn rename_dialog(ui: &mut Ui, dialog: &mut RenameDialog) -> Result<()> {
+    let RenameDialog { name: Some(name), is_focused } = dialog else { return Ok(()) };
+    let (mut confirmed, mut cancelled) = (false, false);
+    let shown = ui.modal("Rename Entity", 380.0, |ui| {
+        confirmed = ui.take_key("Enter");
+        let field = ui.text_edit("New name", name);
+        if !std::mem::replace(is_focused, true) {
+            field.focus_and_select();
+        }
+        ui.align_right(|ui| {
+            confirmed |= ui.button(Button::new("Rename").selected(true)).clicked();
+            cancelled = ui.button("Cancel").clicked();
+        });
+    });
+    let typed = dialog.name.take_if(|_| confirmed || cancelled || shown.dismissed() || ui.key_pressed("Escape"));
+    let Some(name) = typed.filter(|name| confirmed && !name.trim().is_empty()) else { return Ok(()) };
+    let selected = ui.scene().selected();
+    ui.editor().transaction("Rename", || selected.into_iter().try_for_each(|entity| entity.set_name(&name)))
+}

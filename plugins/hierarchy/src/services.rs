@@ -1,0 +1,24 @@
+//! What the Rename and Select All commands ask of this panel. Both commands also work without it.
+
+use crate::search::Catalog;
+use crate::tree::{Renaming, Tree};
+use mortise_sdk::Packed;
+use mortise_sdk::prelude::*;
+
+/// Shows the entity's row, with a text field in place of its name.
+#[service("hierarchy.rename_in_panel/1")]
+fn rename_in_panel(editor: &mut Editor, tree: &mut Tree, entity: Entity) -> Result<()> {
+    if tree.index.position(entity).is_none() {
+        tree.search.clear();
+    }
+    tree.renaming = Some(Renaming { entity, text: editor.scene().entity(entity).name(), focused: false });
+    tree.reveal = Some(entity);
+    editor.show_panel("hierarchy.panel")
+}
+
+/// The entities that match the search, or `None` if the user is not searching.
+#[service("hierarchy.search_results/1")]
+fn search_results(editor: &mut Editor, tree: &Tree) -> Option<Packed<Entity>> {
+    let rows = tree.is_searching().then(|| Catalog::of(editor.scene()).find(*editor, &tree.search))?;
+    Some(Packed(rows.iter().filter(|row| !row.context).map(|row| row.entity).collect()))
+}

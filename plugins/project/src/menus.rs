@@ -1,0 +1,61 @@
+//! The menu that creates files, and the context menu of a tile with its What Uses This dialog.
+
+use crate::browser::Browser;
+use crate::paths::name;
+use crate::services;
+use mortise_sdk::assets::{AssetType, FormatInfo};
+use mortise_sdk::declare::FileTemplate;
+use mortise_sdk::extensions;
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::KeptInfo;
+
+/// The items that make something in a folder.
+pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
+    let types = extensions::list::<KeptInfo>(AssetType::POINT);
+    let own = [(icons::CREATE_NEW_FOLDER, "Folder", String::new()), (icons::NOTE_ADD, "Scene", ".scene.ron".into())];
+    let templates = extensions::list::<FormatInfo>(FileTemplate::POINT);
+    let templates = templates.iter().map(|template| &template.info);
+    for (icon, title, ending) in own
+        .into_iter()
+        .chain(templates.map(|info| (icons::CODE, info.title.as_str(), format!(".{}", info.extensions.concat()))))
+        .chain(types.iter().map(|kind| (icons::PALETTE, kind.info.title.as_str(), format!(".{}.ron", kind.id))))
+    {
+        if ui.menu_item(icon, &format!("New {title}")) {
+            let path: String = ui.editor().run("assets.create", (folder.to_owned(), format!("New {title}{ending}")))?;
+            ui.editor().call::<()>(services::ASK_FOR_NAME, (path,))?;
+        }
+    }
+    ui.command_item("assets.choose_import")
+}
+
+/// The items for one file or folder. Gives whether Open was chosen.
+pub fn for_tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool) -> Result<bool> {
+    let (editor, open) = (ui.editor(), ui.menu_item(icons::FILE_OPEN, "Open"));
+    if ui.menu_item(icons::EDIT, "Rename") {
+        editor.call::<()>(services::ASK_FOR_NAME, (path.to_owned(),))?;
+    }
+    if !is_folder && ui.menu_item(icons::LINK, "Copy Reference") {
+        editor.set_clipboard(path)?;
+    }
+    if !is_folder && ui.menu_item(icons::SEARCH, "What Uses This") {
+        browser.users = Some((path.into(), editor.run("assets.users", (path.to_owned(),))?));
+    }
+    ui.separator();
+    if ui.menu_item(icons::DELETE, "Move to Trash") {
+        editor.run::<()>("assets.trash", (path.to_owned(),))?;
+    }
+    Ok(open)
+}
+
+pub fn users_dialog(ui: &mut Ui, browser: &mut Browser) {
+    let Some((path, users)) = &browser.users else { return };
+    let mut closed = false;
+    let shown = ui.modal(&format!("What uses {}", name(path)), 420.0, |ui| {
+        if users.is_empty() {
+            ui.label(Text::new("Nothing in this project does.").weak());
+        }
+        ui.scroll_within("users", 300.0, |ui| users.iter().for_each(|user| _ = ui.label(user)));
+        closed = ui.align_right(|ui| ui.button("Close")).clicked();
+    });
+    browser.users.take_if(|_| closed || shown.dismissed());
+}
