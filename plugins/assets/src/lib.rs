@@ -1,30 +1,23 @@
-//! The project's files as assets: stable ids, loading through importers, and the Project panel.
+//! The project's files as assets. It knows no file format: importers, exporters and asset types come from other plugins.
 //!
-//! It knows no file format. Importers, exporters and asset types come from other plugins.
+//! Each folder uses only those that are listed before it:
+//!
+//! - [`files`] says what a file's path and name mean.
+//! - [`identity`] gives files and the parts of models their stable ids.
+//! - [`library`] lists the project's files and loads them into the asset store.
+//! - [`import_export`] brings files into a scene and writes scenes for other programs.
+//! - [`editing`] creates, moves and trashes files, and edits typed assets.
+//! - [`references`] finds broken references, and what uses a file.
+//! - [`browsing`] holds what any Project panel needs: the file list, the selected asset and thumbnails.
 
 #![forbid(unsafe_code)]
 
-mod browser;
-mod bundling;
-mod checking;
-mod commands;
-mod file_list;
-mod formats;
+mod browsing;
+mod editing;
+mod files;
 mod identity;
-mod inspecting;
+mod import_export;
 mod library;
-mod loading;
-mod operations;
-mod paths;
-mod placing;
-mod rename_dialog;
-mod scanning;
-mod services;
-mod sharing;
-mod storing;
-mod thumbnails;
-mod typed;
-mod users;
-mod watching;
+mod references;
 
 mortise_sdk::export_plugin!(id = "assets");

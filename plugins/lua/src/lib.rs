@@ -1,24 +1,22 @@
 //! Lua: the scripts that a user runs by hand, the Console's prompt, and the scripts of a game.
 //!
+//! Each folder uses only those that are listed before it:
+//!
+//! - [`runtime`] holds what every Lua state needs: its context, its limits and the wording of its errors.
+//! - [`values`] converts between the editor's values and Lua's.
+//! - [`api`] holds the globals that scripts use, and makes a state with them.
+//! - [`game_scripts`] runs the `Script` components of a playing scene.
+//! - [`editor_scripts`] runs script files and the prompt.
+//!
 //! Values are converted by their schemas, so nothing here knows another plugin's components. No
 //! state is borrowed while Lua runs, so a script can run a command that runs another script.
 
 #![forbid(unsafe_code)]
 
-mod annotations;
-mod asset;
-mod commands;
-mod editor;
-mod entity;
-mod errors;
-mod from_lua;
-mod game;
-mod limits;
-mod machine;
-mod player;
-mod prompt;
-mod run;
-mod scene;
-mod to_lua;
+mod api;
+mod editor_scripts;
+mod game_scripts;
+mod runtime;
+mod values;
 
 mortise_sdk::export_plugin!(id = "lua");

@@ -3,7 +3,7 @@
 
 use super::index::{Entry, Index};
 use super::parts::Parts;
-use crate::paths::name;
+use crate::files::paths::name;
 use mortise_sdk::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{File, Metadata};

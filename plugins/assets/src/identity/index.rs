@@ -6,7 +6,7 @@
 use super::evidence::{Seen, Stamp, fresh_id};
 use super::index_file::OnDisk;
 use super::parts::Parts;
-use crate::paths::{name, rebased};
+use crate::files::paths::{name, rebased};
 use mortise_sdk::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};

@@ -6,7 +6,7 @@
 use super::evidence::{Seen, Stamp, fresh_id};
 use super::index::{Entry, Index};
 use super::parts::{Part, Parts};
-use crate::formats;
+use crate::files::formats;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
 use mortise_sdk::{Field, StructType, Type};

@@ -1,12 +1,16 @@
-//! Draws a [`Stage`] through the `gpu` table, within the limits of WebGL 2.
+//! Draws a [`Stage`] through the `gpu` table, within the limits of WebGL 2. A picture takes up to three passes: the
+//! sun's shadow map, a mask of the selection, and the multisampled view itself.
 //!
-//! A picture takes up to three passes: the sun's shadow map, a mask of the selection, and the
-//! multisampled view itself.
+//! [`plan`] lists a pass's draw calls. It culls with [`lens`] and [`sightings`], sorts with [`order`], and gets 2D
+//! shapes from [`quads`]. [`frame`], [`pipelines`], [`surfaces`], [`textures`] and [`targets`] hold what is on the
+//! graphics adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and [`picture`]
+//! draws through a scene's own camera.
 
 mod frame;
 mod lens;
 mod order;
 mod picking;
+pub mod picture;
 mod pipelines;
 mod plan;
 mod quads;
@@ -14,8 +18,6 @@ mod sightings;
 mod surfaces;
 mod targets;
 mod textures;
-
-pub use sightings::Sightings;
 
 use crate::scene::Stage;
 use frame::{Frame, Region, SHADOW_SIZE};

@@ -10,9 +10,13 @@ use std::collections::hash_map::Entry;
 
 pub const SAMPLES: u32 = 4;
 
-const MESHES: &str = concat!(include_str!("frame.wgsl"), include_str!("lighting.wgsl"), include_str!("meshes.wgsl"));
-const FLATS: &str = concat!(include_str!("frame.wgsl"), include_str!("flats.wgsl"));
-const BACKDROP: &str = concat!(include_str!("frame.wgsl"), include_str!("backdrop.wgsl"));
+const MESHES: &str = concat!(
+    include_str!("shaders/frame.wgsl"),
+    include_str!("shaders/lighting.wgsl"),
+    include_str!("shaders/meshes.wgsl")
+);
+const FLATS: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/flats.wgsl"));
+const BACKDROP: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/backdrop.wgsl"));
 
 const FRAME: &[BindingKind] = &[BindingKind::UNIFORM];
 const SHADOWS: &[BindingKind] = &[BindingKind::DEPTH_TEXTURE, BindingKind::COMPARISON_SAMPLER];

@@ -140,7 +140,9 @@ impl Sightings {
     /// For each level in sight: its number, the buffer of its instances, and how many there are.
     /// The buffers hold until the next call.
     pub fn of(batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<Vec<(usize, Handle, u32)>> {
-        let Seen { by_lens, crowd: (crowd, revision) } = &mut *batch.sightings.0.borrow_mut();
+        let cache = batch.draw_cache.get_or_init(|| Box::new(Self::default()));
+        let cache: &Self = cache.downcast_ref().expect("nothing else fills a batch's draw cache");
+        let Seen { by_lens, crowd: (crowd, revision) } = &mut *cache.0.borrow_mut();
         let mut sighting = match by_lens.iter().position(|(known, _)| known.is_like(lens)) {
             Some(known) => by_lens.remove(known).1,
             // The oldest hands on its buffers.

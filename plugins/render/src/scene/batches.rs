@@ -3,9 +3,10 @@
 use super::Marks;
 use super::groups::{self, Groups};
 use super::model::Model;
-use crate::draw::Sightings;
 use mortise_sdk::EntityMap;
 use mortise_sdk::prelude::*;
+use std::any::Any;
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -72,8 +73,8 @@ pub struct Batch {
     pub model: Option<Rc<Model>>,
     pub instances: Vec<Instance>,
     pub groups: Groups,
-    /// What views have seen of it.
-    pub sightings: Sightings,
+    /// What the code that draws this batch keeps between pictures. It is dropped with the batch.
+    pub draw_cache: OnceCell<Box<dyn Any>>,
     /// Counts changes. The latest are in `touched`, each as the index at which it happened.
     pub revision: u64,
     touched: Vec<u32>,

@@ -1,5 +1,10 @@
-//! A mirror of what each scene has to draw, kept up to date from its change log, so that the cost
-//! of an edit follows what changed. Nothing here touches the graphics adapter until it is drawn.
+//! A copy of what each scene has to draw. It is patched from the scene's change log, so an edit costs only what it
+//! changed. Nothing here touches the graphics adapter.
+//!
+//! [`stage`] holds one scene, and [`stale`] finds the entities that it must read again. Meshes are in [`batches`],
+//! each with a tree of boxes ([`groups`]); sprites, circles and texts are in [`flats`]. [`marks`] tracks what is hidden,
+//! locked or selected. [`model`] prepares a mesh, [`levels`] simplifies it, and [`shapes`] makes the built-in ones.
+//! [`queries`] answers raycasts and measures bounds.
 
 mod batches;
 mod flats;
@@ -8,6 +13,7 @@ mod levels;
 mod marks;
 mod model;
 mod queries;
+mod shapes;
 mod stage;
 mod stale;
 

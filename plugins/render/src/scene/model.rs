@@ -1,7 +1,7 @@
 //! Meshes that have been checked and are ready to be measured, hit and drawn.
 
 use super::levels::{self, Detail, FEWEST_TRIANGLES};
-use crate::shapes;
+use crate::scene::shapes;
 use mortise_sdk::Assets;
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Handle};
 use mortise_sdk::prelude::*;

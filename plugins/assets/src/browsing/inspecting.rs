@@ -1,0 +1,100 @@
+//! The selected asset in the Inspector. One that is a RON file is edited there, by its fields.
+
+use crate::browsing::browser::SelectedAsset;
+use crate::browsing::thumbnails::Thumbnails;
+use crate::editing::typed::TypedFile;
+use crate::files::formats;
+use crate::files::paths::name;
+use crate::library::Library;
+use mortise_sdk::extensions::{self, Listed};
+use mortise_sdk::prelude::*;
+use mortise_sdk::records::{KeptInfo, Unclaimed};
+use mortise_sdk::{FileStamp, Type, title_case};
+
+/// A longer value is cut short; the file has all of it.
+const MOST_LETTERS: usize = 200;
+
+/// The unclaimed values of the asset that is shown.
+#[derive(State, Default)]
+struct Leftovers {
+    /// The file, its stamp and the registry's generation when they were read.
+    #[field(skip)]
+    of: (String, Option<FileStamp>, u64),
+    #[field(skip)]
+    values: Vec<Unclaimed>,
+}
+
+#[service("assets.inspect/1")]
+fn inspect(ui: &mut Ui, selected: &SelectedAsset, leftovers: &mut Leftovers) -> Result<bool> {
+    let (Some(file), editor) = (&selected.path, ui.editor()) else { return Ok(false) };
+    let (asset, is_file) = editor
+        .state::<Library>()
+        .map(|library| (library.reference(file, ""), library.listing.files.contains_key(file)))?;
+    if !is_file {
+        return Ok(false);
+    }
+    ui.label(Text::new(name(file)).bold()).tooltip(file);
+    ui.scroll(("asset", file), |ui| {
+        if formats::kind(file).is_some_and(|kind| kind != "font") {
+            let room = ui.allocate("Preview", vec2(ui.available().width(), 128.0), Sense::default()).rect();
+            editor.state::<Thumbnails>()?.paint(ui, &asset, room);
+            // Asking is what starts it loading.
+            editor.assets().generation(&asset);
+        }
+        let found =
+            editor.state::<Library>()?.loaded.get(file).map(|loaded| (loaded.failure.clone(), loaded.parts.clone()));
+        match (found.unwrap_or_default(), formats::asset_type(file)) {
+            ((Some(failure), _), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
+            (_, Some(kind)) => {
+                edit(ui, &asset, kind)?;
+                show_unclaimed(ui, &asset, leftovers)?;
+            }
+            ((_, parts), None) => {
+                for part in parts.present().filter(|part| !part.key.is_empty()) {
+                    ui.scope((&part.kind, &part.key), |ui| {
+                        ui.property(&title_case(&part.kind), |ui| ui.label(part.name()))
+                    });
+                }
+            }
+        }
+        Ok(true)
+    })
+}
+
+fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>) -> Result<()> {
+    let editor = ui.editor();
+    let old: Value = editor.assets().get_value(asset, &kind.id)?;
+    let mut value = old.clone();
+    ui.scope(&asset.path, |ui| ui.fields(&Type::Struct(kind.info.ty), &mut value));
+    let Value::Struct(mut changed) = value else { return Ok(()) };
+    // The other fields stay as the file has them, even if it has just changed.
+    changed.retain(|(name, new)| old.field(name) != Some(new));
+    if changed.is_empty() { Ok(()) } else { TypedFile::of(&editor, asset)?.set(&editor, &Value::Struct(changed)) }
+}
+
+fn show_unclaimed(ui: &mut Ui, asset: &AssetRef, leftovers: &mut Leftovers) -> Result<()> {
+    let editor = ui.editor();
+    let stamp =
+        editor.state::<Library>()?.loaded.get(&asset.path).and_then(|loaded| *loaded.stamps.get(&asset.path)?);
+    let now = (asset.path.clone(), stamp, extensions::generation());
+    if std::mem::replace(&mut leftovers.of, now.clone()) != now {
+        let file = TypedFile::of(&editor, asset)?;
+        leftovers.values = editor.unclaimed_in_ron(&file.path, &file.ty)?;
+    }
+    if leftovers.values.is_empty() {
+        return Ok(());
+    }
+    ui.frame(Role::Warning.color().with_alpha(0.08), vec2(6.0, 6.0), |ui| {
+        let why = "No field claims these values. They stay in the file, and come back when a field fits them.";
+        ui.label(Text::new(why).color(Role::Warning).wrap());
+        for Unclaimed { key, path, value } in &leftovers.values {
+            let text: String = value.to_string().chars().take(MOST_LETTERS).collect();
+            ui.scope(key, |ui| ui.property(path, |ui| ui.label(Text::new(&text).monospace()).tooltip(&text)));
+        }
+        if !ui.button("Discard").clicked() {
+            return Ok(());
+        }
+        let file = TypedFile::of(&editor, asset)?;
+        editor.transaction("Discard Unclaimed Data", || editor.discard_unclaimed_in_ron(&file.path, &file.ty))
+    })
+}

@@ -1,0 +1,133 @@
+//! Small pictures of images, materials and models, made for the tiles that can be seen.
+
+use crate::files::formats::{self, SCENE_SUFFIX};
+use crate::library::Library;
+use mortise_sdk::Packed;
+use mortise_sdk::assets::ImportedEntity;
+use mortise_sdk::assets::services::THUMBNAIL;
+use mortise_sdk::gpu::{Format, Texture};
+use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::Image;
+use std::collections::HashMap;
+
+const SIDE: u32 = 128;
+/// All are dropped when there are more, and those in view are made again.
+const MOST: usize = 600;
+
+struct Thumbnail {
+    generation: u64,
+    picture: Option<(Texture, Vec2)>,
+}
+
+#[derive(State, Default)]
+pub struct Thumbnails {
+    #[field(skip)]
+    made: HashMap<String, Thumbnail>,
+    /// The time of the frame in which the last was made. One in a frame keeps the window smooth.
+    #[field(skip)]
+    made_at: Option<f64>,
+}
+
+impl Thumbnails {
+    /// Paints a file's picture, and gives whether it has one.
+    pub fn paint(&mut self, ui: &mut Ui, asset: &AssetRef, room: Rect) -> bool {
+        let (editor, now) = (ui.editor(), ui.input().time);
+        let Some(kind) = formats::kind(&asset.path).filter(|kind| ["", "image", "material"].contains(&kind.as_str()))
+        else {
+            return false;
+        };
+        let own = editor.assets().generation(asset);
+        // A model or material may look different after any other asset has changed.
+        let generation = if kind == "image" || own == 0 { own } else { editor.assets().store_generation() };
+        if generation != self.made.get(&asset.path).map_or(0, |made| made.generation) {
+            if self.made_at.replace(now) != Some(now) {
+                if self.made.len() > MOST {
+                    self.made.clear();
+                }
+                let picture = draw(&editor, asset, &kind).and_then(|image| upload(&image)).ok();
+                self.made.insert(asset.path.clone(), Thumbnail { generation, picture });
+            }
+            ui.repaint_after(0.0);
+        }
+        let Some((texture, size)) = self.made.get(&asset.path).and_then(|made| made.picture.as_ref()) else {
+            return false;
+        };
+        ui.paint_texture(texture.handle(), Rect::centered(room.center(), *size * (room.size() / *size).min_element()));
+        true
+    }
+}
+
+/// Paints a file's thumbnail, or an icon for its kind if it has none.
+#[service("assets.paint_file/1")]
+fn paint_file(ui: &mut Ui, thumbnails: &mut Thumbnails, path: String, room: Rect) -> Result<()> {
+    let library = ui.editor().state::<Library>()?;
+    // The file may have been moved earlier in this frame.
+    if !library.listing.files.contains_key(&path) {
+        return Ok(());
+    }
+    let asset = library.reference(&path, "");
+    drop(library);
+    if !thumbnails.paint(ui, &asset, room) {
+        ui.paint_text(room, Vec2::splat(0.5), Text::new(icon(&path)).size(room.height() * 0.7).color(Role::WeakText));
+    }
+    Ok(())
+}
+
+fn icon(path: &str) -> &'static str {
+    match formats::kind(path).as_deref() {
+        _ if path.ends_with(SCENE_SUFFIX) => icons::ACCOUNT_TREE,
+        _ if path.ends_with(".lua") => icons::CODE,
+        _ if formats::placeable(path).is_some() => icons::STACKS,
+        Some("") => icons::DEPLOYED_CODE,
+        Some("image") => icons::IMAGE,
+        Some("font") => icons::TEXT_FIELDS,
+        Some(_) => icons::PALETTE,
+        None => icons::DESCRIPTION,
+    }
+}
+
+fn draw(editor: &Editor, asset: &AssetRef, kind: &str) -> Result<Image> {
+    let meshes = match kind {
+        "image" => return editor.assets().get(asset),
+        "material" => vec![(
+            MeshRenderer { materials: vec![asset.clone()], ..MeshRenderer::new("builtin:sphere") },
+            Packed(vec![Mat4::IDENTITY]),
+        )],
+        _ => Library::of(editor)?.loaded.get(&asset.path).map(|loaded| posed(&loaded.entities)).unwrap_or_default(),
+    };
+    if meshes.is_empty() { bail!("it has no meshes") } else { editor.call(THUMBNAIL, (meshes, SIDE)) }
+}
+
+fn posed(entities: &[ImportedEntity]) -> Vec<(MeshRenderer, Packed<Mat4>)> {
+    fn component<T: Component>(entity: &ImportedEntity) -> Option<T> {
+        T::from_value(entity.components.iter().find(|(name, _)| name == T::name())?.1.clone()).ok()
+    }
+    let mut poses: Vec<Mat4> = Vec::new();
+    for entity in entities {
+        let parent = entity.parent.and_then(|parent| poses.get(parent)).copied().unwrap_or(Mat4::IDENTITY);
+        poses.push(parent * component::<Transform>(entity).unwrap_or_default().matrix());
+    }
+    entities.iter().zip(poses).filter_map(|(entity, pose)| Some((component(entity)?, Packed(vec![pose])))).collect()
+}
+
+/// Shrinks an image by averaging a few pixels for each, with alpha multiplied in as the UI wants it.
+fn upload(image: &Image) -> Result<(Texture, Vec2)> {
+    let step = image.width.max(image.height).div_ceil(SIDE).max(1);
+    let [width, height] = [image.width, image.height].map(|side| side.div_ceil(step));
+    let mut pixels = Vec::new();
+    for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x * step, y * step))) {
+        let mut sum = [0; 4];
+        for (right, down) in [(0, 0), (step / 2, 0), (0, step / 2), (step / 2, step / 2)] {
+            let at = 4
+                * ((y + down).min(image.height - 1) as usize * image.width as usize
+                    + (x + right).min(image.width - 1) as usize);
+            let &[r, g, b, a] = image.pixels.0.get(at..at + 4).unwrap_or_default() else {
+                bail!("the image is cut short")
+            };
+            sum.iter_mut().zip([r, g, b, 255]).for_each(|(sum, channel)| *sum += u32::from(channel) * u32::from(a));
+        }
+        pixels.extend(sum.map(|sum| (sum / (4 * 255)) as u8));
+    }
+    let texture = Texture::target([width, height], Format::RGBA8, 1)?;
+    texture.write(0, [0, 0, width, height], &pixels).map(|()| (texture, vec2(width as f32, height as f32)))
+}

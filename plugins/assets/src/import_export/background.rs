@@ -1,0 +1,52 @@
+//! Shows the progress of the imports that run on other threads, and takes in their results.
+
+use crate::import_export::commands::finish_import;
+use crate::library::Library;
+use crate::library::loading::named;
+use mortise_sdk::assets::{Imported, Importer};
+use mortise_sdk::extensions;
+use mortise_sdk::prelude::*;
+
+#[service("assets.imported/1")]
+fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error: String) -> Result<()> {
+    let mut library = Library::of(editor)?;
+    let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
+    let outcome = imported.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
+    finish_import(editor, &job.source, job.placements, || {
+        let file = match job.file {
+            Some(file) => library.take_in(editor, &file, &job.source, outcome).map(|()| file),
+            None => library.adopt(editor, &job.source, outcome?, true),
+        };
+        // Other plugins hear of the new entities, and ask for their assets.
+        drop(library);
+        file
+    })
+}
+
+#[status]
+fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
+    let editor = ui.editor();
+    let Some(job) = library.jobs.first() else { return Ok(()) };
+    ui.repaint_after(0.1);
+    let done: Option<f32> =
+        extensions::call(Importer::POINT, &job.importer, (Value::None, Vec::<()>::new(), Some(job.ticket)))
+            .unwrap_or_default();
+    let Some(done) = done else {
+        // Its importer was reloaded or set aside, which ended it.
+        let job = library.jobs.remove(0);
+        match (library.start(&editor, &job.source, job.file.as_deref()), job.file) {
+            (Some(again), _) => again.placements.extend(job.placements),
+            (None, Some(file)) => library.load(&editor, &file, true)?,
+            (None, None) => bail!("{} was not imported: its importer has stopped", job.source.display()),
+        }
+        return Ok(());
+    };
+    let (name, others) = (job.source.file_name().unwrap_or_default().to_string_lossy(), library.jobs.len() - 1);
+    let others = if others == 0 { String::new() } else { format!(", and {others} more") };
+    ui.label(Text::new(format!("Importing {name} ({:.0}%){others}", done * 100.0)).color(Role::Accent));
+    if ui.button(Button::icon(icons::CLOSE, "Cancel import")).clicked() {
+        library.cancel_imports(&editor)
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,116 @@
+//! Importing and exporting, for the menus, Lua and the command line.
+
+use crate::files::formats;
+use crate::import_export::placing;
+use crate::library::Library;
+use crate::library::loading::Placement;
+use mortise_sdk::assets::{Exporter, Importer};
+use mortise_sdk::extensions;
+use mortise_sdk::prelude::*;
+use std::path::{Path, PathBuf};
+
+fn whole(editor: &Editor, path: &str) -> Result<PathBuf> {
+    Path::new(path).metadata().map_err(|error| failure!("{path}: {error}"))?;
+    editor.full_path(Path::new(path))
+}
+
+fn read(editor: &Editor, path: &str, keep: bool) -> Result<String> {
+    let (mut library, source) = (Library::of(editor)?, whole(editor, path)?);
+    let imported = library.read(editor, &source)?;
+    library.adopt(editor, &source, imported, keep)
+}
+
+/// Adds a file to the scene under one new entity, which it gives.
+#[command("assets.import", hidden)]
+fn import(editor: &mut Editor, path: String) -> Result<Option<Entity>> {
+    placing::spawn(editor, &read(editor, &path, true)?, "", Placement { scene: editor.scene(), ..Placement::default() })
+}
+
+/// Adds a file's entities just as it has them, and copies nothing. The command line uses this.
+#[command("assets.open", hidden)]
+fn open(editor: &mut Editor, path: String) -> Result<()> {
+    let file = read(editor, &path, false)?;
+    let entities = Library::of(editor)?.loaded[&file].entities.clone();
+    if formats::kind(&file).is_some_and(|kind| kind.is_empty()) {
+        return placing::instantiate(editor.scene(), &entities, None).map_err(|error| error.within(path));
+    }
+    placing::spawn(editor, &file, "", Placement { scene: editor.scene(), ..Placement::default() }).map(drop)
+}
+
+/// Imports a file without holding up the window. A model is also added to the scene.
+#[command("assets.import_later", hidden)]
+fn import_later(editor: &mut Editor, path: String) -> Result<()> {
+    let placement = formats::kind(&path)
+        .filter(String::is_empty)
+        .map(|_| Placement { scene: editor.scene(), ..Placement::default() });
+    if let Some(job) = Library::of(editor)?.start(editor, &whole(editor, &path)?, None) {
+        job.placements.extend(placement);
+        return Ok(());
+    }
+    finish_import(editor, Path::new(&path), placement.into_iter().collect(), || read(editor, &path, true))
+}
+
+/// Makes one undo step of bringing a file into the library and of adding it to scenes.
+pub fn finish_import(
+    editor: &Editor,
+    source: &Path,
+    placements: Vec<Placement>,
+    bring_in: impl FnOnce() -> Result<String>,
+) -> Result<()> {
+    // A step that adds something to a scene is named after that.
+    let label = placements.is_empty().then(|| format!("Import {}", source.file_name().unwrap_or_default().display()));
+    editor.transaction(&label.unwrap_or_default(), || {
+        let file = bring_in()?;
+        placements.into_iter().try_for_each(|placement| placing::spawn(editor, &file, "", placement).map(drop))
+    })
+}
+
+#[on_file_drop]
+fn dropped(editor: &mut Editor, path: PathBuf) -> Result<()> {
+    import_later(editor, path.to_string_lossy().into_owned())
+}
+
+fn write(editor: &Editor, path: String, scene: Scene, roots: Vec<EntityRef>) -> Result<()> {
+    let roots: Vec<Entity> = roots.into_iter().map(EntityRef::id).collect();
+    let export = || extensions::call(Exporter::POINT, &formats::exporter(&path)?.id, (path.clone(), scene, roots));
+    let exported = editor.outside_history(export);
+    exported.map_err(|error| error.within(path))
+}
+
+/// Writes the scene in the format that the file's ending names.
+#[command("assets.export", hidden)]
+fn export(editor: &mut Editor, path: String) -> Result<()> {
+    write(editor, path, editor.scene(), editor.scene().roots())
+}
+
+/// Writes the selected entities and their descendants.
+#[command("assets.export_selection", hidden)]
+fn export_selection(editor: &mut Editor, path: String) -> Result<()> {
+    write(editor, path, editor.scene(), editor.scene().in_order(editor.scene().selected_roots()))
+}
+
+/// Copies a model, picture or font into the project.
+#[command("assets.choose_import", title = "Import…", icon = icons::FILE_OPEN, menu = "File", order = 200, shortcut = "Ctrl+I")]
+fn choose_import(editor: &mut Editor) -> Result<()> {
+    editor.choose_file("Import", formats::endings(Importer::POINT), false, "assets.import_later")
+}
+
+fn choose_export(editor: &Editor, what: &str, command: &str) -> Result<()> {
+    let endings = formats::endings(Exporter::POINT);
+    editor.choose_file(&format!("Export {what} as .{}", endings.join(", .")), endings, true, command)
+}
+
+/// Writes the scene for other programs.
+#[command("assets.choose_export", title = "Export Scene…", icon = icons::MOVE_UP, menu = "File", order = 201)]
+fn choose_scene_export(editor: &mut Editor) -> Result<()> {
+    choose_export(editor, "Scene", "assets.export")
+}
+
+/// Writes the selected entities for other programs.
+#[command("assets.choose_selection_export", title = "Export Selection…", menu = "File", order = 202)]
+fn choose_selection_export(editor: &mut Editor) -> Result<()> {
+    if editor.scene().selection().is_empty() {
+        bail!("select what to export first");
+    }
+    choose_export(editor, "Selection", "assets.export_selection")
+}

@@ -1,0 +1,72 @@
+//! The services behind the SDK's `Assets`, which load, list and find assets for other plugins.
+
+use crate::files::formats::{self, SCENE_SUFFIX};
+use crate::library::Library;
+use mortise_sdk::assets;
+use mortise_sdk::prelude::*;
+use std::path::Path;
+
+#[service("assets.request/1")]
+fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
+    if !assets::is_file(&reference) {
+        // One who waits has not looked in the store yet, and does so next.
+        if wait {
+            return Ok(());
+        }
+        log::warn!("{} is missing: no loaded plugin has it", reference.path);
+        return editor.assets().put_value(&reference, assets::MISSING, &());
+    }
+    // Everything that uses an asset asks for it until it is there.
+    let library = editor.state::<Library>()?;
+    let file = library.resolve(&reference).0;
+    let asked = library.loaded.get(&file).is_some_and(|loaded| loaded.requests.contains(&reference));
+    if asked && library.is_loading(&file) && !wait {
+        return Ok(());
+    }
+    drop(library);
+    Library::of(editor)?.request(editor, &reference, wait)
+}
+
+#[service("assets.current/1")]
+fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
+    if !assets::is_file(&reference) {
+        return Ok(reference);
+    }
+    let mut library = editor.state::<Library>()?;
+    library.catch_up(editor)?;
+    if let Some(current) = library.current(&reference) {
+        return Ok(current);
+    }
+    drop(library);
+    // The project may have been entered, or the file added, since the library last looked.
+    let mut library = Library::of(editor)?;
+    let file = library.resolve(&reference).0;
+    library.look_for(editor, &file)?;
+    Ok(library.current(&reference).unwrap_or(reference))
+}
+
+#[service("assets.find_moved/1")]
+fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
+    let mut library = Library::of(editor)?;
+    let Ok(file) = Path::new(&path).strip_prefix(library.folder()).map(mortise_sdk::slashed) else { return Ok(None) };
+    library.look_for(editor, &file)?;
+    let moved = library.index.moved_from(&file).map(|moved| library.folder().join(moved));
+    Ok(moved.filter(|moved| moved.is_file()).map(|moved| moved.to_string_lossy().into_owned()))
+}
+
+#[service("assets.list/1")]
+fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
+    let library = Library::of(editor)?;
+    let wanted = |found: &str| kind.is_empty() || kind == found;
+    let mut listed = Vec::new();
+    for file in library.listing.files.keys().filter(|file| !file.ends_with(SCENE_SUFFIX)) {
+        let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
+        if kind.is_empty() || own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own })) {
+            listed.push(library.reference(file, ""));
+        }
+        let parts = library.loaded.get(file).into_iter().flat_map(|loaded| loaded.parts.present());
+        let parts = parts.filter(|part| !part.key.is_empty() && wanted(&part.kind));
+        listed.extend(parts.map(|part| library.reference_named(file, &part.key, part.name())));
+    }
+    Ok(listed)
+}

@@ -1,0 +1,56 @@
+//! The `log` table and `print`.
+
+use crate::runtime::limits::{self, OUTPUT_COST};
+use crate::runtime::machine::{IS_RUNNING_A_FILE, Machine, Role};
+use mlua::{Lua, MultiValue, Result};
+use mortise_sdk::log::Level;
+use std::io::Write;
+
+const LONGEST_MESSAGE: usize = 16_384;
+
+/// Values as the prompt shows them.
+pub fn show(lua: &Lua, values: MultiValue) -> Result<String> {
+    let machine = Machine::of(lua);
+    let longest = if machine.role.is_sandboxed() { LONGEST_MESSAGE } else { usize::MAX };
+    let mut bytes = Vec::new();
+    for (index, value) in values.into_iter().enumerate() {
+        let text = machine.show.call::<mlua::LuaString>(value)?;
+        let piece = text.as_bytes();
+        bytes.extend(b"\t".iter().take(index).chain(piece.iter()).take(longest - bytes.len()));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn write(lua: &Lua, level: Level, values: MultiValue) -> Result<()> {
+    let (machine, text) = (Machine::of(lua), show(lua, values)?);
+    machine.limits.spend(OUTPUT_COST);
+    match machine.role {
+        Role::Game(_) => (machine.scripts.log)(lua, level, &text, limits::place(lua)),
+        Role::File | Role::Prompt => machine.editor.log_at(level, &text, "", 0),
+        Role::Reading => {}
+    }
+    Ok(())
+}
+
+/// While a script file drives the game, the game's scripts print where that one does.
+fn print(lua: &Lua, values: MultiValue) -> Result<()> {
+    let machine = Machine::of(lua);
+    if !matches!(machine.role, Role::Game(_)) || !IS_RUNNING_A_FILE.get() {
+        return write(lua, Level::Info, values);
+    }
+    machine.limits.spend(OUTPUT_COST);
+    // As with Lua's own, a reader that has gone is no error.
+    let _ = writeln!(std::io::stdout(), "{}", show(lua, values)?);
+    Ok(())
+}
+
+pub fn install(lua: &Lua) -> Result<()> {
+    let (globals, log) = (lua.globals(), lua.create_table()?);
+    for (name, level) in [("info", Level::Info), ("warn", Level::Warn), ("error", Level::Error)] {
+        log.set(name, lua.create_function(move |lua, values| write(lua, level, values))?)?;
+    }
+    if Machine::of(lua).role != Role::File {
+        globals.set("print", lua.create_function(print)?)?;
+    }
+    globals.set("log", log)
+}

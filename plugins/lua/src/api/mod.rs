@@ -1,0 +1,44 @@
+//! The globals that scripts use. [`start`] makes a Lua state with those that its role allows.
+//!
+//! Most files hold one table: [`scene`], [`editor`], [`draw`], [`logging`] and [`time_and_input`]. [`entity`] and
+//! [`asset`] hold the methods of those objects, and [`commands`] turns the editor's commands into functions.
+//! `sandbox.lua` takes away what a game's scripts must not have.
+
+mod asset;
+pub mod commands;
+mod draw;
+mod editor;
+mod entity;
+pub mod logging;
+mod scene;
+mod time_and_input;
+
+use crate::runtime::limits;
+use crate::runtime::machine::{GameScripts, Machine, Role, own_chunk};
+use mlua::{Lua, LuaOptions, StdLib};
+use mortise_sdk::Editor;
+
+/// Makes a Lua state with the API that its role allows.
+pub fn start(editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<Lua> {
+    let harmless = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
+    let lua = if role.is_sandboxed() { Lua::new_with(harmless, LuaOptions::default())? } else { Lua::new() };
+    let globals = lua.globals();
+    lua.register_userdata_type(entity::describe)?;
+    let ranks = Machine::attach(&lua, editor, role, scripts)?;
+    // The rest of Lua's debug library can break memory safety.
+    let traceback = lua.create_function(|lua, message: Option<String>| lua.traceback(message.as_deref(), 1))?;
+    globals.set("debug", lua.create_table_from([("traceback", traceback)])?)?;
+    globals.set("none", mlua::Value::NULL)?;
+    globals.set("scene", scene::table(&lua)?)?;
+    time_and_input::install(&lua)?;
+    draw::install(&lua)?;
+    logging::install(&lua)?;
+    if role != Role::File {
+        limits::install(&lua)?;
+    }
+    match ranks {
+        Some(ranks) => own_chunk(&lua, include_str!("sandbox.lua")).call(ranks)?,
+        None => globals.set("editor", editor::table(&lua, editor)?)?,
+    }
+    commands::publish(&lua).map(|()| lua)
+}

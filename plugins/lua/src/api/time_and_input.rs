@@ -1,0 +1,61 @@
+//! The `time` and `input` tables.
+
+use crate::api::commands;
+use crate::runtime::errors::OrRaise;
+use crate::runtime::machine::Machine;
+use crate::values::to_lua;
+use mlua::{IntoLua, Lua, Result, Table, Value as LuaValue};
+use mortise_sdk::Data;
+use mortise_sdk::glam::Vec2;
+use mortise_sdk::play::GameInput;
+use mortise_sdk::play::services::Frame;
+use std::rc::Rc;
+
+/// Outside play the clock stands at zero and no key is down.
+fn frame(lua: &Lua) -> Rc<Frame> {
+    let machine = Machine::of(lua);
+    let running = machine.frame.borrow().clone();
+    running.unwrap_or_else(|| Rc::new(machine.editor.frame().unwrap_or_default()))
+}
+
+fn time(lua: &Lua) -> Result<Table> {
+    let read = lua.create_function(|lua, (_, field): (LuaValue, String)| match field.as_str() {
+        "delta" => frame(lua).delta.into_lua(lua),
+        "elapsed" => frame(lua).elapsed.into_lua(lua),
+        "frame" => frame(lua).number.into_lua(lua),
+        _ => Ok(LuaValue::Nil),
+    })?;
+    let table = lua.create_table()?;
+    table.set_metatable(Some(lua.create_table_from([("__index", read)])?)).map(|()| table)
+}
+
+fn input(lua: &Lua) -> Result<Table> {
+    let key = |test: fn(&GameInput, &str) -> bool| {
+        lua.create_function(move |lua, key: String| Ok(test(&frame(lua).input, GameInput::key_name(&key).or_raise()?)))
+    };
+    let point = |pick: fn(&GameInput) -> Vec2| {
+        lua.create_function(move |lua, ()| to_lua::convert(lua, &Vec2::ty(), &pick(&frame(lua).input).to_value()))
+    };
+    let table = lua.create_table_from([
+        ("down", key(GameInput::is_down)?),
+        ("pressed", key(GameInput::was_pressed)?),
+        ("released", key(GameInput::was_released)?),
+        ("pointer", point(|input| input.pointer)?),
+        ("pointer_delta", point(|input| input.pointer_delta)?),
+        ("scroll", lua.create_function(|lua, ()| Ok(frame(lua).input.scroll))?),
+    ])?;
+    let editor = Machine::of(lua).editor;
+    if !Machine::of(lua).role.is_sandboxed() {
+        for (name, down) in [("press", true), ("release", false)] {
+            let set = move |_: &Lua, key: String| editor.run::<()>("play.set_key", (key, down)).or_raise();
+            table.set(name, lua.create_function(set)?)?;
+        }
+        table.set("move_pointer", commands::function(lua, "play.set_pointer")?)?;
+    }
+    Ok(table)
+}
+
+pub fn install(lua: &Lua) -> Result<()> {
+    lua.globals().set("time", time(lua)?)?;
+    lua.globals().set("input", input(lua)?)
+}

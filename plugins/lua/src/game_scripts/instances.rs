@@ -1,0 +1,188 @@
+//! One script on one entity: its `self`, how far it has come, and what stops it.
+
+use super::files::{File, Files};
+use super::{ALLOWANCE, Script};
+use crate::runtime::errors;
+use crate::runtime::limits::{self, Allowance, Halt};
+use crate::runtime::machine::{Machine, own_chunk};
+use crate::values::entity::LuaEntity;
+use crate::values::to_lua;
+use mlua::{Function, IntoLuaMulti, Lua, LuaString, Table, Value as LuaValue};
+use mortise_sdk::Type;
+use mortise_sdk::log::Level;
+use mortise_sdk::prelude::*;
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+/// A file that has run too long on this many entities gets only `HASTY` on the others, or a scene
+/// with thousands of them would stand still for an hour.
+const MOST_OVERRUNS: u32 = 3;
+const HASTY: Allowance = Allowance { instructions: 50_000, seconds: 1 };
+const LONGEST_ERROR: usize = 8192;
+
+#[derive(Data, Clone, Copy, Default, PartialEq, PartialOrd)]
+pub enum Stage {
+    #[default]
+    New,
+    Awake,
+    Started,
+}
+
+pub struct Instance {
+    /// Its id is [`Entity::NONE`] for the game script.
+    pub entity: EntityRef,
+    pub file: Rc<File>,
+    pub object: Table,
+    pub stage: Cell<Stage>,
+    /// An error has stopped it, until its file is saved again; or it has been destroyed.
+    pub stopped: Cell<bool>,
+    /// The component as it was when `self` last took its properties.
+    pub script: RefCell<Script>,
+}
+
+/// What a game's Lua state carries.
+pub struct Instances {
+    pub by_entity: RefCell<HashMap<Entity, Rc<Instance>>>,
+    /// The one whose code is running.
+    pub running: RefCell<Option<Rc<Instance>>>,
+    /// Calls a function of `self` if it has one. Even looking it up can run a script's code.
+    invoke: Function,
+    update: LuaString,
+}
+
+pub fn install(lua: &Lua) -> mlua::Result<()> {
+    let source = "return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end";
+    let (invoke, update) = (own_chunk(lua, source).eval()?, lua.create_string("update")?);
+    lua.set_app_data(Rc::new(Instances { by_entity: RefCell::default(), running: RefCell::default(), invoke, update }));
+    Ok(())
+}
+
+impl Instances {
+    pub fn of(lua: &Lua) -> Option<Rc<Self>> {
+        lua.app_data_ref::<Rc<Self>>().map(|instances| instances.clone())
+    }
+
+    pub fn get(&self, entity: Entity) -> Option<Rc<Instance>> {
+        self.by_entity.borrow().get(&entity).cloned()
+    }
+
+    /// Runs some of an instance's code. An error stops it, and is logged.
+    pub fn run(&self, lua: &Lua, instance: &Rc<Instance>, function: &Function, arguments: impl IntoLuaMulti) {
+        if instance.stopped.get() || !instance.file.is_loaded() {
+            return;
+        }
+        let allowance = if instance.file.overruns.get() < MOST_OVERRUNS { ALLOWANCE } else { HASTY };
+        let outer = self.running.replace(Some(instance.clone()));
+        let (outcome, halt) = limits::within(lua, allowance, || function.call::<()>(arguments));
+        self.running.replace(outer);
+        let Err(error) = outcome else { return };
+        instance.stopped.set(true);
+        // The script that led here is being ended too, and the error is its to report.
+        if Machine::of(lua).limits.is_halted() {
+            return;
+        }
+        report(lua, instance.entity, &instance.file, &errors::with_traceback(&error));
+        match halt {
+            Some(Halt::Memory(_)) => {
+                instance.stage.set(Stage::New);
+                let freed = instance.object.clear().and_then(|()| limits::limit_memory(lua));
+                freed.unwrap_or_else(|error| log::error!("{error}"));
+            }
+            Some(_) => instance.file.overruns.set(instance.file.overruns.get() + 1),
+            None => {}
+        }
+    }
+
+    pub fn call(&self, lua: &Lua, instance: &Rc<Instance>, hook: &str) {
+        self.run(lua, instance, &self.invoke, (&instance.object, hook));
+    }
+
+    pub fn update(&self, lua: &Lua, instance: &Rc<Instance>, dt: f64) {
+        self.run(lua, instance, &self.invoke, (&instance.object, &self.update, dt));
+    }
+
+    /// Brings an instance to a stage, if it is at the one before.
+    pub fn advance(&self, lua: &Lua, instance: &Rc<Instance>, stage: Stage) {
+        let (before, hook) = if stage == Stage::Awake { (Stage::New, "awake") } else { (Stage::Awake, "start") };
+        if instance.stage.get() == before && instance.file.is_loaded() && !instance.stopped.get() {
+            instance.stage.set(stage);
+            self.call(lua, instance, hook);
+        }
+    }
+
+    pub fn destroy(&self, lua: &Lua, entity: Entity) {
+        let Some(instance) = self.get(entity) else { return };
+        if instance.stage.replace(Stage::New) != Stage::New {
+            self.call(lua, &instance, "destroy");
+        }
+        instance.stopped.set(true);
+        self.by_entity.borrow_mut().remove(&entity);
+    }
+}
+
+impl Instance {
+    pub fn new(lua: &Lua, entity: EntityRef, file: Rc<File>, script: Script) -> mlua::Result<Self> {
+        let object = lua.create_table()?;
+        object.set_metatable(Some(file.meta.clone()))?;
+        let (stage, stopped) = Default::default();
+        let instance = Self { entity, file, object, stage, stopped, script: RefCell::new(script) };
+        instance.fill(lua).map(|()| instance)
+    }
+
+    /// Gives `self` its entity, and each property that it has no value for.
+    pub fn fill(&self, lua: &Lua) -> mlua::Result<()> {
+        self.object.raw_set("entity", self.entity.id().some().map(LuaEntity))?;
+        self.assign(lua, |name| Ok(self.object.raw_get::<LuaValue>(name)?.is_nil()))
+    }
+
+    /// Gives `self` the properties that have been edited in the component.
+    pub fn follow(&self, lua: &Lua, script: Script) -> mlua::Result<()> {
+        let old = self.script.replace(script);
+        self.assign(lua, |name| Ok(old.properties.get(name) != self.script.borrow().properties.get(name)))
+    }
+
+    fn assign(&self, lua: &Lua, wanted: impl Fn(&str) -> mlua::Result<bool>) -> mlua::Result<()> {
+        let (declared, script) = (self.file.properties.borrow().clone(), self.script.borrow());
+        let mut values: BTreeMap<&str, _> =
+            script.properties.iter().map(|(name, value)| (name.as_str(), (&Type::Any, value.clone()))).collect();
+        for property in declared.iter() {
+            let value = property.value(script.properties.get(&property.field.name));
+            let whole = value.as_int().filter(|whole| property.whole && i64::try_from(*whole).is_ok());
+            values.insert(&property.field.name, (&property.field.ty, whole.map_or(value, Value::Int)));
+        }
+        for (name, (ty, value)) in values {
+            if name != "entity" && wanted(name)? {
+                self.object.raw_set(name, to_lua::convert(lua, ty, &value)?)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Logs an error of a script, at the first line of a script that it names.
+pub fn report(lua: &Lua, entity: EntityRef, file: &File, error: &str) {
+    let files = Files::of(lua);
+    let error = files.spell_out(&error[..error.floor_char_boundary(LONGEST_ERROR)]);
+    let (path, line) = files.place_in(&error).unwrap_or((file.path.clone(), 0));
+    let text = match line {
+        _ if error.starts_with(&path) => error,
+        0 => format!("{path}: {error}"),
+        _ => format!("{path}:{line}: {error}"),
+    };
+    entity.log_at(Level::Error, &text, &files.root.join(path).to_string_lossy(), line as u32);
+}
+
+/// Logs what the running script prints.
+pub fn log(lua: &Lua, level: Level, text: &str, place: Option<(String, usize)>) {
+    let (files, running) = (Files::of(lua), Instances::of(lua).and_then(|all| all.running.borrow().clone()));
+    let place = place.and_then(|(short, line)| Some((files.root.join(&files.named(&short)?.path), line)));
+    let (file, line) = place.unwrap_or_default();
+    let entity = running.map_or(Scene::default().entity(Entity::NONE), |instance| instance.entity);
+    entity.log_at(level, text, &file.to_string_lossy(), line as u32);
+}
+
+/// The `self` of an entity's script, for other scripts of the game.
+pub fn self_of(lua: &Lua, entity: Entity) -> Option<Table> {
+    Some(Instances::of(lua)?.get(entity)?.object.clone())
+}

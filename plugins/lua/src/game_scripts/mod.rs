@@ -1,0 +1,49 @@
+//! The scripts of a playing scene: the `Script` component, and the game script of the project. All of them share one
+//! sandboxed Lua state, in which each file is compiled once.
+//!
+//! [`hooks`] runs them, [`instances`] holds each script on its entity, [`files`] loads them, and [`timers`] holds their
+//! timers. Outside a game, [`readings`] finds a script's [`properties`] for the [`inspector`], and the [`importer`]
+//! finds the [`modules`] that it requires.
+
+mod files;
+mod hooks;
+mod importer;
+mod inspector;
+mod instances;
+mod modules;
+mod properties;
+mod readings;
+mod timers;
+
+use crate::runtime::limits::{self, Allowance};
+use crate::runtime::machine::{GameScripts, Role};
+use mlua::Lua;
+use mortise_sdk::prelude::*;
+use std::collections::BTreeMap;
+
+/// How long one call of a script's function may run.
+const ALLOWANCE: Allowance = Allowance { instructions: 50_000_000, seconds: 10 };
+
+/// What every Lua state is told about the scripts of a game.
+pub const SCRIPTS: GameScripts =
+    GameScripts { log: instances::log, self_of: instances::self_of, gather_properties: properties::gather };
+
+/// Runs a Lua file on its entity while the scene plays.
+#[derive(Component, Default, Clone, PartialEq)]
+#[component(name = "Script", icon = icons::CODE)]
+pub struct Script {
+    /// The file.
+    #[field(asset = "script")]
+    script: AssetRef,
+    /// The values that this entity has in place of the file's defaults.
+    properties: BTreeMap<String, Value>,
+}
+
+/// A sandbox whose `require` finds the scripts of the scene's project.
+fn sandbox(editor: Editor, role: Role) -> Result<Lua> {
+    let lua = crate::api::start(editor, role, SCRIPTS)?;
+    files::install(&lua, editor.asset_root(None)?.folder.into())?;
+    timers::install(&lua)?;
+    limits::limit_memory(&lua)?;
+    Ok(lua)
+}
