@@ -84,7 +84,8 @@ mod tests {
         assert!(printed(Command::new(root.join("bin/mortise")).arg("--version")).unwrap().starts_with("mortise "));
         assert!(COMPLETIONS.iter().all(|(_, place)| text(place).contains("screenshot")));
         for (file, words) in [
-            ("docs/tutorial.md", "mortise plugin new"),
+            ("docs/plugins/tutorial.md", "mortise plugin new"),
+            ("docs/guide/editor.md", "Hierarchy"),
             ("licences/README.md", "| wgpu |"),
             ("licences/README.md", "| mlua |"),
             ("licences/lua.txt", "Lua.org, PUC-Rio"),

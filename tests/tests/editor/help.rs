@@ -19,7 +19,7 @@ fn helps(sandbox: &Sandbox, command: &str) -> Vec<(String, String)> {
 #[test]
 fn every_command_is_in_the_manual_and_has_examples_that_work() {
     let sandbox = Sandbox::default();
-    let manual = std::fs::read_to_string(checkout().join("docs/command-line.md")).unwrap();
+    let manual = std::fs::read_to_string(checkout().join("docs/guide/command-line.md")).unwrap();
     sandbox.write("tidy.lua", "print(scene.count())");
     sandbox.write("door.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     sandbox.lua("for _, name in ipairs { 'base', 'ours', 'theirs' } do editor.save(name .. '.scene.ron') end").ok();
@@ -64,7 +64,8 @@ fn anchor(heading: &str) -> String {
 #[test]
 fn every_link_in_the_manual_leads_somewhere_and_the_readme_lists_every_page() {
     let readme = checkout().join("README.md");
-    let docs = checkout().join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let folders = ["docs", "docs/guide", "docs/plugins"].map(|folder| checkout().join(folder));
+    let docs = folders.iter().flat_map(|folder| folder.read_dir().unwrap()).map(|entry| entry.unwrap().path());
     let pages: Vec<PathBuf> = docs.filter(|file| file.extension().is_some_and(|ending| ending == "md")).collect();
     let (mut broken, mut count) = (Vec::new(), 0);
     for page in pages.iter().chain([&readme]) {
@@ -80,8 +81,10 @@ fn every_link_in_the_manual_leads_somewhere_and_the_readme_lists_every_page() {
             count += 1;
         }
     }
-    let is_listed =
-        |page: &&PathBuf| prose(&readme).contains(&format!("(docs/{})", page.file_name().unwrap().display()));
+    let is_listed = |page: &&PathBuf| {
+        let path = page.strip_prefix(checkout()).unwrap().to_str().unwrap().replace('\\', "/");
+        prose(&readme).contains(&format!("({path})"))
+    };
     broken
         .extend(pages.iter().filter(|page| !is_listed(page)).map(|page| format!("README.md lacks {}", page.display())));
     assert!(count > pages.len() && broken.is_empty(), "{broken:#?}");

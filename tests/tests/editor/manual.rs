@@ -14,9 +14,9 @@ fn plugin(id: &str, source: &str) -> std::path::PathBuf {
 
 #[test]
 fn the_tutorial_works_to_its_end() {
-    let source = code("docs/tutorial.md", "rust");
+    let source = code("docs/plugins/tutorial.md", "rust");
     let editor = Setup::default().plugin(plugin("beacon", &source)).window();
-    let script = editor.sandbox.write("test.lua", code("docs/tutorial.md", "lua"));
+    let script = editor.sandbox.write("test.lua", code("docs/plugins/tutorial.md", "lua"));
     editor.run("lua.run", (script.to_str().unwrap().to_owned(), Vec::<String>::new()));
 
     editor.press("Ctrl+B");
@@ -40,7 +40,8 @@ fn the_readmes_plugin_heals() {
 
 #[test]
 fn the_plugin_pages_example_balances_lights() {
-    let editor = Setup::only(&["render"]).plugin(plugin("exposure", &code("docs/plugins.md", "rust"))).headless();
+    let editor =
+        Setup::only(&["render"]).plugin(plugin("exposure", &code("docs/plugins/overview.md", "rust"))).headless();
     let lights = [1, 5].map(|intensity| {
         let light = editor.spawn("Light", None);
         editor.add(light, "Light", fields!(intensity: intensity));
@@ -51,8 +52,28 @@ fn the_plugin_pages_example_balances_lights() {
 }
 
 #[test]
+fn the_component_pages_example_loads() {
+    let editor = Setup::default().plugin(plugin("doors", &code("docs/plugins/components.md", "rust"))).headless();
+    let door = editor.spawn("Door", None);
+    editor.add(door, "Door", fields!(angle: 90));
+    assert_eq!(editor.field::<f32>(door, "Door", "angle"), 90.0);
+}
+
+#[test]
+fn the_file_pages_example_writes_a_file_that_undo_removes() {
+    let (sandbox, library) = (Sandbox::default(), plugin("roster", &code("docs/plugins/files.md", "rust")));
+    let script = "scene.spawn('Hero') editor.run('roster.write')
+        assert(io.open('p/roster.txt'):read('a') == 'Hero\\n')
+        editor.undo()
+        assert(not io.open('p/roster.txt'))";
+    sandbox.mortise(["new", "p"]).ok();
+    sandbox.write("p/write.lua", script);
+    sandbox.mortise(["run", "p/write.lua", "--plugin", library.to_str().unwrap()]).ok();
+}
+
+#[test]
 fn the_example_scene_file_is_as_the_editor_writes_it() {
-    let scene = code("docs/files.md", "ron").split_inclusive("\n)\n").last().unwrap().to_owned();
+    let scene = code("docs/guide/files.md", "ron").split_inclusive("\n)\n").last().unwrap().to_owned();
     let editor = Setup::only(&[]).headless();
     editor.editor.open(&editor.sandbox.write("a.scene.ron", &scene)).unwrap();
     assert_eq!(editor.text(), scene);
@@ -60,7 +81,7 @@ fn the_example_scene_file_is_as_the_editor_writes_it() {
 
 #[test]
 fn the_asset_pages_example_imports_exports_and_has_a_type() {
-    let (sandbox, library) = (Sandbox::default(), plugin("points", &code("docs/assets.md", "rust")));
+    let (sandbox, library) = (Sandbox::default(), plugin("points", &code("docs/plugins/assets.md", "rust")));
     let mortise = |arguments: &[&str]| sandbox.mortise([arguments, &["--plugin", library.to_str().unwrap()]].concat());
     sandbox.write("in.xyz", "1 2 3\n4 5 6.5\n");
     mortise(&["convert", "in.xyz", "out.xyz"]).ok();
@@ -77,5 +98,5 @@ fn the_asset_pages_example_imports_exports_and_has_a_type() {
 
 #[test]
 fn the_prefab_pages_example_runs() {
-    Sandbox::default().lua(&code("docs/prefabs.md", "lua")).ok();
+    Sandbox::default().lua(&code("docs/guide/prefabs.md", "lua")).ok();
 }

@@ -152,7 +152,7 @@ fn git_merges_a_new_project_with_the_documented_command() {
         git("commit -m edit").ok();
     };
     git("init -b main").ok();
-    let manual = std::fs::read_to_string(checkout().join("docs/teams.md")).unwrap();
+    let manual = std::fs::read_to_string(checkout().join("docs/guide/teams.md")).unwrap();
     git(manual.lines().find_map(|line| line.strip_prefix("git ")).unwrap()).ok();
     sandbox.write("game/plugins/a/target/debug/built", "");
     commit("scene.spawn('A')");

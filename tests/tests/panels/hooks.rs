@@ -115,7 +115,7 @@ fn systems_run_in_their_order_and_a_cycle_or_a_panic_is_reported_once() {
 
 #[test]
 fn the_play_pages_plugin_works() {
-    let page = std::fs::read_to_string(checkout().join("docs/play.md")).unwrap();
+    let page = std::fs::read_to_string(checkout().join("docs/plugins/play.md")).unwrap();
     let block = |language: &str| page.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0;
     let library = Fixture::compile("bombs", &format!("#![forbid(unsafe_code)] #![deny(warnings)] {}", block("rust")));
     let editor = Setup::default().plugin(library.unwrap()).headless();

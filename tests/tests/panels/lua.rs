@@ -19,7 +19,7 @@ fn check_with(fixture: &Fixture, script: &str) {
 
 #[test]
 fn the_examples_in_the_reference_run() {
-    let page = std::fs::read_to_string(checkout().join("docs/scripting.md")).unwrap();
+    let page = std::fs::read_to_string(checkout().join("docs/guide/scripting.md")).unwrap();
     let examples: Vec<_> = page.split("```lua").skip(1).map(|rest| rest.split_once("```").unwrap().0).collect();
     assert!(!examples.is_empty());
     examples.into_iter().for_each(check);

@@ -231,7 +231,7 @@ fn annotations_are_written_with_a_project_and_follow_the_loaded_schemas() {
 
 #[test]
 fn the_guides_game_runs() {
-    let page = std::fs::read_to_string(checkout().join("docs/game-scripts.md")).unwrap();
+    let page = std::fs::read_to_string(checkout().join("docs/guide/game-scripts.md")).unwrap();
     let editor = project(Setup::default(), &[]);
     let (mut files, mut runs) = (0, 0);
     for example in page.split("```lua\n").skip(1).map(|rest| rest.split_once("```").unwrap().0) {

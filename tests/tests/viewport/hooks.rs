@@ -13,7 +13,7 @@ fn with_plugin(items: &str) -> (Bench, Fixture) {
 
 #[test]
 fn the_manuals_tool_works() {
-    let manual = std::fs::read_to_string(checkout().join("docs/viewport.md")).unwrap();
+    let manual = std::fs::read_to_string(checkout().join("docs/plugins/viewport.md")).unwrap();
     let (bench, _fixture) = with_plugin(manual.split("```rust").nth(1).unwrap().split("```").next().unwrap());
     let cube = bench.cube(Vec3::ZERO);
     bench.select(&[cube]);
