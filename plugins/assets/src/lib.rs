@@ -1,4 +1,5 @@
-//! The project's files as assets. It knows no file format: importers, exporters and asset types come from other plugins.
+//! The project's files as assets. It knows no file format: importers, exporters and asset types come from other
+//! plugins.
 //!
 //! Each folder uses only those that are listed before it:
 //!

@@ -3,7 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod entries;
-mod listing;
+mod filtering;
 mod panel;
 mod prompt;
 mod row;

@@ -1,7 +1,7 @@
 //! Lays out the panel, and shows the latest problem in the status bar.
 
 use crate::entries::{Entries, LEVELS, as_text, headline, level};
-use crate::listing::{Listing, View};
+use crate::filtering::{Listing, View};
 use crate::prompt::{self, Prompt};
 use crate::row::{self, Cells, LINE_HEIGHT, Page};
 use mortise_sdk::prelude::*;

@@ -1,7 +1,7 @@
 //! Draws one entry of the list.
 
 use crate::entries::{LEVELS, as_text, clock, headline, level};
-use crate::listing::{Item, View};
+use crate::filtering::{Item, View};
 use crate::wrapping::wrap;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::LogEntry;

@@ -6,8 +6,8 @@
 
 #![forbid(unsafe_code)]
 
+mod blends_and_shakes;
 mod flight;
-mod rig;
 
 use mortise_sdk::prelude::*;
 

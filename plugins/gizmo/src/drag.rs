@@ -3,10 +3,10 @@
 //! Where the pointer has no meaning for the handle, such as above the horizon, the drag holds still.
 
 use crate::anchor::Anchor;
+use crate::dragged_entities::Targets;
+use crate::drop_to_surface;
 use crate::handles::{self, Mode, Part, SIZE};
 use crate::options::{Options, Snapping};
-use crate::resting;
-use crate::targets::Targets;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::View;
 
@@ -57,7 +57,7 @@ impl Drag {
             let on_surface = self.part == Part::Screen && options.surface != input.shift;
             let change = match self.mode {
                 Mode::Move if on_surface => {
-                    resting::onto_surface(viewport, self.anchor.origin, &targets)?.map(Change::Move)
+                    drop_to_surface::onto_surface(viewport, self.anchor.origin, &targets)?.map(Change::Move)
                 }
                 Mode::Move => self.offset(pointer, |length| snap(length, steps.move_step)).map(Change::Move),
                 Mode::Rotate => {

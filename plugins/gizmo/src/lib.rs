@@ -7,10 +7,10 @@
 
 mod anchor;
 mod drag;
+mod dragged_entities;
+mod drop_to_surface;
 mod handles;
 mod options;
-mod resting;
-mod targets;
 
 use anchor::Anchors;
 use drag::Drag;

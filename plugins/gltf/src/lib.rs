@@ -2,7 +2,7 @@
 
 #![forbid(unsafe_code)]
 
-mod container;
+mod glb;
 mod lights;
 mod reading;
 mod writing;

@@ -1,6 +1,6 @@
 //! The context menus of rows and of empty space.
 
-use crate::tree::Tree;
+use crate::panel_state::Tree;
 use mortise_sdk::Changes;
 use mortise_sdk::extensions::Listed;
 use mortise_sdk::prelude::*;

@@ -1,9 +1,9 @@
 //! Lays out the panel: its search bar, the list of rows, and the empty space below them.
 
-use crate::dropping::Ruler;
+use crate::drag_and_drop::Ruler;
 use crate::menus::{self, Creation};
-use crate::tree::Tree;
-use crate::{dropping, row, toggles};
+use crate::panel_state::Tree;
+use crate::{drag_and_drop, row, toggles};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Rows;
 
@@ -41,7 +41,7 @@ fn draw(ui: &mut Ui, tree: &mut Tree, creation: &mut Option<Creation>) -> Result
         if below.height() > 0.0 {
             empty_space(ui, tree, below, creation)?;
         }
-        dropping::track(ui, tree, ruler)
+        drag_and_drop::track(ui, tree, ruler)
     })?;
     let input = ui.input();
     if input.panel_focused && !input.typing && !input.ctrl {

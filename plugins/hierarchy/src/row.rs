@@ -1,8 +1,8 @@
 //! Draws one entity's row, and answers clicks on it.
 
 use crate::menus::{self, Creation};
-use crate::tree::{Tree, with_selection};
-use crate::{dropping, toggles};
+use crate::panel_state::{Tree, with_selection};
+use crate::{drag_and_drop, toggles};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Buttons, Flow};
 
@@ -64,7 +64,7 @@ pub fn draw(ui: &mut Ui, tree: &mut Tree, at: usize, creation: &mut Option<Creat
     if row.drag_started() && input.down.has(Buttons::PRIMARY) {
         let dragged: Vec<Entity> = with_selection(entity).into_iter().map(EntityRef::id).collect();
         let text = if dragged.len() == 1 { name } else { format!("{} entities", dragged.len()) };
-        ui.start_drag(dropping::KIND, &dragged, &text);
+        ui.start_drag(drag_and_drop::KIND, &dragged, &text);
     }
     row.context_menu(|ui| menus::for_row(ui, entity.id(), creation)).unwrap_or(Ok(()))
 }

@@ -1,7 +1,7 @@
 //! Finds entities by name or component type, and lists them under their ancestors.
 
-use crate::index;
-use crate::rows::Row;
+use crate::listed_rows;
+use crate::row_list::Row;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{EntitySet, short_name};
 use std::collections::BTreeSet;
@@ -16,7 +16,7 @@ pub struct Catalog {
 
 impl Catalog {
     pub fn of(scene: Scene) -> Self {
-        let rows = index::list(scene, scene.all(), &BTreeSet::new());
+        let rows = listed_rows::list(scene, scene.all(), &BTreeSet::new());
         let (mut names, mut ends) = (String::new(), Vec::with_capacity(rows.len()));
         scene.each_name(&Vec::from_iter(rows.iter().map(|row| row.entity)), |_, name| {
             names += &name.to_lowercase();

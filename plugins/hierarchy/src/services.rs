@@ -1,7 +1,7 @@
 //! What the Rename and Select All commands ask of this panel. Both commands also work without it.
 
+use crate::panel_state::{Renaming, Tree};
 use crate::search::Catalog;
-use crate::tree::{Renaming, Tree};
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 

@@ -1,6 +1,6 @@
 //! The switches at the right of a row: hide, lock against picking, and isolate.
 
-use crate::tree::with_selection;
+use crate::panel_state::with_selection;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Isolated, Locked};
 

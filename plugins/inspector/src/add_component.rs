@@ -1,7 +1,7 @@
 //! The Add Component button, and its searchable list of component types.
 
 use crate::panel::for_each;
-use crate::subject::Subject;
+use crate::selection::Selection;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Choice, Chooser, Flow};
 use mortise_sdk::{short_name, title_case};
@@ -24,13 +24,13 @@ fn pick(ui: &Ui, button: &Response, find: impl FnOnce(&str) -> Vec<Choice<Value>
     })?
 }
 
-pub fn button(ui: &mut Ui, subject: &Subject) -> Result<()> {
+pub fn button(ui: &mut Ui, selection: &Selection) -> Result<()> {
     let button = Button::new(format!("{} Add Component", icons::ADD)).size(vec2(ui.available().width(), 26.0));
     let (button, types) = (ui.button(button), ui.editor().component_types());
     let picked = pick(ui, &button, |query| {
         let query = query.replace(' ', "");
         let mut found: Vec<_> = types.iter().filter(|known| !known.info.hidden && !known.info.derived).collect();
-        found.retain(|known| subject.sections.iter().all(|section| section.name != known.id));
+        found.retain(|known| selection.sections.iter().all(|section| section.name != known.id));
         found.retain(|known| known.id.to_lowercase().contains(&query));
         found.sort_by_key(|known| (!short_name(&known.id).to_lowercase().starts_with(&query), short_name(&known.id)));
         found
@@ -42,7 +42,7 @@ pub fn button(ui: &mut Ui, subject: &Subject) -> Result<()> {
             .collect()
     });
     let Some(name) = picked.as_ref().and_then(Value::as_str) else { return Ok(()) };
-    for_each(ui, &subject.entities, &format!("Add {}", title_case(short_name(name))), |entity| {
+    for_each(ui, &selection.entities, &format!("Add {}", title_case(short_name(name))), |entity| {
         if entity.has_named(name) { Ok(()) } else { entity.add_named(name, &Value::fields([])) }
     })
 }

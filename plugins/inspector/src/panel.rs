@@ -2,14 +2,14 @@
 
 use crate::add_component;
 use crate::section::{self, Copied};
-use crate::subject::Subject;
+use crate::selection::Selection;
 use mortise_sdk::assets::services::INSPECT;
 use mortise_sdk::prelude::*;
 
 #[derive(State, Default)]
 struct Inspected {
     #[field(skip)]
-    subject: Subject,
+    selection: Selection,
 }
 
 /// Makes one undo step of an action on each selected entity.
@@ -19,32 +19,32 @@ pub fn for_each(ui: &Ui, entities: &[EntityRef], label: &str, action: impl Fn(En
 
 #[panel("Inspector", dock = Dock::Right, icon = icons::TUNE, min_width = 320.0)]
 fn panel(ui: &mut Ui, inspected: &mut Inspected, copied: &mut Copied) -> Result<()> {
-    inspected.subject.refresh(ui.editor());
-    let subject = &inspected.subject;
-    let Some(last) = subject.entities.last() else {
+    inspected.selection.refresh(ui.editor());
+    let selection = &inspected.selection;
+    let Some(last) = selection.entities.last() else {
         if !(ui.editor().provides(INSPECT) && ui.editor().call(INSPECT, ())?) {
             ui.hint(icons::TUNE, "Select an entity to see its components.");
         }
         return Ok(());
     };
     // A field that has the keyboard must not pass what was typed on to the next selection.
-    let identity = (last.id(), subject.entities.len());
-    ui.scope(identity, |ui| header(ui, subject))?;
+    let identity = (last.id(), selection.entities.len());
+    ui.scope(identity, |ui| header(ui, selection))?;
     ui.scroll("sections", |ui| {
         ui.scope(identity, |ui| {
-            for shown in &subject.sections {
-                ui.scope(&shown.name, |ui| section::draw(ui, shown, &subject.entities, copied))?;
+            for shown in &selection.sections {
+                ui.scope(&shown.name, |ui| section::draw(ui, shown, &selection.entities, copied))?;
             }
-            if subject.partial {
+            if selection.partial {
                 ui.label(Text::new("Components that only some of the selection has are not shown.").weak().wrap());
             }
             ui.space(6.0);
-            add_component::button(ui, subject)
+            add_component::button(ui, selection)
         })
     })
 }
 
-fn header(ui: &mut Ui, Subject { entities, name, active, .. }: &Subject) -> Result<()> {
+fn header(ui: &mut Ui, Selection { entities, name, active, .. }: &Selection) -> Result<()> {
     ui.horizontal(|ui| {
         let mut on = active.value;
         if ui.bare_checkbox("Active", &mut on, active.mixed).tooltip("Whether it is shown").changed() {

@@ -1,7 +1,7 @@
 //! One component's section: its header, its menu and the place for its fields.
 
 use crate::panel::for_each;
-use crate::subject::Section;
+use crate::selection::Section;
 use crate::unclaimed;
 use mortise_sdk::declare::ComponentMenu;
 use mortise_sdk::prelude::*;

@@ -1,7 +1,7 @@
 //! Shows the data that no loaded plugin claims, and lets the user discard it.
 
 use crate::panel::for_each;
-use crate::subject::{Section, unclaimed};
+use crate::selection::{Section, unclaimed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Flow;
 

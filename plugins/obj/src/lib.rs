@@ -2,13 +2,13 @@
 
 #![forbid(unsafe_code)]
 
-mod building;
 mod exporting;
-mod libraries;
+mod material_libraries;
 mod materials;
+mod mesh_building;
 mod parsing;
-mod polygons;
 mod statements;
+mod triangulation;
 
 use mortise_sdk::prelude::*;
 
@@ -16,7 +16,7 @@ use mortise_sdk::prelude::*;
 fn import_obj(import: &mut Import) -> Result<()> {
     let model = parsing::parse(import)?;
     let file_name = import.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let mut builder = building::Builder::new(&model);
+    let mut builder = mesh_building::Builder::new(&model);
     let mut objects = Vec::new();
     for (name, faces) in model.objects() {
         let (mesh, slots) = builder.mesh(faces)?;
@@ -28,7 +28,7 @@ fn import_obj(import: &mut Import) -> Result<()> {
         import.warn("it has no faces");
     }
     import.progress(0.9)?;
-    let materials = libraries::load(import, &model.libraries, &model.materials);
+    let materials = material_libraries::load(import, &model.libraries, &model.materials);
     for (entity, mesh, slots) in objects {
         let materials = slots.into_iter().map(|slot| materials[slot].clone()).collect();
         import.add(entity, &Transform::default());

@@ -7,7 +7,7 @@
 
 mod controls;
 mod input;
-mod keep;
+mod keep_changes;
 mod lifecycle;
 mod session;
 mod systems;

@@ -2,8 +2,8 @@
 
 #![forbid(unsafe_code)]
 
+mod deferred_commands;
 mod details;
 mod panel;
-mod requests;
 
 mortise_sdk::export_plugin!(id = "plugins");

@@ -1,7 +1,7 @@
 //! Lays out the panel: a toolbar, and a table with a row for each plugin.
 
+use crate::deferred_commands::Requests;
 use crate::details;
-use crate::requests::Requests;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::PluginInfo;
 use mortise_sdk::title_case;

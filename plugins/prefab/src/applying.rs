@@ -2,11 +2,11 @@
 
 use crate::expansion::{self, IMPLIED_ROOT, component_of, is_essential, record_of};
 use crate::instances::{Instance, Prefabs};
-use crate::noting::note_entity;
-use crate::numbering::{PrefabIds, numbering_of, numbering_of_record};
 use crate::overrides::{ADDED, Changes, Overrides, REMOVED};
-use crate::rewriting::{PrefabFile, parents_first};
-use crate::sources::{self, Sources};
+use crate::part_ids::{PrefabIds, numbering_of, numbering_of_record};
+use crate::prefab_file::{PrefabFile, parents_first};
+use crate::recording_overrides::note_entity;
+use crate::source_files::{self, Sources};
 use crate::{NestedPrefab, Prefab};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentRecord, EntityRecord};
@@ -20,7 +20,7 @@ fn makes_instance(component: &str) -> bool {
 }
 
 /// A subtree on its way into a prefab.
-struct Absorption {
+struct AppliedSubtree {
     root: EntityRef,
     ids: PartIds,
     /// As they were, in hierarchy order.
@@ -31,7 +31,7 @@ struct Absorption {
     everything: bool,
 }
 
-impl Absorption {
+impl AppliedSubtree {
     fn new(root: EntityRef, ids: PartIds, everything: bool) -> Result<Self> {
         let below = root.descendants().into_iter().map(EntityRef::id);
         let mut entities = root.scene().records(&Vec::from_iter([root.id()].into_iter().chain(below)))?;
@@ -141,7 +141,7 @@ pub fn create(editor: Editor, root: EntityRef, file: &Path) -> Result<()> {
     let mut prefabs = Prefabs::current(editor, root.scene())?;
     let (assets, file) = (prefabs.asset_root(editor, root.scene())?, editor.full_path(file)?);
     let ids = PartIds { root: root.id(), root_source: root.id(), numbering: PartNumbering::default() };
-    let absorption = Absorption::new(root, ids, true)?;
+    let absorption = AppliedSubtree::new(root, ids, true)?;
     let top =
         EntityRecord { parent: Entity::NONE, inside: Entity::NONE, ..absorption.for_file(&absorption.entities[0]) };
     // If the root is an instance already, its parts become those of a nested one.
@@ -165,7 +165,7 @@ pub fn apply(
     let Instance { root, expanded, ids } = instance;
     let (mut prefab, assets) = (root.get::<Prefab>().unwrap_or_default(), prefabs.asset_root(editor, root.scene())?);
     let (path, absorption) =
-        (sources::locate(editor, &assets, &prefab.source), Absorption::new(*root, *ids, everything)?);
+        (source_files::locate(editor, &assets, &prefab.source), AppliedSubtree::new(*root, *ids, everything)?);
 
     let (mut kept, mut taken) = (Overrides::new(), BTreeMap::<Entity, Changes>::new());
     for (id, changes) in std::mem::take(&mut prefab.overrides) {

@@ -2,9 +2,9 @@
 
 use crate::expansion::is_essential;
 use crate::instances::{Instance, Prefabs};
-use crate::numbering::PrefabIds;
 use crate::overrides::{Changes, Overrides, current_key, is_within};
-use crate::sources::Sources;
+use crate::part_ids::PrefabIds;
+use crate::source_files::Sources;
 use crate::{BrokenPrefab, NestedPrefab, OVERRIDES, Prefab, SUFFIX, applying, instance_of, is_prefab};
 use mortise_sdk::StateGuard;
 use mortise_sdk::prelude::*;
@@ -106,7 +106,7 @@ fn open(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
 
 pub fn open_source(editor: Editor, source: &AssetRef) -> Result<()> {
     let assets = editor.state::<Prefabs>()?.asset_root(editor, editor.scene())?;
-    editor.open_scene(&crate::sources::locate(editor, &assets, source))
+    editor.open_scene(&crate::source_files::locate(editor, &assets, source))
 }
 
 /// An instance that is up to date with its prefab's file. One that is inert cannot be changed.
@@ -227,7 +227,7 @@ fn problems(editor: &mut Editor) -> Result<Vec<String>> {
     let scene = editor.scene();
     let assets = Prefabs::current(*editor, scene)?.asset_root(*editor, scene)?;
     let is_missing =
-        |source: AssetRef| !source.is_empty() && !crate::sources::locate(*editor, &assets, &source).is_file();
+        |source: AssetRef| !source.is_empty() && !crate::source_files::locate(*editor, &assets, &source).is_file();
     let broken = scene
         .with::<BrokenPrefab>()
         .into_iter()

@@ -1,7 +1,7 @@
 //! Works out an instance's parts from a prefab and overrides. Nothing here touches a scene.
 
-use crate::numbering::{PrefabIds, numbering_of_record};
 use crate::overrides::{self, Overrides, REMOVED};
+use crate::part_ids::{PrefabIds, numbering_of_record};
 use crate::{NestedPrefab, Prefab};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentRecord, EntityRecord};

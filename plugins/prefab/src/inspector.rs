@@ -18,7 +18,7 @@ fn title(key: &str) -> String {
 
 /// Edits wait until the Inspector has finished with the component, which they may replace.
 #[derive(State, Default)]
-struct Chosen {
+struct DeferredEdit {
     #[field(skip)]
     action: Option<(Action, EntityRef, Entity, String)>,
 }
@@ -28,12 +28,12 @@ type Action = fn(Editor, EntityRef, Option<Entity>, Option<String>) -> Result<()
 fn choose(ui: &Ui, is_revert: bool, root: EntityRef, entity: Entity, key: &str) -> Result<()> {
     let (action, command): (Action, _) =
         if is_revert { (revert_in, "prefab.revert_chosen") } else { (apply_in, "prefab.apply_chosen") };
-    ui.editor().state::<Chosen>()?.action = Some((action, root, entity, key.into()));
+    ui.editor().state::<DeferredEdit>()?.action = Some((action, root, entity, key.into()));
     ui.editor().run_later(command)
 }
 
 fn carry_out(editor: Editor, label: &str) -> Result<()> {
-    let Some((action, root, entity, key)) = editor.state::<Chosen>()?.action.take() else { return Ok(()) };
+    let Some((action, root, entity, key)) = editor.state::<DeferredEdit>()?.action.take() else { return Ok(()) };
     editor.transaction(&format!("{label} {}", title(&key)), || action(editor, root, Some(entity), Some(key)))
 }
 

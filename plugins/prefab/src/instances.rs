@@ -3,10 +3,10 @@
 //! An instance that cannot be built is *inert*: it shows as broken, and nothing changes its overrides.
 
 use crate::expansion::Expanded;
-use crate::numbering::numbering_of;
 use crate::overrides::REMOVED;
-use crate::sources::{Key, Sources};
-use crate::{BrokenPrefab, Prefab, clashes};
+use crate::part_ids::numbering_of;
+use crate::source_files::{Key, Sources};
+use crate::{BrokenPrefab, Prefab, id_clashes};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Changes, FileChanges, PartIds, PartNumbering};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
@@ -18,13 +18,13 @@ pub struct Prefabs {
     #[field(skip)]
     pub sources: Sources,
     #[field(skip)]
-    pub scenes: BTreeMap<Scene, Followed>,
+    pub scenes: BTreeMap<Scene, SceneInstances>,
     #[field(skip)]
     pub file_changes: FileChanges,
 }
 
 #[derive(Default)]
-pub struct Followed {
+pub struct SceneInstances {
     pub changes: Changes,
     /// What its asset paths start from.
     pub root: Option<PathBuf>,
@@ -49,7 +49,7 @@ pub struct Instance {
 }
 
 impl Prefabs {
-    pub fn followed(&mut self, scene: Scene) -> &mut Followed {
+    pub fn followed(&mut self, scene: Scene) -> &mut SceneInstances {
         self.scenes.entry(scene).or_default()
     }
 
@@ -68,7 +68,7 @@ impl Prefabs {
     pub fn source(&mut self, editor: Editor, scene: Scene, source: &AssetRef) -> Result<Rc<Expanded>> {
         let key = self.key(editor, scene, source)?;
         let found = self.sources.get(editor, &key);
-        self.sources.watch(editor, crate::following::files_changed_on_disk);
+        self.sources.watch(editor, crate::syncing::files_changed_on_disk);
         found
     }
 
@@ -146,7 +146,7 @@ impl Prefabs {
         };
         let instance = Instance { root, expanded: expanded.clone(), ids };
         // One instance that cannot be shown must not undo the edit that led here.
-        outcome.or_else(|_| clashes::derive_around(editor, self, &instance, prefab)).map(|()| expanded).inspect_err(
+        outcome.or_else(|_| id_clashes::derive_around(editor, self, &instance, prefab)).map(|()| expanded).inspect_err(
             |error| {
                 root.log(log::Level::Error, &format!("the instance {:?} cannot be built: {error}", root.name()));
             },

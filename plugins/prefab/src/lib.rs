@@ -1,24 +1,28 @@
 //! Prefabs: scenes that other scenes hold instances of.
 //!
 //! An instance is one saved entity with a [`Prefab`] component. Its parts are derived from the file
-//! and the overrides, and users edit them like any entity; [`following`] turns that into overrides.
+//! and the overrides, and users edit them like any entity; [`syncing`] turns that into overrides.
+//!
+//! [`source_files`] reads prefabs, [`expansion`] works out an instance's parts, and [`instances`] puts them in the
+//! scene. [`applying`] goes the other way, from an instance into its prefab. Users meet all this through [`commands`]
+//! and the [`inspector`].
 
 #![forbid(unsafe_code)]
 
 mod applying;
-mod clashes;
 mod commands;
-mod discarding;
 mod expansion;
-mod following;
+mod id_clashes;
 mod inspector;
 mod instances;
-mod noting;
-mod numbering;
 mod overrides;
-mod rewriting;
-mod shape;
-mod sources;
+mod part_ids;
+mod prefab_file;
+mod recording_overrides;
+mod source_files;
+mod syncing;
+mod unclaimed_data;
+mod undo_check;
 
 use mortise_sdk::prelude::*;
 use overrides::Overrides;

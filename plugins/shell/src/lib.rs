@@ -1,10 +1,10 @@
 //! The command [`palette`] and the [`preferences`] window, with its page of [`shortcuts`].
 //!
-//! Both list the commands that [`catalog`] finds.
+//! Both list the commands that [`command_search`] finds.
 
 #![forbid(unsafe_code)]
 
-mod catalog;
+mod command_search;
 mod palette;
 mod preferences;
 mod shortcuts;

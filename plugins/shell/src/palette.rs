@@ -1,6 +1,6 @@
 //! The command palette: runs any command, or opens any panel, by a few letters of its name.
 
-use crate::catalog;
+use crate::command_search;
 use mortise_sdk::extensions::{self, point};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::PanelInfo;
@@ -30,18 +30,18 @@ fn open(palette: &mut Palette) {
 }
 
 fn choices(editor: Editor, recent: &[String], query: &str) -> Vec<Choice<Action>> {
-    let mut commands = catalog::commands(editor);
+    let mut commands = command_search::commands(editor);
     commands.retain(|command| command.id != "shell.palette");
     commands.sort_by_key(|command| std::cmp::Reverse(recent.iter().position(|id| *id == command.id)));
     let commands = commands.into_iter().map(|command| {
-        Choice::new(&command.info.icon, catalog::title(&command.info), Action::Run(command.id))
+        Choice::new(&command.info.icon, command_search::title(&command.info), Action::Run(command.id))
             .hint(command.info.shortcut)
     });
     let panels = extensions::list::<PanelInfo>(point::PANEL);
     let panels = panels.iter().map(|panel| {
         Choice::new(&panel.info.icon, format!("Window: {}", panel.info.title), Action::Show(panel.id.clone()))
     });
-    catalog::search(commands.chain(panels).collect(), query, |choice| choice.title.clone())
+    command_search::search(commands.chain(panels).collect(), query, |choice| choice.title.clone())
 }
 
 #[status]

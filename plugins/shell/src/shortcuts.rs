@@ -1,6 +1,6 @@
 //! The page of Preferences on which shortcuts are rebound.
 
-use crate::catalog;
+use crate::command_search;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::CommandInfo;
 use mortise_sdk::ui::{Buttons, Flow, ROW_HEIGHT, Rows};
@@ -17,8 +17,9 @@ impl Shortcuts {
     pub fn draw(&mut self, ui: &mut Ui) -> Result<()> {
         self.listen(ui)?;
         ui.search("Search shortcuts", &mut self.search);
-        let text = |info: &CommandInfo| format!("{} {}", catalog::title(info), info.shortcut);
-        let commands = catalog::search(catalog::commands(ui.editor()), &self.search, |command| text(&command.info));
+        let text = |info: &CommandInfo| format!("{} {}", command_search::title(info), info.shortcut);
+        let commands =
+            command_search::search(command_search::commands(ui.editor()), &self.search, |command| text(&command.info));
         let rows = Rows { height: ROW_HEIGHT + 4.0, ..Rows::new(commands.len()) };
         ui.rows("commands", rows, |ui, shown| {
             commands[shown].iter().try_for_each(|command| {
@@ -41,14 +42,14 @@ impl Shortcuts {
         let after = editor.commands();
         for other in before.iter().filter(|other| other.id != id && !other.info.shortcut.is_empty()) {
             if after.iter().any(|now| now.id == other.id && now.info.shortcut.is_empty()) {
-                log::warn!("{keys} no longer runs {}", catalog::title(&other.info));
+                log::warn!("{keys} no longer runs {}", command_search::title(&other.info));
             }
         }
         Ok(())
     }
 
     fn row(&mut self, ui: &mut Ui, id: &str, info: &CommandInfo, height: f32) -> Result<()> {
-        let title = catalog::title(info);
+        let title = command_search::title(info);
         let row = ui.allocate(&title, vec2(ui.available().width(), height), Sense::default());
         if row.contains_pointer() {
             ui.paint_rect(row.rect(), 3.0, Role::Hover, Stroke::NONE);

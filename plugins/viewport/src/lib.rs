@@ -3,10 +3,10 @@
 
 #![forbid(unsafe_code)]
 
-mod axes;
+mod axis_widget;
 mod camera;
 mod commands;
-mod debug;
+mod debug_lines;
 mod navigation;
 mod panel;
 mod picture;

@@ -1,7 +1,7 @@
 //! One frame of a Scene panel, and who has the pointer in it: the camera, a handle or the selection.
 
 use crate::navigation::{self, Navigation};
-use crate::{Pane, Panes, Preferences, axes, debug, picture, selecting, toolbar, tools};
+use crate::{Pane, Panes, Preferences, axis_widget, debug_lines, picture, selecting, toolbar, tools};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Icon, Shot};
 use mortise_sdk::spatial::{Pointer, View};
@@ -41,13 +41,13 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     let drawn = picture::paint(ui, &canvas, &shot);
 
     let pointer = pointer(ui, &pane.gesture, &surface);
-    let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axes::SIZE + 6.0, 0.0) };
+    let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axis_widget::SIZE + 6.0, 0.0) };
     let mut viewport = Viewport { scene: shot.scene, view, pointer, toolbar_room, ..Viewport::default() };
-    debug::paint(ui, &viewport)?;
+    debug_lines::paint(ui, &viewport)?;
     let icons = tools::run(ui, &mut viewport, !pane.hide_overlays)?;
     finish_gesture(ui, &mut pane.gesture, viewport.pointer, &shot, &icons)?;
     toolbar::view_controls(ui, &mut viewport, pane)?;
-    axes::show(ui, &view, &mut pane.camera);
+    axis_widget::show(ui, &view, &mut pane.camera);
 
     // The texture is sampled only when the frame ends, so it can still take in this frame's edits.
     if let Some(picture) = drawn.then(|| picture::draw(ui, &canvas, &shot).ok()).flatten().filter(|_| pane.statistics) {

@@ -1,4 +1,5 @@
-//! Selects by a click or a box. Shift adds; Ctrl turns a click's entity over, and takes a box's away.
+//! Selects by a click or a box. Shift adds to the selection. Ctrl-click toggles an entity, and Ctrl-drag removes
+//! everything in the box.
 
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;

@@ -2,7 +2,7 @@
 //!
 //! This state is here and not in the Project panel, so that the Inspector and the commands work with any panel.
 
-use crate::editing::operations;
+use crate::editing::file_operations;
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::import_export::placing;
 use crate::library::Library;
@@ -77,7 +77,7 @@ fn open_file(editor: &mut Editor, path: String) -> Result<()> {
 /// Puts the selected file or folder in the trash.
 #[command("assets.trash_selected", title = "Move Asset to Trash", shortcut = "Delete", panel = "Project")]
 fn trash_selected(editor: &mut Editor, selected: &mut SelectedAsset) -> Result<()> {
-    selected.path.take().map_or(Ok(()), |path| operations::throw_away(editor, path))
+    selected.path.take().map_or(Ok(()), |path| file_operations::throw_away(editor, path))
 }
 
 /// One thing is selected at a time, so Delete never takes a file when an entity was meant.

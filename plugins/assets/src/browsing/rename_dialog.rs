@@ -1,7 +1,7 @@
 //! The dialog that asks for the new name of a file or folder.
 
 use crate::browsing::browser::{self, SelectedAsset};
-use crate::editing::operations;
+use crate::editing::file_operations;
 use crate::files::paths::{join, name, parent};
 use mortise_sdk::prelude::*;
 
@@ -63,6 +63,6 @@ fn rename(editor: &mut Editor, path: String, mut new: String) -> Result<()> {
         new += name(&path).find('.').map_or("", |dot| &name(&path)[dot..]);
     }
     let target = join(parent(&path), &new);
-    operations::move_to(editor, path, target.clone())?;
+    file_operations::move_to(editor, path, target.clone())?;
     browser::select(editor, Some(target))
 }

@@ -1,6 +1,7 @@
 //! Changes the project's files, each time as an undo step.
 //!
-//! [`operations`] creates, moves and trashes files. [`typed`] edits the fields of a typed asset, such as a material.
+//! [`file_operations`] creates, moves and trashes files. [`typed_assets`] edits the fields of a material or another
+//! asset that has a schema.
 
-pub mod operations;
-pub mod typed;
+pub mod file_operations;
+pub mod typed_assets;

@@ -3,8 +3,8 @@
 //! An id is a hash of the path and contents that the file first had. So two people who add the same file agree on it,
 //! and another project's file of that name has another. A blank file gets a random id, since blank files are all alike.
 
-use super::evidence::{Seen, Stamp, fresh_id};
 use super::index_file::OnDisk;
+use super::move_detection::{CachedFile, Stamp, fresh_id};
 use super::parts::Parts;
 use crate::files::paths::{name, rebased};
 use mortise_sdk::prelude::*;
@@ -41,7 +41,7 @@ pub struct Index {
     /// By id. Two can have one path, when two branches added different files there.
     pub(super) entries: BTreeMap<String, Entry>,
     /// By id. It also has files that `entries` does not have yet, or no longer has.
-    pub(super) seen: BTreeMap<String, Seen>,
+    pub(super) seen: BTreeMap<String, CachedFile>,
     pub(super) disk: OnDisk,
     /// The id that each path has.
     ids: HashMap<String, String>,
@@ -61,7 +61,7 @@ pub struct Index {
 
 /// What undo and redo need in order to leave the index just as it was. It outlives a reload of this plugin.
 #[derive(Data, Default)]
-pub struct Revivals {
+pub struct UndoRecord {
     /// For each id, how many times the editor has made a file at the path of its missing one. Undoing that leaves the entry.
     counts: BTreeMap<String, u32>,
     /// For each path, the ids of the files whose making has been undone, the latest last. Redo gives them back.
@@ -175,29 +175,29 @@ impl Index {
     }
 
     /// The editor has written a file. If it `is_new`, it made it, and so it is no file that has moved.
-    pub fn written(&mut self, path: &str, stamp: Stamp, is_new: bool, revivals: &mut Revivals) {
+    pub fn written(&mut self, path: &str, stamp: Stamp, is_new: bool, undo_record: &mut UndoRecord) {
         let Some(id) = self.id(path).cloned() else {
-            self.seen_paths.extend(revivals.undone.get_mut(path).and_then(Vec::pop).map(|id| (path.into(), id)));
+            self.seen_paths.extend(undo_record.undone.get_mut(path).and_then(Vec::pop).map(|id| (path.into(), id)));
             return self.add(path, stamp);
         };
         if is_new {
-            *revivals.counts.entry(id.clone()).or_default() += 1;
+            *undo_record.counts.entry(id.clone()).or_default() += 1;
         }
         self.set_missing(&id, false);
         self.look_at(&id, stamp);
     }
 
     /// The editor has removed a file. If that undoes its making, the index becomes what it was before.
-    pub fn removed(&mut self, path: &str, is_undo: bool, revivals: &mut Revivals) {
+    pub fn removed(&mut self, path: &str, is_undo: bool, undo_record: &mut UndoRecord) {
         let Some(id) = self.id(path).cloned() else { return };
         self.set_missing(&id, true);
-        match revivals.counts.get_mut(&id).filter(|count| **count > 0) {
+        match undo_record.counts.get_mut(&id).filter(|count| **count > 0) {
             _ if !is_undo => {}
             Some(count) => *count -= 1,
             None => {
                 self.entries.remove(&id);
                 self.ids.remove(path);
-                revivals.undone.entry(path.into()).or_default().push(id);
+                undo_record.undone.entry(path.into()).or_default().push(id);
             }
         }
     }

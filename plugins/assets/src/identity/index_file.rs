@@ -3,8 +3,8 @@
 //! Each file has one line. Git is told to merge the index by keeping the lines of both sides, which needs no setting
 //! in a clone. An id can then have two lines, and the reader picks the one that fits the files.
 
-use super::evidence::{Seen, Stamp, fresh_id};
 use super::index::{Entry, Index};
+use super::move_detection::{CachedFile, Stamp, fresh_id};
 use super::parts::{Part, Parts};
 use crate::files::formats;
 use mortise_sdk::prelude::*;
@@ -107,7 +107,7 @@ impl Index {
         for (id, line) in read_lines(editor, &index.disk.cache).unwrap_or_default() {
             let Line { path, stamp, hash, missing, parts_follow, revision, parts, .. } = line;
             let parts = Rc::new(Parts::new(parts, revision));
-            index.seen.insert(id, Seen { path, stamp, hash, missing, parts, parts_follow });
+            index.seen.insert(id, CachedFile { path, stamp, hash, missing, parts, parts_follow });
         }
         index.follow_disk(editor);
         index.rebuild_tables();
@@ -262,8 +262,8 @@ impl Index {
         if !std::mem::take(&mut self.disk.is_cache_behind) || self.root.as_os_str().is_empty() {
             return;
         }
-        let line = |(id, seen): (&String, &Seen)| {
-            let Seen { path, stamp, hash, missing, parts, parts_follow } = seen.clone();
+        let line = |(id, seen): (&String, &CachedFile)| {
+            let CachedFile { path, stamp, hash, missing, parts, parts_follow } = seen.clone();
             (id.clone(), Line { path, stamp, hash, missing, parts_follow, ..Line::default() }, parts)
         };
         let useful = self.seen.iter().filter(|(id, seen)| !seen.missing || self.disk.entries.contains_key(*id));

@@ -40,7 +40,7 @@ pub struct Placement {
 }
 
 /// An import on another thread.
-pub struct Job {
+pub struct ImportJob {
     pub ticket: u64,
     pub importer: String,
     pub source: PathBuf,
@@ -73,7 +73,7 @@ impl Library {
     }
 
     /// Starts reading a file on another thread, unless there is no window to keep responsive.
-    pub fn start(&mut self, editor: &Editor, source: &Path, file: Option<&str>) -> Option<&mut Job> {
+    pub fn start(&mut self, editor: &Editor, source: &Path, file: Option<&str>) -> Option<&mut ImportJob> {
         let path = source.to_string_lossy().into_owned();
         let importer = formats::importer(&path).ok().filter(|_| editor.is_interactive() && source.is_file())?.id;
         self.tickets += 1;
@@ -81,7 +81,7 @@ impl Library {
         // A newer read of the file takes over from an older one.
         let older = self.jobs.extract_if(.., |job| file.is_some() && job.file.as_deref() == file);
         let placements = older.flat_map(|job| job.placements).collect();
-        self.jobs.push(Job {
+        self.jobs.push(ImportJob {
             ticket: self.tickets,
             importer,
             source: source.into(),
@@ -93,7 +93,7 @@ impl Library {
 
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
     pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
-        for Job { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
+        for ImportJob { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
             let request = (Value::None, Vec::<()>::new(), Some(ticket), Some(true));
             // An importer that has gone has stopped already.
             let _ = extensions::call::<Value>(Importer::POINT, &importer, request);

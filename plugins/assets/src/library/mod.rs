@@ -3,20 +3,21 @@
 //!
 //! [`scanning`] and [`watching`] keep the list of files up to date, and [`active_scene`] changes the root. [`loading`]
 //! reads files, [`storing`] puts them in the asset store, and [`services`] offers that to other plugins. When a scene
-//! is saved, [`bundling`] copies in the files that it needs and [`sharing`] lists its models' parts in the index.
+//! is saved, [`bundling`] copies in the files that it needs and [`shared_parts`] lists its models' parts in the
+//! index.
 
 mod active_scene;
 pub mod bundling;
 pub mod loading;
 pub mod scanning;
 mod services;
-mod sharing;
+mod shared_parts;
 mod storing;
 mod watching;
 
 use crate::files::paths::{folders_above, join};
-use crate::identity::{Index, Parts, Revivals};
-use crate::library::loading::{Job, Loaded};
+use crate::identity::{Index, Parts, UndoRecord};
+use crate::library::loading::{ImportJob, Loaded};
 use crate::library::scanning::Listing;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
@@ -32,7 +33,7 @@ pub struct Library {
     pub staged: BTreeMap<String, String>,
     /// The key of everything that this plugin has put in the store.
     pub stored: BTreeSet<String>,
-    pub revivals: Revivals,
+    pub undo_record: UndoRecord,
     #[field(skip)]
     pub root: AssetRoot,
     #[field(skip)]
@@ -52,7 +53,7 @@ pub struct Library {
     #[field(skip)]
     pub dependents: HashMap<String, BTreeSet<String>>,
     #[field(skip)]
-    pub jobs: Vec<Job>,
+    pub jobs: Vec<ImportJob>,
     #[field(skip)]
     pub tickets: u64,
     #[field(skip)]
@@ -76,16 +77,22 @@ impl Library {
         if self.root.is_project {
             self.share_parts_of_prefabs(editor);
         }
-        self.rest(editor);
+        self.save_index_if_due(editor);
         for key in std::mem::take(&mut self.stored) {
             editor.assets().remove(&AssetRef::new(key))?;
         }
         self.watcher.iter().for_each(Task::cancel);
-        let (staged, revivals) = (std::mem::take(&mut self.staged), std::mem::take(&mut self.revivals));
+        let (staged, undo_record) = (std::mem::take(&mut self.staged), std::mem::take(&mut self.undo_record));
         // What the editor has done since the last look is known for sure, so it goes before any guess.
         let (changes, written_prefabs) = (self.changes, std::mem::take(&mut self.written_prefabs));
-        *self =
-            Self { staged, revivals, written_prefabs, changes, tickets: self.tickets, ..Self::unscanned(editor, root) };
+        *self = Self {
+            staged,
+            undo_record,
+            written_prefabs,
+            changes,
+            tickets: self.tickets,
+            ..Self::unscanned(editor, root)
+        };
         self.catch_up(editor)?;
         self.scan(editor);
         if self.root.is_project && editor.is_interactive() {

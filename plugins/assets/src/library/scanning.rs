@@ -103,14 +103,14 @@ impl Library {
         listing.files.insert(file.into(), stamp);
         listing.folders.extend(folders_above(file).map(String::from));
         if has_id(file) {
-            self.index.written(file, stamp, is_new, &mut self.revivals);
+            self.index.written(file, stamp, is_new, &mut self.undo_record);
         }
     }
 
     /// Follows what the editor has done to files since the last call, and writes the index unless that can wait.
     pub fn catch_up(&mut self, editor: &Editor) -> Result<()> {
         if self.follow_changes(editor)? {
-            self.rest(editor);
+            self.save_index_if_due(editor);
         }
         Ok(())
     }
@@ -153,7 +153,7 @@ impl Library {
             (from, Some(file)) => self.note_written(&file, from.is_none() && !is_undo),
             (Some(file), None) => {
                 Rc::make_mut(&mut self.listing).files.remove(&file);
-                self.index.removed(&file, *is_undo, &mut self.revivals);
+                self.index.removed(&file, *is_undo, &mut self.undo_record);
             }
         }
         true
@@ -169,7 +169,7 @@ impl Library {
     }
 
     /// Writes the index if the editor's own work has made that due.
-    pub fn rest(&mut self, editor: &Editor) {
+    pub fn save_index_if_due(&mut self, editor: &Editor) {
         if self.is_index_due {
             self.save_index(editor).unwrap_or_else(|error| log::error!("{error}"));
         }
@@ -188,7 +188,7 @@ fn follow_files(editor: &mut Editor) -> Result<()> {
 
 #[status]
 fn write_index_at_rest(editor: &mut Editor, library: &mut Library) {
-    library.rest(editor);
+    library.save_index_if_due(editor);
 }
 
 #[on_unload]
@@ -197,7 +197,7 @@ fn write_index_at_end(editor: &mut Editor, library: &mut Library) {
     if editor.is_ending() {
         library.share_parts_of_prefabs(editor);
     }
-    library.rest(editor);
+    library.save_index_if_due(editor);
     library.index.save_cache(editor);
 }
 

@@ -1,6 +1,6 @@
 //! Follows the references between files.
 //!
-//! [`checking`] finds the broken ones, and [`users`] finds those that lead to a given file.
+//! [`checking`] finds the broken ones, and [`what_uses`] finds those that lead to a given file.
 
 mod checking;
-mod users;
+mod what_uses;

@@ -7,7 +7,7 @@ mod materials;
 mod meshes;
 mod nodes;
 
-use crate::container;
+use crate::glb;
 use buffers::Buffers;
 use json::Json;
 use mortise_sdk::prelude::*;
@@ -24,7 +24,7 @@ const SUPPORTED: [&str; 7] = [
 
 pub fn read(import: &mut Import) -> Result<()> {
     let file = import.bytes()?;
-    let (text, chunk) = container::split(&file)?;
+    let (text, chunk) = glb::split(&file)?;
     let document = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
         .map_err(|error| failure!("it is corrupt, or not glTF: {error}"))?;
     let root = Json::root(&document);

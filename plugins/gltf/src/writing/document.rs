@@ -1,7 +1,7 @@
 //! A glTF file in the making: its lists, its one buffer and the extensions that it uses.
 
 use super::Form;
-use crate::{container, lights};
+use crate::{glb, lights};
 use mortise_sdk::prelude::*;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -72,7 +72,7 @@ impl<'a> Document<'a> {
             root["buffers"] = json!([{ "byteLength": self.buffer.len() }]);
         }
         let file = match self.form {
-            Form::Binary => container::join(serde_json::to_vec(&root)?, self.buffer)?,
+            Form::Binary => glb::join(serde_json::to_vec(&root)?, self.buffer)?,
             Form::SideFiles => {
                 if !self.buffer.is_empty() {
                     root["buffers"][0]["uri"] = uri(&self.export.side_file("", "bin", self.buffer)).into();

@@ -1,7 +1,7 @@
 //! A material or another typed asset, as `editor.asset` gives it to scripts.
 
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::runtime::machine::Machine;
 use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{AnyUserData, Lua, MetaMethod, Result, UserData, UserDataFields, UserDataMethods, Value as LuaValue};
@@ -11,23 +11,23 @@ use mortise_sdk::AssetRef;
 pub struct LuaAsset(AssetRef);
 
 pub fn find(lua: &Lua, path: String) -> Result<LuaAsset> {
-    let assets = Machine::of(lua).editor.assets();
+    let assets = Context::of(lua).editor.assets();
     let asset = assets.current(&AssetRef::new(path));
     assets.read_fields(&asset).or_raise().map(|_| LuaAsset(asset))
 }
 
 impl LuaAsset {
     fn path(&self, lua: &Lua) -> String {
-        Machine::of(lua).editor.assets().current(&self.0).path
+        Context::of(lua).editor.assets().current(&self.0).path
     }
 }
 
 /// Changes some fields, and gives the asset's object back.
 fn set(lua: &Lua, (object, table): (AnyUserData, LuaValue)) -> Result<AnyUserData> {
-    let (machine, asset) = (Machine::of(lua), object.borrow::<LuaAsset>()?.0.clone());
-    let (ty, _) = machine.editor.assets().read_fields(&asset).or_raise()?;
-    let fields = from_lua::stored(&machine, &ty, &table).map_err(|error| error.within(&asset.path)).or_raise()?;
-    machine.editor.assets().set_fields(&asset, &fields).or_raise().map(|()| object)
+    let (context, asset) = (Context::of(lua), object.borrow::<LuaAsset>()?.0.clone());
+    let (ty, _) = context.editor.assets().read_fields(&asset).or_raise()?;
+    let fields = from_lua::stored(&context, &ty, &table).map_err(|error| error.within(&asset.path)).or_raise()?;
+    context.editor.assets().set_fields(&asset, &fields).or_raise().map(|()| object)
 }
 
 impl UserData for LuaAsset {
@@ -37,7 +37,7 @@ impl UserData for LuaAsset {
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
         methods.add_method("get", |lua, this, ()| {
-            let (ty, fields) = Machine::of(lua).editor.assets().read_fields(&this.0).or_raise()?;
+            let (ty, fields) = Context::of(lua).editor.assets().read_fields(&this.0).or_raise()?;
             to_lua::convert(lua, &ty, &fields)
         });
         methods.add_function("set", set);

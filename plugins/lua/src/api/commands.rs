@@ -1,8 +1,8 @@
 //! Runs commands for Lua, and gives every script those that are declared `for_scripts`.
 
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
-use crate::runtime::machine::Machine;
 use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{Function, Lua, MultiValue, Result, Table, Value as LuaValue};
@@ -12,17 +12,17 @@ use mortise_sdk::{Type, Value, extensions};
 const PUBLISHED: &str = "published";
 
 pub fn run(lua: &Lua, id: &str, arguments: MultiValue) -> Result<LuaValue> {
-    let machine = Machine::of(lua);
-    let commands = machine.editor.commands();
+    let context = Context::of(lua);
+    let commands = context.editor.commands();
     let parameters = commands.iter().find(|command| command.id == id).map(|command| &command.info.parameters);
     let converted = arguments.iter().enumerate().map(|(index, argument)| {
         let ty = parameters.and_then(|all| all.get(index)).map_or(&Type::Any, |parameter| &parameter.ty);
-        from_lua::stored(&machine, ty, argument)
+        from_lua::stored(&context, ty, argument)
             .map_err(|error| error.within(format_args!("{id}: argument {}", index + 1)))
     });
     let arguments = Value::Tuple(converted.collect::<mortise_sdk::Result<_>>().or_raise()?);
-    machine.limits.spend(SPAWN_COST);
-    let result = machine.editor.run(id, arguments).or_raise()?;
+    context.limits.spend(SPAWN_COST);
+    let result = context.editor.run(id, arguments).or_raise()?;
     // The command may have loaded a plugin.
     publish(lua)?;
     to_lua::convert(lua, &Type::Any, &result)
@@ -40,7 +40,7 @@ pub fn publish(lua: &Lua) -> Result<()> {
     if published.raw_get::<Option<u64>>(0)? == Some(extensions::generation()) {
         return Ok(());
     }
-    for command in Machine::of(lua).editor.commands().iter().filter(|command| command.info.for_scripts) {
+    for command in Context::of(lua).editor.commands().iter().filter(|command| command.info.for_scripts) {
         let Some((group, name)) = command.id.split_once('.') else { continue };
         let group = group.replace('-', "_");
         if lua.globals().raw_get::<LuaValue>(&*group)?.is_nil() {

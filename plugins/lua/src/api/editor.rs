@@ -1,8 +1,8 @@
 //! The `editor` table, which only the scripts that a user runs by hand have.
 
 use crate::api::commands;
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::runtime::machine::Machine;
 use crate::values::entity::{LuaEntity, list};
 use mlua::{Either, Error, Function, Lua, MultiValue, Result, Table};
 use mortise_sdk::{Editor, failure};
@@ -31,7 +31,7 @@ const COMMANDS: [(&str, &str); 16] = [
 fn transaction(lua: &Lua, (label, body): (String, Function)) -> Result<MultiValue> {
     // The body's own error is raised again as it is, since it has the traceback.
     let mut raised = None;
-    let outcome = Machine::of(lua).editor.transaction(&label, || {
+    let outcome = Context::of(lua).editor.transaction(&label, || {
         body.call(()).map_err(|error| {
             raised = Some(error);
             failure!("the script failed")
@@ -46,7 +46,7 @@ fn select(lua: &Lua, entities: Option<Either<LuaEntity, Vec<LuaEntity>>>) -> Res
         Some(Either::Right(entities)) => entities.into_iter().map(|entity| entity.0).collect(),
         None => Vec::new(),
     };
-    Machine::scene(lua).select(&ids).or_raise()
+    Context::scene(lua).select(&ids).or_raise()
 }
 
 pub fn table(lua: &Lua, editor: Editor) -> Result<Table> {

@@ -1,8 +1,8 @@
 //! The fields and methods that scripts use on an entity.
 
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
-use crate::runtime::machine::Machine;
 use crate::values::entity::{LuaEntity, list};
 use crate::values::from_lua::{self, Point};
 use crate::values::to_lua;
@@ -17,7 +17,7 @@ impl LuaEntity {
     }
 
     fn anywhere(self, lua: &Lua) -> EntityRef {
-        Machine::scene(lua).entity(self.0)
+        Context::scene(lua).entity(self.0)
     }
 
     /// It in the scene being edited, where it must exist.
@@ -33,13 +33,13 @@ fn write(
     (object, component, table): (AnyUserData, LuaString, LuaValue),
     write: fn(EntityRef, &str, &Value) -> mortise_sdk::Result<()>,
 ) -> Result<AnyUserData> {
-    let (machine, this, component) = (Machine::of(lua), *object.borrow::<LuaEntity>()?, component.to_str()?);
-    let ty = machine.schema(&component)?;
-    let given = if table.is_nil() { Ok(Value::fields([])) } else { from_lua::stored(&machine, &ty, &table) };
+    let (context, this, component) = (Context::of(lua), *object.borrow::<LuaEntity>()?, component.to_str()?);
+    let ty = context.schema(&component)?;
+    let given = if table.is_nil() { Ok(Value::fields([])) } else { from_lua::stored(&context, &ty, &table) };
     let mut fields = given.map_err(|error| error.within(&*component)).or_raise()?;
     this.edit(lua, |entity| {
         if &*component == "Script" {
-            (machine.scripts.gather_properties)(&machine, entity, &mut fields)?;
+            (context.scripts.gather_properties)(&context, entity, &mut fields)?;
         }
         write(entity, &component, &fields)
     })?;
@@ -47,11 +47,11 @@ fn write(
 }
 
 fn get(lua: &Lua, this: LuaEntity, component: &str) -> Result<LuaValue> {
-    let machine = Machine::of(lua);
-    match (machine.schema(component), this.anywhere(lua).value(component)) {
+    let context = Context::of(lua);
+    match (context.schema(component), this.anywhere(lua).value(component)) {
         (Ok(ty), Ok(value)) => to_lua::convert(lua, &ty, &value),
         // A known name fails only if two plugins share it, and nil would hide that.
-        (Err(error), _) if machine.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
+        (Err(error), _) if context.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
             Err(error)
         }
         _ => this.live(lua).map(|_| LuaValue::Nil),
@@ -60,7 +60,7 @@ fn get(lua: &Lua, this: LuaEntity, component: &str) -> Result<LuaValue> {
 
 fn duplicate(lua: &Lua, entity: EntityRef) -> Result<LuaEntity> {
     let copy = entity.duplicate().or_raise()?;
-    let limits = &Machine::of(lua).limits;
+    let limits = &Context::of(lua).limits;
     limits.spend(SPAWN_COST * (1 + copy.descendants().len() as u64));
     limits.check(lua).map(|()| copy.into())
 }
@@ -76,11 +76,11 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_field_method_get("active", |lua, this| Ok(this.live(lua)?.is_active()));
     api.add_field_method_get("parent", |lua, this| Ok(this.live(lua)?.parent().map(LuaEntity::from)));
     api.add_field_method_get("children", |lua, this| Ok(list(this.live(lua)?.children())));
-    api.add_field_method_get("script", |lua, this| Ok((Machine::of(lua).scripts.self_of)(lua, this.0)));
+    api.add_field_method_get("script", |lua, this| Ok((Context::of(lua).scripts.self_of)(lua, this.0)));
     // A listener may run a script during a write, so the object is not borrowed across one.
     api.add_field_function_set("name", |lua, this, name: String| {
         let this = *this.borrow::<LuaEntity>()?;
-        Machine::of(lua).limits.spend(name.len() as u64);
+        Context::of(lua).limits.spend(name.len() as u64);
         this.live(lua)?.set_name(&name).or_raise()
     });
     api.add_field_function_set("parent", |_, _, _: LuaValue| {

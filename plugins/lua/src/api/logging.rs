@@ -1,7 +1,7 @@
 //! The `log` table and `print`.
 
+use crate::runtime::context::{Context, IS_RUNNING_A_FILE, Role};
 use crate::runtime::limits::{self, OUTPUT_COST};
-use crate::runtime::machine::{IS_RUNNING_A_FILE, Machine, Role};
 use mlua::{Lua, MultiValue, Result};
 use mortise_sdk::log::Level;
 use std::io::Write;
@@ -10,11 +10,11 @@ const LONGEST_MESSAGE: usize = 16_384;
 
 /// Values as the prompt shows them.
 pub fn show(lua: &Lua, values: MultiValue) -> Result<String> {
-    let machine = Machine::of(lua);
-    let longest = if machine.role.is_sandboxed() { LONGEST_MESSAGE } else { usize::MAX };
+    let context = Context::of(lua);
+    let longest = if context.role.is_sandboxed() { LONGEST_MESSAGE } else { usize::MAX };
     let mut bytes = Vec::new();
     for (index, value) in values.into_iter().enumerate() {
-        let text = machine.show.call::<mlua::LuaString>(value)?;
+        let text = context.show.call::<mlua::LuaString>(value)?;
         let piece = text.as_bytes();
         bytes.extend(b"\t".iter().take(index).chain(piece.iter()).take(longest - bytes.len()));
     }
@@ -22,23 +22,23 @@ pub fn show(lua: &Lua, values: MultiValue) -> Result<String> {
 }
 
 fn write(lua: &Lua, level: Level, values: MultiValue) -> Result<()> {
-    let (machine, text) = (Machine::of(lua), show(lua, values)?);
-    machine.limits.spend(OUTPUT_COST);
-    match machine.role {
-        Role::Game(_) => (machine.scripts.log)(lua, level, &text, limits::place(lua)),
-        Role::File | Role::Prompt => machine.editor.log_at(level, &text, "", 0),
-        Role::Reading => {}
+    let (context, text) = (Context::of(lua), show(lua, values)?);
+    context.limits.spend(OUTPUT_COST);
+    match context.role {
+        Role::Game(_) => (context.scripts.log)(lua, level, &text, limits::place(lua)),
+        Role::File | Role::Prompt => context.editor.log_at(level, &text, "", 0),
+        Role::ReadingProperties => {}
     }
     Ok(())
 }
 
 /// While a script file drives the game, the game's scripts print where that one does.
 fn print(lua: &Lua, values: MultiValue) -> Result<()> {
-    let machine = Machine::of(lua);
-    if !matches!(machine.role, Role::Game(_)) || !IS_RUNNING_A_FILE.get() {
+    let context = Context::of(lua);
+    if !matches!(context.role, Role::Game(_)) || !IS_RUNNING_A_FILE.get() {
         return write(lua, Level::Info, values);
     }
-    machine.limits.spend(OUTPUT_COST);
+    context.limits.spend(OUTPUT_COST);
     // As with Lua's own, a reader that has gone is no error.
     let _ = writeln!(std::io::stdout(), "{}", show(lua, values)?);
     Ok(())
@@ -49,7 +49,7 @@ pub fn install(lua: &Lua) -> Result<()> {
     for (name, level) in [("info", Level::Info), ("warn", Level::Warn), ("error", Level::Error)] {
         log.set(name, lua.create_function(move |lua, values| write(lua, level, values))?)?;
     }
-    if Machine::of(lua).role != Role::File {
+    if Context::of(lua).role != Role::File {
         globals.set("print", lua.create_function(print)?)?;
     }
     globals.set("log", log)

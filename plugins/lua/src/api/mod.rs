@@ -13,8 +13,8 @@ pub mod logging;
 mod scene;
 mod time_and_input;
 
+use crate::runtime::context::{Context, GameScripts, Role, own_chunk};
 use crate::runtime::limits;
-use crate::runtime::machine::{GameScripts, Machine, Role, own_chunk};
 use mlua::{Lua, LuaOptions, StdLib};
 use mortise_sdk::Editor;
 
@@ -24,7 +24,7 @@ pub fn start(editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<L
     let lua = if role.is_sandboxed() { Lua::new_with(harmless, LuaOptions::default())? } else { Lua::new() };
     let globals = lua.globals();
     lua.register_userdata_type(entity::describe)?;
-    let ranks = Machine::attach(&lua, editor, role, scripts)?;
+    let ranks = Context::attach(&lua, editor, role, scripts)?;
     // The rest of Lua's debug library can break memory safety.
     let traceback = lua.create_function(|lua, message: Option<String>| lua.traceback(message.as_deref(), 1))?;
     globals.set("debug", lua.create_table_from([("traceback", traceback)])?)?;

@@ -1,17 +1,17 @@
 //! The `scene` table.
 
 use crate::api::entity::vector;
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
-use crate::runtime::machine::Machine;
 use crate::values::entity::{LuaEntity, list};
 use crate::values::from_lua::Point;
 use mlua::{AnyUserData, Lua, LuaString, Result, Table};
 use mortise_sdk::{Data, Type};
 
 fn spawn(lua: &Lua, (name, parent): (LuaString, Option<LuaEntity>)) -> Result<AnyUserData> {
-    let (scene, name) = (Machine::scene(lua), name.to_str()?);
-    Machine::of(lua).limits.spend(SPAWN_COST + name.len() as u64);
+    let (scene, name) = (Context::scene(lua), name.to_str()?);
+    Context::of(lua).limits.spend(SPAWN_COST + name.len() as u64);
     let spawned = match parent {
         Some(parent) => parent.edit(lua, |parent| parent.spawn_child(&name)),
         None => scene.spawn(&name).or_raise(),
@@ -20,18 +20,18 @@ fn spawn(lua: &Lua, (name, parent): (LuaString, Option<LuaEntity>)) -> Result<An
 }
 
 fn find(lua: &Lua, name_or_id: String) -> Result<Option<LuaEntity>> {
-    let scene = Machine::scene(lua);
+    let scene = Context::scene(lua);
     let by_id = name_or_id.parse().ok().map(|id| scene.entity(id)).filter(|entity| entity.exists());
     Ok(by_id.or_else(|| scene.find(&name_or_id)).map(LuaEntity::from))
 }
 
 fn with(lua: &Lua, component: String) -> Result<Vec<LuaEntity>> {
-    let scene = Machine::scene(lua);
+    let scene = Context::scene(lua);
     Ok(list(scene.in_order(scene.ids_with(&component).into_iter().map(|id| scene.entity(id)).collect())))
 }
 
 fn raycast(lua: &Lua, (Point(origin), Point(direction)): (Point, Point)) -> Result<Option<Table>> {
-    let Some(hit) = Machine::scene(lua).raycast(origin, direction).or_raise()? else { return Ok(None) };
+    let Some(hit) = Context::scene(lua).raycast(origin, direction).or_raise()? else { return Ok(None) };
     let table = lua.create_table_from([("point", vector(lua, hit.point)?), ("normal", vector(lua, hit.normal)?)])?;
     table.set("entity", LuaEntity(hit.entity))?;
     table.set("distance", crate::values::to_lua::convert(lua, &Type::F32, &hit.distance.to_value())?)?;
@@ -45,7 +45,7 @@ pub fn table(lua: &Lua) -> Result<Table> {
         ("find", lua.create_function(find)?),
         ("with", lua.create_function(with)?),
         ("raycast", lua.create_function(raycast)?),
-        ("roots", lua.create_function(|lua, ()| Ok(list(Machine::scene(lua).roots())))?),
-        ("count", lua.create_function(|lua, ()| Ok(Machine::scene(lua).count()))?),
+        ("roots", lua.create_function(|lua, ()| Ok(list(Context::scene(lua).roots())))?),
+        ("count", lua.create_function(|lua, ()| Ok(Context::scene(lua).count()))?),
     ])
 }

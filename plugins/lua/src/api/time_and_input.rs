@@ -1,8 +1,8 @@
 //! The `time` and `input` tables.
 
 use crate::api::commands;
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::runtime::machine::Machine;
 use crate::values::to_lua;
 use mlua::{IntoLua, Lua, Result, Table, Value as LuaValue};
 use mortise_sdk::Data;
@@ -13,9 +13,9 @@ use std::rc::Rc;
 
 /// Outside play the clock stands at zero and no key is down.
 fn frame(lua: &Lua) -> Rc<Frame> {
-    let machine = Machine::of(lua);
-    let running = machine.frame.borrow().clone();
-    running.unwrap_or_else(|| Rc::new(machine.editor.frame().unwrap_or_default()))
+    let context = Context::of(lua);
+    let running = context.frame.borrow().clone();
+    running.unwrap_or_else(|| Rc::new(context.editor.frame().unwrap_or_default()))
 }
 
 fn time(lua: &Lua) -> Result<Table> {
@@ -44,8 +44,8 @@ fn input(lua: &Lua) -> Result<Table> {
         ("pointer_delta", point(|input| input.pointer_delta)?),
         ("scroll", lua.create_function(|lua, ()| Ok(frame(lua).input.scroll))?),
     ])?;
-    let editor = Machine::of(lua).editor;
-    if !Machine::of(lua).role.is_sandboxed() {
+    let editor = Context::of(lua).editor;
+    if !Context::of(lua).role.is_sandboxed() {
         for (name, down) in [("press", true), ("release", false)] {
             let set = move |_: &Lua, key: String| editor.run::<()>("play.set_key", (key, down)).or_raise();
             table.set(name, lua.create_function(set)?)?;

@@ -1,8 +1,8 @@
 //! The scripts that a user runs by hand, which may do anything in the editor.
 //!
-//! [`run`] runs a file, and [`prompt`] runs a line of the Console. [`annotations`] writes the definitions that a code
-//! editor needs to complete the API.
+//! [`script_file`] runs a file, and [`prompt`] runs a line of the Console. [`annotations`] writes the definitions that
+//! a code editor needs to complete the API.
 
 mod annotations;
 mod prompt;
-mod run;
+mod script_file;

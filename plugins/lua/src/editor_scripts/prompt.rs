@@ -2,10 +2,10 @@
 
 use crate::api::commands;
 use crate::api::logging;
-use crate::editor_scripts::run::contain_exit;
+use crate::editor_scripts::script_file::contain_exit;
+use crate::runtime::context::Role;
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
-use crate::runtime::machine::Role;
 use mlua::Lua;
 use mortise_sdk::prelude::*;
 

@@ -1,10 +1,10 @@
 //! Runs the scripts from the lifecycle hooks, each of which is one call for all entities.
 
-use super::files::Files;
 use super::instances::{self, Instance, Instances, Stage};
+use super::script_files::Files;
 use super::{Script, sandbox};
 use crate::api::commands;
-use crate::runtime::machine::{Machine, Role};
+use crate::runtime::context::{Context, Role};
 use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{Lua, Value as LuaValue};
@@ -49,7 +49,7 @@ impl Game {
         let running = editor.state::<Playing>()?.game.clone().filter(|game| game.scene == scene);
         let game = running.map_or_else(|| Self::begin(*editor, scene).map(Rc::new), Ok)?;
         editor.state::<Playing>()?.game = Some(game.clone());
-        Machine::of(&game.lua).frame.replace(Some(Rc::new(editor.frame().unwrap_or_default())));
+        Context::of(&game.lua).frame.replace(Some(Rc::new(editor.frame().unwrap_or_default())));
         commands::publish(&game.lua)?;
         Ok(game)
     }
@@ -110,7 +110,7 @@ impl Game {
 
     /// Takes up the files that have been saved and the components that have been edited.
     fn follow(&self) -> Result<()> {
-        let number = Machine::of(&self.lua).frame.borrow().as_ref().map_or(0, |frame| frame.number);
+        let number = Context::of(&self.lua).frame.borrow().as_ref().map_or(0, |frame| frame.number);
         if self.followed.replace(number) == number || self.instances.by_entity.borrow().is_empty() {
             return Ok(());
         }
@@ -160,7 +160,7 @@ fn advance(editor: &Editor, scene: Scene, entities: &[EntityRef], stage: Stage) 
 fn update(editor: &Editor, scene: Scene, entities: &[EntityRef]) -> Result<()> {
     let game = Game::of(editor, scene)?;
     game.follow()?;
-    let dt = Machine::of(&game.lua).frame.borrow().as_ref().map_or(0.0, |frame| frame.delta);
+    let dt = Context::of(&game.lua).frame.borrow().as_ref().map_or(0.0, |frame| frame.delta);
     // A script that has just been mended or swapped is behind.
     let instances = game.instances(entities)?;
     game.advance(&instances, Stage::Awake);

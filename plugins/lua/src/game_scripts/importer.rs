@@ -1,6 +1,6 @@
 //! Makes Lua files assets: their importer, and the template for a new one.
 
-use super::modules;
+use super::required_modules;
 use mortise_sdk::Asset;
 use mortise_sdk::prelude::*;
 
@@ -17,7 +17,7 @@ impl Asset for Source {
 #[importer("Lua Script", extensions = &["lua"], kind = "script")]
 fn import_script(import: &mut Import) -> Result<()> {
     let text = String::from_utf8_lossy(&import.bytes()?).into_owned();
-    modules::required(&text).into_iter().for_each(|name| depend_on_module(import, name));
+    required_modules::required(&text).into_iter().for_each(|name| depend_on_module(import, name));
     import.asset("", &Source { text });
     Ok(())
 }
@@ -27,7 +27,7 @@ fn depend_on_module(import: &mut Import, name: &str) {
     let script = import.path().to_owned();
     let Some(root) = script.ancestors().skip(1).find(|folder| folder.join("project.ron").is_file()) else { return };
     let beside = script.parent().and_then(|folder| folder.strip_prefix(root).ok()).map(mortise_sdk::slashed);
-    let places = modules::places(name, beside.as_deref().filter(|beside| !beside.is_empty()));
+    let places = required_modules::places(name, beside.as_deref().filter(|beside| !beside.is_empty()));
     let places: Vec<String> = places.iter().map(|place| root.join(place).to_string_lossy().into_owned()).collect();
     if let Some(place) = places.iter().find(|place| import.find(place).is_some()).or(places.first()) {
         // A missing module is no reason not to import the script.

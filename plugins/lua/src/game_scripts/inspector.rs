@@ -1,8 +1,8 @@
 //! The Inspector's section for a `Script`: its file, and the properties that the file declares.
 
 use super::Script;
+use super::declarations::{self, Declarations};
 use super::properties::Property;
-use super::readings::{self, Reading};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{StructType, Type};
 
@@ -23,7 +23,7 @@ fn inspect(ui: &mut Ui, script: &mut Script) -> Result<()> {
         ui.label(Text::new("Choose a script, or make one with New Script in the Project panel.").weak().wrap());
         return Ok(());
     }
-    let (file, Reading { properties, problem, .. }) = readings::of(editor, &script.script)?;
+    let (file, Declarations { properties, problem, .. }) = declarations::of(editor, &script.script)?;
 
     let fields = properties.iter().map(|property| property.field.clone()).collect();
     let values = properties

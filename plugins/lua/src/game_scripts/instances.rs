@@ -1,10 +1,10 @@
 //! One script on one entity: its `self`, how far it has come, and what stops it.
 
-use super::files::{File, Files};
+use super::script_files::{File, Files};
 use super::{ALLOWANCE, Script};
+use crate::runtime::context::{Context, own_chunk};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
-use crate::runtime::machine::{Machine, own_chunk};
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua;
 use mlua::{Function, IntoLuaMulti, Lua, LuaString, Table, Value as LuaValue};
@@ -79,7 +79,7 @@ impl Instances {
         let Err(error) = outcome else { return };
         instance.stopped.set(true);
         // The script that led here is being ended too, and the error is its to report.
-        if Machine::of(lua).limits.is_halted() {
+        if Context::of(lua).limits.is_halted() {
             return;
         }
         report(lua, instance.entity, &instance.file, &errors::with_traceback(&error));

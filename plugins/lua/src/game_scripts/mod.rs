@@ -1,22 +1,22 @@
 //! The scripts of a playing scene: the `Script` component, and the game script of the project. All of them share one
 //! sandboxed Lua state, in which each file is compiled once.
 //!
-//! [`hooks`] runs them, [`instances`] holds each script on its entity, [`files`] loads them, and [`timers`] holds their
-//! timers. Outside a game, [`readings`] finds a script's [`properties`] for the [`inspector`], and the [`importer`]
-//! finds the [`modules`] that it requires.
+//! [`hooks`] runs them, [`instances`] holds each script on its entity, [`script_files`] loads them, and [`timers`]
+//! holds their timers. Outside a game, [`declarations`] finds a script's [`properties`] for the [`inspector`], and the
+//! [`importer`] finds its [`required_modules`].
 
-mod files;
+mod declarations;
 mod hooks;
 mod importer;
 mod inspector;
 mod instances;
-mod modules;
 mod properties;
-mod readings;
+mod required_modules;
+mod script_files;
 mod timers;
 
+use crate::runtime::context::{GameScripts, Role};
 use crate::runtime::limits::{self, Allowance};
-use crate::runtime::machine::{GameScripts, Role};
 use mlua::Lua;
 use mortise_sdk::prelude::*;
 use std::collections::BTreeMap;
@@ -42,7 +42,7 @@ pub struct Script {
 /// A sandbox whose `require` finds the scripts of the scene's project.
 fn sandbox(editor: Editor, role: Role) -> Result<Lua> {
     let lua = crate::api::start(editor, role, SCRIPTS)?;
-    files::install(&lua, editor.asset_root(None)?.folder.into())?;
+    script_files::install(&lua, editor.asset_root(None)?.folder.into())?;
     timers::install(&lua)?;
     limits::limit_memory(&lua)?;
     Ok(lua)

@@ -1,7 +1,7 @@
 //! The properties that a script declares, and the values that an entity has for them.
 
-use super::readings;
-use crate::runtime::machine::Machine;
+use super::declarations;
+use crate::runtime::context::Context;
 use crate::values::from_lua;
 use mlua::{Lua, Table, Value as LuaValue};
 use mortise_sdk::prelude::*;
@@ -19,7 +19,7 @@ pub struct Property {
 
 /// The type that a plain default suggests.
 fn type_of(lua: &Lua, default: &LuaValue) -> Result<Type> {
-    let machine = Machine::of(lua);
+    let context = Context::of(lua);
     let Some(table) = default.as_table() else {
         return Ok(match default {
             LuaValue::Boolean(_) => Type::Bool,
@@ -30,9 +30,9 @@ fn type_of(lua: &Lua, default: &LuaValue) -> Result<Type> {
         });
     };
     let meta = table.metatable();
-    Ok(match machine.vectors.iter().position(|vector| Some(vector) == meta.as_ref()) {
+    Ok(match context.vectors.iter().position(|vector| Some(vector) == meta.as_ref()) {
         Some(index) => Type::Vector(index as u8 + 2),
-        None if meta.as_ref() == Some(&machine.color) => Type::Color,
+        None if meta.as_ref() == Some(&context.color) => Type::Color,
         None => Type::Any,
     })
 }
@@ -119,7 +119,7 @@ impl Property {
 
 /// Lets a write to a `Script` name properties as if they were its fields. They join those it has.
 /// Those that a script run by hand writes will be saved, so they get the types that the file declares.
-pub fn gather(machine: &Machine, entity: EntityRef, fields: &mut Value) -> Result<()> {
+pub fn gather(context: &Context, entity: EntityRef, fields: &mut Value) -> Result<()> {
     let Value::Struct(fields) = fields else { return Ok(()) };
     let loose = fields.extract_if(.., |(name, _)| name != "script" && name != "properties");
     let mut written: BTreeMap<String, Value> = loose.map(|(name, value)| (name.to_string(), value)).collect();
@@ -135,11 +135,12 @@ pub fn gather(machine: &Machine, entity: EntityRef, fields: &mut Value) -> Resul
     if let Some((_, file)) = fields.iter().find(|(name, _)| name == "script") {
         script.script = file.as_str().map_or_else(|| Data::from_value(file.clone()), |path| Ok(AssetRef::new(path)))?;
     }
-    let is_typed = !machine.role.is_sandboxed() && !script.script.is_empty();
+    let is_typed = !context.role.is_sandboxed() && !script.script.is_empty();
     // A file that cannot be read declares nothing, and is reported when it is to run.
-    let reading = is_typed.then(|| readings::of(machine.editor, &script.script).ok()).flatten().unwrap_or_default().1;
+    let declared =
+        is_typed.then(|| declarations::of(context.editor, &script.script).ok()).flatten().unwrap_or_default().1;
     for (name, value) in written {
-        let Some(Property { field, .. }) = reading.properties.iter().find(|known| known.field.name == name) else {
+        let Some(Property { field, .. }) = declared.properties.iter().find(|known| known.field.name == name) else {
             script.properties.insert(name, value);
             continue;
         };
@@ -147,7 +148,7 @@ pub fn gather(machine: &Machine, entity: EntityRef, fields: &mut Value) -> Resul
             None => bail!("Script.{name} cannot be {}: its default is {}", value.describe(), field.default),
             Some(value) if value == field.default => script.properties.remove(&name),
             Some(Value::Asset(asset)) => {
-                script.properties.insert(name, machine.editor.assets().current(&asset).to_value())
+                script.properties.insert(name, context.editor.assets().current(&asset).to_value())
             }
             Some(value) => script.properties.insert(name, value),
         };

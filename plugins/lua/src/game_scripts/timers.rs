@@ -1,9 +1,9 @@
 //! The `timer` table. A timer is the running script's, and ends when that does.
 
 use super::instances::Instances;
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
-use crate::runtime::machine::Machine;
 use mlua::{Error, Function, Lua, Result, UserData, UserDataFields, UserDataMethods};
 use mortise_sdk::play::Timer;
 use mortise_sdk::{Editor, Entity};
@@ -36,8 +36,8 @@ fn set(lua: &Lua, ticket: &Rc<()>, repeats: bool, (seconds, action): (f64, Funct
     if Rc::strong_count(ticket) > MOST_TIMERS {
         return Err(Error::external(format!("a game can have {MOST_TIMERS} timers at most")));
     }
-    let machine = Machine::of(lua);
-    machine.limits.spend(SPAWN_COST);
+    let context = Context::of(lua);
+    context.limits.spend(SPAWN_COST);
     let (entity, state, ticket) = (instance.entity, lua.weak(), ticket.clone());
     let fire = move || {
         let _counted = &ticket;
@@ -45,8 +45,8 @@ fn set(lua: &Lua, ticket: &Rc<()>, repeats: bool, (seconds, action): (f64, Funct
         Ok(())
     };
     let timer = match (entity.id() == Entity::NONE, repeats) {
-        (true, true) => machine.editor.every(seconds, move |_: &mut Editor| fire()),
-        (true, false) => machine.editor.after(seconds, move |_| fire()),
+        (true, true) => context.editor.every(seconds, move |_: &mut Editor| fire()),
+        (true, false) => context.editor.after(seconds, move |_| fire()),
         (false, true) => entity.every(seconds, move |_| fire()),
         (false, false) => entity.after(seconds, move |_| fire()),
     };

@@ -1,8 +1,8 @@
 //! What every Lua state needs, whatever it runs.
 //!
-//! [`machine`] is the Rust side's data, [`limits`] stops a script that runs away, and [`errors`] words Lua's errors.
+//! [`context`] is the Rust side's data, [`limits`] stops a script that runs away, and [`errors`] words Lua's errors.
 //! `prelude.lua` defines vectors, colours and the other parts of the API that are written in Lua.
 
+pub mod context;
 pub mod errors;
 pub mod limits;
-pub mod machine;

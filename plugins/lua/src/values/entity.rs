@@ -1,6 +1,6 @@
 //! The Lua value that stands for an entity. Its methods are in `api::entity`.
 
-use crate::runtime::machine::Machine;
+use crate::runtime::context::Context;
 use mlua::{AnyUserData, Error, FromLua, IntoLua, Lua, Result, Value as LuaValue};
 use mortise_sdk::{Entity, EntityRef};
 
@@ -20,7 +20,7 @@ pub fn list(entities: Vec<EntityRef>) -> Vec<LuaEntity> {
 
 impl IntoLua for LuaEntity {
     fn into_lua(self, lua: &Lua) -> Result<LuaValue> {
-        let known: Option<AnyUserData> = Machine::of(lua).entities.raw_get(lua.create_string(self.0.0)?)?;
+        let known: Option<AnyUserData> = Context::of(lua).entities.raw_get(lua.create_string(self.0.0)?)?;
         known.map_or_else(|| self.new_object(lua), Ok).map(LuaValue::UserData)
     }
 }
@@ -35,9 +35,9 @@ impl FromLua for LuaEntity {
 impl LuaEntity {
     /// Its object, given that scripts hold none yet.
     pub fn new_object(self, lua: &Lua) -> Result<AnyUserData> {
-        let (machine, object) = (Machine::of(lua), lua.create_any_userdata(self)?);
-        machine.entities.raw_set(lua.create_string(self.0.0)?, &object)?;
-        if let Some((ranks, count)) = &machine.ranks {
+        let (context, object) = (Context::of(lua), lua.create_any_userdata(self)?);
+        context.entities.raw_set(lua.create_string(self.0.0)?, &object)?;
+        if let Some((ranks, count)) = &context.ranks {
             ranks.raw_set(&object, count.replace(count.get() + 1))?;
         }
         Ok(object)

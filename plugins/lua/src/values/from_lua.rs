@@ -3,8 +3,8 @@
 //! A type only settles what a table stands for. A value that does not fit it is passed on as it is,
 //! and the editor, which checks every write, says what is wrong with it.
 
+use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::runtime::machine::Machine;
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua::{AXES, CHANNELS, field_type, payload_type};
 use mlua::{FromLua, Lua, Table, Value as LuaValue};
@@ -28,14 +28,14 @@ pub fn convert(ty: &Type, value: &LuaValue) -> Result<Value> {
 }
 
 /// [`convert`] for a value that the editor will keep. It counts against the script's limit.
-pub fn stored(machine: &Machine, ty: &Type, value: &LuaValue) -> Result<Value> {
+pub fn stored(context: &Context, ty: &Type, value: &LuaValue) -> Result<Value> {
     let weight = Cell::new(0);
     let converted = nested(ty, value, Depth(0, &weight));
-    machine.limits.spend(weight.get() as u64 / 8);
+    context.limits.spend(weight.get() as u64 / 8);
     let mut converted = converted?;
     // A script names an asset by its path, and the scene keeps its stable id as well.
     converted.visit_mut(&mut |value| match value {
-        Value::Asset(asset) if assets::is_file(asset) => **asset = machine.editor.assets().current(asset),
+        Value::Asset(asset) if assets::is_file(asset) => **asset = context.editor.assets().current(asset),
         _ => {}
     });
     Ok(converted)

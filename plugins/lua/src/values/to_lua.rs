@@ -1,6 +1,6 @@
 //! Converts the editor's values to Lua's.
 
-use crate::runtime::machine::Machine;
+use crate::runtime::context::Context;
 use crate::values::entity::LuaEntity;
 use mlua::{IntoLua, Lua, Result, Value as LuaValue};
 use mortise_sdk::{Type, Value, assets};
@@ -26,10 +26,10 @@ fn item(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
 }
 
 fn vector(lua: &Lua, ty: &Type, numbers: &[Value]) -> Result<LuaValue> {
-    let machine = Machine::of(lua);
+    let context = Context::of(lua);
     let (keys, meta) = match ty {
-        Type::Color => (CHANNELS, &machine.color),
-        _ => (AXES, &machine.vectors[numbers.len() - 2]),
+        Type::Color => (CHANNELS, &context.color),
+        _ => (AXES, &context.vectors[numbers.len() - 2]),
     };
     let table = lua.create_table_with_capacity(0, numbers.len())?;
     for (key, number) in keys.into_iter().zip(numbers) {
@@ -56,7 +56,7 @@ pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
         Value::Bytes(bytes) => lua.create_string(bytes).map(LuaValue::String),
         Value::Entity(entity) => entity.some().map(LuaEntity).into_lua(lua),
         Value::Asset(asset) if !assets::is_file(asset) => asset.path.as_str().into_lua(lua),
-        Value::Asset(asset) => Machine::of(lua).editor.assets().current(asset).path.into_lua(lua),
+        Value::Asset(asset) => Context::of(lua).editor.assets().current(asset).path.into_lua(lua),
         Value::Tuple(items)
             if !matches!(ty, Type::Tuple(_))
                 && (2..=4).contains(&items.len())

@@ -1,35 +1,35 @@
-//! Draws a [`Stage`] through the `gpu` table, within the limits of WebGL 2. A picture takes up to three passes: the
-//! sun's shadow map, a mask of the selection, and the multisampled view itself.
+//! Draws a [`RenderScene`] through the `gpu` table, within the limits of WebGL 2. A picture takes up to three passes:
+//! the sun's shadow map, a mask of the selection, and the multisampled view itself.
 //!
-//! [`plan`] lists a pass's draw calls. It culls with [`lens`] and [`sightings`], sorts with [`order`], and gets 2D
-//! shapes from [`quads`]. [`frame`], [`pipelines`], [`surfaces`], [`textures`] and [`targets`] hold what is on the
-//! graphics adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and [`picture`]
+//! [`draw_calls`] plans a pass, with the help of [`culling`], [`visible_instances`], [`blend_order`] and [`quads`].
+//! [`uniforms`], [`pipelines`], [`materials`], [`textures`] and [`render_targets`] hold what is on the graphics
+//! adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and [`scene_pictures`]
 //! draws through a scene's own camera.
 
-mod frame;
-mod lens;
-mod order;
+mod blend_order;
+mod culling;
+mod draw_calls;
+mod materials;
 mod picking;
-pub mod picture;
 mod pipelines;
-mod plan;
 mod quads;
-mod sightings;
-mod surfaces;
-mod targets;
+mod render_targets;
+pub mod scene_pictures;
 mod textures;
+mod uniforms;
+mod visible_instances;
 
-use crate::scene::Stage;
-use frame::{Frame, Region, SHADOW_SIZE};
-use lens::Lens;
+use crate::scene::RenderScene;
+use culling::Frustum;
+use materials::Surfaces;
 use mortise_sdk::gpu::{self, BindGroup, BindingKind, Buffer, BufferKind, Compare, Draw, Format, Handle, Pass};
 use mortise_sdk::gpu::{Sampler, Texture, Wrap};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Shot};
 use pipelines::{Job, Pipelines, Program};
+use render_targets::Targets;
 use std::collections::HashMap;
-use surfaces::Surfaces;
-use targets::Targets;
+use uniforms::{Frame, Region, SHADOW_SIZE};
 
 pub struct Painter {
     editor: Editor,
@@ -41,7 +41,7 @@ pub struct Painter {
     shadow_group: BindGroup,
     /// Lives as long as the group that names it.
     _shadow_sampler: Sampler,
-    /// The stage's version, the sun's matrix, the isolation and the simplifying that the shadow map holds.
+    /// The render scene's version, the sun's matrix, the isolation and the simplifying that the shadow map holds.
     shadows_of: Option<(u64, Mat4, bool, bool)>,
     canvases: HashMap<String, Canvas>,
     /// Counts requests for a canvas.
@@ -80,7 +80,7 @@ impl Painter {
     }
 
     /// Brings the canvas of this name up to date, which is no work if it already is.
-    pub fn draw_canvas(&mut self, name: String, stage: &Stage, shot: &Shot) -> Result<Picture> {
+    pub fn draw_canvas(&mut self, name: String, render_scene: &RenderScene, shot: &Shot) -> Result<Picture> {
         /// Nothing says when a view closes, so a canvas goes once this many requests were for others.
         const PATIENCE: u64 = 500;
         self.requests += 1;
@@ -93,9 +93,9 @@ impl Painter {
                 Canvas { targets: Targets::new(size)?, shows: None, picture, last_request: 0 }
             }
         };
-        let wanted = Some((stage.version, shot.clone()));
+        let wanted = Some((render_scene.version, shot.clone()));
         if canvas.shows != wanted {
-            let drawn = self.draw(stage, shot, [0, 0, width, height], &canvas.targets, true)?;
+            let drawn = self.draw(render_scene, shot, [0, 0, width, height], &canvas.targets, true)?;
             canvas.picture = Picture { redraws: canvas.picture.redraws + 1, ..drawn };
             canvas.shows = wanted;
         }
@@ -104,11 +104,16 @@ impl Painter {
     }
 
     /// Draws a view of any size at full detail, piece by piece, and hands over each piece's pixels.
-    pub fn read_tiles(&mut self, stage: &Stage, shot: &Shot, mut take: impl FnMut(Region, &[u8])) -> Result<()> {
+    pub fn read_tiles(
+        &mut self,
+        render_scene: &RenderScene,
+        shot: &Shot,
+        mut take: impl FnMut(Region, &[u8]),
+    ) -> Result<()> {
         let [width, height] = shot.view.pixels();
-        for region @ [_, _, width, height] in frame::tiles([0, 0, width, height]) {
+        for region @ [_, _, width, height] in uniforms::tiles([0, 0, width, height]) {
             let targets = Targets::new([width, height])?;
-            self.draw(stage, shot, region, &targets, false)?;
+            self.draw(render_scene, shot, region, &targets, false)?;
             take(region, &targets.resolved.read([0, 0, width, height])?);
         }
         Ok(())
@@ -116,28 +121,29 @@ impl Painter {
 
     fn draw(
         &mut self,
-        stage: &Stage,
+        render_scene: &RenderScene,
         shot: &Shot,
         region: Region,
         targets: &Targets,
         simplify: bool,
     ) -> Result<Picture> {
-        let frame = Frame::new(stage, shot, region);
+        let frame = Frame::new(render_scene, shot, region);
         self.uniforms.write(0, &frame.uniforms)?;
         self.surfaces.begin_picture();
-        let shown = |marks| stage.shows(marks, shot.isolate);
+        let shown = |flags| render_scene.shows(flags, shot.isolate);
         if let Some(shadow) = frame.shadow {
-            let shadows_of = Some((stage.version, shadow.0, shot.isolate, simplify));
+            let shadows_of = Some((render_scene.version, shadow.0, shot.isolate, simplify));
             if shadows_of != self.shadows_of {
-                let casters = self.plan(stage, Job::Shadow, &Lens::of_sun(shot.view, shadow, simplify), shown)?;
+                let casters =
+                    self.plan(render_scene, Job::Shadow, &Frustum::of_sun(shot.view, shadow, simplify), shown)?;
                 let pass = Pass { depth: self.shadow_map.handle(), clear: true, clear_depth: 1.0, ..Pass::default() };
                 gpu::run(pass, &casters.opaque)?;
                 self.shadows_of = shadows_of;
             }
         }
 
-        let lens = Lens::of_view(shot.view, frame.clip_from_world, simplify);
-        let plan = self.plan(stage, Job::Shade, &lens, shown)?;
+        let frustum = Frustum::of_view(shot.view, frame.clip_from_world, simplify);
+        let plan = self.plan(render_scene, Job::Shade, &frustum, shown)?;
         let mut calls = plan.opaque.clone();
         if shot.sky.a > 0.0 {
             calls.push(self.call(Program::Sky, 3, &[])?);
@@ -147,8 +153,9 @@ impl Painter {
             calls.push(self.call(Program::Grid, 6, &[])?);
         }
         calls.extend(&plan.blended);
-        let selected =
-            self.plan(stage, Job::Mask, &lens, |marks| shot.outline.is_some() && marks.selected && shown(marks))?;
+        let selected = self.plan(render_scene, Job::Mask, &frustum, |flags| {
+            shot.outline.is_some() && flags.selected && shown(flags)
+        })?;
         if !(selected.opaque.is_empty() && selected.blended.is_empty()) {
             gpu::run(targets.mask_pass(), &selected.calls())?;
             calls.push(self.call(Program::Outline, 3, &[targets.mask_group.handle()])?);

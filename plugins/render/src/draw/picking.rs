@@ -1,8 +1,8 @@
 //! Finds the entities in some pixels, by drawing each one's number into just those pixels.
 
-use super::frame::{Frame, tiles};
-use super::{Job, Lens, Painter};
-use crate::scene::Stage;
+use super::uniforms::{Frame, tiles};
+use super::{Frustum, Job, Painter};
+use crate::scene::RenderScene;
 use mortise_sdk::gpu::{self, Format, Pass, Texture};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Shot;
@@ -10,7 +10,7 @@ use std::collections::HashSet;
 
 impl Painter {
     /// The unlocked entities that show in the pixels which `area` touches, from the top left.
-    pub fn pick(&mut self, stage: &Stage, shot: &Shot, area: Rect) -> Result<Vec<Entity>> {
+    pub fn pick(&mut self, render_scene: &RenderScene, shot: &Shot, area: Rect) -> Result<Vec<Entity>> {
         let size = Vec2::from_array(shot.view.pixels().map(|side| side as f32));
         let pixel = |point: Vec2| ((point - shot.view.rect.min) * shot.view.pixels_per_point).floor();
         let (start, end) = (pixel(area.min).max(Vec2::ZERO), (pixel(area.max) + 1.0).min(size));
@@ -20,11 +20,12 @@ impl Painter {
         for region @ [_, _, width, height] in tiles(whole) {
             let numbers = Texture::target([width, height], Format::RGBA8, 1)?;
             let depth = Texture::target([width, height], Format::DEPTH32, 1)?;
-            let frame = Frame::new(stage, shot, region);
+            let frame = Frame::new(render_scene, shot, region);
             self.uniforms.write(0, &frame.uniforms)?;
-            let lens = Lens::of_view(shot.view, frame.clip_from_world, true);
-            let plan =
-                self.plan(stage, Job::Identify, &lens, |marks| !marks.locked && stage.shows(marks, shot.isolate))?;
+            let frustum = Frustum::of_view(shot.view, frame.clip_from_world, true);
+            let plan = self.plan(render_scene, Job::Identify, &frustum, |flags| {
+                !flags.locked && render_scene.shows(flags, shot.isolate)
+            })?;
             let pass = Pass { color: numbers.handle(), depth: depth.handle(), clear: true, ..Pass::default() };
             gpu::run(pass, &plan.calls())?;
             let mut previous = 0;

@@ -1,6 +1,6 @@
 //! Every pipeline, and the shader that each runs. Each is compiled at its first use.
 
-use super::plan::INSTANCE;
+use super::draw_calls::INSTANCE;
 use super::quads::QUAD;
 use crate::scene::VERTEX;
 use mortise_sdk::Result;
@@ -15,7 +15,7 @@ const MESHES: &str = concat!(
     include_str!("shaders/lighting.wgsl"),
     include_str!("shaders/meshes.wgsl")
 );
-const FLATS: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/flats.wgsl"));
+const SHAPES_2D: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/shapes_2d.wgsl"));
 const BACKDROP: &str = concat!(include_str!("shaders/frame.wgsl"), include_str!("shaders/backdrop.wgsl"));
 
 const FRAME: &[BindingKind] = &[BindingKind::UNIFORM];
@@ -49,8 +49,8 @@ pub struct Variant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Program {
     Meshes(Job, Variant),
-    Flats(Job),
-    /// Writes only the depth of the flats' solid parts.
+    Shapes2d(Job),
+    /// Writes only the depth of the 2D shapes' solid parts.
     FlatDepth,
     Sky,
     Grid,
@@ -94,8 +94,8 @@ fn targets(job: Job) -> PipelineSpec<'static> {
 
 fn compile(program: Program) -> Result<Pipeline> {
     let backdrop = PipelineSpec { shader: BACKDROP, vertex: "cover", raster: Raster::BLEND, ..targets(Job::Shade) };
-    let flats = |job| PipelineSpec {
-        shader: FLATS,
+    let shapes_2d = |job| PipelineSpec {
+        shader: SHAPES_2D,
         vertex: "place",
         buffers: &[VertexLayout::PerInstance(QUAD)],
         groups: &[FRAME, PICTURE],
@@ -106,12 +106,12 @@ fn compile(program: Program) -> Result<Pipeline> {
     };
     Pipeline::new(match program {
         Program::Meshes(job, variant) => return compile_for_meshes(job, variant),
-        Program::Flats(job) => flats(job),
+        Program::Shapes2d(job) => shapes_2d(job),
         Program::FlatDepth => PipelineSpec {
             fragment: "solid",
             raster: Raster::BLEND | Raster::WRITE_DEPTH,
             depth_bias: [-16.0, -1.0],
-            ..flats(Job::Shade)
+            ..shapes_2d(Job::Shade)
         },
         Program::Sky => PipelineSpec { fragment: "sky", raster: Raster::default(), ..backdrop },
         Program::Grid => PipelineSpec { vertex: "lay_grid", fragment: "grid", ..backdrop },

@@ -1,7 +1,7 @@
-//! Sprites, circles and glyphs as the instances that `flats.wgsl` reads.
+//! Sprites, circles and glyphs as the instances that `shapes_2d.wgsl` reads.
 
-use super::surfaces::{Surfaces, Wanted};
-use crate::scene::{Figure, Flat};
+use super::materials::{Surfaces, Wanted};
+use crate::scene::{Figure, Shape2d};
 use crate::text::TEXELS_PER_UNIT;
 use mortise_sdk::gpu::{Attribute, Handle};
 use mortise_sdk::prelude::*;
@@ -21,16 +21,16 @@ enum Shape {
     Glyph,
 }
 
-/// Hands over each of a flat's quads, with the group of its texture if it needs one. With a
+/// Hands over each of a 2D shape's quads, with the group of its texture if it needs one. With a
 /// `number` it is for picking, where a text is one solid box.
 pub fn of(
-    flat: &Flat,
+    shape_2d: &Shape2d,
     view: &View,
     number: Option<f32>,
     surfaces: &mut Surfaces,
     mut take: impl FnMut(Quad, Option<Handle>),
 ) -> Result<()> {
-    let (matrix, anchor) = (flat.world_from_local, flat.anchor());
+    let (matrix, anchor) = (shape_2d.world_from_local, shape_2d.anchor());
     let shift = (anchor.unwrap_or_default() * view.rect.size() / 2.0).extend(0.0);
     let quad = |shape: Shape, place: Rect, uv: Rect, color: Color, own: Vec2| {
         [
@@ -42,8 +42,8 @@ pub fn of(
             vec4(own.x, own.y, 0.0, 0.0),
         ]
     };
-    let (place, centered) = (flat.extent(), Rect::centered(Vec2::ZERO, Vec2::splat(2.0)));
-    match &flat.figure {
+    let (place, centered) = (shape_2d.extent(), Rect::centered(Vec2::ZERO, Vec2::splat(2.0)));
+    match &shape_2d.figure {
         Figure::Sprite(sprite) if sprite.texture.is_empty() => {
             take(quad(Shape::Plain, place, centered, sprite.color, Vec2::ZERO), None);
         }

@@ -9,8 +9,8 @@ fn mesh_renderer(ui: &mut Ui, component: &mut MeshRenderer, entity: EntityRef) -
     let editor = ui.editor();
     // The fields may show thumbnails, which need the renderer, so it is borrowed only now.
     let mut renderer = editor.state::<Renderer>()?;
-    let stage = renderer.stages.current(&editor, ui.scene());
-    let Some((model, _)) = stage.batches.find(entity.id()).filter(|(model, _)| !model.placeholder) else {
+    let render_scene = renderer.scenes.current(&editor, ui.scene());
+    let Some((model, _)) = render_scene.batches.find(entity.id()).filter(|(model, _)| !model.placeholder) else {
         return Ok(());
     };
     let (levels, triangles) = match model.coarser(editor) {

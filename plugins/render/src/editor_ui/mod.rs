@@ -1,9 +1,9 @@
 //! What this plugin adds to the editor's window.
 //!
-//! [`create`] fills the Create menu, and [`inspector`] shows a mesh's figures. In a viewport, [`overlays`] draws cameras
+//! [`create_menu`] makes entities, and [`inspector`] shows a mesh's figures. In a viewport, [`overlays`] draws cameras
 //! and lights, and [`camera_preview`] shows what the selected camera sees.
 
 mod camera_preview;
-mod create;
+mod create_menu;
 mod inspector;
 mod overlays;

@@ -1,22 +1,22 @@
 //! Cameras and lights in a viewport: an icon for each, and the reach of those that are selected.
 
 use crate::editor_ui::camera_preview;
-use crate::scene::Fixture;
+use crate::scene::Placed;
 use crate::services::Renderer;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light, LightKind, View};
 
 #[overlay]
 fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
-    let stage = renderer.stages.current(&ui.editor(), viewport.scene);
-    for (&id, camera) in stage.cameras.iter().filter(|(_, camera)| stage.shows(camera.marks, true)) {
-        if camera.marks.selected {
+    let render_scene = renderer.scenes.current(&ui.editor(), viewport.scene);
+    for (&id, camera) in render_scene.cameras.iter().filter(|(_, camera)| render_scene.shows(camera.flags, true)) {
+        if camera.flags.selected {
             frustum(ui, viewport, camera);
         }
-        viewport.icon(ui, (!camera.marks.locked).then_some(id), camera.position, icons::VIDEOCAM, Role::Text);
+        viewport.icon(ui, (!camera.flags.locked).then_some(id), camera.position, icons::VIDEOCAM, Role::Text);
     }
-    for (&id, light) in stage.lights.iter().filter(|(_, light)| stage.shows(light.marks, true)) {
-        if light.marks.selected {
+    for (&id, light) in render_scene.lights.iter().filter(|(_, light)| render_scene.shows(light.flags, true)) {
+        if light.flags.selected {
             reach(ui, viewport, light);
         }
         let icon = match light.value.kind {
@@ -24,13 +24,13 @@ fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Rende
             LightKind::Point => icons::LIGHTBULB,
             LightKind::Spot => icons::FLASHLIGHT_ON,
         };
-        viewport.icon(ui, (!light.marks.locked).then_some(id), light.position, icon, Role::Warning);
+        viewport.icon(ui, (!light.flags.locked).then_some(id), light.position, icon, Role::Warning);
     }
     // Last, so that no line crosses it.
     camera_preview::draw(ui, viewport, renderer)
 }
 
-fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Fixture<Camera>) {
+fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Placed<Camera>) {
     let size =
         if camera.value.fixed_aspect { vec2(camera.value.aspect.max(0.01), 1.0) } else { vec2(16.0, 9.0) } * 100.0;
     let view = View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size));
@@ -49,7 +49,7 @@ fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Fixture<Camera>) {
     }
 }
 
-fn reach(ui: &mut Ui, viewport: &Viewport, light: &Fixture<Light>) {
+fn reach(ui: &mut Ui, viewport: &Viewport, light: &Placed<Light>) {
     let (at, range, stroke) =
         (light.position, light.value.range, Stroke::new(1.2, Role::Warning.color().with_alpha(0.8)));
     let forward = light.rotation * Vec3::NEG_Z;

@@ -1,8 +1,8 @@
-//! Mesh instances, grouped so that those of one group can share their draw calls.
+//! Sorts mesh instances into batches. The instances of one batch share their draw calls.
 
-use super::Marks;
-use super::groups::{self, Groups};
-use super::model::Model;
+use super::Flags;
+use super::bounding_tree::{self, BoundingTree};
+use super::prepared_mesh::Model;
 use mortise_sdk::EntityMap;
 use mortise_sdk::prelude::*;
 use std::any::Any;
@@ -16,21 +16,21 @@ pub enum Source {
     Generated(Entity),
 }
 
-/// What the instances of one batch share. With the marks in here, a pass chooses whole batches.
+/// What the instances of one batch share. With the flags in here, a pass chooses whole batches.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Kind {
+pub struct BatchKey {
     pub source: Source,
     pub materials: Vec<AssetRef>,
     pub translucent: bool,
     /// Its triangles wind the other way.
     pub mirrored: bool,
-    pub marks: Marks,
+    pub flags: Flags,
 }
 
-impl Kind {
-    pub fn new(MeshRenderer { mesh, color, materials }: MeshRenderer, world_from_local: Mat4, marks: Marks) -> Self {
+impl BatchKey {
+    pub fn new(MeshRenderer { mesh, color, materials }: MeshRenderer, world_from_local: Mat4, flags: Flags) -> Self {
         let mirrored = world_from_local.determinant() < 0.0;
-        Self { source: Source::Asset(mesh), materials, translucent: color.a < 1.0, mirrored, marks }
+        Self { source: Source::Asset(mesh), materials, translucent: color.a < 1.0, mirrored, flags }
     }
 }
 
@@ -72,13 +72,13 @@ fn sphere(world_from_local: Mat4, model: Option<&Model>) -> (Vec3, f32) {
 pub struct Batch {
     pub model: Option<Rc<Model>>,
     pub instances: Vec<Instance>,
-    pub groups: Groups,
+    pub tree: BoundingTree,
     /// What the code that draws this batch keeps between pictures. It is dropped with the batch.
     pub draw_cache: OnceCell<Box<dyn Any>>,
     /// Counts changes. The latest are in `touched`, each as the index at which it happened.
     pub revision: u64,
     touched: Vec<u32>,
-    /// The revision that `groups` is of.
+    /// The revision that `tree` is of.
     fitted: u64,
     /// The revision at which to look whether the instances need sorting.
     next_tidying: u64,
@@ -105,9 +105,9 @@ impl Batch {
     }
 
     fn refit(&mut self) {
-        let mut groups = std::mem::take(&mut self.groups);
+        let mut groups = std::mem::take(&mut self.tree);
         groups.refit(&self.instances, self.touched_since(self.fitted));
-        (self.groups, self.fitted) = (groups, self.revision);
+        (self.tree, self.fitted) = (groups, self.revision);
     }
 
     /// Brings neighbours in space together in the list, if that is due and needed, and gives whether it did.
@@ -116,11 +116,11 @@ impl Batch {
         if count < 4096 || self.revision < self.next_tidying {
             return false;
         }
-        let scattered = self.groups.is_scattered();
+        let scattered = self.tree.is_scattered();
         self.next_tidying = self.revision + if scattered { count * 32 } else { count / 4 };
         if scattered {
             let within = Bounds::around(self.instances.iter().map(|one| one.sphere.0)).unwrap_or_default();
-            self.instances.sort_by_cached_key(|one| groups::curve_place(one.sphere.0, within));
+            self.instances.sort_by_cached_key(|one| bounding_tree::curve_place(one.sphere.0, within));
             self.touch_all();
             self.refit();
         }
@@ -131,7 +131,7 @@ impl Batch {
 /// Every mesh instance of a scene. Once it has settled, no batch is empty.
 #[derive(Default)]
 pub struct Batches {
-    numbers: BTreeMap<Kind, u32>,
+    numbers: BTreeMap<BatchKey, u32>,
     /// By number. Those of `vacant` have no kind.
     all: Vec<Batch>,
     vacant: Vec<u32>,
@@ -144,7 +144,7 @@ pub struct Batches {
 }
 
 impl Batches {
-    pub fn iter(&self) -> impl Iterator<Item = (&Kind, &Batch)> {
+    pub fn iter(&self) -> impl Iterator<Item = (&BatchKey, &Batch)> {
         self.numbers.iter().map(|(kind, number)| (kind, &self.all[*number as usize]))
     }
 
@@ -155,7 +155,7 @@ impl Batches {
     }
 
     /// The number of a kind's batch, which holds until [`Batches::settle`].
-    pub fn number(&mut self, kind: Kind, model: impl FnOnce(&Source) -> Option<Rc<Model>>) -> u32 {
+    pub fn number(&mut self, kind: BatchKey, model: impl FnOnce(&Source) -> Option<Rc<Model>>) -> u32 {
         let model = model(&kind.source);
         let number = *self.numbers.entry(kind).or_insert_with(|| {
             self.vacant.pop().unwrap_or_else(|| {
@@ -227,7 +227,7 @@ impl Batches {
         }
     }
 
-    /// Ends a round of changes: empty batches go, and the others' groups catch up.
+    /// Ends a round of changes: empty batches go, and the others' trees catch up.
     pub fn settle(&mut self) {
         self.numbers.retain(|_, &mut number| {
             let batch = &mut self.all[number as usize];

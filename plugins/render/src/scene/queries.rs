@@ -1,20 +1,20 @@
-//! Raycasts, bounds and counts, from the real triangles in world space. Flats and
+//! Raycasts, bounds and counts, from the real triangles in world space. 2D shapes and
 //! placeholders can be framed, but are neither measured nor hit.
 
-use super::model::Model;
-use super::{Batch, Flat, Instance, Marks, Reach, Stage};
+use super::prepared_mesh::Model;
+use super::{Batch, Flags, Instance, Reach, RenderScene, Shape2d};
 use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Probe;
 use std::cell::Cell;
 
-impl Stage {
-    fn meshes(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
-        let batches = self.batches.iter().filter(move |(kind, _)| wanted(kind.marks));
+impl RenderScene {
+    fn meshes(&self, wanted: impl Fn(Flags) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
+        let batches = self.batches.iter().filter(move |(kind, _)| wanted(kind.flags));
         batches.filter_map(|(_, batch)| Some((batch.model.as_deref()?, batch)))
     }
 
-    fn real_meshes(&self, wanted: impl Fn(Marks) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
+    fn real_meshes(&self, wanted: impl Fn(Flags) -> bool) -> impl Iterator<Item = (&Model, &Batch)> {
         self.meshes(wanted).filter(|(model, _)| !model.placeholder)
     }
 
@@ -42,9 +42,10 @@ impl Stage {
     pub fn extent(&self) -> Bounds {
         let known = self.extent.get().filter(|(version, _)| *version == self.version);
         let (_, extent) = known.unwrap_or_else(|| {
-            let flats = self.flats.all.values().filter(|flat| !flat.marks.hidden).filter_map(Flat::bounds);
+            let shapes_2d =
+                self.shapes_2d.all.values().filter(|shape_2d| !shape_2d.flags.hidden).filter_map(Shape2d::bounds);
             let extent =
-                flats.chain(self.meshes(|marks| !marks.hidden).filter_map(enclose_batch)).reduce(Bounds::union);
+                shapes_2d.chain(self.meshes(|flags| !flags.hidden).filter_map(enclose_batch)).reduce(Bounds::union);
             (self.version, extent.unwrap_or_default())
         });
         self.extent.set(Some((self.version, extent)));
@@ -53,7 +54,7 @@ impl Stage {
 
     /// Whether some triangle that shows has its front toward one who looks this way.
     pub fn faces(&self, looking: Vec3) -> bool {
-        let shown = self.meshes(|marks| !marks.hidden);
+        let shown = self.meshes(|flags| !flags.hidden);
         shown.flat_map(|(model, batch)| batch.instances.iter().map(move |one| (model, one))).any(|(model, one)| {
             let world_from_local = one.world_from_local();
             let handedness = if world_from_local.determinant() < 0.0 { -1.0 } else { 1.0 };
@@ -65,15 +66,15 @@ impl Stage {
 
     pub fn bounds_of(&self, roots: &[Entity]) -> Option<Bounds> {
         let entities = self.subtrees(roots);
-        let flats = entities.iter().flat_map(|entity| self.flats.of(*entity)).filter_map(Flat::bounds);
-        flats.chain(enclose(entities.iter().filter_map(|entity| self.batches.find(*entity)))).reduce(Bounds::union)
+        let shapes_2d = entities.iter().flat_map(|entity| self.shapes_2d.of(*entity)).filter_map(Shape2d::bounds);
+        shapes_2d.chain(enclose(entities.iter().filter_map(|entity| self.batches.find(*entity)))).reduce(Bounds::union)
     }
 
     pub fn raycast(&self, &Probe { ray, ref ignored, isolate }: &Probe) -> Option<Hit> {
         let ignored = self.subtrees(&ignored.0);
         let nearest = Cell::new(None::<Hit>);
         let reach = || nearest.get().map_or(f32::INFINITY, |hit| hit.distance);
-        for (model, batch) in self.real_meshes(|marks| self.shows(marks, isolate)) {
+        for (model, batch) in self.real_meshes(|flags| self.shows(flags, isolate)) {
             let meet = |instance: &Instance| {
                 let (entity, world_from_local) = (instance.entity, instance.world_from_local());
                 if !meets_box(ray, model.bounds.transformed(world_from_local), reach()) || ignored.contains(&entity) {
@@ -88,14 +89,14 @@ impl Stage {
                 }
             };
             let crossed = |bounds| if meets_box(ray, bounds, reach()) { Reach::Part } else { Reach::Nothing };
-            batch.groups.search(batch.instances.len(), crossed, |run, _| batch.instances[run].iter().for_each(meet));
+            batch.tree.search(batch.instances.len(), crossed, |run, _| batch.instances[run].iter().for_each(meet));
         }
         nearest.get()
     }
 }
 
 fn enclose_batch((model, batch): (&Model, &Batch)) -> Option<Bounds> {
-    batch.groups.exact(batch.instances.len(), &|run| enclose(batch.instances[run].iter().map(|one| (model, one))))
+    batch.tree.exact(batch.instances.len(), &|run| enclose(batch.instances[run].iter().map(|one| (model, one))))
 }
 
 fn enclose<'a>(instances: impl Iterator<Item = (&'a Model, &'a Instance)>) -> Option<Bounds> {

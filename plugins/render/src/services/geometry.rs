@@ -7,12 +7,12 @@ use mortise_sdk::{Packed, record};
 
 #[service("geometry.raycast/1")]
 fn raycast(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, probe: Probe) -> Option<Hit> {
-    renderer.stages.current(editor, scene).raycast(&probe)
+    renderer.scenes.current(editor, scene).raycast(&probe)
 }
 
 #[service("geometry.bounds/1")]
 fn bounds(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, entities: Packed<Entity>) -> Option<Bounds> {
-    renderer.stages.current(editor, scene).bounds_of(&entities.0)
+    renderer.scenes.current(editor, scene).bounds_of(&entities.0)
 }
 
 record! {
@@ -26,6 +26,6 @@ record! {
 /// Counts the triangles of every mesh in the scene, and finds the box around them in the world.
 #[command("geometry.measure", hidden)]
 fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Measures {
-    let stage = renderer.stages.current(editor, editor.scene());
-    Measures { triangles: stage.triangles(), bounds: stage.triangle_bounds() }
+    let render_scene = renderer.scenes.current(editor, editor.scene());
+    Measures { triangles: render_scene.triangles(), bounds: render_scene.triangle_bounds() }
 }

@@ -7,22 +7,22 @@ mod geometry;
 mod pictures;
 
 use crate::draw::Painter;
-use crate::scene::{Stage, Stages};
+use crate::scene::{RenderScene, RenderScenes};
 use mortise_sdk::prelude::*;
 
 /// Caches, all of which are built again from the scene after a reload.
 #[derive(State, Default)]
 pub struct Renderer {
     #[field(skip)]
-    pub stages: Stages,
+    pub scenes: RenderScenes,
     #[field(skip)]
     painter: Option<Painter>,
 }
 
 impl Renderer {
     /// The painter, and the scene as it is now.
-    pub fn prepare(&mut self, editor: &Editor, scene: Scene) -> Result<(&mut Painter, &mut Stage)> {
-        Ok((open(&mut self.painter, editor)?, self.stages.current(editor, scene)))
+    pub fn prepare(&mut self, editor: &Editor, scene: Scene) -> Result<(&mut Painter, &mut RenderScene)> {
+        Ok((open(&mut self.painter, editor)?, self.scenes.current(editor, scene)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! The services and the command that draw a scene, and the service that finds the entities in some pixels.
 
 use super::{Renderer, open};
-use crate::draw::picture;
+use crate::draw::scene_pictures;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Image;
 use mortise_sdk::spatial::services::{Picture, Shot};
@@ -9,9 +9,9 @@ use mortise_sdk::{Bytes, Packed};
 
 #[service("view.draw/1")]
 fn draw_view(editor: &mut Editor, renderer: &mut Renderer, canvas: String, shot: Shot) -> Result<Picture> {
-    let (painter, stage) = renderer.prepare(editor, shot.scene)?;
-    let picture = painter.draw_canvas(canvas, stage, &shot)?;
-    Ok(Picture { text_layouts: renderer.stages.typesetter.layouts, ..picture })
+    let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
+    let picture = painter.draw_canvas(canvas, render_scene, &shot)?;
+    Ok(Picture { text_layouts: renderer.scenes.typesetter.layouts, ..picture })
 }
 
 /// Draws what the scene's primary camera sees, as large as fits in `room`. Gives the picture and its size in points,
@@ -25,11 +25,11 @@ fn draw_primary_camera(
     room: Vec2,
     pixels_per_point: f32,
 ) -> Result<Option<(Picture, Vec2)>> {
-    let Some(camera) = renderer.stages.current(editor, scene).primary_camera() else { return Ok(None) };
+    let Some(camera) = renderer.scenes.current(editor, scene).primary_camera() else { return Ok(None) };
     // The size is a whole number of pixels, so that the picture is sharp.
-    let size = (picture::fitted(&camera.value, room) * pixels_per_point).round() / pixels_per_point;
-    let (painter, stage) = renderer.prepare(editor, scene)?;
-    Ok(Some((picture::draw_camera(painter, stage, canvas, &camera, size, pixels_per_point)?, size)))
+    let size = (scene_pictures::fitted(&camera.value, room) * pixels_per_point).round() / pixels_per_point;
+    let (painter, render_scene) = renderer.prepare(editor, scene)?;
+    Ok(Some((scene_pictures::draw_camera(painter, render_scene, canvas, &camera, size, pixels_per_point)?, size)))
 }
 
 #[service("thumbnail.draw/1")]
@@ -39,19 +39,19 @@ fn draw_thumbnail(
     meshes: Vec<(MeshRenderer, Packed<Mat4>)>,
     side: u32,
 ) -> Result<Image> {
-    let stage = renderer.stages.of_meshes(editor, meshes);
-    picture::thumbnail(open(&mut renderer.painter, editor)?, &stage, side)
+    let render_scene = renderer.scenes.of_meshes(editor, meshes);
+    scene_pictures::thumbnail(open(&mut renderer.painter, editor)?, &render_scene, side)
 }
 
 #[service("view.pick/1")]
 fn pick(editor: &mut Editor, renderer: &mut Renderer, shot: Shot, area: Rect) -> Result<Packed<Entity>> {
-    let (painter, stage) = renderer.prepare(editor, shot.scene)?;
-    painter.pick(stage, &shot, area).map(Packed)
+    let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
+    painter.pick(render_scene, &shot, area).map(Packed)
 }
 
 /// The picture from the primary camera, as rows of sRGB red, green, blue and alpha.
 #[command("render.picture", hidden)]
 fn take_picture(editor: &mut Editor, renderer: &mut Renderer, width: u32, height: u32) -> Result<Bytes> {
-    let (painter, stage) = renderer.prepare(editor, editor.scene())?;
-    picture::take(painter, stage, [width, height]).map(Packed)
+    let (painter, render_scene) = renderer.prepare(editor, editor.scene())?;
+    scene_pictures::take(painter, render_scene, [width, height]).map(Packed)
 }

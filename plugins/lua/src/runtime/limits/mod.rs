@@ -5,8 +5,8 @@
 
 mod patterns;
 
+use crate::runtime::context::{Context, own_chunk};
 use crate::runtime::errors::{self, PRELUDE};
-use crate::runtime::machine::{Machine, own_chunk};
 use mlua::{Error, HookTriggers, Lua, LuaString, Result, Value, VmState};
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
@@ -104,7 +104,7 @@ fn placed(lua: &Lua, message: &str) -> String {
 
 fn watch(lua: &Lua, stride: u32) -> Result<()> {
     lua.set_global_hook(HookTriggers::new().every_nth_instruction(stride), |lua, _| {
-        let limits = &Machine::of(lua).limits;
+        let limits = &Context::of(lua).limits;
         limits.spend(STRIDE.into());
         limits.check(lua).map(|()| VmState::Continue)
     })
@@ -118,13 +118,13 @@ fn raise(lua: &Lua, halt: &Halt) -> Error {
 
 /// Begins to end the script, and gives the error that does it.
 pub fn halt(lua: &Lua, reason: Halt) -> Error {
-    let reason = Machine::of(lua).limits.halt.borrow_mut().get_or_insert(reason).clone();
+    let reason = Context::of(lua).limits.halt.borrow_mut().get_or_insert(reason).clone();
     raise(lua, &reason)
 }
 
 /// A caught error as a script sees it. One that ends the script is raised again.
 pub fn caught(lua: &Lua, error: Value) -> Result<Value> {
-    let limits = &Machine::of(lua).limits;
+    let limits = &Context::of(lua).limits;
     if limits.ceiling.get() > 0 && errors::is_out_of_memory(&error) {
         return Err(halt(lua, out_of_memory(lua)));
     }
@@ -135,7 +135,7 @@ pub fn caught(lua: &Lua, error: Value) -> Result<Value> {
 /// Runs a script's code, and gives with its outcome why it was ended, if it was. A call inside
 /// another shares that one's allowance, and is ended with it.
 pub fn within<T>(lua: &Lua, allowance: Allowance, call: impl FnOnce() -> Result<T>) -> (Result<T>, Option<Halt>) {
-    let limits = &Machine::of(lua).limits;
+    let limits = &Context::of(lua).limits;
     if limits.allowance.get().is_some() {
         return (call(), limits.halt.borrow().clone());
     }
@@ -159,20 +159,20 @@ pub fn within<T>(lua: &Lua, allowance: Allowance, call: impl FnOnce() -> Result<
 pub fn limit_memory(lua: &Lua) -> Result<()> {
     lua.gc_collect()?;
     let ceiling = (lua.used_memory() + MEMORY / 8).clamp(MEMORY, 3 * MEMORY);
-    Machine::of(lua).limits.ceiling.set(ceiling);
+    Context::of(lua).limits.ceiling.set(ceiling);
     // The hook holds scripts to the ceiling, and knows their line. This is for what outruns the hook.
     lua.set_memory_limit(ceiling + MEMORY).map(drop)
 }
 
 pub fn install(lua: &Lua) -> Result<()> {
     let charge = lua.create_function(|lua, (work, bytes): (f64, Option<f64>)| {
-        let limits = &Machine::of(lua).limits;
+        let limits = &Context::of(lua).limits;
         limits.spend(work as u64);
         limits.check_memory(lua, bytes.unwrap_or_default() as usize).and_then(|()| limits.check(lua))
     })?;
     let rehearse =
         lua.create_function(|lua, (text, pattern, from, mode): (LuaString, LuaString, i64, LuaString)| {
-            let limits = &Machine::of(lua).limits;
+            let limits = &Context::of(lua).limits;
             let mut pay = |steps| {
                 limits.spend(steps);
                 limits.check(lua)

@@ -1,6 +1,6 @@
-//! A scene's sprites, circles and texts, each with its pose.
+//! A scene's 2D shapes, which are its sprites, circles and texts, each with its pose.
 
-use super::Marks;
+use super::Flags;
 use crate::text::{Layout, Typesetter};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Anchor, CircleRenderer, SpriteRenderer, TextRenderer};
@@ -17,14 +17,14 @@ pub enum Figure {
 }
 
 #[derive(PartialEq)]
-pub struct Flat {
+pub struct Shape2d {
     pub figure: Figure,
     /// A text's size is in here, so that its layout is in ems.
     pub world_from_local: Mat4,
-    pub marks: Marks,
+    pub flags: Flags,
 }
 
-impl Flat {
+impl Shape2d {
     /// Where on the screen it is anchored, unless it stands in the world.
     pub fn anchor(&self) -> Option<Vec2> {
         match &self.figure {
@@ -51,21 +51,21 @@ impl Flat {
 }
 
 #[derive(Default)]
-pub struct Flats {
+pub struct Shapes2d {
     /// By entity and layer: on one entity, a circle lies over a sprite and a text over both.
-    pub all: BTreeMap<(Entity, usize), Flat>,
+    pub all: BTreeMap<(Entity, usize), Shape2d>,
     /// The order of their entities in the hierarchy.
     ranks: OnceCell<EntityMap<usize>>,
 }
 
-impl Flats {
+impl Shapes2d {
     /// The component of each layer.
     pub fn components() -> [&'static str; 3] {
         [SpriteRenderer::name(), CircleRenderer::name(), TextRenderer::name()]
     }
 
-    pub fn of(&self, entity: Entity) -> impl Iterator<Item = &Flat> {
-        self.all.range((entity, 0)..(entity, usize::MAX)).map(|(_, flat)| flat)
+    pub fn of(&self, entity: Entity) -> impl Iterator<Item = &Shape2d> {
+        self.all.range((entity, 0)..(entity, usize::MAX)).map(|(_, shape_2d)| shape_2d)
     }
 
     /// Of two in one plane, the one of higher rank is on top.
@@ -84,19 +84,19 @@ impl Flats {
 
     /// Lays out again the texts whose font has been replaced.
     pub fn refresh_fonts(&mut self, assets: Assets, typesetter: &mut Typesetter) {
-        for flat in self.all.values_mut() {
-            if let Figure::Text(text, layout) = &mut flat.figure {
+        for shape_2d in self.all.values_mut() {
+            if let Figure::Text(text, layout) = &mut shape_2d.figure {
                 *layout = typesetter.lay_out(assets, text, Some(layout));
             }
         }
     }
 
-    /// Reads an entity again, and gives whether its flats changed.
+    /// Reads an entity again, and gives whether its 2D shapes changed.
     pub fn read(
         &mut self,
         entity: EntityRef,
         pose: Mat4,
-        marks: Marks,
+        flags: Flags,
         assets: Assets,
         typesetter: &mut Typesetter,
     ) -> bool {
@@ -110,7 +110,7 @@ impl Flats {
                 0 => entity.get().map(Figure::Sprite),
                 1 => entity.get().map(Figure::Circle),
                 _ => entity.get().map(|text: TextRenderer| {
-                    let known = before.as_ref().and_then(|flat| match &flat.figure {
+                    let known = before.as_ref().and_then(|shape_2d| match &shape_2d.figure {
                         Figure::Text(_, layout) => Some(layout),
                         _ => None,
                     });
@@ -119,14 +119,14 @@ impl Flats {
                     Figure::Text(text, layout)
                 }),
             };
-            let flat = figure.filter(|_| world_from_local.is_finite());
-            let flat = flat.map(|figure| Flat { figure, world_from_local, marks });
-            changed |= flat != before;
-            if let Some(flat) = flat {
+            let shape_2d = figure.filter(|_| world_from_local.is_finite());
+            let shape_2d = shape_2d.map(|figure| Shape2d { figure, world_from_local, flags });
+            changed |= shape_2d != before;
+            if let Some(shape_2d) = shape_2d {
                 if before.is_none() {
                     self.reorder();
                 }
-                self.all.insert(key, flat);
+                self.all.insert(key, shape_2d);
             }
         }
         changed

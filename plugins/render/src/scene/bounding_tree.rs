@@ -28,13 +28,13 @@ struct Group {
 
 /// The lowest level first; the last has one group.
 #[derive(Default)]
-pub struct Groups(Vec<Vec<Group>>);
+pub struct BoundingTree(Vec<Vec<Group>>);
 
 fn children(group: usize, count: usize) -> Range<usize> {
     (group * FAN).min(count)..((group + 1) * FAN).min(count)
 }
 
-impl Groups {
+impl BoundingTree {
     /// Follows changes at these indices, among which are any that came or went; or with none, at all.
     pub fn refit(&mut self, instances: &[Instance], changed: Option<&[u32]>) {
         let mut due: Option<Vec<usize>> = changed.map(|changed| changed.iter().map(|index| *index as usize).collect());

@@ -1,10 +1,10 @@
-//! One scene's meshes, flats, lights and cameras in world space, and how changes reach them.
+//! One scene's meshes, 2D shapes, lights and cameras in world space, and how the scene's changes reach them.
 
-use super::batches::{Batches, Kind, Source};
-use super::flats::Flats;
-use super::marks::{Inheritance, Marked, Marks};
-use super::model::{Model, Models};
-use super::stale::Stale;
+use super::batches::{BatchKey, Batches, Source};
+use super::changed_entities::ChangedEntities;
+use super::inherited_flags::{Flags, Inheritance, OwnFlags};
+use super::prepared_mesh::{Model, Models};
+use super::shapes_2d::Shapes2d;
 use crate::text::Typesetter;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light};
@@ -15,31 +15,31 @@ use std::rc::Rc;
 
 /// A light or camera that is switched on, and where it is.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Fixture<T> {
+pub struct Placed<T> {
     pub value: T,
     pub position: Vec3,
     pub rotation: Quat,
-    pub marks: Marks,
+    pub flags: Flags,
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct RenderScene {
     pub scene: Scene,
     /// The scene, or if that is playing its original.
     pub tab: Scene,
     /// Differs whenever a picture of it might.
     pub version: u64,
     pub batches: Batches,
-    pub flats: Flats,
-    pub lights: BTreeMap<Entity, Fixture<Light>>,
-    pub cameras: BTreeMap<Entity, Fixture<Camera>>,
+    pub shapes_2d: Shapes2d,
+    pub lights: BTreeMap<Entity, Placed<Light>>,
+    pub cameras: BTreeMap<Entity, Placed<Camera>>,
     /// The box around all that shows, and the version that it is of.
     pub(super) extent: Cell<Option<(u64, Bounds)>>,
     /// The cameras in hierarchy order, once that has been needed.
     camera_order: OnceCell<Vec<Entity>>,
     /// The playing copy in which very many entities have changed at once.
     busy_game: Option<Scene>,
-    marked: Marked,
+    own_flags: OwnFlags,
     /// The entities that have had one of the [`rare`] components. They are read one by one, and the rest in bulk.
     singular: EntitySet,
     /// The model and material of each generated mesh.
@@ -50,18 +50,18 @@ pub struct Stage {
 
 /// All that is drawn, besides `MeshRenderer`.
 fn rare() -> [&'static str; 6] {
-    let [sprite, circle, text] = Flats::components();
+    let [sprite, circle, text] = Shapes2d::components();
     [sprite, circle, text, GeneratedMesh::name(), Light::name(), Camera::name()]
 }
 
-impl Stage {
-    /// Whether something with these marks is drawn, in a view that obeys isolation or in one that does not.
-    pub fn shows(&self, marks: Marks, isolate: bool) -> bool {
-        !marks.hidden && (marks.isolated || !(isolate && self.marked.is_isolating()))
+impl RenderScene {
+    /// Whether something with these flags is drawn, in a view that obeys isolation or in one that does not.
+    pub fn shows(&self, flags: Flags, isolate: bool) -> bool {
+        !flags.hidden && (flags.isolated || !(isolate && self.own_flags.is_isolating()))
     }
 
     /// The first in hierarchy order, if there are several.
-    pub fn primary_camera(&self) -> Option<Fixture<Camera>> {
+    pub fn primary_camera(&self) -> Option<Placed<Camera>> {
         let primary = |id: &Entity| self.cameras.get(id).copied().filter(|camera| camera.value.primary);
         if self.cameras.keys().filter_map(primary).count() < 2 {
             return self.cameras.keys().find_map(primary);
@@ -81,14 +81,14 @@ impl Stage {
             std::mem::replace(&mut self.store_generation, assets.store_generation()) != self.store_generation;
         if changed {
             self.batches.refresh_models(|reference| models.get(assets, reference));
-            self.flats.refresh_fonts(assets, typesetter);
+            self.shapes_2d.refresh_fonts(assets, typesetter);
         }
         let drawn = |name: &str| [Transform::name(), MeshRenderer::name()].contains(&name) || rare().contains(&name);
         let events = self.mirror.read(self.scene, drawn);
         if events.is_empty() && !changed {
             return false;
         }
-        let was_isolating = self.marked.is_isolating();
+        let was_isolating = self.own_flags.is_isolating();
         let anew = events.contains(&Event::Reset);
         let (ids, moved) = if anew {
             changed = true;
@@ -98,7 +98,7 @@ impl Stage {
             let moved = stale.moved;
             (stale.expand(self.scene, || self.everything()), moved)
         };
-        changed |= was_isolating != self.marked.is_isolating();
+        changed |= was_isolating != self.own_flags.is_isolating();
         if !anew && self.scene != self.tab && ids.len() > BLOCK {
             self.busy_game = Some(self.scene);
         }
@@ -106,19 +106,20 @@ impl Stage {
         let mut inheritance = Inheritance::default();
         for ids in ids.chunks(BLOCK) {
             let (scene, poses) = (self.scene, self.scene.world_matrices(ids));
-            let inherit = |(id, place)| Marks { restless, ..inheritance.marks(&self.marked, scene.entity(id), &place) };
-            let marks: Vec<Marks> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
+            let inherit =
+                |(id, place)| Flags { restless, ..inheritance.flags(&self.own_flags, scene.entity(id), &place) };
+            let flags: Vec<Flags> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
             let mut read = vec![false; ids.len()];
-            changed |= self.read_plain_meshes(ids, (&poses, &marks), &mut read, |mesh| models.get(assets, mesh));
+            changed |= self.read_plain_meshes(ids, (&poses, &flags), &mut read, |mesh| models.get(assets, mesh));
             for index in (0..ids.len()).filter(|index| !read[*index]) {
-                let (entity, pose, marks) = (scene.entity(ids[index]), poses[index], marks[index]);
-                changed |= self.read_mesh(entity, pose, marks, assets, models);
+                let (entity, pose, flags) = (scene.entity(ids[index]), poses[index], flags[index]);
+                changed |= self.read_mesh(entity, pose, flags, assets, models);
                 if self.singular.contains(&entity.id()) {
-                    changed |= self.flats.read(entity, pose, marks, assets, typesetter);
-                    changed |= moved && self.flats.of(entity.id()).next().is_some() && self.flats.reorder();
-                    changed |= read_fixture(&mut self.lights, entity, pose, marks);
+                    changed |= self.shapes_2d.read(entity, pose, flags, assets, typesetter);
+                    changed |= moved && self.shapes_2d.of(entity.id()).next().is_some() && self.shapes_2d.reorder();
+                    changed |= read_fixture(&mut self.lights, entity, pose, flags);
                     let is_new = !self.cameras.contains_key(&entity.id());
-                    read_fixture(&mut self.cameras, entity, pose, marks);
+                    read_fixture(&mut self.cameras, entity, pose, flags);
                     if (moved || is_new) && self.cameras.contains_key(&entity.id()) {
                         self.camera_order.take();
                     }
@@ -134,9 +135,9 @@ impl Stage {
 
     /// Forgets what it holds, and gives all that there is to read.
     fn start_over(&mut self) -> Vec<Entity> {
-        (self.batches, self.generated, self.flats, self.lights, self.cameras) = Default::default();
+        (self.batches, self.generated, self.shapes_2d, self.lights, self.cameras) = Default::default();
         self.singular = rare().into_iter().flat_map(|name| self.scene.ids_with(name)).collect();
-        self.marked = Marked::of(self.scene);
+        self.own_flags = OwnFlags::of(self.scene);
         self.everything()
     }
 
@@ -147,8 +148,8 @@ impl Stage {
         ids
     }
 
-    fn sort_events(&mut self, events: Vec<Event>, changed: &mut bool) -> Stale {
-        let (mut stale, rare, marks) = (Stale::default(), rare(), Marked::components());
+    fn sort_events(&mut self, events: Vec<Event>, changed: &mut bool) -> ChangedEntities {
+        let (mut stale, rare, flags) = (ChangedEntities::default(), rare(), OwnFlags::components());
         for event in events {
             let Some(id) = event.entity() else { continue };
             let component = event.component().map_or("", |(_, name)| name);
@@ -156,8 +157,8 @@ impl Stage {
             {
                 stale.moved |= component.is_empty();
                 stale.subtrees.push(id);
-            } else if event.is_selection() || marks.contains(&component) {
-                self.marked.read(self.scene.entity(id));
+            } else if event.is_selection() || flags.contains(&component) {
+                self.own_flags.read(self.scene.entity(id));
                 stale.subtrees.push(id);
             } else if component == MeshRenderer::name() || matches!(event, Event::EntityDeleted(_)) {
                 stale.entities.push(id);
@@ -177,22 +178,23 @@ impl Stage {
     fn read_plain_meshes(
         &mut self,
         ids: &[Entity],
-        (poses, marks): (&[Mat4], &[Marks]),
+        (poses, flags): (&[Mat4], &[Flags]),
         read: &mut [bool],
         mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>,
     ) -> bool {
         // Neighbours are mostly alike, so the last one's batch and colour are kept at hand.
-        let (mut changed, mut last) = (false, None::<(MeshRenderer, (Marks, bool), u32, Vec4)>);
+        let (mut changed, mut last) = (false, None::<(MeshRenderer, (Flags, bool), u32, Vec4)>);
         // What this fails to read is read one by one.
         let _ = self.scene.each(ids, false, |index, renderer: &MeshRenderer| {
             let (id, pose) = (ids[index], poses[index]);
             if self.singular.contains(&id) || !pose.is_finite() {
                 return;
             }
-            let manner = (marks[index], pose.determinant() < 0.0);
+            let manner = (flags[index], pose.determinant() < 0.0);
             last.take_if(|last| last.0 != *renderer || last.1 != manner);
             let &mut (_, _, batch, color) = last.get_or_insert_with(|| {
-                let batch = self.batches.number(Kind::new(renderer.clone(), pose, manner.0), |_| model(&renderer.mesh));
+                let batch =
+                    self.batches.number(BatchKey::new(renderer.clone(), pose, manner.0), |_| model(&renderer.mesh));
                 (renderer.clone(), manner, batch, renderer.color.to_linear())
             });
             changed |= self.batches.put(id, batch, (pose, color));
@@ -205,7 +207,7 @@ impl Stage {
         &mut self,
         entity: EntityRef,
         pose: Mat4,
-        mut marks: Marks,
+        mut flags: Flags,
         assets: Assets,
         models: &mut Models,
     ) -> bool {
@@ -221,10 +223,10 @@ impl Stage {
         if (renderer.is_none() && generated.is_none()) || !pose.is_finite() {
             return self.batches.remove(id);
         }
-        marks.hidden |= renderer.is_some() && !entity.is_enabled(MeshRenderer::name());
+        flags.hidden |= renderer.is_some() && !entity.is_enabled(MeshRenderer::name());
         let renderer = renderer.unwrap_or_default();
         let color = renderer.color.to_linear();
-        let mut kind = Kind::new(renderer, pose, marks);
+        let mut kind = BatchKey::new(renderer, pose, flags);
         if let Some((_, material)) = generated {
             kind.source = Source::Generated(id);
             kind.materials.resize(1, material.clone());
@@ -237,14 +239,14 @@ impl Stage {
     }
 }
 
-/// Gives whether the entity's fixture changed.
+/// Gives whether the entity's light or camera changed.
 fn read_fixture<T: Component + Copy + PartialEq>(
-    fixtures: &mut BTreeMap<Entity, Fixture<T>>,
+    fixtures: &mut BTreeMap<Entity, Placed<T>>,
     entity: EntityRef,
     world_from_local: Mat4,
-    marks: Marks,
+    flags: Flags,
 ) -> bool {
-    let shown = entity.is_enabled(T::name()) && !marks.hidden && world_from_local.is_finite();
+    let shown = entity.is_enabled(T::name()) && !flags.hidden && world_from_local.is_finite();
     let Some(value) = shown.then(|| entity.get::<T>()).flatten() else {
         return fixtures.remove(&entity.id()).is_some();
     };
@@ -252,6 +254,6 @@ fn read_fixture<T: Component + Copy + PartialEq>(
     let rotation = entity.world_rotation();
     // Shear or a mirror can take the true -Z axis away from that of the nearest rotation.
     let rotation = Quat::from_rotation_arc(rotation * Vec3::NEG_Z, forward) * rotation;
-    let fixture = Fixture { value, position: world_from_local.w_axis.truncate(), rotation, marks };
-    fixtures.insert(entity.id(), fixture) != Some(fixture)
+    let placed = Placed { value, position: world_from_local.w_axis.truncate(), rotation, flags };
+    fixtures.insert(entity.id(), placed) != Some(placed)
 }

@@ -1,7 +1,7 @@
 //! The rows that the Hierarchy lists, top to bottom. It is patched from the scene's changes, so
 //! that a frame asks the scene only about the rows that can be seen.
 
-use crate::rows::{Row, RowList};
+use crate::row_list::{Row, RowList};
 use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;

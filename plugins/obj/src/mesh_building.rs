@@ -2,7 +2,7 @@
 //! the triangles sorted by material.
 
 use crate::parsing::{ABSENT, Corner, Face, Model};
-use crate::polygons::{Cutter, area_normal};
+use crate::triangulation::{Cutter, area_normal};
 use mortise_sdk::prelude::*;
 
 /// Numbers the different keys that are met at each position. A position has few, so a short chain

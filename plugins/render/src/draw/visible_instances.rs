@@ -1,9 +1,9 @@
-//! The instances of a large batch that a lens sees, kept on the graphics adapter between pictures.
+//! The instances of a large batch that lie in a frustum. They stay on the graphics adapter between pictures.
 //!
-//! While the lens holds still, only the instances that have changed are looked at and sent again.
+//! While the frustum holds still, only the instances that have changed are tested and sent again.
 
-use super::lens::Lens;
-use super::plan::{Row, row};
+use super::culling::Frustum;
+use super::draw_calls::{Row, row};
 use crate::scene::{Batch, Level};
 use mortise_sdk::Result;
 use mortise_sdk::gpu::{Buffer, BufferKind, Handle};
@@ -14,8 +14,8 @@ use std::collections::HashMap;
 pub const FEWEST: usize = 256;
 /// Enough for a Scene panel and the Game panel, each with its sun.
 const KEPT: usize = 4;
-/// Once a lens sees this many, and a quarter of a batch with no levels, all of it is drawn. That
-/// list is the same for every lens, so moving the camera sends nothing.
+/// Once a frustum sees this many, and a quarter of a batch with no levels, all of it is drawn. That
+/// list is the same for every frustum, so moving the camera sends nothing.
 const CROWD: usize = 16_384;
 
 /// The instances at one level of detail.
@@ -51,34 +51,34 @@ impl List {
 }
 
 #[derive(Default)]
-struct Sighting {
+struct InFrustum {
     /// The batch's revision that the lists are of.
     revision: Option<u64>,
-    /// By level. There are none if the lens sees a crowd.
+    /// By level. There are none if the frustum sees a crowd.
     lists: Vec<List>,
     levels: usize,
     /// Each member's level and position, from the first time that one changes.
     places: Option<HashMap<u32, (usize, usize)>>,
 }
 
-impl Sighting {
-    fn follow(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<()> {
+impl InFrustum {
+    fn follow(&mut self, batch: &Batch, frustum: &Frustum, coarser: &[Level]) -> Result<()> {
         let since = self.revision.take().filter(|_| self.levels == coarser.len());
         match since.and_then(|revision| batch.touched_since(revision)) {
             Some([]) => {}
             Some(_) if self.lists.is_empty() => {}
             Some(touched) if touched.len() < 16 + batch.instances.len() / 64 => {
-                self.patch(batch, lens, coarser, touched)?
+                self.patch(batch, frustum, coarser, touched)?
             }
-            _ => self.look(batch, lens, coarser)?,
+            _ => self.look(batch, frustum, coarser)?,
         }
         self.revision = Some(batch.revision);
         Ok(())
     }
 
-    fn look(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<()> {
+    fn look(&mut self, batch: &Batch, frustum: &Frustum, coarser: &[Level]) -> Result<()> {
         let mut runs = Vec::new();
-        lens.each_run(batch, |run| runs.push(run));
+        frustum.each_run(batch, |run| runs.push(run));
         let count: usize = runs.iter().map(ExactSizeIterator::len).sum();
         (self.levels, self.places) = (coarser.len(), None);
         if coarser.is_empty() && count >= CROWD.max(batch.instances.len() / 4) {
@@ -88,12 +88,12 @@ impl Sighting {
         self.lists.resize_with(coarser.len() + 1, List::default);
         self.lists.iter_mut().for_each(|list| list.members.clear());
         for index in runs.into_iter().flatten() {
-            self.lists[lens.level(&batch.instances[index], coarser)].members.push(index as u32);
+            self.lists[frustum.level(&batch.instances[index], coarser)].members.push(index as u32);
         }
         self.lists.iter_mut().try_for_each(|list| list.send(batch, None))
     }
 
-    fn patch(&mut self, batch: &Batch, lens: &Lens, coarser: &[Level], touched: &[u32]) -> Result<()> {
+    fn patch(&mut self, batch: &Batch, frustum: &Frustum, coarser: &[Level], touched: &[u32]) -> Result<()> {
         let places = self.places.get_or_insert_with(|| {
             let lists = self.lists.iter().enumerate();
             lists
@@ -102,8 +102,8 @@ impl Sighting {
         });
         let mut due = vec![Vec::new(); self.lists.len()];
         for &index in touched {
-            let seen = batch.instances.get(index as usize).filter(|instance| lens.sees(instance.sphere));
-            let level = seen.map(|instance| lens.level(instance, coarser));
+            let seen = batch.instances.get(index as usize).filter(|instance| frustum.sees(instance.sphere));
+            let level = seen.map(|instance| frustum.level(instance, coarser));
             if let Some(&(before, position)) = places.get(&index) {
                 due[before].push(position);
                 if level == Some(before) {
@@ -126,43 +126,43 @@ impl Sighting {
 }
 
 #[derive(Default)]
-struct Seen {
+struct InstanceLists {
     /// The latest is last.
-    by_lens: Vec<(Lens, Sighting)>,
+    by_frustum: Vec<(Frustum, InFrustum)>,
     /// Every instance in order, and the revision that this is of.
     crowd: (List, Option<u64>),
 }
 
 #[derive(Default)]
-pub struct Sightings(RefCell<Seen>);
+pub struct VisibleInstances(RefCell<InstanceLists>);
 
-impl Sightings {
+impl VisibleInstances {
     /// For each level in sight: its number, the buffer of its instances, and how many there are.
     /// The buffers hold until the next call.
-    pub fn of(batch: &Batch, lens: &Lens, coarser: &[Level]) -> Result<Vec<(usize, Handle, u32)>> {
+    pub fn of(batch: &Batch, frustum: &Frustum, coarser: &[Level]) -> Result<Vec<(usize, Handle, u32)>> {
         let cache = batch.draw_cache.get_or_init(|| Box::new(Self::default()));
         let cache: &Self = cache.downcast_ref().expect("nothing else fills a batch's draw cache");
-        let Seen { by_lens, crowd: (crowd, revision) } = &mut *cache.0.borrow_mut();
-        let mut sighting = match by_lens.iter().position(|(known, _)| known.is_like(lens)) {
-            Some(known) => by_lens.remove(known).1,
+        let InstanceLists { by_frustum, crowd: (crowd, revision) } = &mut *cache.0.borrow_mut();
+        let mut in_frustum = match by_frustum.iter().position(|(known, _)| known.is_like(frustum)) {
+            Some(known) => by_frustum.remove(known).1,
             // The oldest hands on its buffers.
-            None if by_lens.len() == KEPT => Sighting { revision: None, ..by_lens.remove(0).1 },
-            None => Sighting::default(),
+            None if by_frustum.len() == KEPT => InFrustum { revision: None, ..by_frustum.remove(0).1 },
+            None => InFrustum::default(),
         };
-        sighting.follow(batch, lens, coarser)?;
-        if sighting.lists.is_empty() {
+        in_frustum.follow(batch, frustum, coarser)?;
+        if in_frustum.lists.is_empty() {
             let (touched, count) = (revision.take().and_then(|then| batch.touched_since(then)), batch.instances.len());
             crowd.members.truncate(count);
             crowd.members.extend(crowd.members.len() as u32..count as u32);
             crowd.send(batch, touched.map(|touched| touched.iter().map(|index| *index as usize).collect()))?;
             *revision = Some(batch.revision);
         }
-        let lists = if sighting.lists.is_empty() { std::slice::from_ref(&*crowd) } else { &sighting.lists };
+        let lists = if in_frustum.lists.is_empty() { std::slice::from_ref(&*crowd) } else { &in_frustum.lists };
         let filled = lists.iter().enumerate().filter(|(_, list)| !list.members.is_empty());
         let drawn = filled
             .filter_map(|(level, list)| Some((level, list.buffer.as_ref()?.0.handle(), list.members.len() as u32)));
         let drawn = drawn.collect();
-        by_lens.push((lens.clone(), sighting));
+        by_frustum.push((frustum.clone(), in_frustum));
         Ok(drawn)
     }
 }

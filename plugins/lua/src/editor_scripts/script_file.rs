@@ -1,9 +1,9 @@
 //! The commands that run and check a script file.
 
 use crate::editor_scripts::annotations;
+use crate::runtime::context::{IS_RUNNING_A_FILE, Role};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
-use crate::runtime::machine::{IS_RUNNING_A_FILE, Role};
 use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
 use mortise_sdk::extensions::{self, point};
 use mortise_sdk::prelude::*;

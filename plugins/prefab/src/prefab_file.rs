@@ -1,9 +1,9 @@
-//! Makes an instance's overrides facts of its prefab's file.
+//! Writes an instance's overrides into the entities of its prefab's file.
 
 use crate::Prefab;
 use crate::expansion::{Expanded, component_of, record_of};
-use crate::numbering::numbering_of_record;
 use crate::overrides::{self, ADDED, Changes, REMOVED, remove_within};
+use crate::part_ids::numbering_of_record;
 use mortise_sdk::PartIds;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::EntityRecord;

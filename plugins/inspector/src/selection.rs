@@ -34,7 +34,7 @@ pub struct Section {
 }
 
 #[derive(Default)]
-pub struct Subject {
+pub struct Selection {
     pub entities: Vec<EntityRef>,
     /// Those that show how they differ.
     samples: Vec<EntityRef>,
@@ -49,7 +49,7 @@ pub struct Subject {
     revision: u64,
 }
 
-impl Subject {
+impl Selection {
     pub fn refresh(&mut self, editor: Editor) {
         let (scene, generation) = (editor.scene(), extensions::generation());
         let mut everything = std::mem::replace(&mut self.generation, generation) != generation;

@@ -4,10 +4,10 @@
 //! An edit to one part costs the same however large its instance is, since only that part's overrides are written.
 
 use crate::instances::{Instance, Prefabs};
-use crate::noting::note_entity;
-use crate::numbering::PrefabIds;
 use crate::overrides::{self, Changes, REMOVED};
-use crate::sources::Sources;
+use crate::part_ids::PrefabIds;
+use crate::recording_overrides::note_entity;
+use crate::source_files::Sources;
 use crate::{BrokenPrefab, NestedPrefab, OVERRIDES, Prefab, is_prefab};
 use mortise_sdk::StateGuard;
 use mortise_sdk::prelude::*;
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 /// What a batch of events asks for.
 #[derive(Default)]
-struct Work {
+struct PendingWork {
     /// For each instance whose `Prefab` came, went or changed, how many times it did.
     roots: BTreeMap<Entity, usize>,
     created: HashSet<Entity>,
@@ -27,7 +27,7 @@ struct Work {
     removed_components: HashSet<(Entity, &'static str)>,
 }
 
-impl Work {
+impl PendingWork {
     fn of(events: &[Event]) -> Self {
         let (mut work, mut created) = (Self::default(), Entity::NONE);
         for event in events {
@@ -131,7 +131,7 @@ impl Prefabs {
             return Ok(());
         }
         followed.models.clear();
-        let mut work = Work::of(&events);
+        let mut work = PendingWork::of(&events);
         let entries = if work.roots.is_empty() { Vec::new() } else { before.changed_entries(Prefab::name()) };
         let with_entries: BTreeSet<Entity> = entries.iter().map(|(root, _)| *root).collect();
         let mut parts = self.follow_entries(scene, &mut work, entries)?;
@@ -164,7 +164,7 @@ impl Prefabs {
     fn follow_entries(
         &mut self,
         scene: Scene,
-        work: &mut Work,
+        work: &mut PendingWork,
         entries: Vec<(Entity, String)>,
     ) -> Result<BTreeMap<Entity, BTreeSet<Entity>>> {
         let mut keys: BTreeMap<Entity, Vec<String>> = BTreeMap::new();
@@ -196,7 +196,7 @@ impl Prefabs {
         &mut self,
         editor: Editor,
         scene: Scene,
-        work: &mut Work,
+        work: &mut PendingWork,
         parts: &mut BTreeMap<Entity, BTreeSet<Entity>>,
     ) {
         let followed = self.followed(scene);
@@ -222,7 +222,12 @@ impl Prefabs {
     }
 
     /// The entities of each instance that have been edited or deleted.
-    fn touched(&mut self, editor: Editor, scene: Scene, work: &Work) -> Result<BTreeMap<Entity, BTreeSet<Entity>>> {
+    fn touched(
+        &mut self,
+        editor: Editor,
+        scene: Scene,
+        work: &PendingWork,
+    ) -> Result<BTreeMap<Entity, BTreeSet<Entity>>> {
         // An instance that is new in this batch may have been edited in it too.
         for &root in work.created.iter().filter(|_| !work.deleted.is_empty() || !work.edited.is_empty()) {
             let Ok(Instance { expanded, ids, .. }) = self.instance(editor, scene.entity(root)) else { continue };
@@ -257,7 +262,7 @@ impl Prefabs {
         editor: Editor,
         Instance { root, expanded, ids }: &Instance,
         id: Entity,
-        work: &Work,
+        work: &PendingWork,
     ) -> Result<()> {
         let (scene, Some(source)) = (root.scene(), expanded.get(ids.in_prefab(id))) else { return Ok(()) };
         let (Some(prefab), key) = (self.prefab(*root), source.id.to_string()) else { return Ok(()) };

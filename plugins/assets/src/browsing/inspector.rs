@@ -2,7 +2,7 @@
 
 use crate::browsing::browser::SelectedAsset;
 use crate::browsing::thumbnails::Thumbnails;
-use crate::editing::typed::TypedFile;
+use crate::editing::typed_assets::TypedFile;
 use crate::files::formats;
 use crate::files::paths::name;
 use crate::library::Library;
@@ -16,7 +16,7 @@ const MOST_LETTERS: usize = 200;
 
 /// The unclaimed values of the asset that is shown.
 #[derive(State, Default)]
-struct Leftovers {
+struct UnclaimedValues {
     /// The file, its stamp and the registry's generation when they were read.
     #[field(skip)]
     of: (String, Option<FileStamp>, u64),
@@ -25,7 +25,7 @@ struct Leftovers {
 }
 
 #[service("assets.inspect/1")]
-fn inspect(ui: &mut Ui, selected: &SelectedAsset, leftovers: &mut Leftovers) -> Result<bool> {
+fn inspect(ui: &mut Ui, selected: &SelectedAsset, unclaimed: &mut UnclaimedValues) -> Result<bool> {
     let (Some(file), editor) = (&selected.path, ui.editor()) else { return Ok(false) };
     let (asset, is_file) = editor
         .state::<Library>()
@@ -47,7 +47,7 @@ fn inspect(ui: &mut Ui, selected: &SelectedAsset, leftovers: &mut Leftovers) -> 
             ((Some(failure), _), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
             (_, Some(kind)) => {
                 edit(ui, &asset, kind)?;
-                show_unclaimed(ui, &asset, leftovers)?;
+                show_unclaimed(ui, &asset, unclaimed)?;
             }
             ((_, parts), None) => {
                 for part in parts.present().filter(|part| !part.key.is_empty()) {
@@ -72,22 +72,22 @@ fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>) -> Result<()> {
     if changed.is_empty() { Ok(()) } else { TypedFile::of(&editor, asset)?.set(&editor, &Value::Struct(changed)) }
 }
 
-fn show_unclaimed(ui: &mut Ui, asset: &AssetRef, leftovers: &mut Leftovers) -> Result<()> {
+fn show_unclaimed(ui: &mut Ui, asset: &AssetRef, unclaimed: &mut UnclaimedValues) -> Result<()> {
     let editor = ui.editor();
     let stamp =
         editor.state::<Library>()?.loaded.get(&asset.path).and_then(|loaded| *loaded.stamps.get(&asset.path)?);
     let now = (asset.path.clone(), stamp, extensions::generation());
-    if std::mem::replace(&mut leftovers.of, now.clone()) != now {
+    if std::mem::replace(&mut unclaimed.of, now.clone()) != now {
         let file = TypedFile::of(&editor, asset)?;
-        leftovers.values = editor.unclaimed_in_ron(&file.path, &file.ty)?;
+        unclaimed.values = editor.unclaimed_in_ron(&file.path, &file.ty)?;
     }
-    if leftovers.values.is_empty() {
+    if unclaimed.values.is_empty() {
         return Ok(());
     }
     ui.frame(Role::Warning.color().with_alpha(0.08), vec2(6.0, 6.0), |ui| {
         let why = "No field claims these values. They stay in the file, and come back when a field fits them.";
         ui.label(Text::new(why).color(Role::Warning).wrap());
-        for Unclaimed { key, path, value } in &leftovers.values {
+        for Unclaimed { key, path, value } in &unclaimed.values {
             let text: String = value.to_string().chars().take(MOST_LETTERS).collect();
             ui.scope(key, |ui| ui.property(path, |ui| ui.label(Text::new(&text).monospace()).tooltip(&text)));
         }

@@ -1,10 +1,10 @@
 //! Loads a project's scripts, each once, and again when they change. Nothing else can be read.
 
 use super::properties::{self, Property};
-use super::{ALLOWANCE, modules};
+use super::{ALLOWANCE, required_modules};
+use crate::runtime::context::Context;
 use crate::runtime::errors;
 use crate::runtime::limits;
-use crate::runtime::machine::Machine;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result, Table, Value as LuaValue};
 use mortise_sdk::{AssetRef, FileStamp};
@@ -145,8 +145,8 @@ impl Files {
     fn require(&self, lua: &Lua, name: &str) -> Result<LuaValue> {
         let caller = limits::place(lua).and_then(|(short, _)| self.named(&short));
         let beside = caller.as_ref().and_then(|file| Some(file.path.rsplit_once('/')?.0));
-        let places = modules::places(name, beside);
-        let moved = places.iter().map(|place| Machine::of(lua).editor.assets().current(&AssetRef::new(place)).path);
+        let places = required_modules::places(name, beside);
+        let moved = places.iter().map(|place| Context::of(lua).editor.assets().current(&AssetRef::new(place)).path);
         let path = places.iter().cloned().chain(moved).find(|path| self.locate(path).is_ok());
         let path = path.ok_or_else(|| Error::external(format!("the project has no script {name:?} to require")))?;
         let file = self.entry(lua, &path)?;

@@ -1,17 +1,17 @@
-//! Works out from a scene's events which of its entities the mirror has to read again.
+//! Works out from a scene's events which of its entities the renderer has to read again.
 
 use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
 
 #[derive(Default)]
-pub struct Stale {
+pub struct ChangedEntities {
     pub entities: Vec<Entity>,
     pub subtrees: Vec<Entity>,
     /// Something has a new place in the hierarchy.
     pub moved: bool,
 }
 
-impl Stale {
+impl ChangedEntities {
     /// Each stale entity once. If that is much of the scene, it is `all` that gives them.
     pub fn expand(self, scene: Scene, all: impl FnOnce() -> Vec<Entity>) -> Vec<Entity> {
         let Self { mut entities, subtrees, .. } = self;

@@ -1,7 +1,7 @@
 //! Meshes that have been checked and are ready to be measured, hit and drawn.
 
-use super::levels::{self, Detail, FEWEST_TRIANGLES};
-use crate::scene::shapes;
+use super::detail_levels::{self, Detail, FEWEST_TRIANGLES};
+use crate::scene::builtin_meshes;
 use mortise_sdk::Assets;
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Handle};
 use mortise_sdk::prelude::*;
@@ -110,10 +110,10 @@ impl Model {
         if triangles < FEWEST_TRIANGLES {
             return Some(&[]);
         } else if triangles <= MOST_TRIANGLES_AT_ONCE {
-            self.coarser.get_or_init(|| levels(levels::simplify(&self.mesh, extent, || false)));
+            self.coarser.get_or_init(|| levels(detail_levels::simplify(&self.mesh, extent, || false)));
         } else if self.coarser.get().is_none() {
             let (mesh, coarser) = (self.mesh.clone(), self.coarser.clone());
-            let work = move |task: &Task| levels::simplify(&mesh, extent, || task.is_cancelled());
+            let work = move |task: &Task| detail_levels::simplify(&mesh, extent, || task.is_cancelled());
             self.simplifying.get_or_init(|| {
                 editor.spawn_task(work, move |_, details| {
                     coarser.get_or_init(|| levels(details));
@@ -190,7 +190,7 @@ impl Models {
 }
 
 fn placeholder() -> Option<Model> {
-    let mut model = Model::new(shapes::cube(), "")?;
+    let mut model = Model::new(builtin_meshes::cube(), "")?;
     model.placeholder = true;
     Some(model)
 }

@@ -1,4 +1,4 @@
-//! What a pass can see, and how finely.
+//! Decides which instances a pass can see, and which level of detail each of them needs.
 
 use crate::scene::{Batch, Instance, Level, Reach};
 use mortise_sdk::prelude::*;
@@ -8,7 +8,7 @@ use mortise_sdk::spatial::View;
 const STRAY: f32 = 0.6;
 
 #[derive(Clone)]
-pub struct Lens {
+pub struct Frustum {
     pub view: View,
     /// The frustum's sides, which face inward.
     planes: [Vec4; 6],
@@ -17,7 +17,7 @@ pub struct Lens {
     perspective: bool,
 }
 
-impl Lens {
+impl Frustum {
     /// For the view's own pixels, or the part of them that the matrix is cropped to.
     pub fn of_view(view: View, clip_from_world: Mat4, simplify: bool) -> Self {
         let tolerance = simplify.then(|| STRAY * view.height / view.pixels()[1] as f32);
@@ -56,7 +56,7 @@ impl Lens {
             true => take(run),
             false => run.filter(|index| self.sees(batch.instances[*index].sphere)).for_each(|one| take(one..one + 1)),
         };
-        batch.groups.search(batch.instances.len(), |bounds| self.reach(bounds), visit);
+        batch.tree.search(batch.instances.len(), |bounds| self.reach(bounds), visit);
     }
 
     /// The coarsest level whose error does not show; zero is the whole mesh.
@@ -70,9 +70,9 @@ impl Lens {
     /// Whether both see the same things at the same detail.
     pub fn is_like(&self, other: &Self) -> bool {
         // As bits, since an endless far plane is not a number.
-        let key = |lens: &Self| {
-            let planes = lens.planes.map(|plane| plane.to_array().map(f32::to_bits));
-            (planes, lens.tolerance, lens.perspective.then_some((lens.view.eye, lens.view.forward)))
+        let key = |frustum: &Self| {
+            let planes = frustum.planes.map(|plane| plane.to_array().map(f32::to_bits));
+            (planes, frustum.tolerance, frustum.perspective.then_some((frustum.view.eye, frustum.view.forward)))
         };
         key(self) == key(other)
     }

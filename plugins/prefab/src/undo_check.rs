@@ -1,6 +1,7 @@
-//! Tells whether undo or redo has left some of an instance's entities where deriving it again would put them.
+//! Checks, after undo or redo, whether an instance's entities are still where its prefab puts them.
 //!
-//! They are, unless the prefab has changed since that step. Looking at only those entities keeps a step cheap.
+//! They are, unless the prefab has changed since that step. Only the entities that the step touched are checked, which
+//! keeps it cheap.
 
 use crate::instances::Instance;
 use crate::overrides::{Overrides, REMOVED};

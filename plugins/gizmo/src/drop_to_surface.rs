@@ -2,7 +2,7 @@
 //!
 //! An entity rests on the box around its meshes. Where there is no surface, the floor is at zero.
 
-use crate::targets::Targets;
+use crate::dragged_entities::Targets;
 use mortise_sdk::prelude::*;
 
 /// The move that puts the gizmo's origin over the surface under the pointer, with the targets on it.

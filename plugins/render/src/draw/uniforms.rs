@@ -1,6 +1,6 @@
 //! The uniforms of one picture: its camera, backdrop and lights, laid out as `frame.wgsl` reads them.
 
-use crate::scene::{Fixture, Marks, Stage};
+use crate::scene::{Flags, Placed, RenderScene};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Grid, Shot};
 use mortise_sdk::spatial::{Light, LightKind, View};
@@ -29,8 +29,8 @@ pub struct Frame {
 impl Frame {
     pub const BYTES: usize = (3 * 4 + 12 + 3 * MAX_LIGHTS) * size_of::<Vec4>();
 
-    pub fn new(stage: &Stage, shot: &Shot, region: Region) -> Self {
-        let (view, lights) = (&shot.view, choose_lights(stage, shot));
+    pub fn new(render_scene: &RenderScene, shot: &Shot, region: Region) -> Self {
+        let (view, lights) = (&shot.view, choose_lights(render_scene, shot));
         let shadow = casts_shadows(&lights[0].value).then(|| shadow_box(shot, lights[0].rotation));
         let (shadow_from_world, shadow_texel) = shadow.unwrap_or_default();
         let crop = crop(view, region);
@@ -79,13 +79,13 @@ fn casts_shadows(light: &Light) -> bool {
 }
 
 /// At least one light: suns first, then the lamps nearest to the focus. A scene with none gets a sun.
-fn choose_lights(stage: &Stage, shot: &Shot) -> Vec<Fixture<Light>> {
+fn choose_lights(render_scene: &RenderScene, shot: &Shot) -> Vec<Placed<Light>> {
     let focus = shot.view.eye + shot.view.forward * shot.focus;
-    let rank = |light: &Fixture<Light>| match light.value.kind {
+    let rank = |light: &Placed<Light>| match light.value.kind {
         LightKind::Directional => (u8::from(!light.value.shadows), -light.value.intensity),
         LightKind::Point | LightKind::Spot => (2, light.position.distance(focus) - light.value.range),
     };
-    let mut lights: Vec<_> = stage.lights.values().copied().collect();
+    let mut lights: Vec<_> = render_scene.lights.values().copied().collect();
     lights.sort_by(|a, b| rank(a).0.cmp(&rank(b).0).then(rank(a).1.total_cmp(&rank(b).1)));
     lights.truncate(MAX_LIGHTS);
     if lights.is_empty() {
@@ -94,12 +94,12 @@ fn choose_lights(stage: &Stage, shot: &Shot) -> Vec<Fixture<Light>> {
             shot.default_sun.and_then(Vec3::try_normalize).map(|way| Quat::from_rotation_arc(Vec3::NEG_Z, way));
         let rotation = turned.unwrap_or(usual);
         let value = Light { intensity: 0.75, ..Light::default() };
-        lights.push(Fixture { value, position: Vec3::ZERO, rotation, marks: Marks::default() });
+        lights.push(Placed { value, position: Vec3::ZERO, rotation, flags: Flags::default() });
     }
     lights
 }
 
-fn light_uniforms(&Fixture { value: light, position, rotation, .. }: &Fixture<Light>) -> [Vec4; 3] {
+fn light_uniforms(&Placed { value: light, position, rotation, .. }: &Placed<Light>) -> [Vec4; 3] {
     let range = if light.kind == LightKind::Directional { 0.0 } else { light.range.max(1e-4) };
     let edge = |part: f32| (light.angle.clamp(0.1, 179.9) / 2.0 * part).to_radians().cos();
     // No cosine is below -1, so these edges let light out in every direction.

@@ -7,9 +7,9 @@
 
 use crate::expansion::record_of;
 use crate::instances::{Instance, Prefabs};
-use crate::noting::note_entity;
-use crate::numbering::PrefabIds;
 use crate::overrides::{REMOVED, YES};
+use crate::part_ids::PrefabIds;
+use crate::recording_overrides::note_entity;
 use crate::{BrokenPrefab, NestedPrefab, Prefab, expansion};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::EntityRecord;

@@ -1,14 +1,14 @@
-//! The draw calls of one pass: what the lens sees, at the detail it needs, in as few calls as the
+//! The draw calls of one pass: what the frustum sees, at the detail it needs, in as few calls as the
 //! order of blending allows.
 
 use super::Painter;
-use super::lens::Lens;
-use super::order::{self, Layer};
+use super::blend_order::{self, Layer};
+use super::culling::Frustum;
+use super::materials::{Surface, Wanted};
 use super::pipelines::{Job, Program, Variant};
 use super::quads::{self, Quad};
-use super::sightings::{self, Sightings};
-use super::surfaces::{Surface, Wanted};
-use crate::scene::{Batch, Flat, Instance, Kind, Level, Marks, Model, Stage};
+use super::visible_instances::{self, VisibleInstances};
+use crate::scene::{Batch, BatchKey, Flags, Instance, Level, Model, RenderScene, Shape2d};
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Draw, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, View};
@@ -24,14 +24,14 @@ pub fn row(instance: &Instance, number: f32) -> Row {
     row
 }
 
-/// A mesh's call has its vertices first and its instances second; a flat's has only instances.
+/// A mesh's call has its vertices first and its instances second; a 2D shape's has only instances.
 const ROWS: usize = 1;
 const QUADS: usize = 0;
 
 #[derive(Default)]
 pub struct Plan {
     pub opaque: Vec<Draw>,
-    /// Keeps blended things out of the solid parts of flats that they cut through.
+    /// Keeps blended things out of the solid parts of 2D shapes that they cut through.
     pub depth: Vec<Draw>,
     /// Back to front, and then what is on the screen.
     pub blended: Vec<Draw>,
@@ -49,7 +49,7 @@ pub struct Plan {
 enum Blended<'a> {
     /// A call among those that are set aside, and its one instance.
     Mesh(usize, &'a Instance),
-    Flat(Entity, &'a Flat),
+    Shape2d(Entity, &'a Shape2d),
 }
 
 /// A batch's instances in sight at one level: listed, or else in a buffer that is `kept`.
@@ -126,20 +126,20 @@ fn is_flat(call: &Draw) -> bool {
 impl Painter {
     pub(super) fn plan(
         &mut self,
-        stage: &Stage,
+        render_scene: &RenderScene,
         job: Job,
-        lens: &Lens,
-        wanted: impl Fn(Marks) -> bool,
+        frustum: &Frustum,
+        wanted: impl Fn(Flags) -> bool,
     ) -> Result<Plan> {
         let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
-        for (kind, batch) in stage.batches.iter().filter(|(kind, _)| wanted(kind.marks)) {
+        for (kind, batch) in render_scene.batches.iter().filter(|(kind, _)| wanted(kind.flags)) {
             let Some(model) = batch.model.as_deref() else { continue };
             // Also for what is out of sight, so that turning round loads nothing.
             let surfaces = self.slot_surfaces(kind, model)?;
             let sorted =
                 job == Job::Shade && (kind.translucent || surfaces.iter().any(|one| one.alpha == AlphaMode::Blend));
             for Sight { level, instances, kept, count } in
-                self.sights(model, batch, lens, sorted || job == Job::Identify)?
+                self.sights(model, batch, frustum, sorted || job == Job::Identify)?
             {
                 plan.meshes += u64::from(count);
                 let start = if instances.is_empty() { 0 } else { plan.add_rows(&instances, job) };
@@ -171,34 +171,40 @@ impl Painter {
         }
 
         let mut on_screen = Vec::new();
-        for (&(entity, _), flat) in stage.flats.all.iter().filter(|(_, flat)| job != Job::Shadow && wanted(flat.marks))
+        for (&(entity, _), shape_2d) in
+            render_scene.shapes_2d.all.iter().filter(|(_, shape_2d)| job != Job::Shadow && wanted(shape_2d.flags))
         {
-            let (thing, matrix) = (Blended::Flat(entity, flat), flat.world_from_local);
-            let layer = |center, normal| Layer { thing, center, normal, rank: stage.flats.rank(stage.scene, entity) };
-            match flat.bounds() {
+            let (thing, matrix) = (Blended::Shape2d(entity, shape_2d), shape_2d.world_from_local);
+            let layer = |center, normal| Layer {
+                thing,
+                center,
+                normal,
+                rank: render_scene.shapes_2d.rank(render_scene.scene, entity),
+            };
+            match shape_2d.bounds() {
                 None => on_screen.push(layer(matrix.w_axis.truncate(), Vec3::ZERO)),
                 // Glyphs can reach past their lines, hence the whole diagonal.
-                Some(bounds) if lens.sees((bounds.center(), bounds.size().length())) => {
+                Some(bounds) if frustum.sees((bounds.center(), bounds.size().length())) => {
                     let normal = matrix.x_axis.truncate().cross(matrix.y_axis.truncate()).normalize_or_zero();
                     layers.push(layer(bounds.center(), normal));
                 }
                 Some(_) => {}
             }
         }
-        let crossing = order::back_to_front(&mut layers, &lens.view);
-        self.blend(&mut plan, job, &lens.view, &layers, &set_aside)?;
+        let crossing = blend_order::back_to_front(&mut layers, &frustum.view);
+        self.blend(&mut plan, job, &frustum.view, &layers, &set_aside)?;
         if crossing && job == Job::Shade {
             let pipeline = self.pipelines.get(Program::FlatDepth)?;
             plan.depth =
                 plan.blended.iter().filter(|call| is_flat(call)).map(|call| Draw { pipeline, ..*call }).collect();
         }
-        order::back_to_front(&mut on_screen, &View { forward: Vec3::NEG_Z, ..View::default() });
-        self.blend(&mut plan, job, &lens.view, &on_screen, &set_aside)?;
+        blend_order::back_to_front(&mut on_screen, &View { forward: Vec3::NEG_Z, ..View::default() });
+        self.blend(&mut plan, job, &frustum.view, &on_screen, &set_aside)?;
         plan.upload()?;
         Ok(plan)
     }
 
-    fn slot_surfaces(&mut self, kind: &Kind, model: &Model) -> Result<Vec<Surface>> {
+    fn slot_surfaces(&mut self, kind: &BatchKey, model: &Model) -> Result<Vec<Surface>> {
         let wanted = |slot: usize| match model.slot_material(slot, &kind.materials) {
             _ if model.placeholder => Wanted::Placeholder,
             material => Wanted::Material(material.cloned().unwrap_or_default()),
@@ -208,20 +214,26 @@ impl Painter {
 
     /// The instances in sight, each at the coarsest level whose error does not show. They are listed
     /// if they are needed `singly`.
-    fn sights<'a>(&self, model: &'a Model, batch: &'a Batch, lens: &Lens, singly: bool) -> Result<Vec<Sight<'a>>> {
-        let coarser = lens.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
+    fn sights<'a>(
+        &self,
+        model: &'a Model,
+        batch: &'a Batch,
+        frustum: &Frustum,
+        singly: bool,
+    ) -> Result<Vec<Sight<'a>>> {
+        let coarser = frustum.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
         let empty = |level| Sight { level, instances: Vec::new(), kept: Handle::default(), count: 0 };
         let mut sights: Vec<_> = std::iter::once(&model.whole).chain(coarser).map(empty).collect();
-        if singly || batch.instances.len() < sightings::FEWEST {
-            lens.each_run(batch, |run| {
+        if singly || batch.instances.len() < visible_instances::FEWEST {
+            frustum.each_run(batch, |run| {
                 for instance in &batch.instances[run] {
-                    let sight = &mut sights[lens.level(instance, coarser)];
+                    let sight = &mut sights[frustum.level(instance, coarser)];
                     sight.instances.push(instance);
                     sight.count += 1;
                 }
             });
         } else {
-            for (level, kept, count) in Sightings::of(batch, lens, coarser)? {
+            for (level, kept, count) in VisibleInstances::of(batch, frustum, coarser)? {
                 (sights[level].kept, sights[level].count) = (kept, count);
             }
         }
@@ -229,7 +241,7 @@ impl Painter {
         Ok(sights)
     }
 
-    fn mesh_call(&mut self, job: Job, kind: &Kind, surface: &Surface, blended: bool) -> Result<Draw> {
+    fn mesh_call(&mut self, job: Job, kind: &BatchKey, surface: &Surface, blended: bool) -> Result<Draw> {
         let (shaded, masked) = (job == Job::Shade, surface.alpha == AlphaMode::Mask);
         let variant = Variant {
             textured: surface.textured && (shaded || masked),
@@ -256,10 +268,10 @@ impl Painter {
         for layer in layers {
             match layer.thing {
                 Blended::Mesh(call, instance) => plan.add_blended_mesh(set_aside[call], instance),
-                Blended::Flat(entity, flat) => {
+                Blended::Shape2d(entity, shape_2d) => {
                     let call = *flat_call.insert(flat_call.map_or_else(|| self.flat_call(job), Ok)?);
                     let number = (job == Job::Identify).then(|| plan.number(entity));
-                    quads::of(flat, view, number, &mut self.surfaces, |quad, texture| {
+                    quads::of(shape_2d, view, number, &mut self.surfaces, |quad, texture| {
                         plan.add_quad(call, quad, texture)
                     })?;
                 }
@@ -271,6 +283,6 @@ impl Painter {
     fn flat_call(&mut self, job: Job) -> Result<Draw> {
         let white =
             self.surfaces.get(&Wanted::Sprite { texture: AssetRef::default(), pixelated: false, repeats: false })?;
-        self.call(Program::Flats(job), 6, &[white.group])
+        self.call(Program::Shapes2d(job), 6, &[white.group])
     }
 }

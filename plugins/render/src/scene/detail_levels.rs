@@ -1,4 +1,5 @@
-//! Levels of detail: fewer triangles over a mesh's own vertices, each with how far it strays.
+//! Levels of detail. Each has fewer triangles over the mesh's own vertices, and records how far it is from the
+//! original.
 
 use meshopt::{SimplifyOptions, VertexDataAdapter};
 use mortise_sdk::bytemuck::cast_slice;

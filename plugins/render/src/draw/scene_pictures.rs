@@ -1,7 +1,7 @@
 //! A scene's own picture: through its primary camera, with none of the editor's aids.
 
 use crate::draw::Painter;
-use crate::scene::{Fixture, Stage};
+use crate::scene::{Placed, RenderScene};
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Shot};
@@ -21,32 +21,32 @@ fn check_size([width, height]: [u32; 2]) -> Result<Vec2> {
 }
 
 /// Rows of sRGB red, green, blue and alpha.
-pub fn take(painter: &mut Painter, stage: &Stage, size: [u32; 2]) -> Result<Vec<u8>> {
+pub fn take(painter: &mut Painter, render_scene: &RenderScene, size: [u32; 2]) -> Result<Vec<u8>> {
     let whole = check_size(size)?;
-    let shot = match stage.primary_camera() {
-        Some(camera) => shot(stage, through(&camera, fitted(&camera.value, whole))),
-        None => framing(stage, whole),
+    let shot = match render_scene.primary_camera() {
+        Some(camera) => shot(render_scene, through(&camera, fitted(&camera.value, whole))),
+        None => framing(render_scene, whole),
     };
-    read(painter, stage, &shot, size)
+    read(painter, render_scene, &shot, size)
 }
 
 /// Draws what a camera sees on the canvas of this name.
 pub fn draw_camera(
     painter: &mut Painter,
-    stage: &Stage,
+    render_scene: &RenderScene,
     canvas: String,
-    camera: &Fixture<Camera>,
+    camera: &Placed<Camera>,
     size: Vec2,
     pixels_per_point: f32,
 ) -> Result<Picture> {
     let view = View { pixels_per_point, ..through(camera, size) };
-    painter.draw_canvas(canvas, stage, &shot(stage, view))
+    painter.draw_canvas(canvas, render_scene, &shot(render_scene, view))
 }
 
 /// A square picture of everything, on a clear background.
-pub fn thumbnail(painter: &mut Painter, stage: &Stage, side: u32) -> Result<Image> {
-    let shot = Shot { sky: SKY.with_alpha(0.0), ..framing(stage, check_size([side; 2])?) };
-    let mut pixels = read(painter, stage, &shot, [side; 2])?;
+pub fn thumbnail(painter: &mut Painter, render_scene: &RenderScene, side: u32) -> Result<Image> {
+    let shot = Shot { sky: SKY.with_alpha(0.0), ..framing(render_scene, check_size([side; 2])?) };
+    let mut pixels = read(painter, render_scene, &shot, [side; 2])?;
     // Drawing over nothing has multiplied each colour by its alpha.
     for pixel in pixels.chunks_exact_mut(4) {
         let alpha = u32::from(pixel[3]).max(1);
@@ -62,23 +62,23 @@ pub fn fitted(camera: &Camera, room: Vec2) -> Vec2 {
     size.round().max(Vec2::ONE)
 }
 
-fn through(camera: &Fixture<Camera>, size: Vec2) -> View {
+fn through(camera: &Placed<Camera>, size: Vec2) -> View {
     View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size))
 }
 
-fn shot(stage: &Stage, view: View) -> Shot {
-    let bounds = stage.extent();
+fn shot(render_scene: &RenderScene, view: View) -> Shot {
+    let bounds = render_scene.extent();
     // A vast floor must not spread the shadows so thin that nothing near the camera has one.
     let focus = view.depth(bounds.center()).max(bounds.size().length().min(60.0) / 2.0);
-    Shot { scene: stage.scene, view, focus, sky: SKY, ground: GROUND, ..Shot::default() }
+    Shot { scene: render_scene.scene, view, focus, sky: SKY, ground: GROUND, ..Shot::default() }
 }
 
 /// The shot's pixels, in the middle of a picture of this size.
-fn read(painter: &mut Painter, stage: &Stage, shot: &Shot, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
+fn read(painter: &mut Painter, render_scene: &RenderScene, shot: &Shot, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
     let [inner_width, inner_height] = shot.view.pixels();
     let (left, top) = ((width - inner_width) / 2, (height - inner_height) / 2);
     let mut pixels = [0, 0, 0, 255].repeat(width as usize * height as usize);
-    painter.read_tiles(stage, shot, |[x, y, tile_width, _], tile| {
+    painter.read_tiles(render_scene, shot, |[x, y, tile_width, _], tile| {
         for (row, source) in (top + y..).zip(tile.chunks(tile_width as usize * 4)) {
             let start = (row as usize * width as usize + (left + x) as usize) * 4;
             pixels[start..start + source.len()].copy_from_slice(source);
@@ -88,15 +88,15 @@ fn read(painter: &mut Painter, stage: &Stage, shot: &Shot, [width, height]: [u32
 }
 
 /// A shot that holds everything: from the front right and above, or from the front if there are only
-/// flats. A lone sheet that faces away is seen, and lit, from behind or below.
-fn framing(stage: &Stage, size: Vec2) -> Shot {
+/// 2D shapes. A lone sheet that faces away is seen, and lit, from behind or below.
+fn framing(render_scene: &RenderScene, size: Vec2) -> Shot {
     const FOV: f32 = 35.0;
-    let bounds = stage.extent();
+    let bounds = render_scene.extent();
     let rotations = [vec3(-22.0, 30.0, 0.0), vec3(-22.0, 210.0, 0.0), vec3(50.0, 30.0, 0.0)]
         .map(|rotation| Transform { rotation, ..Transform::default() }.quat());
-    let side = rotations.iter().position(|rotation| stage.faces(*rotation * Vec3::NEG_Z)).unwrap_or(0);
-    let flat = stage.batches.iter().next().is_none() && bounds.size().z < bounds.size().length() / 2.0;
-    let rotation = if flat { Quat::IDENTITY } else { rotations[side] };
+    let side = rotations.iter().position(|rotation| render_scene.faces(*rotation * Vec3::NEG_Z)).unwrap_or(0);
+    let is_flat = render_scene.batches.iter().next().is_none() && bounds.size().z < bounds.size().length() / 2.0;
+    let rotation = if is_flat { Quat::IDENTITY } else { rotations[side] };
 
     let radius = Some(bounds.size().length() / 2.0).filter(|radius| *radius > 0.0).unwrap_or(1.0);
     let narrowest = ((FOV / 2.0).to_radians().tan() * (size.x / size.y).min(1.0)).atan();
@@ -105,5 +105,5 @@ fn framing(stage: &Stage, size: Vec2) -> Shot {
         Camera { fov: FOV, near: (distance - radius) / 2.0, far: distance + radius * 2.0, ..Camera::default() };
     let eye = bounds.center() + rotation * Vec3::Z * distance;
     let view = View::through(&camera, eye, rotation, Rect::new(Vec2::ZERO, size));
-    Shot { default_sun: (side > 0).then(|| rotation * vec3(0.4, -0.3, -1.0)), ..shot(stage, view) }
+    Shot { default_sun: (side > 0).then(|| rotation * vec3(0.4, -0.3, -1.0)), ..shot(render_scene, view) }
 }

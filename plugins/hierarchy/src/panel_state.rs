@@ -1,7 +1,7 @@
 //! What the Hierarchy remembers between frames, and how clicks and keys move through it.
 
-use crate::index::Index;
-use crate::rows::RowList;
+use crate::listed_rows::Index;
+use crate::row_list::RowList;
 use crate::search::Catalog;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{EntitySet, Mirror};

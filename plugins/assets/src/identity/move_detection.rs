@@ -37,7 +37,7 @@ impl Stamp {
 
 /// A file as this user last saw it.
 #[derive(Default, Clone)]
-pub struct Seen {
+pub struct CachedFile {
     pub path: String,
     pub stamp: Stamp,
     pub hash: String,

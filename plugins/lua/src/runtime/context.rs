@@ -20,12 +20,12 @@ pub enum Role {
     /// The scripts of this playing scene, in a sandbox.
     Game(Scene),
     /// A script that is run only to read its properties, in a sandbox.
-    Reading,
+    ReadingProperties,
 }
 
 impl Role {
     pub fn is_sandboxed(self) -> bool {
-        matches!(self, Self::Game(_) | Self::Reading)
+        matches!(self, Self::Game(_) | Self::ReadingProperties)
     }
 }
 
@@ -40,7 +40,7 @@ pub struct GameScripts {
     /// Gives the `self` of an entity's script.
     pub self_of: fn(&Lua, Entity) -> Option<Table>,
     /// Moves the properties among the fields that are written to a `Script` into its `properties` field.
-    pub gather_properties: fn(&Machine, EntityRef, &mut Value) -> mortise_sdk::Result<()>,
+    pub gather_properties: fn(&Context, EntityRef, &mut Value) -> mortise_sdk::Result<()>,
 }
 
 thread_local! {
@@ -49,7 +49,7 @@ thread_local! {
 }
 
 /// What each Lua state carries for the Rust side.
-pub struct Machine {
+pub struct Context {
     pub editor: Editor,
     pub role: Role,
     pub scripts: GameScripts,
@@ -74,8 +74,8 @@ pub fn own_chunk<'a>(lua: &Lua, source: &'a str) -> mlua::chunk::Chunk<'a> {
     lua.load(source).set_name(format!("={}", errors::PRELUDE))
 }
 
-impl Machine {
-    /// Gives a new Lua state its machine. For a sandbox it also gives the table of [`Machine::ranks`].
+impl Context {
+    /// Gives a new Lua state its context. For a sandbox it also gives the table of [`Context::ranks`].
     pub fn attach(lua: &Lua, editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<Option<Table>> {
         let caught = lua.create_function(limits::caught)?;
         let parts: Table = own_chunk(lua, include_str!("prelude.lua")).call(caught)?;
@@ -103,9 +103,9 @@ impl Machine {
     /// A game's own scene, or else the one being edited now, which can change while a script runs.
     /// Every use of the scene comes through here, and counts against the script's limit.
     pub fn scene(lua: &Lua) -> Scene {
-        let machine = Self::of(lua);
-        machine.limits.spend(limits::CALL_COST);
-        if let Role::Game(scene) = machine.role { scene } else { machine.editor.scene() }
+        let context = Self::of(lua);
+        context.limits.spend(limits::CALL_COST);
+        if let Role::Game(scene) = context.role { scene } else { context.editor.scene() }
     }
 
     pub fn schema(&self, component: &str) -> mlua::Result<Rc<Type>> {

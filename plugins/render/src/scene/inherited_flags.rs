@@ -1,4 +1,4 @@
-//! The flags that an entity passes on to its descendants.
+//! Whether an entity is hidden, locked, isolated or selected. It passes each of these on to its descendants.
 
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Isolated, Locked};
@@ -6,7 +6,7 @@ use mortise_sdk::{EntityMap, EntitySet, Place};
 
 /// Each but the last is set if it holds for the entity or for one of its ancestors.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Marks {
+pub struct Flags {
     pub hidden: bool,
     pub locked: bool,
     pub isolated: bool,
@@ -15,15 +15,15 @@ pub struct Marks {
     pub restless: bool,
 }
 
-/// The entities that have each mark themselves.
+/// The entities that have each flag themselves.
 #[derive(Default)]
-pub struct Marked {
+pub struct OwnFlags {
     locked: EntitySet,
     isolated: EntitySet,
     selected: EntitySet,
 }
 
-impl Marked {
+impl OwnFlags {
     pub fn of(scene: Scene) -> Self {
         let [locked, isolated] = Self::components().map(|name| scene.ids_with(name).into_iter().collect());
         Self { locked, isolated, selected: scene.selection().into_iter().collect() }
@@ -37,7 +37,7 @@ impl Marked {
         !self.isolated.is_empty()
     }
 
-    /// Reads an entity's own marks again.
+    /// Reads an entity's own flags again.
     pub fn read(&mut self, entity: EntityRef) {
         let now = [entity.has::<Locked>(), entity.has::<Isolated>(), entity.is_selected()];
         for (set, member) in [&mut self.locked, &mut self.isolated, &mut self.selected].into_iter().zip(now) {
@@ -45,36 +45,36 @@ impl Marked {
         }
     }
 
-    fn below(&self, above: Marks, id: Entity) -> Marks {
-        Marks {
+    fn below(&self, above: Flags, id: Entity) -> Flags {
+        Flags {
             locked: above.locked || self.locked.contains(&id),
             isolated: above.isolated || self.isolated.contains(&id),
             selected: above.selected || self.selected.contains(&id),
-            ..Marks::default()
+            ..Flags::default()
         }
     }
 }
 
-/// The marks of parents for the length of one update, in which each ancestor is read once.
+/// The flags of parents for the length of one update, in which each ancestor is read once.
 #[derive(Default)]
-pub struct Inheritance(EntityMap<Marks>);
+pub struct Inheritance(EntityMap<Flags>);
 
 impl Inheritance {
-    pub fn marks(&mut self, marked: &Marked, entity: EntityRef, place: &Place) -> Marks {
-        let (mut unknown, mut marks) = (Vec::new(), Marks::default());
+    pub fn flags(&mut self, own_flags: &OwnFlags, entity: EntityRef, place: &Place) -> Flags {
+        let (mut unknown, mut flags) = (Vec::new(), Flags::default());
         let mut next = place.parent.some().map(|parent| entity.scene().entity(parent));
         while let Some(link) = next {
             if let Some(known) = self.0.get(&link.id()) {
-                marks = *known;
+                flags = *known;
                 break;
             }
             unknown.push(link.id());
             next = link.parent();
         }
         for link in unknown.into_iter().rev() {
-            marks = marked.below(marks, link);
-            self.0.insert(link, marks);
+            flags = own_flags.below(flags, link);
+            self.0.insert(link, flags);
         }
-        Marks { hidden: !place.active_in_scene, ..marked.below(marks, entity.id()) }
+        Flags { hidden: !place.active_in_scene, ..own_flags.below(flags, entity.id()) }
     }
 }

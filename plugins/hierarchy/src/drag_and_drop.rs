@@ -1,7 +1,7 @@
 //! Dropping entities or an asset on the list: where they would go, the marker that shows it, and the move.
 
+use crate::panel_state::Tree;
 use crate::row::indent;
-use crate::tree::Tree;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::{Buttons, ROW_HEIGHT};
 use mortise_sdk::{EntitySet, assets};

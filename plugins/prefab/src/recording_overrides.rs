@@ -1,5 +1,5 @@
-//! Works out the overrides that make a part what the user has made of it. An override that the user did not touch
-//! stays as it is.
+//! Turns the user's edits to a part of an instance into overrides. An override that the user did not touch stays as
+//! it is.
 
 use crate::overrides::{self, ADDED, Changes, ENABLED, REMOVED, YES, members, remove_starting, remove_within};
 use mortise_sdk::prelude::*;
