@@ -83,11 +83,20 @@ fn source(package: &Value) -> &Path {
     package["manifest_path"].as_str().and_then(|manifest| Path::new(manifest).parent()).unwrap_or(Path::new(""))
 }
 
+/// Every file at or below a path. Links are followed, and one that leads nowhere counts as a file.
 fn files(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(path).follow_links(true) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            Err(error) => match error.path().filter(|path| !path.exists()) {
+                Some(broken_link) => files.push(broken_link.into()),
+                None => return Err(error.into()),
+            },
+        }
     }
-    Ok(path.read_dir()?.map(|entry| files(&entry?.path())).collect::<Result<Vec<_>>>()?.concat())
+    Ok(files)
 }
 
 /// Copies a crate's notices, from any depth. If it has none of its own, it gets the texts that it names.
