@@ -23,16 +23,22 @@ pub struct Entry {
     pub split_from: String,
     /// Its file has gone. The entry stays, since the file may come back.
     pub missing: bool,
-    /// If another program seems to have moved it: the path that it left.
-    pub guessed_from: String,
-    /// The hash that it had there, if that is known.
-    pub guessed_by: String,
-    /// Only its name was the same, and no scene that uses it has been saved since.
-    pub unsure: bool,
+    pub guess: Guess,
     /// For a model that a saved scene uses, its parts.
     pub parts: Rc<Parts>,
     /// The hash that the first release listed. A model keeps it until its parts are listed.
     pub listed_hash: String,
+}
+
+/// Why the editor believes that another program moved a file. It is empty if no move was guessed.
+#[derive(Default, Clone, PartialEq)]
+pub struct Guess {
+    /// The path that the file left.
+    pub from: String,
+    /// The hash that it had there, if that is known.
+    pub hash: String,
+    /// Only its name was the same, and no scene that uses it has been saved since.
+    pub unsure: bool,
 }
 
 #[derive(Default)]
@@ -230,8 +236,10 @@ impl Index {
 
     /// A scene has been saved with a file. From now on only the original itself can take back an id that was guessed.
     pub fn accept_guess(&mut self, path: &str) {
-        if let Some(entry) = self.ids.get(path).and_then(|id| self.entries.get_mut(id)).filter(|entry| entry.unsure) {
-            entry.unsure = false;
+        if let Some(entry) =
+            self.ids.get(path).and_then(|id| self.entries.get_mut(id)).filter(|entry| entry.guess.unsure)
+        {
+            entry.guess.unsure = false;
             self.disk.note_change();
         }
     }

@@ -3,7 +3,7 @@
 //! Each file has one line. Git is told to merge the index by keeping the lines of both sides, which needs no setting
 //! in a clone. An id can then have two lines, and the reader picks the one that fits the files.
 
-use super::index::{Entry, Index};
+use super::index::{Entry, Guess, Index};
 use super::move_detection::{CachedFile, Stamp, fresh_id};
 use super::parts::{Part, Parts};
 use crate::files::formats;
@@ -63,6 +63,37 @@ struct Line {
     parts: Vec<Part>,
 }
 
+impl Line {
+    fn into_entry(self) -> Entry {
+        Entry {
+            path: self.path,
+            earlier: [self.was].into_iter().filter(|was| !was.is_empty()).chain(self.then).collect(),
+            split_from: self.split_from,
+            missing: self.missing,
+            guess: Guess { from: self.guessed_from, hash: self.guessed_by, unsure: self.unsure },
+            parts: Rc::new(Parts::new(self.parts, self.revision)),
+            listed_hash: self.hash,
+        }
+    }
+
+    /// The line of an entry, without the entry's parts.
+    fn of_entry(entry: &Entry) -> Self {
+        let keeps_hash = !entry.listed_hash.is_empty() && formats::is_model(&entry.path);
+        Self {
+            path: entry.path.clone(),
+            was: entry.earlier.first().cloned().unwrap_or_default(),
+            then: entry.earlier.iter().skip(1).cloned().collect(),
+            split_from: entry.split_from.clone(),
+            missing: entry.missing,
+            guessed_from: entry.guess.from.clone(),
+            guessed_by: entry.guess.hash.clone(),
+            unsure: entry.guess.unsure,
+            hash: if keeps_hash { entry.listed_hash.clone() } else { String::new() },
+            ..Self::default()
+        }
+    }
+}
+
 /// A struct without the fields that have their defaults.
 fn short<T: Data + Default>(data: &T) -> Value {
     let (Value::Struct(mut fields), defaults) = (data.to_value(), T::default().to_value()) else { return Value::None };
@@ -98,6 +129,33 @@ fn read_lines(editor: &Editor, file: &Path) -> Result<Vec<(String, Line)>> {
     lines.into_iter().map(|(id, line)| Ok((String::from_value(id)?, Line::from_value(line)?))).collect()
 }
 
+/// Whether git has left conflict markers in a file.
+fn has_conflict_markers(file: &Path) -> bool {
+    let is_marker = |line: &str| ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker));
+    std::fs::read_to_string(file).is_ok_and(|text| text.lines().any(is_marker))
+}
+
+/// The entries that the index's lines describe. After a merge, one id can have several.
+#[derive(Default)]
+struct Versions {
+    by_id: BTreeMap<String, Vec<Entry>>,
+    /// For each path, how many ids say that their file is there.
+    claims: BTreeMap<String, usize>,
+}
+
+impl Versions {
+    fn of(lines: Vec<(String, Line)>) -> Self {
+        let mut versions = Self::default();
+        for (id, line) in lines {
+            let (own, entry) = (versions.by_id.entry(id).or_default(), line.into_entry());
+            let is_new_claim = !entry.missing && own.iter().all(|other| other.path != entry.path);
+            *versions.claims.entry(entry.path.clone()).or_default() += usize::from(is_new_claim);
+            own.push(entry);
+        }
+        versions
+    }
+}
+
 impl Index {
     /// The index of a project, before any look at its files.
     pub fn open(editor: &Editor, root: &AssetRoot) -> Self {
@@ -129,7 +187,7 @@ impl Index {
         match read_lines(editor, &file) {
             Ok(lines) => self.take_lines(lines),
             Err(error) => {
-                let hint = if error.to_string().contains("conflict") {
+                let hint = if has_conflict_markers(&file) {
                     " (remove the markers, and keep the lines of both sides)"
                 } else {
                     ""
@@ -143,44 +201,17 @@ impl Index {
     }
 
     fn take_lines(&mut self, lines: Vec<(String, Line)>) {
-        let mut versions: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
-        let mut claims: BTreeMap<String, usize> = BTreeMap::new();
-        for (id, line) in lines {
-            let Line {
-                path,
-                was,
-                then,
-                split_from,
-                missing,
-                guessed_from,
-                guessed_by,
-                unsure,
-                hash,
-                revision,
-                parts,
-                ..
-            } = line;
-            let earlier = [was].into_iter().filter(|was| !was.is_empty()).chain(then).collect();
-            let parts = Rc::new(Parts::new(parts, revision));
-            let own = versions.entry(id).or_default();
-            *claims.entry(path.clone()).or_default() +=
-                usize::from(!missing && own.iter().all(|other| other.path != path));
-            own.push(Entry {
-                path,
-                earlier,
-                split_from,
-                missing,
-                guessed_from,
-                guessed_by,
-                unsure,
-                parts,
-                listed_hash: hash,
-            });
-        }
+        self.entries = self.choose_versions(Versions::of(lines));
+        (self.disk.entries, self.disk.changes, self.disk.problem) = (self.entries.clone(), 0, None);
+        self.rebuild_tables();
+    }
+
+    /// Picks for each id the version that fits the files on disk.
+    fn choose_versions(&self, Versions { by_id, claims }: Versions) -> BTreeMap<String, Entry> {
         let is_there = |entry: &Entry| self.root.join(&entry.path).is_file();
         let is_its_own = |entry: &Entry| is_there(entry) && claims[&entry.path] == usize::from(!entry.missing);
         let mut entries = BTreeMap::new();
-        for (id, mut versions) in versions {
+        for (id, mut versions) in by_id {
             let parts = versions.iter().map(|entry| &entry.parts).max_by_key(|parts| parts.revision).cloned();
             if versions.len() > 1 {
                 // The line whose file is there wins, unless another id has that file. Otherwise the later state does.
@@ -197,9 +228,7 @@ impl Index {
             }
             entries.insert(id, Entry { parts, ..chosen });
         }
-        self.entries = entries;
-        (self.disk.entries, self.disk.changes, self.disk.problem) = (self.entries.clone(), 0, None);
-        self.rebuild_tables();
+        entries
     }
 
     /// Whether enough has changed to write the file now, and not when the editor next rests or saves.
@@ -218,26 +247,7 @@ impl Index {
     }
 
     pub fn write(&mut self, editor: &Editor) -> Result<()> {
-        let line = |(id, entry): (&String, &Entry)| {
-            let Entry { path, earlier, split_from, missing, guessed_from, guessed_by, unsure, parts, listed_hash } =
-                entry.clone();
-            let hash = if !listed_hash.is_empty() && formats::is_model(&path) { listed_hash } else { String::new() };
-            let mut earlier = earlier.into_iter();
-            let (was, then) = (earlier.next().unwrap_or_default(), earlier.collect());
-            let line = Line {
-                path,
-                was,
-                then,
-                split_from,
-                missing,
-                guessed_from,
-                guessed_by,
-                unsure,
-                hash,
-                ..Line::default()
-            };
-            (id.clone(), line, parts)
-        };
+        let line = |(id, entry): (&String, &Entry)| (id.clone(), Line::of_entry(entry), entry.parts.clone());
         let file = self.root.join(FILE);
         editor.outside_history(|| editor.write_file(&file, text(self.entries.iter().map(line))?))?;
         (self.disk.stamp, self.disk.entries) = (Stamp::at(&file), self.entries.clone());

@@ -1,7 +1,7 @@
 //! Follows files that other programs move. An id passes to another file only on evidence: that file appeared just as
 //! the old one vanished, and has its contents or its name.
 
-use super::index::{Entry, Index};
+use super::index::{Guess, Index};
 use super::parts::Parts;
 use crate::files::paths::name;
 use mortise_sdk::prelude::*;
@@ -149,12 +149,12 @@ impl Index {
 
     /// Gives up each guess whose original has come back. Gives whether there was one.
     fn give_back_guesses(&mut self, new: &mut Newcomers) -> bool {
-        let has_returned = |Entry { guessed_from, guessed_by, unsure, .. }: &Entry| {
-            new.get(guessed_from).is_some_and(|hash| *unsure || guessed_by.is_empty() || guessed_by == hash)
+        let has_returned = |guess: &Guess| {
+            new.get(&guess.from).is_some_and(|hash| guess.unsure || guess.hash.is_empty() || guess.hash == *hash)
         };
-        let guesses = self.entries.iter().filter(|(_, entry)| has_returned(entry));
+        let guesses = self.entries.iter().filter(|(_, entry)| has_returned(&entry.guess));
         let returned: Vec<_> =
-            guesses.map(|(id, entry)| (id.clone(), entry.path.clone(), entry.guessed_from.clone())).collect();
+            guesses.map(|(id, entry)| (id.clone(), entry.path.clone(), entry.guess.from.clone())).collect();
         for (id, taken_for, original) in &returned {
             log::info!("{original} is back, so its references no longer lead to {taken_for}");
             // Another file may have come back to the path that this one leaves.
@@ -262,11 +262,10 @@ impl Index {
 
     fn move_by_guess(&mut self, id: &str, to: &str, hash: &str, likeness: Likeness) {
         let Some(entry) = self.entries.get_mut(id) else { return };
-        if entry.guessed_from == to {
-            (entry.guessed_from, entry.guessed_by, entry.unsure) = Default::default();
-        } else if entry.guessed_from.is_empty() {
-            (entry.guessed_from, entry.guessed_by) = (entry.path.clone(), hash.into());
-            entry.unsure = likeness == Likeness::Name;
+        if entry.guess.from == to {
+            entry.guess = Guess::default();
+        } else if entry.guess.from.is_empty() {
+            entry.guess = Guess { from: entry.path.clone(), hash: hash.into(), unsure: likeness == Likeness::Name };
         }
         self.move_entry(id, to.into(), true);
     }

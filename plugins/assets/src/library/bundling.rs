@@ -146,8 +146,8 @@ fn gather(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> {
     if root == library.root {
         library.catch_up(editor)?;
         report(library.refresh(editor));
-        library.share_parts(editor, &scene.assets()?);
-        library.share_parts_of_prefabs(editor);
+        library.record_saved_use(editor, &scene.assets()?);
+        library.record_written_prefabs(editor);
         report(library.save_index(editor));
     } else {
         report(Library::at(editor, root).save_index(editor));

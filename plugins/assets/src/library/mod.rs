@@ -3,15 +3,14 @@
 //!
 //! [`scanning`] and [`watching`] keep the list of files up to date, and [`active_scene`] changes the root. [`loading`]
 //! reads files, [`storing`] puts them in the asset store, and [`services`] offers that to other plugins. When a scene
-//! is saved, [`bundling`] copies in the files that it needs and [`shared_parts`] lists its models' parts in the
-//! index.
+//! is saved, [`bundling`] copies in the files that it needs and [`saved_uses`] records them in the index.
 
 mod active_scene;
 pub mod bundling;
 pub mod loading;
+mod saved_uses;
 pub mod scanning;
 mod services;
-mod shared_parts;
 mod storing;
 mod watching;
 
@@ -75,7 +74,7 @@ impl Library {
     /// The same path means another file under another root, so all that was loaded goes.
     fn enter(&mut self, editor: &Editor, root: AssetRoot) -> Result<()> {
         if self.root.is_project {
-            self.share_parts_of_prefabs(editor);
+            self.record_written_prefabs(editor);
         }
         self.save_index_if_due(editor);
         for key in std::mem::take(&mut self.stored) {

@@ -195,7 +195,7 @@ fn write_index_at_rest(editor: &mut Editor, library: &mut Library) {
 fn write_index_at_end(editor: &mut Editor, library: &mut Library) {
     // Until the end, undo can still take those prefabs back, and the index would then differ from what it was.
     if editor.is_ending() {
-        library.share_parts_of_prefabs(editor);
+        library.record_written_prefabs(editor);
     }
     library.save_index_if_due(editor);
     library.index.save_cache(editor);

@@ -47,11 +47,10 @@ pub fn of(editor: Editor, script: &AssetRef) -> Result<(PathBuf, Declarations)> 
     let path = editor.assets().current(script).path;
     let file = PathBuf::from(editor.asset_root(None)?.folder).join(&path);
     let is_current = |(file, then): &(PathBuf, _)| FileStamp::of(file) == *then;
-    let known = editor.state::<DeclarationCache>()?.by_file.get(&file).cloned();
-    if let Some(known) = known.clone().filter(|known| known.sources.iter().all(is_current)) {
-        return Ok((file, known));
-    }
-    let mut declared = known.unwrap_or_default();
+    let mut declared = match editor.state::<DeclarationCache>()?.by_file.get(&file).cloned() {
+        Some(known) if known.sources.iter().all(is_current) => return Ok((file, known)),
+        outdated => outdated.unwrap_or_default(),
+    };
     read(editor, &path, &mut declared)?;
     editor.state::<DeclarationCache>()?.by_file.insert(file.clone(), declared.clone());
     Ok((file, declared))
