@@ -39,49 +39,108 @@
 
 extern crate self as mortise_sdk;
 
-pub mod assets;
-mod bulk;
-mod component;
-pub mod declare;
-mod derived;
-mod editor;
-mod entity;
-mod entries;
-mod events;
-pub mod extensions;
-mod files;
-pub mod gpu;
-pub mod icons;
-mod logging;
-mod mirror;
-pub mod play;
-#[allow(missing_docs, reason = "only macros name these")]
-mod runtime;
-mod scene;
-mod settings;
-pub mod spatial;
-mod state;
-mod tasks;
-pub mod ui;
+// The code is in two storeys, `framework` and `domains`. This file gives their items the paths that users know.
+mod domains;
+mod framework;
 
-pub use assets::{Asset, Assets};
-pub use bulk::{EntityHasher, EntityMap, EntitySet, Place};
-pub use component::{Component, short_name, title_case};
-pub use editor::Editor;
-pub use entity::EntityRef;
-pub use events::{Changes, Event};
-pub use files::{FileChanges, FileStamp, slashed};
-pub use logging::LogReader;
-pub use mirror::Mirror;
+pub use domains::assets::{Asset, Assets};
+pub use domains::{panels, play, spatial};
+pub use framework::editor::{
+    Editor, FileChanges, FileStamp, LogReader, Settings, State, StateGuard, Store, Task, Watch, slashed,
+};
+pub use framework::runtime::names::{short_name, title_case};
+pub use framework::scene::{
+    Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene,
+};
+pub use framework::{extensions, gpu, icons, ui};
 pub use mortise_value::{
     AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Name, Packed, PartIds,
     PartNumbering, PrefabWrites, Result, StructType, Type, Value, Variant, bail, failure, glam, record, records,
 };
-pub use scene::Scene;
-pub use settings::Settings;
-pub use state::{State, StateGuard};
-pub use tasks::Task;
+pub use mortise_value::{commands, extension_points, services};
 pub use {bytemuck, log};
+
+pub mod assets {
+    //! Assets, such as meshes, images and materials, and the importers and exporters for their files.
+    //!
+    //! The host keeps an *asset store*: immutable values that are looked up by [`AssetRef`](crate::AssetRef). A plugin may put its own
+    //! assets there. The assets in a project's files are loaded into the store on first use, by whichever plugin provides
+    //! the [`services`].
+
+    pub use crate::domains::assets::*;
+    pub use crate::domains::spatial::{Contents, ExportedEntity};
+
+    /// The services behind [`Assets`].
+    pub mod services {
+        pub use crate::domains::assets::services::*;
+        pub use crate::domains::spatial::services::THUMBNAIL;
+    }
+}
+
+pub mod declare {
+    //! Everything that a plugin can declare, and the options of each attribute.
+    //!
+    //! Each attribute has a type here, and each of its options is a method of that type. For example,
+    //! `#[panel("Log", dock = Dock::Bottom, closed)]` calls [`Panel::named`], [`Panel::dock`] and [`Panel::closed`].
+    //!
+    //! A declared function asks for what it needs through its parameters, in any order. Every function but
+    //! an importer may take
+    //! `&mut Editor`, and a reference to any of the plugin's [`State`](trait@crate::State) and
+    //! [`Settings`](trait@crate::Settings) types. Each type below says what else its function can take.
+    //!
+    //! Every function may return a `Result`. If it fails, the editor reports the error and rolls back the function's edits.
+
+    pub use crate::domains::assets::{Exporter, FileTemplate, Importer};
+    pub use crate::domains::inspector::{ComponentMenu, FieldEditor, FieldEditorInfo, FieldMark};
+    pub use crate::domains::inspector::{Inspector, InspectorInfo, MarkedField};
+    pub use crate::domains::play::{OnAwake, OnDestroy, OnPlay, OnStart, OnStop, OnUpdate};
+    pub use crate::domains::spatial::{Overlay, Tool};
+    pub use crate::framework::declare::{Command, Dock, EditingSystem, Extension, Later, Listener, Panel, Service};
+    pub use crate::framework::declare::{OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnNewProject, OnPluginsChanged};
+    pub use crate::framework::declare::{OnReparent, OnSave, OnSaved, OnUnload};
+    pub use crate::framework::declare::{Status, System, SystemInfo, Time, Toolbar};
+    pub use crate::framework::scene::ComponentType;
+    pub use crate::framework::schema::{Editable, FieldSchema, HoldsAssets, HoldsNumbers, HoldsText};
+}
+
+pub mod kinds {
+    //! Define a kind of extension of your own, as the SDK defines inspectors, tools and importers.
+    //!
+    //! For most extension points, [`#[extension]`](macro@crate::extension) is enough. A [`Kind`] is for when the
+    //! functions should take more convenient parameters than the plain values that cross between plugins, such as an
+    //! [`EntityRef`](crate::EntityRef) or a component. Authors then declare their functions with
+    //! [`#[declare_as(YourKind)]`](macro@crate::declare_as).
+    //!
+    //! ```
+    //! use mortise_sdk::kinds::HasSubject;
+    //! use mortise_sdk::plain_kinds;
+    //! use mortise_sdk::prelude::*;
+    //!
+    //! extension_points! {
+    //!     /// Hears that an entity has been hit.
+    //!     pub const HIT: fn(scene: Scene, entity: Entity) = "combat.hit";
+    //! }
+    //!
+    //! plain_kinds! {
+    //!     /// Runs when an entity is hit. The function takes its `EntityRef`.
+    //!     OnHit at HIT, lends |(scene, entity)| [scene.entity(entity)];
+    //! }
+    //!
+    //! impl HasSubject for OnHit {}
+    //!
+    //! #[declare_as(OnHit)]
+    //! fn vanish(entity: EntityRef) -> Result<()> {
+    //!     entity.set_active(false)
+    //! }
+    //! # fn main() {}
+    //! ```
+
+    pub use crate::framework::declare::{HasSubject, TakesComponents};
+    pub use crate::framework::runtime::call::{Argument, Call, Description, Kind, Output, Param, Wrapper};
+    pub use crate::framework::runtime::names::qualified;
+    pub use crate::framework::scene::{REMOVING, postponing_destroys};
+    pub use crate::framework::ui::Draws;
+}
 
 /// Makes a struct a component type. The struct must also implement `Default`. [`declare::ComponentType`] lists the
 /// options of `#[component(...)]`, and [`declare::FieldSchema`] lists those of `#[field(...)]`.
@@ -92,6 +151,10 @@ pub use mortise_sdk_macros::Data;
 pub use mortise_sdk_macros::Settings;
 /// Makes a struct the plugin's own state, which survives a hot reload. See [`trait@State`].
 pub use mortise_sdk_macros::State;
+
+/// Declares a function as any [`Kind`](kinds::Kind) of extension. `#[tool("Brush")]` is short for
+/// `#[declare_as(Tool, "Brush")]`.
+pub use mortise_sdk_macros::declare_as;
 
 macro_rules! attributes {
     ($($attribute:ident => $kind:ident,)*) => {$(
@@ -104,6 +167,7 @@ attributes! {
     command => Command,
     component_menu => ComponentMenu,
     exporter => Exporter,
+    extension => Extension,
     field_editor => FieldEditor,
     field_mark => FieldMark,
     file_template => FileTemplate,
@@ -139,6 +203,7 @@ attributes! {
 pub mod prelude {
     pub use crate::assets::{Export, Import};
     pub use crate::declare::{Dock, Later, Time};
+    pub use crate::extensions::{Callable as _, Extensible as _};
     pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
     pub use crate::play::{GameInput, Timer};
     pub use crate::spatial::prelude::*;
@@ -148,6 +213,7 @@ pub mod prelude {
         Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
+    pub use crate::{commands, declare_as, extension, extension_points, services};
     pub use crate::{component_menu, file_template, on_new_project};
     pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
     pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
@@ -157,14 +223,13 @@ pub mod prelude {
 /// The items that the macros' generated code uses. They can change in any version.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::__register as register;
-    pub use crate::component::qualified;
-    pub use crate::declare::parameters::{Argument, Call, Output, Param};
-    pub use crate::declare::schema::*;
-    pub use crate::declare::systems::{Run, SystemArgument, SystemParam, attempt, note_failure};
-    pub use crate::runtime::columns::{Fielded, Visitor};
-    pub use crate::runtime::entry::{Plugin, Registration, Requires, describe};
-    pub use crate::{settings::glue as settings, state::glue as state};
-    pub use inventory::submit;
+    pub use crate::framework::declare::systems::{Run, SystemArgument, SystemParam, attempt, note_failure};
+    pub use crate::framework::editor::{settings::glue as settings, state::glue as state};
+    pub use crate::framework::runtime::entry::{Plugin, Registration, Requires, describe};
+    pub use crate::framework::scene::columns::{Fielded, Visitor};
+    pub use crate::framework::schema::*;
+    pub use crate::kinds::{Argument, Call, Output, Param, qualified};
+    pub use crate::register_extension as register;
+    pub use mortise_value::inventory::submit;
     pub use mortise_value::{Data, Fields, Result, Type, Value};
 }

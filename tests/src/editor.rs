@@ -1,19 +1,22 @@
 //! An editor in the test's own process, and short ways to ask it things. Each panics on failure.
 
 use crate::{Data, Entity, Sandbox, Value};
-use mortise_editor::document::Document;
-use mortise_editor::editor::Editor;
-use mortise_editor::editor::log::{Log, WARNING};
-use mortise_editor::window::Offscreen;
-use mortise_editor::{Home, Selection};
+use mortise_core::Editor;
+use mortise_core::log::{Log, WARNING};
+use mortise_core::reloading::Options;
+use mortise_document::Document;
+use mortise_editor::start_editor;
+use mortise_files::home::Home;
 use mortise_value::Result;
+use mortise_value::interface::host;
 use mortise_value::records::{LogEntry, PluginInfo};
+use mortise_window::Offscreen;
 use std::path::PathBuf;
 use std::rc::Rc;
 
 /// Which editor to start. The default has every built-in plugin.
 #[derive(Clone, Default)]
-pub struct Setup(Selection);
+pub struct Setup(Options);
 
 impl Setup {
     pub fn without(mut self, ids: &[&str]) -> Self {
@@ -33,9 +36,9 @@ impl Setup {
     /// Only these of the built-ins, which starts faster. The Inspector comes with the plugin that draws its fields.
     pub fn only(ids: &[&str]) -> Self {
         let ids = [ids, if ids.contains(&"inspector") { &["field_editors"] } else { &[] }].concat();
-        Self(Selection {
+        Self(Options {
             without: Self::built_ins().into_iter().filter(|id| !ids.contains(&id.as_str())).collect(),
-            ..Selection::default()
+            ..Options::default()
         })
     }
 
@@ -46,7 +49,7 @@ impl Setup {
 
     /// As in a real window: files are watched, crates build in the background, the layout is kept.
     pub fn watching(mut self) -> Self {
-        self.0.watch = true;
+        self.0.has_window = true;
         self
     }
 
@@ -56,7 +59,7 @@ impl Setup {
     }
 
     pub fn headless_in(self, sandbox: Rc<Sandbox>) -> TestEditor {
-        let editor = Editor::new(Home::at(&sandbox.path("home")), &self.0, Log::new(0)).unwrap();
+        let editor = start_editor(Home::at(&sandbox.path("home")), self.0, Log::new(0)).unwrap();
         TestEditor { window: None, editor, sandbox }
     }
 
@@ -81,8 +84,8 @@ impl TestEditor {
 
     /// Opens a copy of the demo project.
     pub fn open_demo(&self) {
-        self.editor.create_project(&self.sandbox.path("demo"), true).unwrap();
-        self.editor.open_project(&self.sandbox.path("demo"), None).unwrap();
+        self.editor.projects.create(&self.sandbox.path("demo"), true).unwrap();
+        self.editor.projects.open(&self.sandbox.path("demo"), None).unwrap();
     }
 
     /// Runs a command with a tuple of arguments.
@@ -97,13 +100,22 @@ impl TestEditor {
         self.editor.run("lua.eval", (code.to_owned(),)).unwrap()
     }
 
+    /// Puts a copy in the scene's place, as Play does, but runs nothing.
+    pub fn begin_copy(&self) {
+        self.editor.call(host::BEGIN_COPY, (self.editor.scenes.active(),)).unwrap();
+    }
+
+    pub fn end_copy(&self) {
+        self.editor.call(host::END_COPY, (self.editor.scenes.active(),)).unwrap();
+    }
+
     pub fn read<T>(&self, work: impl FnOnce(&Document) -> T) -> T {
-        self.editor.read(self.editor.active(), |document| Ok(work(document))).unwrap()
+        self.editor.scenes.read(self.editor.scenes.active(), |document| Ok(work(document))).unwrap()
     }
 
     /// One undo step.
     pub fn try_edit<T>(&self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        self.editor.edit(self.editor.active(), work)
+        self.editor.transactions.edit(self.editor.scenes.active(), work)
     }
 
     #[track_caller]
@@ -127,7 +139,13 @@ impl TestEditor {
 
     /// Reparents, keeping the world pose.
     pub fn set_parent(&self, entity: Entity, parent: Option<Entity>) -> Result<()> {
-        self.editor.place(self.editor.active(), entity, parent.unwrap_or_default(), Entity::NONE, true)
+        self.editor.transactions.place(
+            self.editor.scenes.active(),
+            entity,
+            parent.unwrap_or_default(),
+            Entity::NONE,
+            true,
+        )
     }
 
     pub fn select(&self, entities: &[Entity]) {
@@ -176,12 +194,12 @@ impl TestEditor {
 
     /// The text that saving would write.
     pub fn text(&self) -> String {
-        self.editor.scene_text(self.editor.active()).unwrap()
+        self.editor.scenes.text(self.editor.scenes.active()).unwrap()
     }
 
     /// The labels of the steps that can be undone, oldest first.
     pub fn steps(&self) -> Vec<String> {
-        let history = self.editor.history().unwrap();
+        let history = self.editor.history.list().unwrap();
         history.steps[..history.applied].to_vec()
     }
 
@@ -210,7 +228,7 @@ impl TestEditor {
 
     #[track_caller]
     pub fn plugin(&self, id: &str) -> PluginInfo {
-        self.editor.plugin_list().into_iter().find(|plugin| plugin.id == id).unwrap()
+        self.editor.plugins.list().into_iter().find(|plugin| plugin.id == id).unwrap()
     }
 
     /// Lets the editor run until another thread or process has brought something about.
@@ -219,7 +237,7 @@ impl TestEditor {
         let mut since = std::time::Instant::now();
         while !done(self) {
             // A cold build takes as long as it takes.
-            if !self.editor.builds().is_empty() {
+            if !self.editor.builds.under_way().is_empty() {
                 since = std::time::Instant::now();
             }
             assert!(since.elapsed().as_secs() < 60, "it never happened: {:#?}", self.problems());

@@ -3,7 +3,7 @@
 use crate::TestEditor;
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::kittest::{NodeT, Queryable};
-use mortise_editor::window::Offscreen;
+use mortise_window::Offscreen;
 
 /// A drag goes in this many moves.
 const MOVES: u8 = 6;

@@ -6,6 +6,7 @@ use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use walkdir::WalkDir;
 
 const DOC: &str = "share/doc/mortise";
 const DESKTOP: [(&str, &str); 3] = [
@@ -61,11 +62,15 @@ pub fn write(file: &Path, text: impl AsRef<[u8]>) -> Result {
 
 /// Copies a file, or a folder with all that is in it.
 pub fn copy(from: &Path, to: &Path) -> Result {
-    if from.is_dir() {
-        return from.read_dir()?.flatten().try_for_each(|entry| copy(&entry.path(), &to.join(entry.file_name())));
+    for entry in WalkDir::new(from).follow_links(true) {
+        let entry = entry?;
+        let place = if entry.depth() == 0 { to.into() } else { to.join(entry.path().strip_prefix(from)?) };
+        if entry.file_type().is_file() {
+            place.parent().map_or(Ok(()), fs::create_dir_all)?;
+            fs::copy(entry.path(), place).map_err(|error| format!("{}: {error}", entry.path().display()))?;
+        }
     }
-    to.parent().map_or(Ok(()), fs::create_dir_all)?;
-    Ok(fs::copy(from, to).map(drop).map_err(|error| format!("{}: {error}", from.display()))?)
+    Ok(())
 }
 
 #[cfg(test)]

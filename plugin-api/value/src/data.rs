@@ -1,7 +1,9 @@
 //! The [`Data`] trait, which converts Rust types to and from values, and its implementations for the basic types.
 
+use crate::interface::Shape;
 use crate::{AssetRef, Entity, Error, Name, Result, Type, Value, failure};
 use glam::{Vec2, Vec3, Vec4};
+use mortise_plugin_api::DocumentId;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// A type that a component can hold, a command can take, and the editor can draw and save.
@@ -13,6 +15,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 pub trait Data: Sized + 'static {
     /// Returns the type's schema.
     fn ty() -> Type;
+    /// Returns the outline of its values, which is what a signature records.
+    #[doc(hidden)]
+    fn shape() -> Shape {
+        Shape::of(&Self::ty())
+    }
     /// Converts this to a value.
     fn to_value(&self) -> Value;
     /// Converts this to a value, and encodes that.
@@ -229,7 +236,8 @@ fn tuple<const N: usize>(numbers: impl Into<[f32; N]>) -> Value {
 }
 
 simple! {
-    (): Type::Any, "nothing", |_unit| Value::None, |_value| Some(());
+    DocumentId: u64::ty(), "a scene", |id| id.0.to_value(),
+        |value| value.as_int().and_then(|number| number.try_into().ok()).map(DocumentId);
     bool: Type::Bool, "true or false", |flag| Value::Bool(*flag),
         |value| if let Value::Bool(flag) = value { Some(flag) } else { None },
         inline([u8; 1], |flag| [flag.into()], |lanes| lanes[0] != 0);
@@ -256,6 +264,21 @@ simple! {
         };
 }
 
+impl Data for () {
+    fn ty() -> Type {
+        Type::Any
+    }
+    fn shape() -> Shape {
+        Shape::plain("nothing")
+    }
+    fn to_value(&self) -> Value {
+        Value::None
+    }
+    fn from_value(_: Value) -> Result<Self> {
+        Ok(())
+    }
+}
+
 impl Data for Value {
     fn ty() -> Type {
         Type::Any
@@ -274,6 +297,9 @@ impl Data for Value {
 impl<T: bytemuck::Pod> Data for Packed<T> {
     fn ty() -> Type {
         Type::Any
+    }
+    fn shape() -> Shape {
+        Shape::plain("bytes")
     }
     fn to_value(&self) -> Value {
         Value::Bytes(bytemuck::cast_slice(&self.0).into())
@@ -298,6 +324,9 @@ impl<T: Data> Data for Option<T> {
     fn ty() -> Type {
         Type::Option(Box::new(T::ty()))
     }
+    fn shape() -> Shape {
+        Shape::holding("option", [T::shape()])
+    }
     fn to_value(&self) -> Value {
         self.as_ref().map_or(Value::None, |inner| Value::Some(Box::new(inner.to_value())))
     }
@@ -316,6 +345,9 @@ macro_rules! lists {
             fn ty() -> Type {
                 Type::List(Box::new(T::ty()))
             }
+            fn shape() -> Shape {
+                Shape::holding("list", [T::shape()])
+            }
             fn to_value(&self) -> Value {
                 Value::List(self.iter().map(T::to_value).collect())
             }
@@ -332,6 +364,9 @@ macro_rules! maps {
         impl<K: Data + Ord $(+ $bound)?, V: Data> Data for $map<K, V> {
             fn ty() -> Type {
                 Type::Map(Box::new(K::ty()), Box::new(V::ty()))
+            }
+            fn shape() -> Shape {
+                Shape::holding("map", [K::shape(), V::shape()])
             }
             fn to_value(&self) -> Value {
                 // In key order, so that a file does not depend on a hasher.
@@ -354,6 +389,9 @@ macro_rules! tuples {
         impl<$($item: Data),*> Data for ($($item,)*) {
             fn ty() -> Type {
                 Type::Tuple(vec![$($item::ty()),*])
+            }
+            fn shape() -> Shape {
+                Shape::holding("", [$($item::shape()),*])
             }
             fn to_value(&self) -> Value {
                 Value::Tuple(vec![$(self.$index.to_value()),*])
@@ -385,6 +423,9 @@ macro_rules! record {
         impl $crate::Data for $name {
             fn ty() -> $crate::Type {
                 $crate::Type::Any
+            }
+            fn shape() -> $crate::interface::Shape {
+                $crate::interface::Shape::plain("struct")
             }
             fn to_value(&self) -> $crate::Value {
                 $crate::Value::fields([$((stringify!($field), $crate::Data::to_value(&self.$field))),*])

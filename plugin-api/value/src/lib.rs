@@ -8,6 +8,7 @@
 mod data;
 mod encoding;
 mod error;
+pub mod interface;
 mod part_ids;
 mod prefab_writes;
 #[doc(hidden)]
@@ -22,6 +23,9 @@ pub use data::{Bytes, Color, Data, Fields, Packed};
 pub use encoding::{MAX_NESTING, decode, encode};
 pub use error::{Error, Result};
 pub use glam;
+pub use interface::OrNone;
+#[doc(hidden)]
+pub use inventory;
 pub use part_ids::{PartIds, PartNumbering};
 pub use prefab_writes::PrefabWrites;
 pub use references::{AssetRef, Entity};

@@ -1,79 +1,8 @@
-//! The extension points that the host knows, and the records that it exchanges with plugins.
+//! The records that the host exchanges with plugins.
 
 use crate::{Entity, Field, StructType, Value, record};
 
-/// The names of the extension points that the host knows, and what it passes to the extensions at each.
-pub mod point {
-    /// A component type, described by a [`super::ComponentInfo`]. The host never calls it.
-    pub const COMPONENT: &str = "component";
-    /// A command, described by a [`super::CommandInfo`]. It is called with the command's arguments.
-    pub const COMMAND: &str = "command";
-    /// A function that other plugins call. Its id ends in its version, as in `poses.world/1`.
-    pub const SERVICE: &str = "service";
-    /// A panel, described by a [`super::PanelInfo`]. The host calls it to draw, and passes the number of the panel's
-    /// instance.
-    pub const PANEL: &str = "panel";
-    /// The host calls it in every frame, to draw at the right of the menu bar.
-    pub const TOOLBAR: &str = "toolbar";
-    /// The host calls it in every frame, to draw in the status bar. It may open a modal dialog.
-    pub const STATUS: &str = "status";
-    /// The host calls it with a document that has changes which it has not yet seen. The call is inside the transaction
-    /// that made those changes. After undo and redo, it may write only derived data. For new log entries, the host
-    /// calls it with no document.
-    pub const LISTENER: &str = "listener";
-    /// The host calls it before a move that keeps an entity's world pose. It passes the document, the entity and the
-    /// new parent.
-    pub const REPARENT: &str = "reparent";
-    /// The host calls it with a document and a path, before it saves the document there. If the call fails, the
-    /// document is not saved.
-    pub const SAVE: &str = "save";
-    /// The host calls it with a document and a path, after it has saved the document there.
-    pub const SAVED: &str = "saved";
-    /// `mortise check` calls it for the scene that is being edited. It returns a list of problems.
-    pub const CHECK: &str = "check";
-    /// The host calls it with the path of a file that the user dropped on the window, unless that file is a scene.
-    pub const FILE_DROP: &str = "file_drop";
-    /// The host calls it with the folder of a project that has just been created.
-    pub const NEW_PROJECT: &str = "new_project";
-    /// The host calls it when the editor has changed files, including by undo, redo or a rollback. It passes a cursor
-    /// into the log of [`super::FileChange`]s.
-    pub const FILES_CHANGED: &str = "files_changed";
-    /// The host calls it whenever any plugin has been loaded, reloaded or unloaded.
-    pub const PLUGINS_CHANGED: &str = "plugins_changed";
-    /// A kind of asset that is a RON file, described by a [`super::KeptInfo`]. The host never calls it.
-    pub const ASSET_TYPE: &str = "asset_type";
-    /// The host calls it once the plugin has been loaded or reloaded.
-    pub const LOAD: &str = "load";
-    /// The host calls it before the plugin is replaced or disabled, and when the editor closes.
-    pub const UNLOAD: &str = "unload";
-    /// The host calls it on the editor's thread, after any plugin has called the log table's `wake`.
-    pub const POLL: &str = "poll";
-    /// State that survives a hot reload, described by a [`super::KeptInfo`]. The host calls it before a reload and when
-    /// the project closes. It returns the state's value, or none if the state has not been used.
-    pub const STATE: &str = "state";
-    /// A group of preferences, described by a [`super::KeptInfo`]. The host never calls it.
-    pub const SETTINGS: &str = "settings";
-    /// Another plugin that this one needs, described by a [`super::Requirement`]. The host never calls it.
-    pub const REQUIREMENT: &str = "requirement";
-}
-
-/// The services that the host calls, if a plugin provides them.
-pub mod service {
-    /// `(path: String) -> Option<String>`: returns the present path of a file that was moved away from `path`. Undo
-    /// uses this to find the file.
-    pub const FIND_MOVED: &str = "assets.find_moved/1";
-    /// `(file: String, Vec<AssetRef>) -> Vec<AssetRef>`: returns each reference as it should be written to that file.
-    pub const SAVED_REFERENCES: &str = "assets.saved_references/1";
-
-    /// Returns the name of the service that discards unclaimed data inside the component `holder`.
-    ///
-    /// Some components hold values of other components in hidden fields, as a prefab instance holds its overrides.
-    /// Their service has the signature `(component: String, fields: Value) -> Value`. It takes the holder's fields, and
-    /// returns them without the unclaimed data of `component`.
-    pub fn discard_held(holder: &str) -> String {
-        format!("unclaimed.discard.{holder}/1")
-    }
-}
+pub use crate::interface::point;
 
 record! {
     /// A registered extension.

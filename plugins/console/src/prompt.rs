@@ -1,9 +1,8 @@
 //! The Lua prompt and its history.
 
-use mortise_sdk::extensions::{self, point};
+use mortise_sdk::panels::EVALUATE;
 use mortise_sdk::prelude::*;
 
-const EVALUATE: &str = "lua.eval";
 const MOST_HISTORY: usize = 200;
 
 #[derive(State, Default)]
@@ -22,7 +21,7 @@ pub struct Prompt {
 }
 
 pub fn is_available() -> bool {
-    extensions::provides(point::COMMAND, EVALUATE)
+    EVALUATE.is_provided()
 }
 
 impl Prompt {
@@ -75,7 +74,7 @@ impl Prompt {
 fn evaluate(editor: &mut Editor) -> Result<()> {
     let Some(line) = editor.state::<Prompt>()?.entered.take() else { return Ok(()) };
     editor.log_at(log::Level::Info, &format!("> {line}"), "", 0);
-    match editor.run::<String>(EVALUATE, (line,)) {
+    match EVALUATE.call((line,)) {
         Ok(values) if values.is_empty() => {}
         Ok(values) => editor.log_at(log::Level::Info, &values, "", 0),
         Err(error) => editor.log_at(log::Level::Error, &error.to_string(), "", 0),

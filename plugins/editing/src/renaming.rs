@@ -1,9 +1,7 @@
 //! Rename. The user types the new name in the Hierarchy's row, or in a dialog if no panel offers such a row.
 
+use mortise_sdk::panels::RENAME_IN_PANEL;
 use mortise_sdk::prelude::*;
-
-/// `(Entity)`: lets the user type the entity's new name in a panel.
-const RENAME_IN_PANEL: &str = "hierarchy.rename_in_panel/1";
 
 #[derive(State, Default)]
 struct RenameDialog {
@@ -19,8 +17,8 @@ struct RenameDialog {
 #[command("hierarchy.rename", menu = "Edit", order = 201, shortcut = "F2", icon = icons::EDIT)]
 fn rename(editor: &mut Editor, dialog: &mut RenameDialog) -> Result<()> {
     let Some(entity) = editor.scene().selected().pop() else { return Ok(()) };
-    if editor.provides(RENAME_IN_PANEL) {
-        return editor.call(RENAME_IN_PANEL, (entity.id(),));
+    if RENAME_IN_PANEL.is_provided() {
+        return RENAME_IN_PANEL.call((entity.id(),));
     }
     *dialog = RenameDialog { name: Some(entity.name()), is_focused: false };
     Ok(())

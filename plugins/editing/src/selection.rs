@@ -1,10 +1,7 @@
 //! Select All, and the part of the selection that the other commands act on.
 
-use mortise_sdk::Packed;
+use mortise_sdk::panels::SEARCH_RESULTS;
 use mortise_sdk::prelude::*;
-
-/// `() -> Option<Packed<Entity>>`: the entities that a panel's search has found, while the user is searching.
-const SEARCH_RESULTS: &str = "hierarchy.search_results/1";
 
 /// The selected entities that have no selected ancestor, top to bottom.
 pub fn selected_roots_in_order(scene: Scene) -> Vec<EntityRef> {
@@ -19,7 +16,6 @@ pub fn ids(entities: &[EntityRef]) -> Vec<Entity> {
 #[command("hierarchy.select_all", menu = "Edit", order = 400, shortcut = "Ctrl+A", icon = icons::SELECT_ALL)]
 fn select_all(editor: &mut Editor) -> Result<()> {
     let scene = editor.scene();
-    let found: Option<Packed<Entity>> =
-        if editor.provides(SEARCH_RESULTS) { editor.call(SEARCH_RESULTS, ())? } else { None };
+    let found = SEARCH_RESULTS.call_if_provided(())?.flatten();
     scene.select(&found.map_or_else(|| ids(&scene.all()), |found| found.0))
 }

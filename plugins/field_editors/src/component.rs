@@ -3,6 +3,7 @@
 use crate::edits::{Edit, Mixed, Step, apply};
 use crate::form::Form;
 use crate::{custom_editors, field_marks};
+use mortise_sdk::panels::EDIT_COMPONENT;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Type, extensions, short_name, title_case};
 use std::collections::HashMap;
@@ -43,9 +44,7 @@ fn selected_values(editor: Editor, component: &str, revision: u64) -> Result<Opt
     Ok(Some(values))
 }
 
-/// Draws the component's custom inspector, or else its default fields. The caller gives a new `revision` whenever the
-/// selection or its values of this component have changed.
-#[service("fields.edit_component/1")]
+#[service(EDIT_COMPONENT)]
 fn edit_component(ui: &mut Ui, component: String, revision: u64) -> Result<()> {
     let (editor, types) = (ui.editor(), ui.editor().component_types());
     let Some(info) = types.iter().find(|known| known.id == component).map(|known| &known.info) else { return Ok(()) };

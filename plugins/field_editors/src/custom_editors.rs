@@ -6,10 +6,10 @@
 
 use crate::edits::{Edit, Mixed, Path, Step, apply, between};
 use crate::form::{DASH, Form, Slot};
-use mortise_sdk::declare::{FieldEditor, FieldEditorInfo, Inspector, InspectorInfo};
+use mortise_sdk::declare::{FieldEditor, Inspector};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::FIELDS_SERVICE;
-use mortise_sdk::{Field, Hints, Type, extensions};
+use mortise_sdk::{Field, Hints, Type};
 use std::cell::RefCell;
 
 /// A value that another plugin is drawing.
@@ -26,7 +26,7 @@ thread_local! {
 
 /// The id of the inspector that was registered last for a component.
 pub fn inspector(component: &str) -> Option<String> {
-    let inspectors = extensions::list::<InspectorInfo>(Inspector::POINT);
+    let inspectors = Inspector::POINT.list();
     inspectors.iter().rfind(|found| found.info.component == component).map(|found| found.id.clone())
 }
 
@@ -37,7 +37,7 @@ pub fn field_editor(slot: Slot<'_>) -> Option<String> {
         Type::Enum(ty) => ty.name.as_str(),
         _ => "",
     };
-    let (editors, wanted) = (extensions::list::<FieldEditorInfo>(FieldEditor::POINT), &slot.hints.editor);
+    let (editors, wanted) = (FieldEditor::POINT.list(), &slot.hints.editor);
     let named = editors.iter().rfind(|found| !wanted.is_empty() && found.info.name == *wanted);
     let typed = || editors.iter().rfind(|found| found.info.name.is_empty() && found.info.type_name == type_name);
     named.or_else(typed).map(|found| found.id.clone())
@@ -60,7 +60,7 @@ impl Form<'_> {
 
     pub fn by_inspector(&mut self, ui: &mut Ui, id: &str, entity: EntityRef, ty: Type, value: &Value) {
         let arguments = (entity.scene(), entity.id(), value.clone());
-        self.hand_over(ui, ty, value, || extensions::call(Inspector::POINT, id, arguments));
+        self.hand_over(ui, ty, value, || Inspector::POINT.call(id, arguments));
     }
 
     pub fn by_field_editor(&mut self, ui: &mut Ui, id: &str, slot: Slot<'_>) {
@@ -69,7 +69,7 @@ impl Form<'_> {
         }
         let (ty, hints, default) = (slot.ty.clone(), slot.hints.clone(), slot.default.clone());
         let field = Field { name: slot.name.into(), ty: ty.clone(), default, hints };
-        self.hand_over(ui, ty, slot.value, || extensions::call(FieldEditor::POINT, id, (slot.value.clone(), field)));
+        self.hand_over(ui, ty, slot.value, || FieldEditor::POINT.call(id, (slot.value.clone(), field)));
     }
 }
 
@@ -94,7 +94,7 @@ fn locate(whole: &Type, part: &Type) -> Option<Path> {
     }
 }
 
-#[service(named = FIELDS_SERVICE)]
+#[service(FIELDS_SERVICE)]
 fn edit_fields(ui: &mut Ui, ty: Type, value: Value) -> Value {
     let found = HANDOVERS.with_borrow(|open| {
         let handover = open.last()?;

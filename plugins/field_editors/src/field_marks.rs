@@ -1,7 +1,6 @@
 //! Lets other plugins mark the fields of the section that is being drawn, whoever draws them.
 
 use mortise_sdk::declare::{FieldMark, MarkedField};
-use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
 use std::cell::RefCell;
 
@@ -18,8 +17,7 @@ pub fn in_section<R>(entity: EntityRef, component: &str, draw: impl FnOnce() -> 
 pub fn offer(field: &str, label: Rect) {
     let Some((entity, component)) = SECTION.with_borrow(Clone::clone) else { return };
     let field = MarkedField { component, field: field.into(), label };
-    for mark in extensions::list::<Value>(FieldMark::POINT).iter() {
-        let marked = extensions::call::<()>(FieldMark::POINT, &mark.id, (entity.scene(), entity.id(), field.clone()));
-        marked.unwrap_or_else(|error| log::debug!("{error}"));
+    for mark in FieldMark::POINT.list().iter() {
+        FieldMark::POINT.call_or_log(&mark.id, (entity.scene(), entity.id(), field.clone()));
     }
 }

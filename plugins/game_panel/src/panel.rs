@@ -4,21 +4,17 @@ use crate::input::{GameFocus, devices};
 use mortise_sdk::gpu::Handle;
 use mortise_sdk::play::services::DEVICES;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::Picture;
-
-/// `(canvas: String, Scene, room: Vec2, pixels_per_point: f32) -> Option<(Picture, size: Vec2)>`: draws what the
-/// scene's primary camera sees, as large as fits in the room. It gives `None` if there is no such camera.
-const DRAW_PRIMARY_CAMERA: &str = "view.draw_primary_camera/1";
+use mortise_sdk::spatial::services::{DRAW_PRIMARY_CAMERA, Picture};
 
 #[panel("Game", id = "render.game", icon = icons::VIDEOCAM, dock = Dock::Center, closed, full_bleed, min_width = 200.0)]
 fn game(ui: &mut Ui, focus: &mut GameFocus) -> Result<()> {
     let room = ui.available();
     let shown = show(ui, room).unwrap_or(room);
-    if ui.scene().original().is_none() || !ui.editor().provides(DEVICES) {
+    if ui.scene().original().is_none() || !DEVICES.is_provided() {
         return Ok(());
     }
     if focus.follow(ui, room) {
-        return ui.editor().call(DEVICES, (devices(ui, shown),));
+        return DEVICES.call((devices(ui, shown),));
     }
     let pill = Rect::centered(vec2(room.center().x, room.max.y - 26.0), vec2(210.0, 26.0));
     ui.paint_rect(pill, 13.0, Role::Panel.color().with_alpha(0.85), Stroke::NONE);
@@ -43,10 +39,9 @@ fn show(ui: &mut Ui, room: Rect) -> Option<Rect> {
 }
 
 fn draw(ui: &Ui, room: Vec2) -> Result<(Picture, Vec2)> {
-    if !ui.editor().provides(DRAW_PRIMARY_CAMERA) {
-        bail!("No plugin draws the game. Enable render in the Plugins panel.");
-    }
     let arguments = (String::from("game"), ui.scene(), room, ui.input().pixels_per_point);
-    let drawn: Option<(Picture, Vec2)> = ui.editor().call(DRAW_PRIMARY_CAMERA, arguments)?;
+    let Some(drawn) = DRAW_PRIMARY_CAMERA.call_if_provided(arguments)? else {
+        bail!("No plugin draws the game. Enable render in the Plugins panel.");
+    };
     drawn.ok_or_else(|| failure!("There is no primary camera. Add one from the Create menu."))
 }

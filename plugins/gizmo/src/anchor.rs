@@ -23,8 +23,8 @@ pub struct Anchors {
 
 impl Anchors {
     /// There is none while nothing that has a pose is selected.
-    pub fn current(&mut self, editor: &Editor, scene: Scene, mode: Mode, options: &Options) -> Option<Anchor> {
-        if !editor.provides(services::WORLD_POSES) {
+    pub fn current(&mut self, scene: Scene, mode: Mode, options: &Options) -> Option<Anchor> {
+        if !services::WORLD_POSES.is_provided() {
             return None;
         }
         if self.changes.any(scene) || self.center != options.center {

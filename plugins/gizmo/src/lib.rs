@@ -66,7 +66,7 @@ impl Gizmo {
     }
 
     fn work_handles(&mut self, ui: &mut Ui, viewport: &mut Viewport, mode: Mode, options: &Options) -> Result<()> {
-        let anchor = self.anchors.current(&ui.editor(), viewport.scene, mode, options);
+        let anchor = self.anchors.current(viewport.scene, mode, options);
         let handles = anchor.map(|anchor| handles::lay_out(&viewport.view, anchor, mode)).unwrap_or_default();
         let under_pointer = handles::nearest(&handles, viewport.pointer.origin);
         let grab = viewport.grab((), under_pointer.is_some());

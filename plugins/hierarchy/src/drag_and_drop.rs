@@ -58,7 +58,7 @@ pub fn track(ui: &mut Ui, tree: &mut Tree, ruler: Ruler) -> Result<()> {
     if !possible {
         ui.set_cursor("not-allowed");
     } else if let Some(asset) = asset.filter(|_| input.released.has(Buttons::PRIMARY)) {
-        ui.editor().call::<()>(assets::services::PLACE, (asset, parent.map(EntityRef::id)))?;
+        assets::services::PLACE.call((asset, parent.map(EntityRef::id)))?;
     } else if input.released.has(Buttons::PRIMARY) {
         let before = std::iter::successors(before, |sibling| sibling.next_sibling()).find(|&next| !is_dragged(next));
         let all = dragged.iter().map(|&id| scene.entity(id));

@@ -3,10 +3,11 @@
 use crate::panel_state::{Renaming, Tree};
 use crate::search::Catalog;
 use mortise_sdk::Packed;
+use mortise_sdk::panels::{RENAME_IN_PANEL, SEARCH_RESULTS};
 use mortise_sdk::prelude::*;
 
 /// Shows the entity's row, with a text field in place of its name.
-#[service("hierarchy.rename_in_panel/1")]
+#[service(RENAME_IN_PANEL)]
 fn rename_in_panel(editor: &mut Editor, tree: &mut Tree, entity: Entity) -> Result<()> {
     if tree.index.position(entity).is_none() {
         tree.search.clear();
@@ -16,8 +17,7 @@ fn rename_in_panel(editor: &mut Editor, tree: &mut Tree, entity: Entity) -> Resu
     editor.show_panel("hierarchy.panel")
 }
 
-/// The entities that match the search, or `None` if the user is not searching.
-#[service("hierarchy.search_results/1")]
+#[service(SEARCH_RESULTS)]
 fn search_results(editor: &mut Editor, tree: &Tree) -> Option<Packed<Entity>> {
     let rows = tree.is_searching().then(|| Catalog::of(editor.scene()).find(*editor, &tree.search))?;
     Some(Packed(rows.iter().filter(|row| !row.context).map(|row| row.entity).collect()))

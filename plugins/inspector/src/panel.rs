@@ -22,7 +22,7 @@ fn panel(ui: &mut Ui, inspected: &mut Inspected, copied: &mut Copied) -> Result<
     inspected.selection.refresh(ui.editor());
     let selection = &inspected.selection;
     let Some(last) = selection.entities.last() else {
-        if !(ui.editor().provides(INSPECT) && ui.editor().call(INSPECT, ())?) {
+        if INSPECT.call_if_provided(())? != Some(true) {
             ui.hint(icons::TUNE, "Select an entity to see its components.");
         }
         return Ok(());

@@ -4,14 +4,12 @@ use crate::panel::for_each;
 use crate::selection::Section;
 use crate::unclaimed;
 use mortise_sdk::declare::ComponentMenu;
+use mortise_sdk::panels::EDIT_COMPONENT;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::Flow;
-use mortise_sdk::{extensions, short_name, title_case};
+use mortise_sdk::{short_name, title_case};
 use std::collections::BTreeSet;
-
-/// `(component: String, revision: u64)`: draws a component's fields for the selection, and writes the edits.
-const EDIT_COMPONENT: &str = "fields.edit_component/1";
 
 /// The components whose sections the user has folded.
 #[derive(State, Default)]
@@ -41,10 +39,10 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut
     if !header(ui, section, &title, entities, copied)? {
         return Ok(());
     }
-    if !ui.editor().provides(EDIT_COMPONENT) {
+    if !EDIT_COMPONENT.is_provided() {
         ui.label(Text::new("No plugin draws fields. Enable field_editors in the Plugins panel.").weak().wrap());
     } else if section.info.is_some() {
-        ui.editor().call::<()>(EDIT_COMPONENT, (section.name.clone(), section.revision))?;
+        EDIT_COMPONENT.call((section.name.clone(), section.revision))?;
     }
     unclaimed::draw(ui, section, entities)
 }
@@ -99,8 +97,8 @@ fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef],
         }
         for_each(ui, all, &format!("Paste {title}"), |entity| entity.set_value(name, &copied.values))?;
     }
-    for items in extensions::list::<Value>(ComponentMenu::POINT).iter() {
-        extensions::call::<()>(ComponentMenu::POINT, &items.id, (name.clone(),))?;
+    for items in ComponentMenu::POINT.list().iter() {
+        ComponentMenu::POINT.call(&items.id, (name.clone(),))?;
     }
     ui.separator();
     if ui.enabled(!info.essential, |ui| ui.menu_item(icons::DELETE, "Remove")) {

@@ -2,6 +2,7 @@
 
 use crate::panel::for_each;
 use crate::selection::{Section, unclaimed};
+use mortise_sdk::extensions::host_functions;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Flow;
 
@@ -64,5 +65,5 @@ fn confirm(ui: &mut Ui, component: &str) -> Result<()> {
         return Ok(());
     }
     ui.close();
-    ui.editor().run("unclaimed.discard_in_project", (component.to_owned(),))
+    host_functions::DISCARD_UNCLAIMED_IN_PROJECT.call((component.to_owned(),)).map(drop)
 }

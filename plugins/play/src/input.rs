@@ -1,7 +1,7 @@
 //! Gathers input from the player and from scripts, and holds it still for one update at a time.
 
 use mortise_sdk::play::GameInput;
-use mortise_sdk::play::services::{DEVICES, Devices};
+use mortise_sdk::play::services::{DEVICES, Devices, SET_KEY};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
 
@@ -60,7 +60,7 @@ impl Inputs {
     }
 }
 
-#[service(named = DEVICES)]
+#[service(DEVICES)]
 fn devices(inputs: &mut Inputs, devices: Devices) {
     inputs.change(|inputs| inputs.held.extend(devices.struck));
     inputs.change(|inputs| inputs.held = devices.down.into_iter().collect());
@@ -68,7 +68,7 @@ fn devices(inputs: &mut Inputs, devices: Devices) {
 }
 
 /// Holds a key or mouse button down for the game, or lets it go.
-#[command("play.set_key", hidden)]
+#[command(SET_KEY, hidden)]
 fn set_key(editor: &mut Editor, key: String, down: bool) -> Result<()> {
     let key = editor.frame().and(GameInput::key_name(&key))?;
     editor.state::<Inputs>()?.change(|inputs| {

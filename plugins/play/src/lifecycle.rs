@@ -4,7 +4,7 @@
 
 use crate::session::{self, Session};
 use mortise_sdk::play::services::REMOVING;
-use mortise_sdk::play::{HookInfo, OnAwake, OnDestroy, OnStart, OnUpdate};
+use mortise_sdk::play::{HookPoint, OnAwake, OnDestroy, OnStart, OnUpdate};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Changes, Packed, extensions, short_name};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
@@ -58,7 +58,7 @@ impl Rosters {
     fn follow(&mut self, scene: Scene) -> Due {
         if std::mem::replace(&mut self.generation, extensions::generation()) != self.generation {
             for point in [OnAwake::POINT, OnStart::POINT, OnUpdate::POINT, OnDestroy::POINT] {
-                for hook in extensions::list::<HookInfo>(point).iter() {
+                for hook in point.list().iter() {
                     self.by_component.entry(hook.info.component.clone()).or_default().current = false;
                 }
             }
@@ -119,9 +119,9 @@ impl Rosters {
 }
 
 /// Calls the hooks at a point, the scene's own first, and gives whether any entity was due.
-fn call(editor: &Editor, point: &'static str, late: bool, scene: Scene, due: &Due) -> Result<bool> {
+fn call(editor: &Editor, point: &HookPoint, late: bool, scene: Scene, due: &Due) -> Result<bool> {
     let time = editor.state::<Session>()?.time();
-    let listed = extensions::list::<HookInfo>(point);
+    let listed = point.list();
     let mut hooks: Vec<_> = listed.iter().filter(|hook| hook.info.late == late).collect();
     hooks.sort_by_key(|hook| !hook.info.component.is_empty());
     for hook in hooks {
@@ -184,7 +184,7 @@ pub fn end(editor: &Editor, scene: Scene) -> Result<()> {
     destroy(editor, scene, &all, |_| true)
 }
 
-#[service(named = REMOVING)]
+#[service(REMOVING)]
 fn removing(editor: &mut Editor, scene: Scene, entity: Entity, component: Option<String>) -> Result<()> {
     if editor.state::<Session>()?.scene != Some(scene) || entity == Entity::NONE {
         return Ok(());

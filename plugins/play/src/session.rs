@@ -3,7 +3,7 @@
 use crate::input::Inputs;
 use crate::lifecycle::{self, Rosters};
 use crate::systems;
-use mortise_sdk::extensions;
+use mortise_sdk::extensions::{OrNone, Point};
 use mortise_sdk::play::services::{FRAME, Frame, TIMERS};
 use mortise_sdk::play::{OnPlay, OnStop};
 use mortise_sdk::prelude::*;
@@ -42,16 +42,16 @@ pub fn report(editor: &Editor, problem: String) -> Result<()> {
 }
 
 /// Calls an extension, unless its plugin has been set aside. Its failure stops nothing else.
-pub fn call(editor: &Editor, point: &str, id: &str, arguments: impl Data) -> Result<()> {
-    match extensions::provides(point, id).then(|| extensions::call::<Value>(point, id, arguments)) {
+pub fn call<I: Data, A: Data>(editor: &Editor, point: &Point<I, A, ()>, id: &str, arguments: A) -> Result<()> {
+    match point.has(id).then(|| point.call(id, arguments)) {
         // A panic has been logged by the editor.
-        Some(Err(error)) if extensions::provides(point, id) => report(editor, format!("{id}: {error}")),
+        Some(Err(error)) if point.has(id) => report(editor, format!("{id}: {error}")),
         _ => Ok(()),
     }
 }
 
-fn call_all(editor: &Editor, point: &'static str, arguments: impl Data + Clone) -> Result<()> {
-    extensions::list::<Value>(point).iter().try_for_each(|hook| call(editor, point, &hook.id, arguments.clone()))
+fn call_all<I: Data, A: Data + Clone>(editor: &Editor, point: &Point<I, A, ()>, arguments: A) -> Result<()> {
+    point.list().iter().try_for_each(|hook| call(editor, point, &hook.id, arguments.clone()))
 }
 
 /// Runs other plugins in one transaction, so that listeners hear of it at the same moment however
@@ -119,7 +119,7 @@ pub fn update(editor: &mut Editor, dt: f64) -> Result<()> {
 
         lifecycle::wake(editor, scene)?;
         lifecycle::update(editor, scene, false)?;
-        call_all(editor, TIMERS, (scene, time.elapsed))?;
+        call_all(editor, TIMERS, (OrNone(Some(scene)), OrNone(Some(time.elapsed))))?;
         lifecycle::wake(editor, scene)?;
         systems::run(editor, scene, &time)?;
         lifecycle::wake(editor, scene)?;
@@ -145,7 +145,7 @@ pub fn stop(editor: &mut Editor) -> Result<()> {
         call_all(editor, OnStop::POINT, (scene,))?;
         if was_in_front { Ok(()) } else { bail!("rolled back") }
     });
-    call_all(editor, TIMERS, (Value::None,))?;
+    call_all(editor, TIMERS, (OrNone(None), OrNone(None)))?;
     *editor.state()? = Session::default();
     *editor.state()? = Rosters::default();
     *editor.state()? = Inputs::default();
@@ -158,7 +158,7 @@ fn show(editor: &Editor, panel: &str) {
     let _ = editor.show_panel(panel);
 }
 
-#[service(named = FRAME)]
+#[service(FRAME)]
 fn frame(session: &Session, inputs: &Inputs) -> Option<Frame> {
     let Session { scene, delta, elapsed, frames: number, .. } = *session;
     Some(Frame { scene: scene.filter(|scene| scene.is_open())?, delta, elapsed, number, input: inputs.now() })

@@ -2,7 +2,7 @@
 
 use crate::session;
 use mortise_sdk::declare::{System, SystemInfo};
-use mortise_sdk::extensions::{self, Listed};
+use mortise_sdk::extensions::{self, Listed, OrNone};
 use mortise_sdk::prelude::*;
 
 #[derive(State, Default)]
@@ -43,11 +43,11 @@ pub fn run(editor: &Editor, scene: Scene, time: &Time) -> Result<()> {
     let (_, ids, problem) = kept
         .known
         .get_or_insert_with(|| {
-            let (ids, problem) = order(&extensions::list(System::POINT));
+            let (ids, problem) = order(&System::POINT.list());
             (generation, ids, problem)
         })
         .clone();
     drop(kept);
     problem.map_or(Ok(()), |problem| session::report(editor, problem))?;
-    ids.iter().try_for_each(|id| session::call(editor, System::POINT, id, (scene, time.clone())))
+    ids.iter().try_for_each(|id| session::call(editor, System::POINT, id, (scene, OrNone(Some(time.clone())))))
 }

@@ -2,6 +2,7 @@
 
 use crate::deferred_commands::Requests;
 use crate::details;
+use mortise_sdk::extensions::host_functions::{ENABLE_PLUGIN, NEW_PLUGIN, RELOAD_PLUGIN};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::PluginInfo;
 use mortise_sdk::title_case;
@@ -84,10 +85,10 @@ fn row(ui: &mut Ui, plugin: &PluginInfo, table: &mut Table, requests: &mut Reque
         let switchable = id != "plugins";
         let switch = ui.enabled(switchable, |ui| ui.bare_checkbox(&format!("Enable {id}"), &mut enabled, false));
         if switch.tooltip("Enabled").changed() {
-            requests.ask(ui.editor(), "plugins.enable", (id.clone(), enabled))?;
+            requests.ask(ui.editor(), ENABLE_PLUGIN, (id.clone(), enabled))?;
         }
         let reload = ui.enabled(enabled, |ui| ui.button(Button::icon(icons::REFRESH, &format!("Reload {id}"))));
-        if reload.clicked() { requests.ask(ui.editor(), "plugins.reload", (id.clone(),)) } else { Ok(()) }
+        if reload.clicked() { requests.ask(ui.editor(), RELOAD_PLUGIN, (id.clone(),)) } else { Ok(()) }
     })?;
     if open {
         details::draw(ui, plugin);
@@ -113,7 +114,7 @@ fn new_plugin(ui: &mut Ui, name: &mut String, requests: &mut Requests) -> Result
         let create = Button::new("Create Plugin").size(vec2(ui.available().width(), ROW_HEIGHT));
         if (ui.enabled(named, |ui| ui.button(create)).clicked() || entered) && named {
             ui.close();
-            requests.ask(ui.editor(), "plugins.new", (std::mem::take(name).trim().to_owned(),))?;
+            requests.ask(ui.editor(), NEW_PLUGIN, (std::mem::take(name).trim().to_owned(),))?;
         }
         Ok(())
     };

@@ -39,7 +39,7 @@ fn instantiate(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) ->
     Ok(root.id())
 }
 
-#[service("assets.place.prefab/1")]
+#[service(mortise_sdk::assets::services::placer("prefab"))]
 fn place(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) -> Result<Entity> {
     instantiate(editor, prefab, parent)
 }

@@ -67,9 +67,7 @@ impl Prefabs {
 
     pub fn source(&mut self, editor: Editor, scene: Scene, source: &AssetRef) -> Result<Rc<Expanded>> {
         let key = self.key(editor, scene, source)?;
-        let found = self.sources.get(editor, &key);
-        self.sources.watch(editor, crate::syncing::files_changed_on_disk);
-        found
+        self.sources.get(editor, &key)
     }
 
     /// An instance's component. Whoever changes this copy must change the component too.

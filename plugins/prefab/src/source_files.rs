@@ -2,42 +2,22 @@
 
 use crate::SUFFIX;
 use crate::expansion::{self, Expanded};
+use mortise_sdk::extensions::requests::FIND_MOVED;
 use mortise_sdk::prelude::*;
-use mortise_sdk::records::{FileChange, service};
-use mortise_sdk::{FileStamp, extensions};
+use mortise_sdk::records::FileChange;
+use mortise_sdk::{FileStamp, Watch, extensions};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
 const MAX_NESTING: usize = 32;
 const MAX_ENTITIES: usize = 1_000_000;
-/// Longer than the assets plugin takes to learn where a file has moved to.
-const LOOK_EVERY: Duration = Duration::from_millis(200);
 
 /// A reference to a prefab, and the folder that its path starts from.
 pub type Key = (PathBuf, AssetRef);
 
-/// Every file that was asked for, as it then was.
-#[derive(Default, Clone)]
-struct Stamps(Arc<Mutex<BTreeMap<PathBuf, Option<FileStamp>>>>);
-
-impl Stamps {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Option<FileStamp>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Those that have changed, as they are now.
-    fn changed(&self) -> Vec<(PathBuf, Option<FileStamp>)> {
-        let known = self.lock().clone();
-        known
-            .into_iter()
-            .filter_map(|(file, then)| Some((FileStamp::of(&file), file)).filter(|(now, _)| *now != then))
-            .map(|(now, file)| (file, now))
-            .collect()
-    }
-}
+/// What to call when another program has changed a file that was read.
+type OnChange = fn(&mut Editor, Vec<PathBuf>) -> Result<()>;
 
 struct Source {
     expanded: Result<Rc<Expanded>>,
@@ -50,10 +30,12 @@ pub struct Sources {
     read: HashMap<Key, Source>,
     /// For each file, the sources that were read from it.
     readers: HashMap<PathBuf, BTreeSet<Key>>,
-    stamps: Stamps,
+    /// Every file that was asked for, as it then was.
+    stamps: BTreeMap<PathBuf, Option<FileStamp>>,
     /// What was last said of each source that has a problem, so that it is said once.
     warned: HashMap<Key, String>,
-    watcher: Option<Task>,
+    /// It has all the files in `stamps`.
+    watch: Option<Watch>,
     /// The registry's generation when they were read: their values follow the schemas of then.
     generation: u64,
 }
@@ -61,10 +43,10 @@ pub struct Sources {
 /// The file that a reference means, in a scene whose assets are under `root`.
 pub fn locate(editor: Editor, root: &Path, source: &AssetRef) -> PathBuf {
     let file = root.join(editor.assets().current(source).path);
-    let can_look = !file.exists() && editor.provides(service::FIND_MOVED);
-    let moved = can_look
-        .then(|| editor.call::<Option<String>>(service::FIND_MOVED, (file.to_string_lossy().into_owned(),)).ok());
-    moved.flatten().flatten().map_or(file, PathBuf::from)
+    if file.exists() {
+        return file;
+    }
+    FIND_MOVED.call_or_log((file.to_string_lossy().into_owned(),)).flatten().map_or(file, PathBuf::from)
 }
 
 /// One spelling for each file, to tell whether two paths lead to the same.
@@ -77,7 +59,7 @@ impl Sources {
     pub fn forget_if_plugins_changed(&mut self) -> bool {
         let has_changed = std::mem::replace(&mut self.generation, extensions::generation()) != self.generation;
         if has_changed {
-            self.stamps.lock().clear();
+            self.stamps.clear();
             (self.read, self.readers) = Default::default();
         }
         has_changed
@@ -87,7 +69,7 @@ impl Sources {
     fn forget(&mut self, files: impl IntoIterator<Item = PathBuf>) -> BTreeSet<Key> {
         let mut keys = BTreeSet::new();
         for file in files {
-            self.stamps.lock().remove(&file);
+            self.stamps.remove(&file);
             keys.extend(self.readers.remove(&file).unwrap_or_default());
         }
         keys.iter().for_each(|key| drop(self.read.remove(key)));
@@ -107,9 +89,13 @@ impl Sources {
         stale
     }
 
+    fn has_changed(&self, file: &Path) -> bool {
+        self.stamps.get(file) != Some(&FileStamp::of(file))
+    }
+
     /// Looks at every file, and forgets the sources that have changed or that now mean another file.
     pub fn forget_all_stale(&mut self, editor: Editor) -> BTreeSet<Key> {
-        let mut files: BTreeSet<PathBuf> = self.stamps.changed().into_iter().map(|(file, _)| file).collect();
+        let mut files: BTreeSet<PathBuf> = self.stamps.keys().filter(|file| self.has_changed(file)).cloned().collect();
         for ((root, reference), source) in &self.read {
             if !source.files.contains(&locate(editor, root, reference)) {
                 files.extend(source.files.iter().cloned());
@@ -121,8 +107,7 @@ impl Sources {
     /// Looks at the files of one source only.
     pub fn forget_if_stale(&mut self, key: &Key) -> BTreeSet<Key> {
         let files = self.read.get(key).into_iter().flat_map(|source| &source.files);
-        let changed: Vec<PathBuf> =
-            files.filter(|file| self.stamps.lock().get(*file) != Some(&FileStamp::of(file))).cloned().collect();
+        let changed: Vec<PathBuf> = files.filter(|file| self.has_changed(file)).cloned().collect();
         self.forget(changed)
     }
 
@@ -186,7 +171,7 @@ impl Sources {
         }
         let file = locate(editor, root, source);
         files.insert(file.clone());
-        let stamp = *self.stamps.lock().entry(file.clone()).or_insert_with(|| FileStamp::of(&file));
+        let stamp = self.stamp(&file)?;
         let shown = |file: &PathBuf| file.strip_prefix(root).unwrap_or(file).display().to_string();
         let (is_cycle, name) = (chain.contains(&real(&file)), shown(&file));
         if is_cycle || chain.len() == MAX_NESTING {
@@ -225,28 +210,20 @@ impl Sources {
         expanded
     }
 
-    /// In a window, has `changed` called once any of the files has changed and is at rest.
-    pub fn watch(&mut self, editor: Editor, changed: fn(Editor) -> Result<()>) {
-        if self.watcher.is_some() || self.stamps.lock().is_empty() || !editor.is_interactive() {
-            return;
+    /// Returns a file's stamp from when it was first asked for. The file is watched from then on.
+    fn stamp(&mut self, file: &Path) -> Result<Option<FileStamp>> {
+        if !self.stamps.contains_key(file) {
+            self.watch.iter().try_for_each(|watch| watch.add(file))?;
+            self.stamps.insert(file.into(), FileStamp::of(file));
         }
-        let stamps = self.stamps.clone();
-        let wait = move |task: &Task| {
-            let mut before = Vec::new();
-            while !task.is_cancelled() {
-                std::thread::sleep(LOOK_EVERY);
-                let now = stamps.changed();
-                if !now.is_empty() && now == before {
-                    return;
-                }
-                before = now;
-            }
-        };
-        self.watcher = Some(editor.spawn_task(wait, move |editor, ()| changed(*editor)));
+        Ok(self.stamps[file])
     }
 
-    /// Says that the task of [`Sources::watch`] has ended.
-    pub fn note_watch_ended(&mut self) {
-        self.watcher = None;
+    pub fn start_watching(&mut self, editor: Editor, on_change: OnChange) -> Result<()> {
+        if editor.is_interactive() {
+            let watch = self.watch.insert(editor.watch(on_change)?);
+            self.stamps.keys().try_for_each(|file| watch.add(file))?;
+        }
+        Ok(())
     }
 }

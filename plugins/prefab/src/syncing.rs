@@ -295,7 +295,8 @@ impl Prefabs {
 }
 
 #[on_load]
-fn start_following(prefabs: &mut Prefabs) -> Result<()> {
+fn start_following(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.sources.start_watching(*editor, |editor, _| editor.state::<Prefabs>()?.look_at_all(*editor))?;
     prefabs.file_changes.read().map(drop)
 }
 
@@ -307,14 +308,6 @@ fn follow(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()
 #[on_files_changed]
 fn follow_files(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
     prefabs.follow_files(*editor)
-}
-
-pub fn files_changed_on_disk(editor: Editor) -> Result<()> {
-    let mut prefabs = editor.state::<Prefabs>()?;
-    prefabs.sources.note_watch_ended();
-    let outcome = prefabs.look_at_all(editor);
-    prefabs.sources.watch(editor, files_changed_on_disk);
-    outcome
 }
 
 #[on_save]

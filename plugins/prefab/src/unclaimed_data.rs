@@ -2,6 +2,7 @@
 
 use crate::Prefab;
 use crate::overrides::{current_key, members, put_all};
+use mortise_sdk::extensions::requests::DISCARD_HELD;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentInfo, ComponentRecord};
 
@@ -24,8 +25,9 @@ fn claimed(editor: Editor, schema: &ComponentInfo, path: &str, value: &Value) ->
     Ok(path.split('/').try_fold(&fitted, member).filter(|_| is_partly_claimed).cloned())
 }
 
-#[service("unclaimed.discard.Prefab/1")]
-fn discard(editor: &mut Editor, component: String, mut prefab: Prefab) -> Result<Prefab> {
+#[service(DISCARD_HELD.of("Prefab"))]
+fn discard(editor: &mut Editor, component: String, fields: Value) -> Result<Value> {
+    let mut prefab = Prefab::from_value(fields)?;
     let types = editor.component_types();
     let schema = types.iter().find(|known| known.id == component).map(|known| &known.info);
     for changes in prefab.overrides.values_mut() {
@@ -40,5 +42,5 @@ fn discard(editor: &mut Editor, component: String, mut prefab: Prefab) -> Result
         }
     }
     prefab.overrides.retain(|_, changes| !changes.is_empty());
-    Ok(prefab)
+    Ok(prefab.to_value())
 }

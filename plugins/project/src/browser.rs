@@ -1,7 +1,7 @@
 //! What the panel shows: a copy of what the `assets` plugin knows, and the tiles that follow from it.
 
 use crate::paths::{name, parent};
-use crate::services::{self, FileList, Location};
+use mortise_sdk::assets::browsing::{self, FileList, Location};
 use mortise_sdk::prelude::*;
 use std::rc::Rc;
 
@@ -29,18 +29,18 @@ struct Tiles {
 
 impl Browser {
     /// Brings the copy up to date.
-    pub fn refresh(&mut self, editor: Editor) -> Result<()> {
-        if let Some(list) = editor.call::<Option<FileList>>(services::FILE_LIST, (self.list.version,))? {
+    pub fn refresh(&mut self) -> Result<()> {
+        if let Some(list) = browsing::FILE_LIST.call((self.list.version,))? {
             (self.list, self.tiles) = (Rc::new(list), None);
         }
-        self.location = editor.call(services::BROWSER, ())?;
-        self.selected = editor.call(services::SELECTED, ())?;
+        self.location = browsing::LOCATION.call(())?;
+        self.selected = browsing::SELECTED.call(())?;
         Ok(())
     }
 
-    pub fn select(&mut self, editor: Editor, path: Option<&str>) -> Result<()> {
+    pub fn select(&mut self, path: Option<&str>) -> Result<()> {
         self.selected = path.map(String::from);
-        editor.call(services::SELECT, (self.selected.clone(),))
+        browsing::SELECT.call((self.selected.clone(),))
     }
 
     /// The folder's folders and files, or every file that the search finds.

@@ -1,8 +1,8 @@
 //! The tree of folders at the left of the panel, and moving a file by dropping it on a folder.
 
 use crate::paths::{folders_above, join, name, parent};
-use crate::services::{FileList, Location};
 use mortise_sdk::assets;
+use mortise_sdk::assets::browsing::{self, FileList, Location};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Rows;
 
@@ -48,7 +48,7 @@ pub fn take_drop(ui: &mut Ui, target: &Response, folder: &str) -> Result<()> {
     let Some(path) = dragged.map(|asset| asset.path).filter(can_move) else { return Ok(()) };
     ui.paint_rect(target.rect(), 3.0, Color::TRANSPARENT, Stroke::new(2.0, Role::Accent));
     match ui.dropped::<AssetRef>(assets::DRAG, target) {
-        Some(_) => ui.editor().run("assets.move", (path.clone(), join(folder, name(&path)))),
+        Some(_) => browsing::MOVE.call((path.clone(), join(folder, name(&path)))),
         None => Ok(()),
     }
 }

@@ -10,7 +10,6 @@ mod folders;
 mod menus;
 mod panel;
 mod paths;
-mod services;
 mod tiles;
 
 mortise_sdk::export_plugin!(id = "project");

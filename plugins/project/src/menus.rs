@@ -2,18 +2,16 @@
 
 use crate::browser::Browser;
 use crate::paths::name;
-use crate::services;
-use mortise_sdk::assets::{AssetType, FormatInfo};
+use mortise_sdk::assets::AssetType;
+use mortise_sdk::assets::browsing;
 use mortise_sdk::declare::FileTemplate;
-use mortise_sdk::extensions;
 use mortise_sdk::prelude::*;
-use mortise_sdk::records::KeptInfo;
 
 /// The items that make something in a folder.
 pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
-    let types = extensions::list::<KeptInfo>(AssetType::POINT);
+    let types = AssetType::POINT.list();
     let own = [(icons::CREATE_NEW_FOLDER, "Folder", String::new()), (icons::NOTE_ADD, "Scene", ".scene.ron".into())];
-    let templates = extensions::list::<FormatInfo>(FileTemplate::POINT);
+    let templates = FileTemplate::POINT.list();
     let templates = templates.iter().map(|template| &template.info);
     for (icon, title, ending) in own
         .into_iter()
@@ -21,8 +19,8 @@ pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
         .chain(types.iter().map(|kind| (icons::PALETTE, kind.info.title.as_str(), format!(".{}.ron", kind.id))))
     {
         if ui.menu_item(icon, &format!("New {title}")) {
-            let path: String = ui.editor().run("assets.create", (folder.to_owned(), format!("New {title}{ending}")))?;
-            ui.editor().call::<()>(services::ASK_FOR_NAME, (path,))?;
+            let path = browsing::CREATE.call((folder.to_owned(), format!("New {title}{ending}")))?;
+            browsing::ASK_FOR_NAME.call((path,))?;
         }
     }
     ui.command_item("assets.choose_import")
@@ -32,17 +30,17 @@ pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
 pub fn for_tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool) -> Result<bool> {
     let (editor, open) = (ui.editor(), ui.menu_item(icons::FILE_OPEN, "Open"));
     if ui.menu_item(icons::EDIT, "Rename") {
-        editor.call::<()>(services::ASK_FOR_NAME, (path.to_owned(),))?;
+        browsing::ASK_FOR_NAME.call((path.to_owned(),))?;
     }
     if !is_folder && ui.menu_item(icons::LINK, "Copy Reference") {
         editor.set_clipboard(path)?;
     }
     if !is_folder && ui.menu_item(icons::SEARCH, "What Uses This") {
-        browser.users = Some((path.into(), editor.run("assets.users", (path.to_owned(),))?));
+        browser.users = Some((path.into(), browsing::USERS.call((path.to_owned(),))?));
     }
     ui.separator();
     if ui.menu_item(icons::DELETE, "Move to Trash") {
-        editor.run::<()>("assets.trash", (path.to_owned(),))?;
+        browsing::TRASH.call((path.to_owned(),))?;
     }
     Ok(open)
 }

@@ -1,7 +1,8 @@
 //! Lays out the panel: the folder tree, the toolbar and the tiles.
 
 use crate::browser::Browser;
-use crate::{folders, menus, services, tiles};
+use crate::{folders, menus, tiles};
+use mortise_sdk::assets::browsing;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Flow;
 
@@ -9,16 +10,15 @@ const TREE_WIDTH: f32 = 170.0;
 
 #[panel("Project", id = "assets.panel", dock = Dock::BottomLeft, icon = icons::FOLDER, min_width = 380.0)]
 fn panel(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
-    let editor = ui.editor();
-    if !editor.provides(services::FILE_LIST) {
+    if !browsing::FILE_LIST.is_provided() {
         ui.hint(icons::FOLDER_OPEN, "No plugin lists the project's files. Enable assets in the Plugins panel.");
         return Ok(());
     }
-    browser.refresh(editor)?;
+    browser.refresh()?;
     let before = browser.location.clone();
     let drawn = draw(ui, browser);
     if browser.location != before {
-        editor.call::<()>(services::SET_BROWSER, (browser.location.clone(),))?;
+        browsing::SET_LOCATION.call((browser.location.clone(),))?;
     }
     drawn
 }

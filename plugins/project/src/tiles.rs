@@ -2,9 +2,10 @@
 
 use crate::browser::Browser;
 use crate::folders::take_drop;
+use crate::menus;
 use crate::paths::name;
-use crate::{menus, services};
 use mortise_sdk::assets;
+use mortise_sdk::assets::browsing;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Rows;
 
@@ -16,7 +17,7 @@ pub fn grid(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
     let background = ui.interact("Project files", "background", room, Sense::CLICK);
     background.context_menu(|ui| menus::create(ui, &browser.location.folder)).transpose()?;
     if browser.selected.as_ref().is_some_and(|path| background.clicked() || !browser.list.contains(path)) {
-        browser.select(ui.editor(), None)?;
+        browser.select(None)?;
     }
     if paths.is_empty() {
         let hint = if browser.location.search.is_empty() {
@@ -37,7 +38,7 @@ pub fn grid(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
 }
 
 fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, room: Rect) -> Result<()> {
-    let (editor, is_folder) = (ui.editor(), browser.list.is_folder(path));
+    let is_folder = browser.list.is_folder(path);
     let selected = browser.selected.as_deref() == Some(path);
     let tile = ui.interact(name(path), path, room, Sense::CLICK | Sense::DRAG).tooltip(path);
     if selected || tile.hovered() {
@@ -47,7 +48,7 @@ fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, room: Rect) -> Result<()
     if is_folder {
         ui.paint_text(picture, Vec2::splat(0.5), Text::new(icons::FOLDER).size(42.0).color(Role::Accent));
     } else {
-        editor.call::<()>(services::PAINT_FILE, (path.to_owned(), picture))?;
+        browsing::PAINT_FILE.call((path.to_owned(), picture))?;
     }
     // Its picture says what kind of file it is, and the tooltip has the whole name.
     let title =
@@ -55,10 +56,10 @@ fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, room: Rect) -> Result<()
     ui.paint_text(room.shrink(Vec2::splat(3.0)), vec2(0.5, 1.0), Text::new(title).size(12.0));
 
     if tile.clicked() || tile.secondary_clicked() {
-        browser.select(editor, Some(path))?;
+        browser.select(Some(path))?;
     }
     if tile.drag_started() {
-        let asset: AssetRef = editor.call(services::REFERENCE, (path.to_owned(),))?;
+        let asset = browsing::REFERENCE.call((path.to_owned(),))?;
         ui.start_drag(assets::DRAG, &asset, name(path));
     }
     if is_folder {
@@ -67,7 +68,7 @@ fn tile(ui: &mut Ui, browser: &mut Browser, path: &str, room: Rect) -> Result<()
     let chose_open = tile.context_menu(|ui| menus::for_tile(ui, browser, path, is_folder)).unwrap_or(Ok(false))?;
     match (tile.double_clicked() || chose_open, is_folder) {
         (true, true) => browser.location.enter(path),
-        (true, false) => editor.call(services::OPEN_FILE, (path.to_owned(),))?,
+        (true, false) => browsing::OPEN_FILE.call((path.to_owned(),))?,
         (false, _) => {}
     }
     Ok(())

@@ -1,9 +1,8 @@
 //! The command palette: runs any command, or opens any panel, by a few letters of its name.
 
 use crate::command_search;
-use mortise_sdk::extensions::{self, point};
+use mortise_sdk::extensions::point;
 use mortise_sdk::prelude::*;
-use mortise_sdk::records::PanelInfo;
 use mortise_sdk::ui::{Choice, Chooser};
 
 const MOST_RECENT: usize = 5;
@@ -37,7 +36,7 @@ fn choices(editor: Editor, recent: &[String], query: &str) -> Vec<Choice<Action>
         Choice::new(&command.info.icon, command_search::title(&command.info), Action::Run(command.id))
             .hint(command.info.shortcut)
     });
-    let panels = extensions::list::<PanelInfo>(point::PANEL);
+    let panels = point::PANEL.list();
     let panels = panels.iter().map(|panel| {
         Choice::new(&panel.info.icon, format!("Window: {}", panel.info.title), Action::Show(panel.id.clone()))
     });

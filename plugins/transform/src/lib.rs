@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::services::WORLD_POSES;
 use mortise_sdk::spatial::{Isolated, Locked, inverse_pose};
 use mortise_sdk::{EntityMap, Packed};
 
@@ -36,7 +37,7 @@ impl Poses {
     }
 }
 
-#[service("poses.world/1")]
+#[service(WORLD_POSES)]
 fn world_poses(scene: Scene, entities: Packed<Entity>) -> Result<Packed<Mat4>> {
     /// Fewer are read quicker one by one.
     const BULK: usize = 8;

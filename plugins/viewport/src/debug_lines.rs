@@ -1,7 +1,7 @@
 //! Keeps the lines that other plugins leave for debugging, and draws them until their time is up.
 
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::DebugLine;
+use mortise_sdk::spatial::services::{DEBUG_LINE, DebugLine};
 use std::collections::VecDeque;
 
 /// With no viewport open nothing expires, so the oldest lines make way.
@@ -14,7 +14,7 @@ struct DebugLines {
     lines: VecDeque<(DebugLine, Option<f64>)>,
 }
 
-#[service("viewport.debug_line/1")]
+#[service(DEBUG_LINE)]
 fn debug_line(kept: &mut DebugLines, line: DebugLine) {
     if kept.lines.len() == MOST_LINES {
         kept.lines.pop_front();

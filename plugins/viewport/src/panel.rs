@@ -50,7 +50,7 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     axis_widget::show(ui, &view, &mut pane.camera);
 
     // The texture is sampled only when the frame ends, so it can still take in this frame's edits.
-    if let Some(picture) = drawn.then(|| picture::draw(ui, &canvas, &shot).ok()).flatten().filter(|_| pane.statistics) {
+    if let Some(picture) = drawn.then(|| picture::draw(&canvas, &shot).ok()).flatten().filter(|_| pane.statistics) {
         picture::statistics(ui, &shot, &picture);
     }
     Ok(())

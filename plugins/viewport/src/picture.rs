@@ -34,16 +34,14 @@ fn grid(view: &View) -> Grid {
     Grid { axes, color: Role::Grid.color().with_alpha(0.42) }
 }
 
-pub fn draw(ui: &Ui, canvas: &str, shot: &Shot) -> Result<Picture> {
-    if !ui.editor().provides(services::DRAW) {
-        bail!("No plugin draws the scene. Enable \"render\" in the Plugins panel.");
-    }
-    ui.editor().call(services::DRAW, (canvas.to_owned(), shot.clone()))
+pub fn draw(canvas: &str, shot: &Shot) -> Result<Picture> {
+    let drawn = services::DRAW.call_if_provided((canvas.to_owned(), shot.clone()))?;
+    drawn.ok_or_else(|| failure!("No plugin draws the scene. Enable \"render\" in the Plugins panel."))
 }
 
 /// Paints the picture and gives true, or else paints why there is none.
 pub fn paint(ui: &mut Ui, canvas: &str, shot: &Shot) -> bool {
-    let (rect, picture) = (shot.view.rect, draw(ui, canvas, shot));
+    let (rect, picture) = (shot.view.rect, draw(canvas, shot));
     match &picture {
         Ok(picture) => ui.paint_texture(Handle(picture.texture), rect),
         Err(error) => {

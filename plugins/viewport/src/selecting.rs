@@ -22,10 +22,10 @@ pub fn select(ui: &Ui, corner: Vec2, shot: &Shot, icons: &[Icon]) -> Result<()> 
     let found = match (area, icons.iter().rfind(|icon| icon.rect.contains(corner))) {
         (Some(area), _) => {
             let boxed = icons.iter().filter(|icon| area.contains(icon.rect.center())).map(|icon| icon.entity);
-            meshes_in(ui, shot, area)?.into_iter().chain(boxed).collect()
+            meshes_in(shot, area)?.into_iter().chain(boxed).collect()
         }
         (None, Some(icon)) => vec![icon.entity],
-        (None, None) => meshes_in(ui, shot, Rect::between(corner, corner))?,
+        (None, None) => meshes_in(shot, Rect::between(corner, corner))?,
     };
     if input.ctrl && (area.is_some() || found.iter().all(|id| scene.entity(*id).is_selected())) {
         scene.deselect(&found)
@@ -36,9 +36,8 @@ pub fn select(ui: &Ui, corner: Vec2, shot: &Shot, icons: &[Icon]) -> Result<()> 
     }
 }
 
-fn meshes_in(ui: &Ui, shot: &Shot, area: Rect) -> Result<Vec<Entity>> {
-    if !ui.editor().provides(services::PICK) {
-        return Ok(Vec::new());
-    }
-    ui.editor().call(services::PICK, (shot.clone(), area)).map(|Packed(found)| found)
+fn meshes_in(shot: &Shot, area: Rect) -> Result<Vec<Entity>> {
+    services::PICK
+        .call_if_provided((shot.clone(), area))
+        .map(|found| found.map_or_else(Vec::new, |Packed(found)| found))
 }

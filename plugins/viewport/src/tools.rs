@@ -2,11 +2,10 @@
 //!
 //! The choice is state of its own and is never borrowed across a call, so a tool can change it.
 
-use mortise_sdk::extensions::{self, Listed};
+use mortise_sdk::extensions::{Listed, OrNone, Point};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::Icon;
+use mortise_sdk::spatial::services::{Icon, USE_TOOL};
 use mortise_sdk::spatial::{Overlay, Tool, ToolInfo};
-use std::collections::HashMap;
 
 #[derive(State, Default)]
 #[state(persistent)]
@@ -14,9 +13,6 @@ struct Toolbox {
     /// While there is no tool of this id, the first one stands in.
     chosen: String,
     select_only: bool,
-    /// What each extension last failed with, so that a failure in every frame is logged once.
-    #[field(skip)]
-    failures: HashMap<String, Error>,
 }
 
 impl Toolbox {
@@ -26,7 +22,7 @@ impl Toolbox {
     }
 }
 
-#[service("viewport.use_tool/1")]
+#[service(USE_TOOL)]
 fn use_tool(toolbox: &mut Toolbox, id: Option<String>) {
     toolbox.select_only = id.is_none();
     toolbox.chosen = id.unwrap_or_default();
@@ -40,16 +36,16 @@ fn select(toolbox: &mut Toolbox) {
 
 /// Runs them all for one frame, and gives the icons that they drew.
 pub fn run(ui: &mut Ui, viewport: &mut Viewport, overlays: bool) -> Result<Vec<Icon>> {
-    let (editor, tools, mut icons) = (ui.editor(), extensions::list::<ToolInfo>(Tool::POINT), Vec::new());
+    let (editor, tools, mut icons) = (ui.editor(), Tool::POINT.list(), Vec::new());
     // The buttons come first in the toolbar but are drawn last, above every handle.
     let mut buttons = viewport.clone();
     viewport.toolbar_room.min.x += 12.0 + 24.0 * (tools.len() + 1) as f32;
-    for overlay in extensions::list::<Value>(Overlay::POINT).iter().filter(|_| overlays) {
-        icons.extend(call(editor, Overlay::POINT, &overlay.id, viewport)?);
+    for overlay in Overlay::POINT.list().iter().filter(|_| overlays) {
+        icons.extend(call(Overlay::POINT, &overlay.id, viewport));
     }
     let in_use = editor.state::<Toolbox>()?.in_use(&tools);
     if let Some(id) = in_use {
-        icons.extend(call(editor, Tool::POINT, id, viewport)?);
+        icons.extend(call(Tool::POINT, id, viewport));
     }
     buttons.toolbar(ui, |ui| {
         let mut toolbox = editor.state::<Toolbox>()?;
@@ -72,20 +68,10 @@ fn button(ui: &mut Ui, id: &str, icon: &str, title: &str, in_use: bool) -> bool 
     ui.button(Button::icon(icon, &label).selected(in_use)).clicked()
 }
 
-fn call(editor: Editor, point: &str, id: &str, viewport: &mut Viewport) -> Result<Vec<Icon>> {
+/// Calls a tool or an overlay. Its failure stops none of the others.
+fn call<I: Data>(point: &Point<I, (Viewport,), OrNone<Viewport>>, id: &str, viewport: &mut Viewport) -> Vec<Icon> {
     let argument = Viewport { caller: id.into(), ..viewport.clone() };
-    match extensions::call::<Option<Viewport>>(point, id, (argument,)) {
-        Ok(Some(Viewport { pointer, toolbar_room, icons, .. })) => {
-            (viewport.pointer, viewport.toolbar_room) = (pointer, toolbar_room);
-            return Ok(icons);
-        }
-        // One that panicked is gone by now, and the editor has said so.
-        Err(error) if extensions::provides(point, id) => {
-            if editor.state::<Toolbox>()?.failures.insert(id.into(), error.clone()).as_ref() != Some(&error) {
-                log::error!("the {point} {id} failed: {error}");
-            }
-        }
-        Ok(None) | Err(_) => {}
-    }
-    Ok(Vec::new())
+    let Some(OrNone(Some(drawn))) = point.call_or_log(id, (argument,)) else { return Vec::new() };
+    (viewport.pointer, viewport.toolbar_room) = (drawn.pointer, drawn.toolbar_room);
+    drawn.icons
 }

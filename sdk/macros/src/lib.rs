@@ -3,8 +3,8 @@
 
 mod data;
 mod function;
-mod kept;
 mod options;
+mod stored_structs;
 mod system;
 
 use proc_macro::TokenStream;
@@ -21,17 +21,22 @@ pub fn data(input: TokenStream) -> TokenStream {
 
 #[proc_macro_derive(Component, attributes(component, field))]
 pub fn component(input: TokenStream) -> TokenStream {
-    derive(input, kept::component)
+    derive(input, stored_structs::component)
 }
 
 #[proc_macro_derive(State, attributes(state, field))]
 pub fn state(input: TokenStream) -> TokenStream {
-    derive(input, kept::state)
+    derive(input, stored_structs::state)
 }
 
 #[proc_macro_derive(Settings, attributes(settings, field))]
 pub fn settings(input: TokenStream) -> TokenStream {
-    derive(input, kept::settings)
+    derive(input, stored_structs::settings)
+}
+
+#[proc_macro_attribute]
+pub fn declare_as(options: TokenStream, item: TokenStream) -> TokenStream {
+    function::expand(None, options.into(), item.into()).into()
 }
 
 /// Defines the attribute macros. They all expand in the same way, each with its own type from `mortise_sdk::declare`.
@@ -39,7 +44,7 @@ macro_rules! attributes {
     ($($attribute:ident => $kind:ident,)*) => {$(
         #[proc_macro_attribute]
         pub fn $attribute(options: TokenStream, item: TokenStream) -> TokenStream {
-            function::expand(stringify!($kind), options.into(), item.into()).into()
+            function::expand(Some(stringify!($kind)), options.into(), item.into()).into()
         }
     )*};
 }
@@ -48,6 +53,7 @@ attributes! {
     command => Command,
     component_menu => ComponentMenu,
     exporter => Exporter,
+    extension => Extension,
     field_editor => FieldEditor,
     field_mark => FieldMark,
     file_template => FileTemplate,

@@ -5,7 +5,8 @@ use proc_macro2::{Span, TokenStream};
 use quote::quote_spanned;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Expr, Ident, LitStr, Token};
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Token};
 
 /// One option, written as `name`, `name = value` or `name(tokens)`. A string on its own means `named = "string"`.
 pub struct Setting {
@@ -39,6 +40,33 @@ impl Setting {
         let types = Punctuated::<syn::Type, Token![,]>::parse_terminated.parse2(list.clone())?.into_iter();
         Ok(quote_spanned!(name.span()=> #(.#name::<#types>())*))
     }
+
+    /// Returns `name = value`, which sets a field of that name. A lone `name` sets it to true.
+    pub fn assignment(&self) -> TokenStream {
+        let name = &self.name;
+        match &self.value {
+            None => quote_spanned!(name.span()=> #name = true),
+            // A conversion would keep the compiler from inferring a number's type.
+            Some(number @ (Expr::Unary(_) | Expr::Lit(ExprLit { lit: Lit::Int(_) | Lit::Float(_), .. }))) => {
+                quote_spanned!(name.span()=> #name = #number)
+            }
+            Some(value) => quote_spanned!(value.span()=> #name = ::std::convert::Into::into(#value)),
+        }
+    }
+}
+
+/// Parses options that may begin with a declaration, such as `WIND` or `services::placer("prefab")`. Options have lower
+/// case names and no `::`, which tells the two apart.
+pub fn parse_with_declaration(tokens: TokenStream, is_required: bool) -> syn::Result<(Option<Expr>, Vec<Setting>)> {
+    let parser = |input: ParseStream<'_>| {
+        let is_upper = input.cursor().ident().is_some_and(|(name, _)| name.to_string().starts_with(char::is_uppercase));
+        let named = (is_required || is_upper || input.peek2(Token![::])).then(|| input.parse()).transpose()?;
+        if named.is_some() && !input.is_empty() {
+            input.parse::<Token![,]>()?;
+        }
+        Ok((named, parse(input.parse()?)?))
+    };
+    parser.parse2(tokens)
 }
 
 pub fn parse(tokens: TokenStream) -> syn::Result<Vec<Setting>> {

@@ -34,13 +34,13 @@ fn dragging(screens: &[Screen; 2]) -> Result<()> {
     compare("a frame of a drag", screens, Target { must: 2.0, aim: 1.1 }, drag)?;
     let mut calls = Vec::new();
     for screen in screens {
-        let draws = &screen.editor.gpu.device()?.draws;
+        let draws = &mortise_window::gpu::device(&screen.editor)?.draws;
         draws.set(0);
         drag(screen, 12.0)?;
         calls.push(draws.get() as f64);
         screen.button(focus + egui::vec2(58.0, 0.0), false)?;
         screen.window.settle()?;
-        if screen.editor.history()?.steps != ["Move"] {
+        if screen.editor.history.list()?.steps != ["Move"] {
             bail!("the drag missed the gizmo");
         }
     }
@@ -73,13 +73,15 @@ pub fn standard_scene(lab: &Lab) -> Result<()> {
 
     type Edit = fn(&Screen, Entity, Entity) -> Result<()>;
     let edits: [(&str, Edit); 3] = [
-        ("rename", |Screen { editor, .. }, cube, _| editor.edit(editor.active(), |scene| scene.rename(cube, "Other"))),
+        ("rename", |Screen { editor, .. }, cube, _| {
+            editor.transactions.edit(editor.scenes.active(), |scene| scene.rename(cube, "Other"))
+        }),
         ("reparent", |Screen { editor, .. }, cube, group| {
-            editor.place(editor.active(), cube, group, Entity::NONE, true)
+            editor.transactions.place(editor.scenes.active(), cube, group, Entity::NONE, true)
         }),
         ("edit", |Screen { editor, .. }, cube, _| {
             let moved = Value::fields([("position", vec3(1.0, 4.0, 2.0).to_value())]);
-            editor.edit(editor.active(), |scene| scene.set(cube, "Transform", moved))
+            editor.transactions.edit(editor.scenes.active(), |scene| scene.set(cube, "Transform", moved))
         }),
     ];
     for (name, edit) in edits {

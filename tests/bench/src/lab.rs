@@ -1,8 +1,10 @@
 //! A scratch project, and ways to run the editor and its peers on it.
 
-use mortise_editor::editor::Editor;
-use mortise_editor::editor::log::{Log, WARNING};
-use mortise_editor::{Home, Selection};
+use mortise_core::Editor;
+use mortise_core::log::{Log, WARNING};
+use mortise_core::reloading::Options;
+use mortise_editor::start_editor;
+use mortise_files::home::Home;
 use mortise_value::{Result, bail, failure};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -97,10 +99,10 @@ impl Lab {
     }
 
     /// An editor in this process, with every built-in plugin. With `watch` it acts as a window's does.
-    pub fn editor(&self, watch: bool) -> Result<Rc<Editor>> {
-        let selection = Selection { watch, ..Selection::default() };
-        let editor = Editor::new(Home::at(&self.folder.path().join("home")), &selection, Log::new(WARNING))?;
-        editor.enter_project(&self.path("")).map(|()| editor)
+    pub fn editor(&self, has_window: bool) -> Result<Rc<Editor>> {
+        let options = Options { has_window, ..Options::default() };
+        let editor = start_editor(Home::at(&self.folder.path().join("home")), options, Log::new(WARNING))?;
+        editor.projects.enter(&self.path("")).map(|()| editor)
     }
 
     /// A peer's version and its figures from three runs, if its script was given.

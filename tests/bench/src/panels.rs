@@ -32,7 +32,7 @@ fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
 
 fn playing(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
     let editor = &screen.editor;
-    editor.edit(editor.active(), |scene| {
+    editor.transactions.edit(editor.scenes.active(), |scene| {
         let camera = scene.spawn("Camera", Entity::NONE)?;
         scene.add(camera, "Camera", Value::fields([("primary", Value::Bool(true))]))
     })?;
@@ -40,8 +40,10 @@ fn playing(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
     times.push(("1,000,000: Play", screen.shown(|| screen.run("play.start", ()))?));
     times.push(("1,000,000: a frame of that", screen.usual_frame()?));
     times.push(("1,000,000: Stop", screen.shown(|| screen.run("play.stop", ()))?));
-    let spin = |entity: &Entity| editor.edit(editor.active(), |scene| scene.add(*entity, "Spin", Value::fields([])));
-    editor.transaction("Spin", || all.iter().skip(5).step_by(10).try_for_each(spin))?;
+    let spin = |entity: &Entity| {
+        editor.transactions.edit(editor.scenes.active(), |scene| scene.add(*entity, "Spin", Value::fields([])))
+    };
+    editor.transactions.run("Spin", || all.iter().skip(5).step_by(10).try_for_each(spin))?;
     screen.frame()?;
     screen.shown(|| screen.run("play.start", ()))?;
     times.push(("1,000,000: a frame in which 100,000 spin", screen.usual_frame()?));
@@ -51,8 +53,8 @@ fn playing(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
 
 fn siblings(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
     let editor = &screen.editor;
-    let place = |entity, before| editor.place(editor.active(), entity, all[0], before, false);
-    editor.transaction("Gather", || all[1..].iter().try_for_each(|entity| place(*entity, Entity::NONE)))?;
+    let place = |entity, before| editor.transactions.place(editor.scenes.active(), entity, all[0], before, false);
+    editor.transactions.run("Gather", || all[1..].iter().try_for_each(|entity| place(*entity, Entity::NONE)))?;
     screen.window.settle()?;
     let reorder = |step: usize| screen.shown(|| place(all[all.len() / 2 + step], all[3]));
     times.push(("1,000,000 siblings: moving one", median((0..15).map(reorder))?));
@@ -72,7 +74,8 @@ fn listing(lab: &Lab, screen: &Screen, tenths: usize, times: &mut Times) -> Resu
     screen.run("assets.refresh", ())?;
 
     let cube = screen.entity("Cube 1")?;
-    let rename = |step: usize| editor.edit(editor.active(), |scene| scene.rename(cube, &step.to_string()));
+    let rename =
+        |step: usize| editor.transactions.edit(editor.scenes.active(), |scene| scene.rename(cube, &step.to_string()));
     (0..tenths * 10_000).try_for_each(rename)?;
     screen.run("window.show_panel", ("shell.history".to_owned(),))?;
     times.push(("100,000 steps: a frame of the History", screen.usual_frame()?));
@@ -103,7 +106,7 @@ pub fn importing(lab: &Lab) -> Result<()> {
         let screen = Screen::new(lab)?;
         screen.open(lab, 1000)?;
         let request = encode(&(AssetRef::new(file), None::<Entity>).to_value());
-        let mut longest = screen.shown(|| screen.editor.call("service", "assets.place/1", &request))?;
+        let mut longest = screen.shown(|| screen.editor.call_encoded("service", "assets.place/1", &request))?;
         for _ in 0..300 {
             std::thread::sleep(std::time::Duration::from_millis(10));
             longest = longest.max(screen.frame()?);

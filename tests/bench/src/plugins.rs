@@ -2,7 +2,7 @@
 
 use crate::lab::{Lab, median, output, time};
 use crate::report::{self, Target, seconds};
-use mortise_editor::editor::Editor;
+use mortise_core::Editor;
 use mortise_value::{Data, Entity, Result, Value, encode};
 use std::path::PathBuf;
 use std::process::Command;
@@ -39,8 +39,8 @@ fn build(lab: &Lab, profile: &str) -> Result<PathBuf> {
 
 /// Opens the standard scene, and gives each entity a Spinner.
 fn spinning(lab: &Lab, editor: &Editor, entities: usize, fields: impl Fn(usize) -> Value) -> Result<()> {
-    editor.open_instead(lab.scene(entities)?.as_ref())?;
-    editor.edit(editor.active(), |document| {
+    editor.tabs.open_instead(lab.scene(entities)?.as_ref())?;
+    editor.transactions.edit(editor.scenes.active(), |document| {
         let all: Vec<Entity> = document.descendants(Entity::NONE).collect();
         all.into_iter().enumerate().try_for_each(|(number, entity)| document.add(entity, "Spinner", fields(number)))
     })
@@ -49,16 +49,21 @@ fn spinning(lab: &Lab, editor: &Editor, entities: usize, fields: impl Fn(usize) 
 pub fn system(lab: &Lab) -> Result<()> {
     write_source(lab, "speed: f32", 0)?;
     let editor = lab.editor(false)?;
-    editor.load_plugin(&build(lab, "release")?)?;
+    editor.plugins.load(&build(lab, "release")?)?;
     spinning(lab, &editor, 1_000_000, |_| Value::fields([("speed", Value::F32(90.0))]))?;
-    editor.save(editor.active(), Some(&lab.path("scenes/saved.scene.ron")))?;
-    editor.open_instead(&lab.path("scenes/saved.scene.ron"))?;
-    let arguments =
-        encode(&(editor.begin_copy(editor.active())?.0, Value::fields([("delta", Value::F32(0.016))])).to_value());
+    editor.saver.save(editor.scenes.active(), Some(&lab.path("scenes/saved.scene.ron")))?;
+    editor.tabs.open_instead(&lab.path("scenes/saved.scene.ron"))?;
+    let arguments = encode(
+        &(
+            editor.call(mortise_value::interface::host::BEGIN_COPY, (editor.scenes.active(),))?.0,
+            Value::fields([("delta", Value::F32(0.016))]),
+        )
+            .to_value(),
+    );
     // The two take turns, so that the machine's noise falls on both.
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..9 {
-        ours.push(median((0..41).map(|_| time(|| editor.call("system", "spinner.spin", &arguments)))));
+        ours.push(median((0..41).map(|_| time(|| editor.call_encoded("system", "spinner.spin", &arguments)))));
         theirs.push(Ok(output(&mut Command::new(Lab::built("mortise-bench-baseline")?))?.trim().parse()?));
     }
     let (ours, theirs) = (median(ours.into_iter())?, median(theirs.into_iter())?);
@@ -75,11 +80,11 @@ pub fn migration(lab: &Lab) -> Result<()> {
     };
     let (first, editor) = (library("speed: f32, phase: f32, label: String", "../first.so")?, lab.editor(false)?);
     let file = lab.path("scenes/saved.scene.ron");
-    editor.load_plugin(&first)?;
+    editor.plugins.load(&first)?;
     spinning(lab, &editor, 100_000, |number| {
         Value::fields([("speed", number.to_value()), ("phase", number.to_value())])
     })?;
-    editor.save(editor.active(), Some(&file))?;
+    editor.saver.save(editor.scenes.active(), Some(&file))?;
     for (change, fields) in [
         ("added and renamed", "on: bool, #[field(was = \"phase\")] turn: f32, speed: f32, label: String"),
         ("retyped", "speed: f32, phase: f64, label: String"),
@@ -87,10 +92,10 @@ pub fn migration(lab: &Lab) -> Result<()> {
     ] {
         let (second, mut opens) = (library(fields, "../second.so")?, Vec::new());
         let reload = median((0..5).map(|_| {
-            editor.close(editor.active());
-            editor.load_plugin(&first)?;
-            opens.push(time(|| editor.open_instead(&file)));
-            time(|| editor.load_plugin(&second))
+            editor.tabs.close(editor.scenes.active());
+            editor.plugins.load(&first)?;
+            opens.push(time(|| editor.tabs.open_instead(&file)));
+            time(|| editor.plugins.load(&second))
         }))?;
         let baseline = Some(("opening it", median(opens.into_iter())?));
         report::timed(&format!("Reload, 100,000: a field {change}"), reload, baseline, Target { must: 0.2, aim: 0.05 });
@@ -106,7 +111,7 @@ pub fn reload(lab: &Lab) -> Result<()> {
         (1..=EDITS).map(|version| write_source(lab, "speed: f32", version).and_then(|()| time(|| build(lab, "dev")))),
     )?;
     let editor = lab.editor(true)?;
-    editor.develop(&lab.path(CRATE), false)?;
+    editor.builds.develop(&lab.path(CRATE), false)?;
     let live = |version: usize| {
         write_source(lab, "speed: f32", version)?;
         while editor.run("spinner.version", ()) != Ok(version) {
@@ -136,9 +141,13 @@ pub fn many(lab: &Lab) -> Result<()> {
         let (mut copy, file) = (bytes.clone(), lab.path(&format!("../copy_{number}.so")));
         places.iter().for_each(|at| copy[*at..][..8].copy_from_slice(format!("copy_{number:03}").as_bytes()));
         std::fs::write(&file, copy)?;
-        loading += time(|| editor.load_plugin(&file))?;
+        loading += time(|| editor.plugins.load(&file))?;
         if [10, 100].contains(&number) {
-            let spawn = |_| time(|| editor.edit(editor.active(), |document| document.spawn("Entity", Entity::NONE)));
+            let spawn = |_| {
+                time(|| {
+                    editor.transactions.edit(editor.scenes.active(), |document| document.spawn("Entity", Entity::NONE))
+                })
+            };
             figures.push([loading, median((0..101).map(spawn))?].map(seconds));
         }
     }

@@ -5,10 +5,10 @@
 
 use crate::lab::{Lab, median, time};
 use egui::{Event, Modifiers, PointerButton, Pos2};
-use mortise_editor::editor::Editor;
-use mortise_editor::window::Offscreen;
+use mortise_core::Editor;
 use mortise_value::glam::{Vec2, vec3};
 use mortise_value::{Data, Entity, Result, Value, failure};
+use mortise_window::Offscreen;
 use std::rc::Rc;
 
 pub struct Screen {
@@ -19,7 +19,7 @@ pub struct Screen {
 impl Screen {
     pub fn new(lab: &Lab) -> Result<Self> {
         let editor = lab.editor(true)?;
-        editor.gpu.device()?.skips_passes.set(true);
+        mortise_window::gpu::device(&editor)?.skips_passes.set(true);
         let screen = Self { window: Offscreen::new(editor.clone(), [1600, 900]), editor };
         screen.window.settle().map(|()| screen)
     }
@@ -27,7 +27,7 @@ impl Screen {
     /// Opens the standard scene, and gives the time of the first frame after that. The view then looks
     /// at `Cube 55`, and across the rest.
     pub fn open(&self, lab: &Lab, entities: usize) -> Result<f64> {
-        self.editor.open_instead(lab.scene(entities)?.as_ref())?;
+        self.editor.tabs.open_instead(lab.scene(entities)?.as_ref())?;
         let first = self.frame()?;
         self.run("viewport.look", (vec3(-8.0, 10.0, -8.0), vec3(7.5, 1.5, 7.5)))?;
         self.window.settle().map(|()| first)
@@ -39,7 +39,7 @@ impl Screen {
 
     pub fn frame(&self) -> Result<f64> {
         self.window.harness()?.step();
-        Ok(self.editor.profile.latest().as_secs_f64())
+        Ok(self.editor.calls.profile.latest().as_secs_f64())
     }
 
     pub fn usual_frame(&self) -> Result<f64> {
@@ -63,18 +63,22 @@ impl Screen {
     }
 
     pub fn entity(&self, name: &str) -> Result<Entity> {
-        self.editor.read(self.editor.active(), |document| document.find(name).ok_or_else(|| failure!("no {name}")))
+        self.editor
+            .scenes
+            .read(self.editor.scenes.active(), |document| document.find(name).ok_or_else(|| failure!("no {name}")))
     }
 
     pub fn select(&self, entities: &[Entity]) -> Result<()> {
-        self.editor.edit(self.editor.active(), |document| {
+        self.editor.transactions.edit(self.editor.scenes.active(), |document| {
             document.select(entities);
             Ok(())
         })
     }
 
     pub fn all(&self) -> Result<Vec<Entity>> {
-        self.editor.read(self.editor.active(), |document| Ok(document.descendants(Entity::NONE).collect()))
+        self.editor
+            .scenes
+            .read(self.editor.scenes.active(), |document| Ok(document.descendants(Entity::NONE).collect()))
     }
 
     /// The middle of the Scene panel.

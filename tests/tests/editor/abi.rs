@@ -33,7 +33,7 @@ fn built_with(sandbox: &Sandbox, old: &str, new: &str) -> PathBuf {
 
 fn verdict(old: &str, new: &str) -> Result<String, String> {
     let editor = Setup::only(&[]).headless();
-    editor.editor.load_plugin(&built_with(&editor.sandbox, old, new)).map_err(|error| error.to_string())
+    editor.editor.plugins.load(&built_with(&editor.sandbox, old, new)).map_err(|error| error.to_string())
 }
 
 #[test]

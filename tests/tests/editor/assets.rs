@@ -37,9 +37,9 @@ fn triangles(editor: &TestEditor) -> i128 {
 
 fn project(setup: Setup, fill: impl FnOnce(&Sandbox)) -> TestEditor {
     let editor = setup.headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
     fill(&editor.sandbox);
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     let editor = editor.with_window([1280, 900]);
     editor.menu(&["Project tab", "assets folder"]);
     editor
@@ -303,7 +303,7 @@ fn a_plugins_project_settings_are_in_the_project_file() {
     editor
         .sandbox
         .write("p/project.ron", r#"(name: "Mine", later: 1, settings: {"f.Tiles": (size: 4), "g.Other": (a: 1)})"#);
-    editor.editor.enter_project(&editor.sandbox.path("p")).unwrap();
+    editor.editor.projects.enter(&editor.sandbox.path("p")).unwrap();
     editor.run("f.grow", ());
     let expected = "(\n    format: 1,\n    name: \"Mine\",\n    later: 1,\n    settings: {\"f.Tiles\": (size: 8.0), \"g.Other\": (a: 1)},\n)\n";
     assert_eq!(editor.sandbox.read("p/project.ron"), expected);

@@ -65,7 +65,7 @@ fn a_projects_plugin_is_built_and_follows_its_source_once_trusted() {
     assert!(list(&["--trust"]).ok().contains("loot"));
 
     let editor = Setup::only(&["transform"]).watching().headless();
-    editor.editor.open_project(&author.path("game"), None).unwrap();
+    editor.editor.projects.open(&author.path("game"), None).unwrap();
     let editor = editor.with_window([900, 600]);
     editor.click("Trust");
     editor.wait_until(|editor| editor.sees("Create"));
@@ -101,8 +101,8 @@ fn a_projects_plugin_is_built_and_follows_its_source_once_trusted() {
     let installed =
         editor.sandbox.write("home/plugins/loot/libloot.so", std::fs::read(Fixture::new("loot", "").path()).unwrap());
     author.mortise(["new", "other"]).ok();
-    editor.editor.open_project(&author.path("other"), None).unwrap();
-    assert!(editor.editor.plugin_list().iter().any(|plugin| installed.to_str() == Some(&plugin.path)));
+    editor.editor.projects.open(&author.path("other"), None).unwrap();
+    assert!(editor.editor.plugins.list().iter().any(|plugin| installed.to_str() == Some(&plugin.path)));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn assets_are_still_followed_after_their_folder_was_replaced() {
     editor.sandbox.mortise(["new", "p"]).ok();
     let model = |faces: usize| format!("{TRIANGLE}{}", "f 1 2 3\n".repeat(faces - 1));
     editor.sandbox.write("p/assets/a.obj", model(1));
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     let editor = editor.with_window([900, 600]);
     editor.add(editor.spawn("A", None), "MeshRenderer", fields!(mesh: "assets/a.obj".to_owned()));
     let shows = |faces: usize| {

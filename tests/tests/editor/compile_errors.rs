@@ -42,3 +42,14 @@ fn functions() {
     check("#[panel] fn f(_: &mut Ui) -> «u32 { 1 }", "function cannot return `u32`");
     check("#[command] async fn «f() {}", "cannot call an async or generic function");
 }
+
+#[test]
+fn declarations() {
+    let wind = "services! { const WIND: fn(at: Vec3) -> f32 = \"wind/1\"; }";
+    check(&format!("{wind} #[service(«WIND)] fn f(_: Vec3) -> String {{ todo!() }}"), "mismatched types");
+    check(&format!("{wind} #[service(«WIND)] fn f(_: u32) -> f32 {{ 0.0 }}"), "mismatched types");
+    check(&format!("{wind} fn f() -> Result<f32> {{ WIND.call((«1,)) }}"), "mismatched types");
+    let rule = "extension_points! { const RULE: fn(name: String) -> bool = \"rule\"; }";
+    check(&format!("{rule} #[extension(«RULE)] fn f(_: u32) -> bool {{ true }}"), "mismatched types");
+    check(&format!("{rule} #[extension(RULE, «title = \"A\")] fn f(_: String) -> bool {{ true }}"), "no field `title`");
+}

@@ -6,7 +6,7 @@ use mortise_tests::*;
 fn opened() -> TestEditor {
     let editor = Setup::only(&["transform"]).watching().window();
     editor.select(&[editor.spawn("Old", None)]);
-    editor.editor.save(editor.editor.active(), Some(&editor.sandbox.path("a.scene.ron"))).unwrap();
+    editor.editor.saver.save(editor.editor.scenes.active(), Some(&editor.sandbox.path("a.scene.ron"))).unwrap();
     editor.settle();
     editor
 }
@@ -20,7 +20,7 @@ fn a_scene_that_changes_on_disk_is_reloaded_and_conflict_markers_are_named() {
     let editor = opened();
     change(&editor, "Old", "New");
     editor.wait_until(|editor| editor.outline() == "New");
-    assert_eq!((editor.selection(), editor.editor.tabs().len()), (vec![editor.entity("New")], 1));
+    assert_eq!((editor.selection(), editor.editor.scenes.tabs().len()), (vec![editor.entity("New")], 1));
 
     change(&editor, "            name", "<<<<<<< HEAD\n            name");
     editor.wait_until(|editor| editor.sees_part("merge conflict marker"));
@@ -52,7 +52,7 @@ fn with_unsaved_edits_the_user_is_asked_before_a_reload_and_before_a_save() {
 #[test]
 fn a_script_cannot_save_over_a_change_but_can_over_a_file_that_was_only_touched() {
     let editor = opened();
-    let save = || editor.editor.save(editor.editor.active(), None);
+    let save = || editor.editor.saver.save(editor.editor.scenes.active(), None);
     change(&editor, "Old", "Old");
     save().unwrap();
     change(&editor, "Old", "New");
@@ -67,7 +67,7 @@ fn saving_keeps_permissions_and_writes_through_a_link_even_to_a_missing_file() {
     let editor = opened();
     let [real, link] = ["real.scene.ron", "link.scene.ron"].map(|name| editor.sandbox.path(name));
     symlink("real.scene.ron", &link).unwrap();
-    editor.editor.save(editor.editor.active(), Some(&link)).unwrap();
+    editor.editor.saver.save(editor.editor.scenes.active(), Some(&link)).unwrap();
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     editor.spawn("More", None);
     editor.press("Ctrl+S");
@@ -75,7 +75,9 @@ fn saving_keeps_permissions_and_writes_through_a_link_even_to_a_missing_file() {
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 
     std::fs::set_permissions(&real, PermissionsExt::from_mode(0o444)).unwrap();
-    assert!(editor.editor.save(editor.editor.active(), None).unwrap_err().to_string().contains("read-only"));
+    assert!(
+        editor.editor.saver.save(editor.editor.scenes.active(), None).unwrap_err().to_string().contains("read-only")
+    );
 }
 
 /// A limit on the size of files stands in for a full disk.
@@ -125,7 +127,7 @@ fn an_edit_during_a_save_is_not_in_the_file_and_leaves_the_scene_modified() {
     let editor = opened();
     editor.spawn("Before", None);
     let text = editor.text();
-    editor.editor.start_saving(editor.editor.active(), None, false).unwrap();
+    editor.editor.saver.start(editor.editor.scenes.active(), None, false).unwrap();
     editor.spawn("During", None);
     editor.settle();
     assert_eq!((editor.sandbox.read("a.scene.ron"), editor.is_modified()), (text, true));
@@ -162,7 +164,7 @@ fn nothing_is_built_in_a_project_until_it_is_trusted_and_the_project_cannot_say_
     author.mortise(["new", "game"]).ok();
     author.write("game/settings.ron", author.read("home/settings.ron"));
     let editor = Setup::only(&[]).watching().window();
-    editor.editor.open_project(&author.path("game"), None).unwrap();
+    editor.editor.projects.open(&author.path("game"), None).unwrap();
     let refusal = editor.editor.run::<String>("plugins.new", ("mine".to_owned(),)).unwrap_err();
     assert!(refusal.to_string().contains("Trust Project") && !author.path("game/plugins/mine").exists());
     editor.menu(&["File", "Trust Project…"]);

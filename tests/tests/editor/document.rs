@@ -53,7 +53,7 @@ fn a_failed_transaction_changes_nothing() {
     let editor = editor();
     let a = editor.spawn("A", None);
     let before = editor.text();
-    let outcome = editor.editor.transaction("Both", || {
+    let outcome = editor.editor.transactions.run("Both", || {
         editor.spawn("B", Some(a));
         editor.try_edit(|document| document.rename(a, "Renamed"))?;
         editor.try_edit(|document| document.add(a, "All", fields!(small: 300)))
@@ -103,7 +103,7 @@ fn required_and_essential_components_stay() {
 fn the_modified_mark_follows_the_history() {
     let editor = editor();
     let a = editor.spawn("A", None);
-    editor.editor.save(editor.editor.active(), Some(&editor.sandbox.path("a.scene.ron"))).unwrap();
+    editor.editor.saver.save(editor.editor.scenes.active(), Some(&editor.sandbox.path("a.scene.ron"))).unwrap();
     editor.set(a, "Transform", fields!(scale: Vec3::ONE));
     assert!(!editor.is_modified(), "an equal value is no edit");
     editor.undo();
@@ -126,7 +126,7 @@ fn a_very_deep_hierarchy_is_saved_opened_and_deleted() {
         [editor.try_edit(|document| document.spawn("More", last).map(drop)), editor.set_parent(top, Some(other))];
     assert!(refusals.iter().all(|refused| refused.as_ref().unwrap_err().to_string().contains("more than 10000 deep")));
     let text = editor.text();
-    editor.editor.open_instead(&editor.sandbox.write("deep.scene.ron", &text)).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.write("deep.scene.ron", &text)).unwrap();
     editor.edit(|document| document.destroy(top));
     editor.undo();
     assert!(editor.text() == text);

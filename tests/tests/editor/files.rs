@@ -19,7 +19,7 @@ fn everything() -> (TestEditor, String) {
             (id: "{B}", name: "Child", parent: "{A}", components: {{"Transform": (position: (1, 2, 3)), "f.All": ()}}),
         ])"##
     );
-    editor.editor.open(&editor.sandbox.write("typed.scene.ron", typed)).unwrap();
+    editor.editor.tabs.open(&editor.sandbox.write("typed.scene.ron", typed)).unwrap();
     let text = editor.text();
     (editor, text)
 }
@@ -36,8 +36,8 @@ fn case_25_a_written_file_opens_and_saves_to_the_same_bytes_with_or_without_its_
     );
     let path = editor.sandbox.write("another name.scene.ron", &text);
     for editor in [&editor, &Setup::only(&["transform"]).headless(), &Setup::only(&[]).headless()] {
-        editor.editor.open_instead(&path).unwrap();
-        editor.editor.save(editor.editor.active(), None).unwrap();
+        editor.editor.tabs.open_instead(&path).unwrap();
+        editor.editor.saver.save(editor.editor.scenes.active(), None).unwrap();
         assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
     }
 }
@@ -58,7 +58,7 @@ fn case_07_a_missing_plugins_data_survives_editing_duplicating_and_pasting() {
     let (owner, text) = everything();
     let path = owner.sandbox.write("shared.scene.ron", &text);
     let stranger = Setup::only(&["transform", "hierarchy", "editing"]).window();
-    stranger.editor.open(&path).unwrap();
+    stranger.editor.tabs.open(&path).unwrap();
     stranger.edit(|document| document.rename(A.parse()?, "Top"));
     stranger.select(&[A.parse().unwrap()]);
     stranger.menu(&["Edit", "Copy"]);
@@ -67,7 +67,7 @@ fn case_07_a_missing_plugins_data_survives_editing_duplicating_and_pasting() {
     stranger.menu(&["Edit", "Paste"]);
     stranger.press("Ctrl+S");
 
-    owner.editor.open_instead(&path).unwrap();
+    owner.editor.tabs.open_instead(&path).unwrap();
     let tops = owner.read(|document| Vec::from_iter(document.children(Entity::NONE)));
     assert_eq!(tops.len(), 3);
     for top in tops {
@@ -89,12 +89,12 @@ fn a_file_as_people_write_it_reads_like_a_clean_one() {
         format!("(entities:{} {})", body.trim_end().trim_end_matches(')'), head.trim_start_matches('(')),
     ];
     for variant in variants {
-        editor.editor.open_instead(&editor.sandbox.write("variant.scene.ron", &variant)).unwrap();
+        editor.editor.tabs.open_instead(&editor.sandbox.write("variant.scene.ron", &variant)).unwrap();
         assert_eq!(editor.text(), clean, "{variant}");
     }
     let child_first =
         format!(r#"(format: 1, entities: [(parent: "{A}", name: "Child", id: "{B}"), (id: "{A}", name: "Top")])"#);
-    editor.editor.open_instead(&editor.sandbox.write("order.scene.ron", child_first)).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.write("order.scene.ron", child_first)).unwrap();
     assert_eq!(editor.outline(), "Top(Child)");
 }
 
@@ -125,13 +125,15 @@ fn a_bad_file_is_refused_with_its_place_and_changes_nothing() {
         ("(format: 7)".into(), "1:2: this file has format 7 and this editor reads up to 1"),
         (String::new(), "1:1: the file ends where '(' should be"),
     ] {
-        let error = editor.editor.open_instead(&editor.sandbox.write("bad.scene.ron", &text)).unwrap_err().to_string();
+        let error =
+            editor.editor.tabs.open_instead(&editor.sandbox.write("bad.scene.ron", &text)).unwrap_err().to_string();
         assert!(error.contains("bad.scene.ron:") && error.contains(expected), "{error}");
         assert_eq!(editor.sandbox.read("bad.scene.ron"), text);
     }
     for length in (0..clean.trim_end().len()).step_by(3) {
         let error = editor
             .editor
+            .tabs
             .open_instead(&editor.sandbox.write("cut.scene.ron", &clean.as_bytes()[..length]))
             .unwrap_err();
         assert!(error.to_string().contains("cut.scene.ron:"), "{error}");
@@ -139,6 +141,7 @@ fn a_bad_file_is_refused_with_its_place_and_changes_nothing() {
     assert!(
         editor
             .editor
+            .tabs
             .open_instead(&editor.sandbox.path("gone.scene.ron"))
             .unwrap_err()
             .to_string()
@@ -155,12 +158,13 @@ fn a_failed_save_leaves_the_scene_modified() {
     assert!(
         editor
             .editor
-            .save(editor.editor.active(), Some(&blocked))
+            .saver
+            .save(editor.editor.scenes.active(), Some(&blocked))
             .unwrap_err()
             .to_string()
             .contains("could not be written")
     );
-    assert!(editor.is_modified() && editor.editor.path(editor.editor.active()).is_none());
+    assert!(editor.is_modified() && editor.editor.scenes.path(editor.editor.scenes.active()).is_none());
 }
 
 #[test]
@@ -169,7 +173,7 @@ fn a_hand_written_entity_gets_its_essential_components_and_a_misspelt_field_is_n
     let text = format!(
         r#"(format: 1, entities: [(id: "{A}", name: "Bare"), (id: "{B}", name: "Door", components: {{"Transform": (positon: (1, 2, 3))}})])"#
     );
-    editor.editor.open(&editor.sandbox.write("a.scene.ron", text)).unwrap();
+    editor.editor.tabs.open(&editor.sandbox.write("a.scene.ron", text)).unwrap();
     assert_eq!(editor.field::<Vec3>(A.parse().unwrap(), "Transform", "scale"), Vec3::ONE);
     assert!(
         editor.problems()[0].contains("no loaded plugin claims Transform.positon of \"Door\""),

@@ -10,6 +10,8 @@ mod disk;
 mod document;
 mod files;
 mod help;
+mod interfaces;
+mod layers;
 mod manual;
 mod merge;
 mod migration;
@@ -21,6 +23,7 @@ mod releases;
 mod reload;
 mod sdk;
 mod systems;
+mod watching;
 mod window;
 
 use mortise_tests::{Fixture, TestEditor};
@@ -31,7 +34,7 @@ const SPINNER: &str = include_str!("../../fixtures/spinner.rs");
 /// Loads a fixture's present build.
 #[track_caller]
 fn load(editor: &TestEditor, fixture: &Fixture) {
-    editor.editor.load_plugin(&fixture.path()).unwrap();
+    editor.editor.plugins.load(&fixture.path()).unwrap();
 }
 
 /// Edits a fixture's source, rebuilds it and reloads it.

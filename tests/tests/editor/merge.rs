@@ -17,7 +17,7 @@ fn merged(ours: &str, theirs: &str) -> (TestEditor, Outcome) {
         editor.lua(&format!("editor.open({}) local f = scene.find {script} editor.save({})", at("base"), at(name)));
     }
     let outcome = editor.sandbox.mortise(["merge", "base", "ours", "theirs", "-o", "out.scene.ron"]);
-    editor.editor.open_instead(&editor.sandbox.path("out.scene.ron")).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.path("out.scene.ron")).unwrap();
     (editor, outcome)
 }
 
@@ -47,7 +47,7 @@ fn the_same_field_keeps_both_values_until_the_user_settles_it() {
     assert_eq!(checked.stdout, "out.scene.ron: Light.intensity of \"A\" has a merge conflict: Theirs(7.0)\n");
 
     let window = Setup::only(&["transform", "inspector"]).headless_in(editor.sandbox.clone()).with_window([1280, 1200]);
-    window.editor.open(&editor.sandbox.path("out.scene.ron")).unwrap();
+    window.editor.tabs.open(&editor.sandbox.path("out.scene.ron")).unwrap();
     window.select(&[a]);
     window.settle();
     assert!(window.sees("Theirs(7.0)"), "{:?}", window.labels());
@@ -193,9 +193,9 @@ fn merging_independent_edits_equals_applying_both() {
         let mut random = fastrand::Rng::with_seed(seed);
         let [base, ours, theirs] =
             ["base", "ours", "theirs"].map(|name| editor.sandbox.path(format!("{name}.scene.ron")));
-        let blank = editor.editor.active();
-        editor.editor.new_scene();
-        editor.editor.close(blank);
+        let blank = editor.editor.scenes.active();
+        editor.editor.tabs.new_scene();
+        editor.editor.tabs.close(blank);
         // The first third may be parents, always of later ones; the last third are leaves that one side may delete.
         let mut ids = vec![Entity::NONE];
         (1..COUNT).for_each(|index| ids.push(editor.spawn("E", ids[random.usize(..index.min(6))].some())));
@@ -239,14 +239,14 @@ fn merging_independent_edits_equals_applying_both() {
             }
         };
         for (side, path) in [(1, &theirs), (0, &ours)] {
-            editor.editor.open_instead(&base).unwrap();
+            editor.editor.tabs.open_instead(&base).unwrap();
             apply(side);
             std::fs::write(path, editor.text()).unwrap();
         }
         apply(1);
 
-        let merged = mortise_editor::merge::merge([&base, &ours, &theirs].map(|path| path.as_path()), &types).unwrap();
-        let listing = |document: &mortise_editor::document::Document| {
+        let merged = mortise_files::merge::merge([&base, &ours, &theirs].map(|path| path.as_path()), &types).unwrap();
+        let listing = |document: &mortise_document::Document| {
             let line = |id: Entity| {
                 let entity = document.snapshot(id);
                 let fields = Value::Struct(entity.rows[0].fields(true));

@@ -30,7 +30,7 @@ impl Trial {
     fn new(source: &str, value: &str) -> Self {
         let fixture = Fixture::new("f", source);
         let editor = Setup::only(&[]).plugin(fixture.path()).headless();
-        editor.editor.open(&editor.sandbox.write("a.scene.ron", scene(value))).unwrap();
+        editor.editor.tabs.open(&editor.sandbox.write("a.scene.ron", scene(value))).unwrap();
         Self { fixture, editor }
     }
 
@@ -52,9 +52,9 @@ impl Trial {
         editor.undo();
 
         let other = Setup::only(&[]).plugin(fixture.path()).headless();
-        other.editor.open(&old_file).unwrap();
+        other.editor.tabs.open(&old_file).unwrap();
         assert_eq!(other.text(), editor.text(), "from a file");
-        other.editor.open_instead(&editor.sandbox.write("new.scene.ron", editor.text())).unwrap();
+        other.editor.tabs.open_instead(&editor.sandbox.write("new.scene.ron", editor.text())).unwrap();
         assert_eq!(other.text(), editor.text(), "saved and opened again");
         self
     }
@@ -172,11 +172,11 @@ fn state_and_settings_migrate_too() {
 #[test]
 fn unclaimed_data_is_discarded_for_a_whole_project() {
     let editor = Setup::only(&[]).headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
     for name in ["main", "other"] {
         editor.sandbox.write(&format!("p/scenes/{name}.scene.ron"), scene("(a: 1), \"g.Kept\": (b: 2)"));
     }
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     assert_eq!(editor.run("unclaimed.discard_in_project", ("f.C".to_owned(),)), Value::Int(2));
     for text in [editor.text(), editor.sandbox.read("p/scenes/other.scene.ron")] {
         assert!(!text.contains("f.C") && text.contains("\"g.Kept\": (b: 2)"), "{text}");

@@ -86,8 +86,8 @@ impl Run {
             }
             (14, _) => {
                 let (path, text) = (editor.sandbox.path("saved.scene.ron"), editor.text());
-                editor.editor.save(editor.editor.active(), Some(&path)).unwrap();
-                editor.editor.open_instead(&path).unwrap();
+                editor.editor.saver.save(editor.editor.scenes.active(), Some(&path)).unwrap();
+                editor.editor.tabs.open_instead(&path).unwrap();
                 assert_eq!(editor.text(), text);
                 return (self.states, self.present) = (vec![scene], 0);
             }

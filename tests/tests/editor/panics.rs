@@ -88,7 +88,7 @@ fn a_panic_or_bad_schema_in_registration_leaves_the_old_version_running() {
         ("#[derive(Component, Default)] struct C { inner: Vec<C> }".into(), "contains itself"),
     ] {
         fixture.rebuild(&source);
-        let error = editor.editor.load_plugin(&fixture.path()).unwrap_err().to_string();
+        let error = editor.editor.plugins.load(&fixture.path()).unwrap_err().to_string();
         assert!(error.contains("plugin \"f\"") && error.contains(cause), "{error}");
         assert_eq!((editor.plugin("f").state.as_str(), editor.field::<f32>(entity, "C", "x")), ("running", 2.5));
     }

@@ -84,7 +84,7 @@ fn a_torn_last_record_is_dropped_and_an_untitled_scene_is_found_by_its_script() 
     let [journal] = &journals(&sandbox, "journal")[..] else { panic!("one scene has one journal") };
     let bytes = std::fs::read(journal).unwrap();
     let checkpoint = bytes.iter().position(|byte| *byte == 0).unwrap() + 1;
-    let count = |bytes: &[u8]| mortise_editor::journal::reader::replay("journal", bytes).unwrap().count();
+    let count = |bytes: &[u8]| mortise_files::journal::reader::replay("journal", bytes).unwrap().count();
     assert!((checkpoint..bytes.len()).all(|length| count(&bytes[..length]) == 1) && count(&bytes) == 2);
 
     std::fs::write(journal, [&bytes[..bytes.len() - 9], &[0; 99]].concat()).unwrap();
@@ -100,15 +100,21 @@ fn the_next_window_offers_the_work_back_and_to_go_without_the_plugin() {
     start(&sandbox, &script, &["--plugin", faulty.path().to_str().unwrap()]).wait().unwrap();
 
     let editor = Setup::only(&["transform"]).plugin(faulty.path()).watching().headless_in(sandbox.clone());
-    editor.editor.open(&sandbox.path("a.scene.ron")).unwrap();
+    editor.editor.tabs.open(&sandbox.path("a.scene.ron")).unwrap();
     let editor = editor.with_window([900, 600]);
     assert!(editor.sees_part("\"faulty\" was running"), "{:?}", editor.labels());
     editor.click("Start Without It");
     editor.click("Recover");
-    assert_eq!((editor.outline().as_str(), editor.is_modified(), editor.editor.tabs().len()), ("Saved Last", true, 1));
+    assert_eq!(
+        (editor.outline().as_str(), editor.is_modified(), editor.editor.scenes.tabs().len()),
+        ("Saved Last", true, 1)
+    );
     assert_eq!(editor.plugin("faulty").state, "disabled");
     editor.click("Recover");
-    assert_eq!((editor.outline().as_str(), editor.editor.path(editor.editor.active())), ("Untitled work", None));
+    assert_eq!(
+        (editor.outline().as_str(), editor.editor.scenes.path(editor.editor.scenes.active())),
+        ("Untitled work", None)
+    );
 
     editor.click("a *");
     editor.press("Ctrl+S");
@@ -147,7 +153,7 @@ fn a_library_that_crashes_as_it_loads_is_refused_and_the_old_version_runs_on() {
         "#[on_load] fn load(_: &mut Editor) -> Result<()> { std::process::exit(0) }",
     ] {
         faulty.rebuild(source);
-        let error = editor.editor.load_plugin(&faulty.path()).unwrap_err().to_string();
+        let error = editor.editor.plugins.load(&faulty.path()).unwrap_err().to_string();
         assert!(error.contains("faulty") && error.contains("it crashes as it loads"), "{error}");
         editor.run("faulty.ping", ());
     }
@@ -164,8 +170,8 @@ fn a_library_that_crashes_as_it_loads_is_refused_and_the_old_version_runs_on() {
 fn the_journal_replays_to_the_scene_after_any_edits() {
     let (editor, mut random) = (Setup::only(&["transform"]).headless(), fastrand::Rng::with_seed(7));
     editor.spawn("First", None);
-    let listing = |document: &mortise_editor::document::Document| {
-        let line = |entity: mortise_editor::document::Snapshot| {
+    let listing = |document: &mortise_document::Document| {
+        let line = |entity: mortise_document::Snapshot| {
             let rows = entity.rows.iter().map(|row| Value::Struct(row.fields(true)).to_string());
             (entity.id, entity.name, entity.parent, rows.collect::<String>())
         };
@@ -195,7 +201,7 @@ fn the_journal_replays_to_the_scene_after_any_edits() {
         }
         editor.wait_until(|editor| {
             let bytes = journals(&editor.sandbox, "journal").pop().and_then(|file| std::fs::read(file).ok());
-            let replayed = bytes.map(|bytes| mortise_editor::journal::reader::replay("journal", &bytes).unwrap());
+            let replayed = bytes.map(|bytes| mortise_files::journal::reader::replay("journal", &bytes).unwrap());
             replayed.is_some_and(|replayed| listing(&replayed) == editor.read(listing))
         });
     }
@@ -228,7 +234,7 @@ fn a_kill_at_any_moment_leaves_a_whole_file_and_a_recent_state() {
         seen.extend(rest.join().unwrap());
 
         let state = |file: &str| {
-            reader.editor.open_instead(&sandbox.path(file)).unwrap();
+            reader.editor.tabs.open_instead(&sandbox.path(file)).unwrap();
             let outline = reader.outline();
             let names: Vec<&str> = outline.split(' ').collect();
             assert_eq!(names, [names[0]; 200]);

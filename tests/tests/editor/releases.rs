@@ -38,7 +38,7 @@ fn a_plugin_built_against_its_interface_loads_and_works() {
         editor.sandbox.write("lib.rs", editor.sandbox.read("lib.rs") + text(release.join("binary.rs")).as_str());
         let version = format!("{}.0", release.file_name().unwrap().display());
         let library = Fixture::rustc(&editor.sandbox.path(""), "mortise-plugin-api", &version, "abi_stable").unwrap();
-        editor.editor.load_plugin(&library).unwrap();
+        editor.editor.plugins.load(&library).unwrap();
         let id = "11111111-1111-1111-1111-111111111111";
         let every = format!(
             r#"[2.5, None, Some(true), -7, 0.25, b"ab", ("é"), {{"key": Spot}}, Entity("{id}"), Asset("id", "path")]"#
@@ -55,10 +55,10 @@ fn its_plugin_source_script_project_and_settings_work() {
         let library = Fixture::compile("old", &text(release.join("source.rs"))).unwrap();
         assert_eq!(sandbox.mortise(["check", "project", "--plugin", library.to_str().unwrap()]).ok(), "");
         let editor = Setup::default().plugin(library).headless_in(sandbox.clone());
-        editor.editor.open_project(&sandbox.path("project"), None).unwrap();
+        editor.editor.projects.open(&sandbox.path("project"), None).unwrap();
         sandbox.mortise(["convert", "project/scenes/main.scene.ron", "project/copy.scene.ron"]).ok();
         assert!(sandbox.read("project/copy.scene.ron").contains("wobble: 2.0"));
-        assert_eq!(editor.editor.preferences().theme.to_string(), "Night");
+        assert_eq!(editor.editor.settings.preferences().theme.to_string(), "Night");
 
         let editor = editor.with_window([1280, 900]);
         editor.run("lua.run", (release.join("script.lua").to_str().unwrap().to_owned(),));
@@ -87,7 +87,7 @@ fn its_journal_is_recovered_and_its_layout_opens() {
 fn interface() -> BTreeSet<String> {
     let (mut lines, editor) = (BTreeSet::new(), Setup::default().window());
     for point in ["command", "service", "panel", "component", "settings"] {
-        for extension in editor.editor.listing(point) {
+        for extension in editor.editor.shortcuts.listing(point) {
             let own =
                 extension.info.field("parameters").or(extension.info.field("ty").and_then(|ty| ty.field("fields")));
             let fields: Vec<mortise_value::Field> =
@@ -103,8 +103,14 @@ fn interface() -> BTreeSet<String> {
             }
         }
     }
+    for signature in editor.editor.plugins.declared() {
+        lines.extend([format!("name {}", signature.name), format!("signature {} {signature}", signature.name)]);
+    }
     for file in ["plugin-api", "sdk/src"].into_iter().flat_map(|folder| files(&checkout().join(folder))) {
         let (source, mut owner, mut in_record) = (text(&file), "", false);
+        let constants = source.split("pub const ").skip(1).filter_map(|rest| rest.split(';').next());
+        let names = constants.filter(|constant| constant.contains(": fn(")).filter_map(|it| it.split('"').nth(1));
+        lines.extend(names.map(|name| format!("name {name}")));
         for line in source.lines().filter(|_| !file.ends_with("icons.rs")) {
             in_record = ["record! {", "constants! {", "flags! {"].contains(&line) || (in_record && line != "}");
             match line.trim().trim_start_matches("pub ").trim_start_matches("struct ") {

@@ -2,7 +2,6 @@
 
 use crate::{load, reload};
 use mortise_tests::*;
-use mortise_value::records::point;
 
 fn version(number: u32) -> String {
     format!("#[command(\"f.version\")] fn version() -> u32 {{ {number} }}")
@@ -51,7 +50,7 @@ fn case_03_bad_libraries_are_refused_by_name_and_the_old_version_runs_on() {
     ];
     for (bytes, cause) in cuts.into_iter().chain(others) {
         std::fs::write(fixture.path(), bytes).unwrap();
-        let error = editor.editor.load_plugin(&fixture.path()).unwrap_err().to_string();
+        let error = editor.editor.plugins.load(&fixture.path()).unwrap_err().to_string();
         assert!(error.contains(fixture.path().to_str().unwrap()) && error.contains(cause), "{error}");
         assert_eq!(editor.run("f.version", ()), Value::Int(1));
     }
@@ -150,12 +149,12 @@ fn two_hundred_reloads_leave_one_of_everything() {
     let editor = Setup::only(&["transform"]).plugin(library.clone()).headless();
     editor.run("spinner.add", ());
     let census = || {
-        [point::COMPONENT, point::COMMAND, point::POLL, point::UNLOAD, "inspector", "system"]
-            .map(|point| editor.editor.listing(point))
+        ["component", "command", "poll", "unload", "inspector", "system"]
+            .map(|point| editor.editor.shortcuts.listing(point))
     };
     let before = (census(), editor.plugin("spinner").registered, editor.text());
     for _ in 0..200 {
-        editor.editor.load_plugin(&library).unwrap();
+        editor.editor.plugins.load(&library).unwrap();
     }
     assert_eq!((census(), editor.plugin("spinner").registered, editor.text()), before);
     assert_eq!(editor.steps().len(), 1);
@@ -179,7 +178,7 @@ fn a_missing_or_too_old_requirement_is_named() {
     );
 
     needy.rebuild(r#"export_plugin!(requires = ["f" = "2"]);"#);
-    let error = editor.editor.load_plugin(&needy.path()).unwrap_err().to_string();
+    let error = editor.editor.plugins.load(&needy.path()).unwrap_err().to_string();
     assert_eq!(error, r#"plugin "needy" needs version 2 of the plugin "f", and this editor has 1.2.3"#);
     assert_eq!(editor.plugin("needy").state, "running");
 }
@@ -187,6 +186,6 @@ fn a_missing_or_too_old_requirement_is_named() {
 #[test]
 fn a_name_that_another_plugin_has_is_refused() {
     let thief = Fixture::new("thief", r#"#[command("edit.undo")] fn undo() {}"#);
-    let error = Setup::only(&[]).headless().editor.load_plugin(&thief.path()).unwrap_err().to_string();
+    let error = Setup::only(&[]).headless().editor.plugins.load(&thief.path()).unwrap_err().to_string();
     assert_eq!(error, r#"plugin "thief" cannot have the command "edit.undo": the editor has it"#);
 }

@@ -21,10 +21,14 @@ fn a_whole_plugin_needs_no_unsafe_and_no_undo_code() {
     editor.click("Reverse");
     assert_eq!((editor.field(entity, "spinner.Spinner", "speed"), editor.steps().len()), (-90.0f32, 3));
 
-    editor.editor.begin_copy(editor.editor.active()).unwrap();
+    editor.begin_copy();
     editor
         .editor
-        .call("system", "spinner.spin", &encode(&(editor.editor.active().0, fields!(delta: 0.5)).to_value()))
+        .call_encoded(
+            "system",
+            "spinner.spin",
+            &encode(&(editor.editor.scenes.active().0, fields!(delta: 0.5)).to_value()),
+        )
         .unwrap();
     assert_eq!(editor.field::<Vec3>(entity, "Transform", "rotation"), vec3(0.0, -45.0, 0.0));
 }
@@ -91,7 +95,7 @@ fn a_listeners_edit_joins_the_step_and_a_system_keeps_derived_data() {
     assert_eq!(area().as_deref(), Some("(size: 4.0)"));
     assert!(!editor.text().contains("Area") && editor.redo());
 
-    editor.editor.open_instead(&editor.sandbox.write("a.scene.ron", editor.text())).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.write("a.scene.ron", editor.text())).unwrap();
     assert_eq!((area().as_deref(), editor.is_modified(), editor.problems()), (Some("(size: 9.0)"), false, vec![]));
 }
 

@@ -47,15 +47,15 @@ fn playing(speeds: impl Iterator<Item = f32>) -> (TestEditor, Vec<Entity>) {
         car
     };
     let cars = speeds.enumerate().map(car).collect();
-    editor.editor.begin_copy(editor.editor.active()).unwrap();
+    editor.begin_copy();
     (editor, cars)
 }
 
 fn run(editor: &TestEditor, system: &str) -> mortise_value::Result<Vec<u8>> {
-    editor.editor.call(
+    editor.editor.call_encoded(
         "system",
         &format!("f.{system}"),
-        &encode(&(editor.editor.active().0, fields!(delta: 2.0)).to_value()),
+        &encode(&(editor.editor.scenes.active().0, fields!(delta: 2.0)).to_value()),
     )
 }
 
@@ -75,7 +75,7 @@ fn the_parameters_choose_the_entities_and_the_original_is_untouched() {
         _ => number as f32 * 2.0,
     });
     assert_eq!(driven(), Vec::from_iter(expected));
-    editor.editor.end_copy(editor.editor.active()).unwrap();
+    editor.end_copy();
     assert_eq!(driven(), [0.0; 2500]);
 }
 

@@ -5,8 +5,8 @@ use mortise_tests::*;
 
 fn with_project() -> TestEditor {
     let editor = Setup::only(&["transform", "hierarchy", "editing", "inspector", "console"]).window();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     editor
 }
 
@@ -31,7 +31,7 @@ fn new_save_as_and_open_go_through_the_file_dialog() {
     assert_eq!(editor.outline(), "");
     editor.press("Ctrl+O");
     editor.double_click("level two.scene.ron");
-    assert_eq!((editor.outline().as_str(), editor.editor.tabs().len()), ("A", 2));
+    assert_eq!((editor.outline().as_str(), editor.editor.scenes.tabs().len()), ("A", 2));
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_bad_file_gets_a_message_and_the_open_scene_stays() {
     editor.type_into("File name", "bad");
     assert!(editor.sees_part("bad.scene.ron:2:14: the file ends"));
     editor.click("OK");
-    assert_eq!((editor.outline().as_str(), editor.editor.tabs().len()), ("Mine", 1));
+    assert_eq!((editor.outline().as_str(), editor.editor.scenes.tabs().len()), ("Mine", 1));
 }
 
 #[test]
@@ -62,7 +62,7 @@ fn unsaved_work_is_dropped_only_after_a_question() {
     editor.click("Save");
     assert!(editor.sees("\"Untitled\" has changes that are not saved."));
     editor.click("Don't Save");
-    assert!(editor.editor.project_folder().unwrap().ends_with("second") && editor.editor.tabs().len() == 1);
+    assert!(editor.editor.project.folder().unwrap().ends_with("second") && editor.editor.scenes.tabs().len() == 1);
     assert!(editor.sandbox.read("p/scenes/main.scene.ron").contains("name: \"A\""));
 
     editor.press("Ctrl+O");
@@ -97,9 +97,9 @@ fn shortcuts_can_be_rebound_and_do_not_fire_while_typing() {
     editor.press("T");
     editor.press("Escape");
     editor.press("Ctrl+N");
-    assert_eq!(editor.editor.tabs().len(), 1);
+    assert_eq!(editor.editor.scenes.tabs().len(), 1);
     editor.press("T");
-    assert_eq!(editor.editor.tabs().len(), 2);
+    assert_eq!(editor.editor.scenes.tabs().len(), 2);
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn persistent_state_is_kept_for_each_project_across_restarts() {
         let editor = Setup::only(&[]).plugin(fixture.path()).watching().headless_in(sandbox.clone());
         let visit = |project: &str| {
             sandbox.write(&format!("{project}/project.ron"), "(format: 1)");
-            editor.editor.enter_project(&sandbox.path(project)).unwrap();
+            editor.editor.projects.enter(&sandbox.path(project)).unwrap();
             editor.run("f.visit", ())
         };
         assert_eq!(projects.map(visit), counts.map(Value::Int));
@@ -221,7 +221,7 @@ fn persistent_state_is_kept_for_each_project_across_restarts() {
 #[test]
 fn buffers_and_textures_may_be_as_large_as_the_adapter_allows() {
     let editor = Setup::only(&[]).headless();
-    let state = &editor.editor.gpu.device().unwrap().state;
+    let state = &mortise_window::gpu::device(&editor.editor).unwrap().state;
     let [asked, most] =
         [state.device.limits(), state.adapter.limits()].map(|it| (it.max_buffer_size, it.max_texture_dimension_2d));
     assert_eq!(asked, most);

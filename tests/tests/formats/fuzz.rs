@@ -94,13 +94,13 @@ fn fuzz_scenes() {
     let types = editor.read(|document| document.types().clone());
     let samples = [("demo/a.scene.ron", editor.text()), ("demo/b.scene.ron", ODD_SCENE.into())];
     fuzz(&samples.map(|(name, text)| editor.sandbox.write(name, text)), |sample, input| {
-        if editor.editor.open_instead(input).is_ok() {
+        if editor.editor.tabs.open_instead(input).is_ok() {
             let text = editor.text();
-            editor.editor.open_instead(&editor.sandbox.write("demo/again.scene.ron", &text)).unwrap();
+            editor.editor.tabs.open_instead(&editor.sandbox.write("demo/again.scene.ron", &text)).unwrap();
             assert_eq!(editor.text(), text);
-            let merged = mortise_editor::merge::merge([sample, sample, input], &types).unwrap();
+            let merged = mortise_files::merge::merge([sample, sample, input], &types).unwrap();
             assert!(merged.conflicts.is_empty());
-            mortise_editor::merge::merge([&editor.sandbox.write("empty", ""), sample, input], &types).unwrap();
+            mortise_files::merge::merge([&editor.sandbox.write("empty", ""), sample, input], &types).unwrap();
         }
     });
     drop(std::mem::ManuallyDrop::into_inner(editor));
@@ -126,7 +126,7 @@ fn fuzz_journals() {
             let sum = format!("{:08x}\n", crc32fast::hash(&record[9..]));
             record[..9].copy_from_slice(sum.as_bytes());
         }
-        if let Ok(document) = mortise_editor::journal::reader::replay("journal", &bytes) {
+        if let Ok(document) = mortise_files::journal::reader::replay("journal", &bytes) {
             assert_eq!(document.descendants(Entity::NONE).count(), document.count());
         }
     });
@@ -159,12 +159,12 @@ fn fuzz_importers() {
         count += 1;
         let fresh = file.with_file_name(format!("{count}-{}", file.file_name().unwrap().display()));
         std::fs::copy(file, &fresh).unwrap();
-        let old = editor.editor.active();
-        editor.editor.new_scene();
-        editor.editor.close(old);
+        let old = editor.editor.scenes.active();
+        editor.editor.tabs.new_scene();
+        editor.editor.tabs.close(old);
         let outcome = editor.editor.run::<()>("assets.open", (text(&fresh),));
         let outcome = outcome.and_then(|()| editor.editor.run::<Value>("geometry.measure", ()));
-        let stopped = editor.editor.plugin_list().into_iter().find(|plugin| plugin.state != "running");
+        let stopped = editor.editor.plugins.list().into_iter().find(|plugin| plugin.state != "running");
         let panicked = outcome.as_ref().is_err_and(|error| error.to_string().contains("panic"));
         assert!(stopped.is_none() && !panicked, "{}: {outcome:?}", fresh.display());
         std::fs::remove_file(fresh).unwrap();

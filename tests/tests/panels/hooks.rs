@@ -72,7 +72,7 @@ fn timers_run_on_play_time_and_go_with_their_entity_their_plugin_and_the_game() 
     let set = "editor.run('units.set_timers', A)";
     assert_eq!(said(&editor, &format!("{set} for _ = 1, 10 do editor.step(0.1) end")), "A, scene, A, scene, A, once");
     assert_eq!(said(&editor, "A:destroy(); editor.step(0.7)"), "scene, scene");
-    editor.editor.load_plugin(&fixture.path()).unwrap();
+    editor.editor.plugins.load(&fixture.path()).unwrap();
     assert_eq!(said(&editor, "editor.step(5)"), "");
     assert_eq!(said(&editor, &format!("{set} editor.stop(); editor.play(); editor.step(5)")), "stop 0, play");
 }
@@ -84,7 +84,7 @@ fn a_reload_goes_on_with_new_code_and_the_running_values() {
     editor.lua("A = scene.spawn('A'):add('Unit'); editor.play(); editor.step(1)");
     fixture.rebuild(&UNIT.replace("else { 1 }", "else { 10 }").replace("fails: bool", "fails: bool, new: f32"));
     for library in [fixture.path(), built_in("play")] {
-        editor.editor.load_plugin(&library).unwrap();
+        editor.editor.plugins.load(&library).unwrap();
         assert_eq!(said(&editor, "editor.step(1)"), "", "nothing awakes again");
     }
     assert_eq!(editor.lua("A:get('Unit').updates, time.elapsed"), "21\t3.0");
@@ -106,7 +106,7 @@ fn systems_run_in_their_order_and_a_cycle_or_a_panic_is_reported_once() {
         "bcda"
     );
     fixture.rebuild(&source.replace("absent.system", "order.a"));
-    editor.editor.load_plugin(&fixture.path()).unwrap();
+    editor.editor.plugins.load(&fixture.path()).unwrap();
     assert_eq!(editor.lua("editor.step(1); editor.step(1) return A:get('Trail').text"), "bcdabdacbdac");
     assert!(matches!(&editor.problems()[..], [cycle] if cycle.contains("order.a, order.c wait for each other")));
     editor.lua("editor.step(9); editor.step(9); editor.stop()");

@@ -9,9 +9,9 @@ pub const GAME: &[&str] = &["transform", "lua", "play", "assets", "project"];
 /// An editor in a new project that has these files in `scripts`.
 pub fn project(setup: Setup, scripts: &[(&str, &str)]) -> TestEditor {
     let editor = setup.headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
     scripts.iter().for_each(|(name, source)| save(&editor, name, source));
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     editor.lua(
         "function scripted(name, file) return scene.spawn(name):add('Script', { script = 'scripts/' .. file }) end",
     );
@@ -38,7 +38,7 @@ fn nothing_done_while_playing_survives_stop_or_reaches_a_saved_file() {
     let editor = project(Setup::only(GAME), &[("mover.lua", mover)]);
     editor
         .lua("A, B = scripted('A', 'mover.lua'), scene.spawn('B'); scene.spawn('C'); editor.undo(); editor.select(B)");
-    let state = || (editor.text(), editor.selection(), editor.editor.history(), editor.is_modified());
+    let state = || (editor.text(), editor.selection(), editor.editor.history.list(), editor.is_modified());
     let before = state();
 
     editor.lua(

@@ -37,7 +37,7 @@ fn new_plugin_needs_a_project_and_a_valid_name() {
     assert!(editor.sees_part("Open a project first"));
     editor.press("Escape");
     editor.sandbox.mortise(["new", "project"]).ok();
-    editor.editor.open_project(&editor.sandbox.path("project"), None).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("project"), None).unwrap();
     editor.click("New Plugin…");
     editor.type_text("not a name");
     editor.click("Create Plugin");

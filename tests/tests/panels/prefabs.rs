@@ -27,8 +27,8 @@ function glow(path) return at(path):get("Light").intensity end
 /// A project whose scene has Lamp(Pole(Bulb)) and a second instance of it, B.
 fn lamps(setup: Setup) -> TestEditor {
     let editor = setup.headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     editor.lua(HELPERS);
     editor.lua(
         r#"local lamp = scene.spawn("Lamp"):add("MeshRenderer", { mesh = "builtin:cube" })
@@ -42,17 +42,17 @@ fn lamps(setup: Setup) -> TestEditor {
 fn reopen(editor: &TestEditor) {
     let text = editor.text();
     editor.lua("editor.save()");
-    editor.editor.open_instead(&editor.sandbox.path("p/scenes/main.scene.ron")).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.path("p/scenes/main.scene.ron")).unwrap();
     assert_eq!((editor.text(), editor.is_modified()), (text, false));
 }
 
 /// Edits a prefab in a tab of its own, saves it and comes back.
 fn edit_prefab(editor: &TestEditor, file: &str, code: &str) {
-    let scene = editor.editor.active();
-    editor.editor.open(&editor.sandbox.path(file)).unwrap();
+    let scene = editor.editor.scenes.active();
+    editor.editor.tabs.open(&editor.sandbox.path(file)).unwrap();
     editor.lua(&format!("{code}; editor.save()"));
-    editor.editor.close(editor.editor.active());
-    editor.editor.activate(scene);
+    editor.editor.tabs.close(editor.editor.scenes.active());
+    editor.editor.tabs.activate(scene);
 }
 
 #[test]
@@ -120,11 +120,12 @@ fn every_edit_of_an_instance_is_one_step_that_is_saved_and_undone() {
         editor.lua(edit);
         states.push(whole());
         assert_eq!(editor.steps().len(), first + states.len() - 1, "{edit}");
-        let (tab, copy) = (editor.editor.active(), editor.sandbox.write("p/scenes/copy.scene.ron", editor.text()));
-        editor.editor.open(&copy).unwrap();
+        let (tab, copy) =
+            (editor.editor.scenes.active(), editor.sandbox.write("p/scenes/copy.scene.ron", editor.text()));
+        editor.editor.tabs.open(&copy).unwrap();
         assert_eq!(&whole(), states.last().unwrap(), "{edit}");
-        editor.editor.close(editor.editor.active());
-        editor.editor.activate(tab);
+        editor.editor.tabs.close(editor.editor.scenes.active());
+        editor.editor.tabs.activate(tab);
     }
     for state in states.iter().rev().skip(1) {
         assert!(editor.undo());
@@ -213,7 +214,7 @@ fn a_prefab_that_contains_itself_is_refused_with_the_chain() {
     assert!(
         editor.lua(&format!("pcall(editor.save, {:?})", editor.sandbox.path(LAMP))).contains("cannot contain itself")
     );
-    editor.editor.open_instead(&editor.sandbox.path(LAMP)).unwrap();
+    editor.editor.tabs.open_instead(&editor.sandbox.path(LAMP)).unwrap();
     assert!(editor.lua(r#"pcall(add, "X", "street")"#).contains(chain));
 
     editor.sandbox.write(LAMP, editor.sandbox.read("p/scenes/main.scene.ron"));
@@ -264,7 +265,7 @@ fn an_override_follows_a_renamed_field() {
     edit_prefab(&editor, LAMP, r#"at("Lamp/Pole"):add("Fuel", { left = 1 })"#);
     editor.lua(r#"at("B/Pole"):set("Fuel", { left = 8 })"#);
     fixture.rebuild(r#"#[derive(Component, Default)] struct Fuel { #[field(was = "left")] litres: f32, full: bool }"#);
-    editor.editor.load_plugin(&fixture.path()).unwrap();
+    editor.editor.plugins.load(&fixture.path()).unwrap();
     reopen(&editor);
     assert_eq!(editor.lua(r#"at("Lamp/Pole"):get("Fuel").litres, at("B/Pole"):get("Fuel").litres"#), "1.0\t8.0");
 }
@@ -351,5 +352,23 @@ fn a_duplicate_has_the_edits_of_its_own_transaction() {
     );
     assert_eq!(editor.lua("glow 'C/Pole/Bulb', #at 'D/Pole'.children"), "9.0\t0");
     assert!(editor.undo() && editor.text() == before);
+    assert_no_problems(&editor);
+}
+
+#[test]
+fn a_copy_has_the_edits_of_its_own_transaction() {
+    let editor = lamps(Setup::default());
+    editor.lua(
+        "editor.transaction('', function()
+          at 'B/Pole/Bulb':set('Light', { intensity = 9 })
+          editor.select(at 'B')
+          editor.run('hierarchy.copy')
+        end)
+        editor.undo()
+        editor.select()
+        editor.run('hierarchy.paste')
+        editor.selection()[1].name = 'C'",
+    );
+    assert_eq!(editor.lua("glow 'B/Pole/Bulb', glow 'C/Pole/Bulb'"), "2.0\t9.0");
     assert_no_problems(&editor);
 }

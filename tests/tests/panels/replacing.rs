@@ -105,8 +105,8 @@ fn assets_outlive_the_project_panel() {
         &format!(r#"#[panel("Project", dock = Dock::Bottom)] fn panel(ui: &mut Ui) -> Result<()> {{ {body} Ok(()) }}"#),
     );
     let editor = Setup::default().without(&["viewport", "console", "plugins"]).plugin(panel.path()).headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     let editor = editor.with_window([1280, 900]);
     editor.sandbox.write("sail.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     editor.run("assets.import", (editor.sandbox.path("sail.obj").to_str().unwrap().to_owned(),));
@@ -128,8 +128,8 @@ fn assets_outlive_the_project_panel() {
 fn the_project_panel_opens_where_the_user_left_it() {
     let setup = Setup::only(&["assets", "project"]).watching();
     let editor = setup.headless();
-    editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
-    editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+    editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
+    editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     let editor = editor.with_window([900, 600]);
     editor.click("scenes folder");
     for plugin in ["project", "assets"] {

@@ -67,7 +67,7 @@ fn the_inspector_finds_one_odd_value_among_thousands_from_a_few_samples() {
     editor.set(all[4321], "Transform", fields!(scale: Vec3::new(1.0, -1.0, 1.0)));
     editor.select(&all);
     let samples: mortise_value::Packed<Entity> =
-        editor.editor.run("selection.samples", (editor.editor.active().0,)).unwrap();
+        editor.editor.run("selection.samples", (editor.editor.scenes.active().0,)).unwrap();
     assert!(samples.0.len() < 6 && samples.0.ends_with(&[all[1234], all[4321], all[4999]]));
     editor.type_into("Position Y", "3");
     assert_eq!(editor.field::<Vec3>(all[1234], "Transform", "position"), Vec3::new(2.0, 3.0, 0.0));
@@ -100,7 +100,7 @@ fn the_profiler_lists_plugins_and_their_callbacks_and_lets_the_window_rest() {
     harness.run_steps(30);
     assert!(!harness.ctx.has_requested_repaint(), "{:?}", harness.ctx.repaint_causes());
 
-    let profile = editor.editor.profile.summary();
+    let profile = editor.editor.calls.profile.summary();
     let own = profile.callbacks.iter().find(|callback| callback.id == "hierarchy.panel").unwrap();
     assert!(own.plugin == "hierarchy" && own.calls >= 30 && own.times.0.len() == profile.frames.0.len());
 }

@@ -101,7 +101,7 @@ fn saving_reloads_and_keeps_self_and_a_syntax_error_leaves_the_old_code() {
     save(&editor, "a.lua", COUNTER);
     assert_eq!(said(&editor, "editor.step(1)"), "17, 17");
 
-    editor.editor.load_plugin(&built_in("lua")).unwrap();
+    editor.editor.plugins.load(&built_in("lua")).unwrap();
     assert_eq!(said(&editor, "editor.step(1)"), "18, 18", "`self` also outlives the Lua plugin");
 }
 

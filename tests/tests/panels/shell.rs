@@ -52,7 +52,7 @@ fn preferences_draws_every_plugins_settings() {
     let fixture = Fixture::new("paving", source);
     let editor = setup().plugin(fixture.path()).window();
     editor.menu(&["Edit", "Preferences…", "Theme", "Light", "Paving page"]);
-    assert_eq!(editor.editor.preferences().theme.to_string(), "Light");
+    assert_eq!(editor.editor.settings.preferences().theme.to_string(), "Light");
     editor.type_into("Lanes", "3");
     assert_eq!(editor.run("paving.lanes", ()).as_int(), Some(3));
     editor.click("Restore Defaults");

@@ -57,7 +57,7 @@ fn each_operation_on_files_is_one_named_step_that_undoes_to_the_same_bytes() {
         is_at(step);
     }
     assert_eq!(
-        studio.editor.editor.path(studio.editor.editor.active()).unwrap().file_name().unwrap(),
+        studio.editor.editor.scenes.path(studio.editor.editor.scenes.active()).unwrap().file_name().unwrap(),
         "main.scene.ron"
     );
     studio.run("history.jump", (edits.len(),));
@@ -68,15 +68,15 @@ fn each_operation_on_files_is_one_named_step_that_undoes_to_the_same_bytes() {
 #[test]
 fn a_step_of_files_alone_belongs_to_every_tab_and_modifies_no_scene() {
     let studio = with_gold(headless());
-    let first = studio.editor.editor.active();
+    let first = studio.editor.editor.scenes.active();
     studio.lua("scene.spawn('A') editor.save() editor.asset('assets/gold.material.ron'):set { roughness = 0.9 }");
     assert!(!studio.is_modified());
-    studio.editor.editor.new_scene();
+    studio.editor.editor.tabs.new_scene();
     studio.lua("scene.spawn('B')");
     assert_eq!(studio.steps(), ["Edit gold.material.ron", "Create B"]);
     assert!(studio.undo() && studio.undo() && !studio.undo());
     assert_eq!(roughness(&studio), "0.4");
-    studio.editor.editor.activate(first);
+    studio.editor.editor.tabs.activate(first);
     assert!(studio.redo());
     assert_eq!((roughness(&studio).as_str(), studio.outline().as_str()), ("0.9", "A"));
 

@@ -180,7 +180,7 @@ fn discard_in_project_reaches_overrides_prefabs_and_closed_scenes_and_is_one_ste
     );
     studio.write("scenes/closed.scene.ron", studio.text());
     fixture.rebuild(&track("speed: String", "x: f32"));
-    studio.editor.editor.load_plugin(&fixture.path()).unwrap();
+    studio.editor.editor.plugins.load(&fixture.path()).unwrap();
     let before = (studio.files(), studio.text());
     studio.lua("editor.run('unclaimed.discard_in_project', 'f.Track')");
     for text in [studio.text(), studio.file("scenes/closed.scene.ron"), studio.file("a.prefab.ron")] {

@@ -51,7 +51,7 @@ fn edits_with_reloads_among_them_undo_and_redo_to_the_same_bytes() {
                 &states[step],
                 &format!(
                     "seed {seed}, {how} to step {step} of {:?}",
-                    studio.editor.editor.history().unwrap().steps.split_at(first).1
+                    studio.editor.editor.history.list().unwrap().steps.split_at(first).1
                 ),
             );
         };

@@ -60,12 +60,12 @@ impl Studio {
 
     pub fn with(setup: Setup) -> Self {
         let editor = setup.clone().headless();
-        editor.editor.create_project(&editor.sandbox.path("p"), false).unwrap();
+        editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
         Self::open(editor, setup)
     }
 
     fn open(editor: TestEditor, setup: Setup) -> Self {
-        editor.editor.open_project(&editor.sandbox.path("p"), None).unwrap();
+        editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
         editor.lua(HELPERS);
         Self { editor, setup }
     }
@@ -121,7 +121,7 @@ impl Studio {
     }
 
     pub fn reopen(&self, scene: &str) {
-        self.editor.editor.open_instead(&self.path(scene)).unwrap();
+        self.editor.editor.tabs.open_instead(&self.path(scene)).unwrap();
     }
 
     /// Every file of the project with its contents, and every folder.

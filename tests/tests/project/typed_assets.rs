@@ -28,7 +28,7 @@ fn second_version() -> String {
 
 fn reload(studio: &Studio, fixture: &Fixture, source: &str) {
     fixture.rebuild(source);
-    studio.editor.editor.load_plugin(&fixture.path()).unwrap();
+    studio.editor.editor.plugins.load(&fixture.path()).unwrap();
 }
 
 #[test]

@@ -6,7 +6,7 @@ use mortise_tests::{Entity, Setup, Vec3, fields, vec3};
 /// Groups of one parent and 99 children, with `Cube 55` in sight.
 fn field_of_cubes(count: u32) -> Bench {
     let bench = Bench::with(Setup::only(&[SPATIAL, &["hierarchy", "editing", "inspector"]].concat()));
-    bench.editor.gpu.device().unwrap().skips_passes.set(true);
+    mortise_window::gpu::device(&bench.editor).unwrap().skips_passes.set(true);
     bench.edit(|document| {
         let mut group = Entity::NONE;
         (0..count).try_for_each(|number| {
@@ -27,11 +27,11 @@ fn field_of_cubes(count: u32) -> Bench {
 /// The draw calls, the bytes sent and the entities read for an action and the frame that shows it.
 fn cost(bench: &Bench, action: impl FnOnce()) -> [u64; 3] {
     bench.settle();
-    let device = bench.editor.gpu.device().unwrap();
+    let device = mortise_window::gpu::device(&bench.editor).unwrap();
     _ = (device.draws.take(), device.bytes_sent.take());
     action();
     bench.window().harness().unwrap().step();
-    [device.draws.get(), device.bytes_sent.get(), *bench.editor.profile.summary().reads.0.last().unwrap()]
+    [device.draws.get(), device.bytes_sent.get(), *bench.editor.calls.profile.summary().reads.0.last().unwrap()]
 }
 
 #[test]
@@ -39,16 +39,15 @@ fn one_edit_costs_the_same_among_a_thousand_and_among_thirty_thousand() {
     let [few, many] = [1000, 30_000].map(|count| {
         let bench = field_of_cubes(count);
         let [cube, other, group] = ["Cube 55", "Cube 56", "Cube 500"].map(|name| bench.entity(name));
-        let copy = || bench.editor.begin_copy(bench.editor.active()).unwrap();
         let costs = [
             cost(&bench, || bench.edit(|document| document.rename(cube, "Renamed"))),
             cost(&bench, || bench.set(other, "Transform", fields!(position: Vec3::Y))),
             cost(&bench, || bench.set_parent(other, Some(group)).unwrap()),
             cost(&bench, || assert!(bench.undo())),
             cost(&bench, || bench.select(&[other])),
-            cost(&bench, || _ = copy()),
+            cost(&bench, || bench.begin_copy()),
             cost(&bench, || bench.set(cube, "Transform", fields!(position: Vec3::Y * 2.0))),
-            cost(&bench, || bench.editor.end_copy(bench.editor.active()).unwrap()),
+            cost(&bench, || bench.end_copy()),
         ];
         assert_eq!(cost(&bench, || ())[..2], [0, 0]);
         costs
@@ -102,7 +101,7 @@ fn a_patched_picture_is_that_of_the_scene_read_anew_also_through_play_and_stop()
                 _ => all.iter().step_by(61).for_each(|entity| bench.set(*entity, "Transform", pose(random))),
             }
             // Only the last frame's pixels are looked at.
-            bench.editor.gpu.device().unwrap().skips_passes.set(index < 11);
+            mortise_window::gpu::device(&bench.editor).unwrap().skips_passes.set(index < 11);
             bench.window().harness().unwrap().step();
         }
     };
@@ -118,11 +117,11 @@ fn a_patched_picture_is_that_of_the_scene_read_anew_also_through_play_and_stop()
         assert_eq!(measures, bench.run("geometry.measure", ()));
     };
     edit();
-    let copy = bench.editor.begin_copy(bench.editor.active()).unwrap();
+    bench.begin_copy();
     edit();
-    bench.editor.end_copy(copy).unwrap();
+    bench.end_copy();
     check();
-    bench.editor.begin_copy(bench.editor.active()).unwrap();
+    bench.begin_copy();
     edit();
     check();
 }

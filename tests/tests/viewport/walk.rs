@@ -8,7 +8,7 @@ use std::rc::Rc;
 fn start(sandbox: &Rc<Sandbox>) -> Bench {
     let editor = Setup::default().headless_in(sandbox.clone());
     if sandbox.path("demo").exists() {
-        editor.editor.open_project(&sandbox.path("demo"), None).unwrap();
+        editor.editor.projects.open(&sandbox.path("demo"), None).unwrap();
     } else {
         editor.open_demo();
     }

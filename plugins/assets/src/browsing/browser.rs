@@ -7,6 +7,7 @@ use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::import_export::placing;
 use crate::library::Library;
 use crate::library::loading::Placement;
+use mortise_sdk::assets::browsing::{LOCATION, Location, OPEN_FILE, REFERENCE, SELECT, SELECTED, SET_LOCATION};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
 
@@ -28,38 +29,36 @@ pub struct SelectedAsset {
     pub path: Option<String>,
 }
 
-#[service("assets.browser/1")]
-fn browser(browser: &Browser) -> Browser {
-    browser.clone()
+#[service(LOCATION)]
+fn location(browser: &Browser) -> Location {
+    let Browser { folder, folded, search } = browser.clone();
+    Location { folder, folded, search }
 }
 
-#[service("assets.set_browser/1")]
-fn set_browser(browser: &mut Browser, new: Browser) {
-    *browser = new;
+#[service(SET_LOCATION)]
+fn set_location(browser: &mut Browser, location: Location) {
+    *browser = Browser { folder: location.folder, folded: location.folded, search: location.search };
 }
 
-#[service("assets.selected/1")]
+#[service(SELECTED)]
 fn selected(selected: &SelectedAsset) -> Option<String> {
     selected.path.clone()
 }
 
-/// Selects a file or folder, or none. It deselects the entities, since the Inspector shows those first.
-#[service("assets.select/1")]
+/// This deselects the entities, since the Inspector shows those first.
+#[service(SELECT)]
 pub fn select(editor: &mut Editor, path: Option<String>) -> Result<()> {
     let selects_one = path.is_some();
     editor.state::<SelectedAsset>()?.path = path;
     if selects_one { editor.scene().select(&[]) } else { Ok(()) }
 }
 
-/// The reference to a file or folder, which is what a drag of it carries.
-#[service("assets.reference/1")]
+#[service(REFERENCE)]
 fn reference(library: &Library, path: String) -> AssetRef {
     library.reference(&path, "")
 }
 
-/// Does what a double click on a file does: opens a scene, places a model, selects a typed asset, or opens the file
-/// in the code editor.
-#[service("assets.open_file/1")]
+#[service(OPEN_FILE)]
 fn open_file(editor: &mut Editor, path: String) -> Result<()> {
     let (place, asset) =
         editor.state::<Library>().map(|library| (library.locate(&path), library.reference(&path, "")))?;

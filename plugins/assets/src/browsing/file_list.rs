@@ -3,19 +3,9 @@
 use crate::files::paths::name;
 use crate::library::Library;
 use crate::library::scanning::Listing;
+use mortise_sdk::assets::browsing::{FILE_LIST, FileList};
 use mortise_sdk::prelude::*;
 use std::rc::Rc;
-
-#[derive(Data, Default)]
-struct FileList {
-    /// Changes whenever any other field does.
-    version: u64,
-    /// The name of the project's folder, or `None` if the scene is in no project.
-    project: Option<String>,
-    /// Both lists are sorted.
-    folders: Vec<String>,
-    files: Vec<String>,
-}
 
 /// The latest version of the list, and what it was made from.
 #[derive(State, Default)]
@@ -30,8 +20,8 @@ fn has_same_paths(a: &Rc<Listing>, b: &Rc<Listing>) -> bool {
     Rc::ptr_eq(a, b) || (a.folders == b.folders && a.files.keys().eq(b.files.keys()))
 }
 
-/// Gives `None` if the caller's version is still the latest. No list has the version 0.
-#[service("assets.file_list/1")]
+/// No list has the version 0.
+#[service(FILE_LIST)]
 fn file_list(library: &Library, latest: &mut LatestFileList, known_version: u64) -> Option<FileList> {
     let (listing, project) = (&library.listing, library.root.is_project.then(|| name(&library.root.folder).to_owned()));
     let before = latest.listing.replace(listing.clone());

@@ -6,6 +6,7 @@ use crate::editing::typed_assets::TypedFile;
 use crate::files::formats;
 use crate::files::paths::name;
 use crate::library::Library;
+use mortise_sdk::assets::services::INSPECT;
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{KeptInfo, Unclaimed};
@@ -24,7 +25,7 @@ struct UnclaimedValues {
     values: Vec<Unclaimed>,
 }
 
-#[service("assets.inspect/1")]
+#[service(INSPECT)]
 fn inspect(ui: &mut Ui, selected: &SelectedAsset, unclaimed: &mut UnclaimedValues) -> Result<bool> {
     let (Some(file), editor) = (&selected.path, ui.editor()) else { return Ok(false) };
     let (asset, is_file) = editor

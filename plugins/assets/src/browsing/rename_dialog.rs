@@ -3,6 +3,7 @@
 use crate::browsing::browser::{self, SelectedAsset};
 use crate::editing::file_operations;
 use crate::files::paths::{join, name, parent};
+use mortise_sdk::assets::browsing::ASK_FOR_NAME;
 use mortise_sdk::prelude::*;
 
 #[derive(State, Default)]
@@ -17,8 +18,7 @@ struct RenameDialog {
     is_focused: bool,
 }
 
-/// Opens the dialog for a file or folder.
-#[service("assets.ask_for_name/1")]
+#[service(ASK_FOR_NAME)]
 fn ask_for_name(dialog: &mut RenameDialog, path: String) {
     *dialog = RenameDialog { typed: name(&path).into(), path: Some(path), is_focused: false };
 }

@@ -4,6 +4,7 @@ use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::Packed;
 use mortise_sdk::assets::ImportedEntity;
+use mortise_sdk::assets::browsing::PAINT_FILE;
 use mortise_sdk::assets::services::THUMBNAIL;
 use mortise_sdk::gpu::{Format, Texture};
 use mortise_sdk::prelude::*;
@@ -57,8 +58,7 @@ impl Thumbnails {
     }
 }
 
-/// Paints a file's thumbnail, or an icon for its kind if it has none.
-#[service("assets.paint_file/1")]
+#[service(PAINT_FILE)]
 fn paint_file(ui: &mut Ui, thumbnails: &mut Thumbnails, path: String, room: Rect) -> Result<()> {
     let library = ui.editor().state::<Library>()?;
     // The file may have been moved earlier in this frame.
@@ -95,7 +95,7 @@ fn draw(editor: &Editor, asset: &AssetRef, kind: &str) -> Result<Image> {
         )],
         _ => Library::of(editor)?.loaded.get(&asset.path).map(|loaded| posed(&loaded.entities)).unwrap_or_default(),
     };
-    if meshes.is_empty() { bail!("it has no meshes") } else { editor.call(THUMBNAIL, (meshes, SIDE)) }
+    if meshes.is_empty() { bail!("it has no meshes") } else { THUMBNAIL.call((meshes, SIDE)) }
 }
 
 fn posed(entities: &[ImportedEntity]) -> Vec<(MeshRenderer, Packed<Mat4>)> {

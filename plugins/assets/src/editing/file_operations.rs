@@ -5,6 +5,7 @@ use crate::files::paths::{join, name, parent, rebased};
 use crate::library::Library;
 use crate::library::bundling::same_contents;
 use mortise_sdk::Type;
+use mortise_sdk::assets::browsing::{CREATE, MOVE, TRASH};
 use mortise_sdk::prelude::*;
 use std::path::{Component, Path, PathBuf};
 
@@ -38,7 +39,7 @@ fn split_ending(name: &str) -> (&str, &str) {
 
 /// Makes a folder, a scene or an asset in a folder, by the name's ending, and gives its path. The
 /// name gets a number if it is taken.
-#[command("assets.create", hidden)]
+#[command(CREATE, hidden)]
 fn create(editor: &mut Editor, folder: String, name: String) -> Result<String> {
     let mut library = Library::of(editor)?;
     let (stem, ending) = split_ending(&name);
@@ -78,7 +79,7 @@ fn rival_side_file(library: &mut Library, editor: &Editor, from: &str, to: &str)
 }
 
 /// Moves or renames a file or folder. Every reference to it still holds.
-#[command("assets.move", hidden)]
+#[command(MOVE, hidden)]
 pub fn move_to(editor: &mut Editor, from: String, to: String) -> Result<()> {
     let mut library = Library::of(editor)?;
     library.refresh(editor)?;
@@ -103,7 +104,7 @@ pub fn move_to(editor: &mut Editor, from: String, to: String) -> Result<()> {
 }
 
 /// Puts a file or folder in the system's trash.
-#[command("assets.trash", hidden)]
+#[command(TRASH, hidden)]
 pub fn throw_away(editor: &mut Editor, path: String) -> Result<()> {
     let mut library = Library::of(editor)?;
     library.look_for(editor, &path)?;

@@ -4,6 +4,7 @@ use crate::files::formats;
 use crate::files::paths::name;
 use crate::library::Library;
 use mortise_sdk::Type;
+use mortise_sdk::assets::services::{READ_FIELDS, SET_FIELDS};
 use mortise_sdk::prelude::*;
 use std::path::PathBuf;
 
@@ -37,13 +38,13 @@ impl TypedFile {
     }
 }
 
-#[service("assets.read_fields/1")]
+#[service(READ_FIELDS)]
 fn read_fields(editor: &mut Editor, reference: AssetRef) -> Result<(Type, Value)> {
     let TypedFile { path, ty, .. } = TypedFile::of(editor, &reference)?;
     editor.read_ron(&path, &ty).map(|fields| (ty, fields))
 }
 
-#[service("assets.set_fields/1")]
+#[service(SET_FIELDS)]
 fn set_fields(editor: &mut Editor, reference: AssetRef, fields: Value) -> Result<()> {
     TypedFile::of(editor, &reference)?.set(editor, &fields)
 }

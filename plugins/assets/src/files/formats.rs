@@ -2,7 +2,7 @@
 
 use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer, services};
 use mortise_sdk::declare::FileTemplate;
-use mortise_sdk::extensions::{self, Listed};
+use mortise_sdk::extensions::{Listed, Point};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::KeptInfo;
 use mortise_sdk::spatial::{Font, Image};
@@ -16,18 +16,15 @@ fn has_ending(path: &str, ending: &str) -> bool {
 }
 
 /// The last that was registered wins.
-fn format(point: &'static str, path: &str) -> Option<Listed<FormatInfo>> {
-    extensions::list::<FormatInfo>(point)
-        .iter()
-        .rfind(|format| format.info.extensions.iter().any(|ending| has_ending(path, ending)))
-        .cloned()
+fn format<A: Data, R: Data>(point: &Point<FormatInfo, A, R>, path: &str) -> Option<Listed<FormatInfo>> {
+    point.list().iter().rfind(|format| format.info.extensions.iter().any(|ending| has_ending(path, ending))).cloned()
 }
 
-pub fn endings(point: &'static str) -> Vec<String> {
-    extensions::list::<FormatInfo>(point).iter().flat_map(|format| format.info.extensions.clone()).collect()
+pub fn endings<A: Data, R: Data>(point: &Point<FormatInfo, A, R>) -> Vec<String> {
+    point.list().iter().flat_map(|format| format.info.extensions.clone()).collect()
 }
 
-fn required(point: &'static str, verb: &str, path: &str) -> Result<Listed<FormatInfo>> {
+fn required<A: Data, R: Data>(point: &Point<FormatInfo, A, R>, verb: &str, path: &str) -> Result<Listed<FormatInfo>> {
     format(point, path)
         .ok_or_else(|| failure!("no loaded plugin {verb} this kind of file; they take {}", endings(point).join(", ")))
 }
@@ -42,20 +39,17 @@ pub fn exporter(path: &str) -> Result<Listed<FormatInfo>> {
 
 /// The text that a new file of this name begins with, if a plugin has a template for it.
 pub fn template(path: &str) -> Option<Result<String>> {
-    format(FileTemplate::POINT, path).map(|template| extensions::call(FileTemplate::POINT, &template.id, ()))
+    format(FileTemplate::POINT, path).map(|template| FileTemplate::POINT.call(&template.id, ()))
 }
 
 pub fn asset_type(path: &str) -> Option<Listed<KeptInfo>> {
-    extensions::list::<KeptInfo>(AssetType::POINT)
-        .iter()
-        .find(|kind| has_ending(path, &format!("{}.ron", kind.id)))
-        .cloned()
+    AssetType::POINT.list().iter().find(|kind| has_ending(path, &format!("{}.ron", kind.id))).cloned()
 }
 
 /// The kind of a file that is a scene which some plugin can place in another, such as a prefab.
 pub fn placeable(path: &str) -> Option<&str> {
     let kind = path.strip_suffix(".ron")?.rsplit_once('.')?.1;
-    extensions::provides(extensions::point::SERVICE, &services::placer(kind)).then_some(kind)
+    services::placer(kind).is_provided().then_some(kind)
 }
 
 /// The kind of asset that a whole file is, if a plugin can read it. A model's is empty.
@@ -74,15 +68,12 @@ pub fn is_model(path: &str) -> bool {
 
 /// The schema of a kind of asset that is a RON file.
 pub fn type_of_kind(kind: &str) -> Option<StructType> {
-    extensions::list::<KeptInfo>(AssetType::POINT)
-        .iter()
-        .find(|known| known.id == kind)
-        .map(|known| known.info.ty.clone())
+    AssetType::POINT.list().iter().find(|known| known.id == kind).map(|known| known.info.ty.clone())
 }
 
 /// The kinds of asset that are known to come from the store. Others, such as scripts, are read from their files.
 pub fn stored_kinds() -> impl Iterator<Item = String> {
-    let typed = extensions::list::<KeptInfo>(AssetType::POINT).iter().map(|known| known.id.clone()).collect::<Vec<_>>();
+    let typed = AssetType::POINT.list().iter().map(|known| known.id.clone()).collect::<Vec<_>>();
     [Mesh::KIND, Image::KIND, Font::KIND].map(String::from).into_iter().chain(typed)
 }
 

@@ -3,15 +3,16 @@
 use crate::import_export::commands::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
+use mortise_sdk::assets::services::IMPORTED;
 use mortise_sdk::assets::{Imported, Importer};
-use mortise_sdk::extensions;
+use mortise_sdk::extensions::OrNone;
 use mortise_sdk::prelude::*;
 
-#[service("assets.imported/1")]
-fn imported(editor: &mut Editor, ticket: u64, imported: Option<Imported>, error: String) -> Result<()> {
+#[service(IMPORTED)]
+fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error: String) -> Result<()> {
     let mut library = Library::of(editor)?;
     let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
-    let outcome = imported.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
+    let outcome = imported.0.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
     finish_import(editor, &job.source, job.placements, || {
         let file = match job.file {
             Some(file) => library.take_in(editor, &file, &job.source, outcome).map(|()| file),
@@ -28,9 +29,8 @@ fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let editor = ui.editor();
     let Some(job) = library.jobs.first() else { return Ok(()) };
     ui.repaint_after(0.1);
-    let done: Option<f32> =
-        extensions::call(Importer::POINT, &job.importer, (Value::None, Vec::<()>::new(), Some(job.ticket)))
-            .unwrap_or_default();
+    let is_there = Importer::POINT.has(&job.importer);
+    let done = if is_there { Importer::progress(&job.importer, job.ticket)? } else { None };
     let Some(done) = done else {
         // Its importer was reloaded or set aside, which ended it.
         let job = library.jobs.remove(0);

@@ -5,7 +5,7 @@ use crate::import_export::placing;
 use crate::library::Library;
 use crate::library::loading::Placement;
 use mortise_sdk::assets::{Exporter, Importer};
-use mortise_sdk::extensions;
+use mortise_sdk::extensions::requests::{EXPORT, OPEN_AS_SCENE};
 use mortise_sdk::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -27,7 +27,7 @@ fn import(editor: &mut Editor, path: String) -> Result<Option<Entity>> {
 }
 
 /// Adds a file's entities just as it has them, and copies nothing. The command line uses this.
-#[command("assets.open", hidden)]
+#[command(OPEN_AS_SCENE, hidden)]
 fn open(editor: &mut Editor, path: String) -> Result<()> {
     let file = read(editor, &path, false)?;
     let entities = Library::of(editor)?.loaded[&file].entities.clone();
@@ -72,13 +72,13 @@ fn dropped(editor: &mut Editor, path: PathBuf) -> Result<()> {
 
 fn write(editor: &Editor, path: String, scene: Scene, roots: Vec<EntityRef>) -> Result<()> {
     let roots: Vec<Entity> = roots.into_iter().map(EntityRef::id).collect();
-    let export = || extensions::call(Exporter::POINT, &formats::exporter(&path)?.id, (path.clone(), scene, roots));
+    let export = || Exporter::POINT.call(&formats::exporter(&path)?.id, (path.clone(), scene, roots));
     let exported = editor.outside_history(export);
     exported.map_err(|error| error.within(path))
 }
 
 /// Writes the scene in the format that the file's ending names.
-#[command("assets.export", hidden)]
+#[command(EXPORT, hidden)]
 fn export(editor: &mut Editor, path: String) -> Result<()> {
     write(editor, path, editor.scene(), editor.scene().roots())
 }
@@ -103,7 +103,7 @@ fn choose_export(editor: &Editor, what: &str, command: &str) -> Result<()> {
 /// Writes the scene for other programs.
 #[command("assets.choose_export", title = "Export Scene…", icon = icons::MOVE_UP, menu = "File", order = 201)]
 fn choose_scene_export(editor: &mut Editor) -> Result<()> {
-    choose_export(editor, "Scene", "assets.export")
+    choose_export(editor, "Scene", EXPORT)
 }
 
 /// Writes the selected entities for other programs.

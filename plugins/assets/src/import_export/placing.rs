@@ -4,6 +4,7 @@ use crate::files::formats;
 use crate::files::paths::name;
 use crate::library::Library;
 use crate::library::loading::Placement;
+use mortise_sdk::assets::services::PLACE;
 use mortise_sdk::assets::{self, ImportedEntity};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
@@ -106,7 +107,7 @@ fn set_down(root: EntityRef, placement: Placement) -> Result<Option<Entity>> {
 pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Result<()> {
     if let Some(kind) = formats::placeable(&reference.path) {
         return editor.transaction(&format!("Add {}", stem(&reference.path)), || {
-            let root = editor.call(&assets::services::placer(kind), (reference.clone(), placement.parent))?;
+            let root = assets::services::placer(kind).call((reference.clone(), placement.parent))?;
             set_down(placement.scene.entity(root), placement).map(drop)
         });
     }
@@ -143,7 +144,7 @@ fn landing(ui: &mut Ui, viewport: &mut Viewport) -> Result<()> {
     place(&ui.editor(), &asset, Placement { scene: viewport.scene, parent: painted, position: Some(point) })
 }
 
-#[service("assets.place/1")]
+#[service(PLACE)]
 fn place_under(editor: &mut Editor, reference: AssetRef, parent: Option<Entity>) -> Result<()> {
     place(editor, &reference, Placement { scene: editor.scene(), parent, position: None })
 }

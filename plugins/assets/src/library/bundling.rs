@@ -5,6 +5,7 @@ use crate::files::paths::{join, name, parent};
 use crate::identity;
 use crate::library::Library;
 use mortise_sdk::assets::{self, Imported};
+use mortise_sdk::extensions::requests::SAVED_REFERENCES;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
 use mortise_sdk::slashed;
@@ -156,7 +157,7 @@ fn gather(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> {
 }
 
 /// A file gets the present path of each asset that has moved. A reference that is still right stays as it is written.
-#[service("assets.saved_references/1")]
+#[service(SAVED_REFERENCES)]
 fn saved_references(editor: &mut Editor, file: String, references: Vec<AssetRef>) -> Result<Vec<AssetRef>> {
     let library = Library::of(editor)?;
     if library.index.problem().is_some() || editor.asset_root(Some(Path::new(&file)))? != library.root {

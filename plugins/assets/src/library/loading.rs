@@ -5,7 +5,7 @@ use crate::identity::Parts;
 use crate::library::Library;
 use mortise_sdk::assets::{Imported, ImportedAsset, ImportedEntity, Importer};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{FileStamp, StructType, Type, extensions};
+use mortise_sdk::{FileStamp, StructType, Type};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -68,8 +68,7 @@ impl Library {
             return Ok(whole_file(kind, Value::None));
         }
         let importer = formats::importer(&path).map_err(|error| error.within(&path))?;
-        extensions::call(Importer::POINT, &importer.id, (Some(path.clone()), self.moves()))
-            .map_err(|error| named(&path, &error.to_string()))
+        Importer::import(&importer.id, path.clone(), self.moves()).map_err(|error| named(&path, &error.to_string()))
     }
 
     /// Starts reading a file on another thread, unless there is no window to keep responsive.
@@ -77,7 +76,8 @@ impl Library {
         let path = source.to_string_lossy().into_owned();
         let importer = formats::importer(&path).ok().filter(|_| editor.is_interactive() && source.is_file())?.id;
         self.tickets += 1;
-        extensions::call::<()>(Importer::POINT, &importer, (Some(path), self.moves(), Some(self.tickets))).ok()?;
+        // If this fails, the caller reads the file at once, and reports the error that this gives.
+        Importer::start(&importer, path, self.moves(), self.tickets).ok()?;
         // A newer read of the file takes over from an older one.
         let older = self.jobs.extract_if(.., |job| file.is_some() && job.file.as_deref() == file);
         let placements = older.flat_map(|job| job.placements).collect();
@@ -94,9 +94,10 @@ impl Library {
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
     pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
         for ImportJob { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
-            let request = (Value::None, Vec::<()>::new(), Some(ticket), Some(true));
             // An importer that has gone has stopped already.
-            let _ = extensions::call::<Value>(Importer::POINT, &importer, request);
+            if Importer::POINT.has(&importer) {
+                Importer::cancel(&importer, ticket)?;
+            }
             file.map_or(Ok(()), |file| self.take_in(editor, &file, &source, Err(named(&file, CANCELLED))))?;
         }
         Ok(())

@@ -56,7 +56,7 @@ pub struct Library {
     #[field(skip)]
     pub tickets: u64,
     #[field(skip)]
-    pub watcher: Option<Task>,
+    watch: Option<watching::ProjectWatch>,
 }
 
 impl Library {
@@ -80,7 +80,6 @@ impl Library {
         for key in std::mem::take(&mut self.stored) {
             editor.assets().remove(&AssetRef::new(key))?;
         }
-        self.watcher.iter().for_each(Task::cancel);
         let (staged, undo_record) = (std::mem::take(&mut self.staged), std::mem::take(&mut self.undo_record));
         // What the editor has done since the last look is known for sure, so it goes before any guess.
         let (changes, written_prefabs) = (self.changes, std::mem::take(&mut self.written_prefabs));

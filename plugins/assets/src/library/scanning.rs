@@ -20,7 +20,11 @@ use walkdir::{DirEntry, WalkDir};
 pub struct Listing {
     pub folders: BTreeSet<String>,
     pub files: BTreeMap<String, Stamp>,
+    pub links: Links,
 }
+
+/// The files and folders that are symbolic links, each with its target.
+pub type Links = BTreeMap<String, PathBuf>;
 
 /// Nothing refers to a scene, so it needs no id.
 fn has_id(file: &str) -> bool {
@@ -54,6 +58,9 @@ impl Library {
         for entry in walk.filter_entry(|entry| self.listed_path(entry.path()).is_some() && !is_repeat(entry)).flatten()
         {
             let Some((path, file)) = self.listed_path(entry.path()).zip(entry.metadata().ok()) else { continue };
+            if entry.path_is_symlink() {
+                listing.links.insert(path.clone(), dunce::canonicalize(entry.path()).unwrap_or_default());
+            }
             if file.is_dir() {
                 listing.folders.insert(path);
             } else if file.is_file() {

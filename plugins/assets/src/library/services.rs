@@ -3,10 +3,12 @@
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::assets;
+use mortise_sdk::assets::services::{CURRENT, LIST, REQUEST};
+use mortise_sdk::extensions::requests::FIND_MOVED;
 use mortise_sdk::prelude::*;
 use std::path::Path;
 
-#[service("assets.request/1")]
+#[service(REQUEST)]
 fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
     if !assets::is_file(&reference) {
         // One who waits has not looked in the store yet, and does so next.
@@ -27,7 +29,7 @@ fn request(editor: &mut Editor, reference: AssetRef, wait: bool) -> Result<()> {
     Library::of(editor)?.request(editor, &reference, wait)
 }
 
-#[service("assets.current/1")]
+#[service(CURRENT)]
 fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
     if !assets::is_file(&reference) {
         return Ok(reference);
@@ -45,7 +47,7 @@ fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
     Ok(library.current(&reference).unwrap_or(reference))
 }
 
-#[service("assets.find_moved/1")]
+#[service(FIND_MOVED)]
 fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
     let mut library = Library::of(editor)?;
     let Ok(file) = Path::new(&path).strip_prefix(library.folder()).map(mortise_sdk::slashed) else { return Ok(None) };
@@ -54,7 +56,7 @@ fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
     Ok(moved.filter(|moved| moved.is_file()).map(|moved| moved.to_string_lossy().into_owned()))
 }
 
-#[service("assets.list/1")]
+#[service(LIST)]
 fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
     let library = Library::of(editor)?;
     let wanted = |found: &str| kind.is_empty() || kind == found;

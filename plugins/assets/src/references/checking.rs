@@ -2,6 +2,7 @@
 
 use crate::files::formats;
 use crate::library::Library;
+use mortise_sdk::extensions::requests::{CHECK_ASSET_INDEX, CHECK_PROJECT_ASSETS, CHECK_SCENE_ASSETS, USED_FILES};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Type, assets};
 use std::collections::{BTreeSet, HashMap};
@@ -144,7 +145,7 @@ fn slot_materials(
 }
 
 /// Each broken asset reference of the scene, and of the files that it uses.
-#[command("assets.check", hidden)]
+#[command(CHECK_SCENE_ASSETS, hidden)]
 fn check(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<String>> {
     let (scene, mut walk) = (editor.scene(), Walk::new(*editor, checked));
     let (mut meshes, mut reported) = (HashMap::new(), BTreeSet::new());
@@ -162,13 +163,13 @@ fn check(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<String>> {
 }
 
 /// Why the project's index cannot be read, if it cannot.
-#[command("assets.check_index", hidden)]
+#[command(CHECK_ASSET_INDEX, hidden)]
 fn check_index(editor: &mut Editor) -> Result<Vec<String>> {
     Ok(Library::of(editor)?.index.problem().cloned().into_iter().collect())
 }
 
 /// The problems of the index, of the game script, and of the typed assets that none of the scenes checked so far uses.
-#[command("assets.check_project", hidden)]
+#[command(CHECK_PROJECT_ASSETS, hidden)]
 fn check_project(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<String>> {
     let library = Library::of(editor)?;
     let unused = library
@@ -192,7 +193,7 @@ fn check_project(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<Strin
 }
 
 /// The full paths of the files that the scenes checked so far use.
-#[command("assets.used_files", hidden)]
+#[command(USED_FILES, hidden)]
 fn used_files(editor: &mut Editor, checked: &Checked) -> Result<Vec<String>> {
     let library = Library::of(editor)?;
     Ok(checked.used.iter().map(|file| library.locate(file).to_string_lossy().into_owned()).collect())

@@ -3,6 +3,7 @@
 use crate::files::formats::{self, PREFAB_SUFFIX, SCENE_SUFFIX};
 use crate::files::paths::rebased;
 use crate::library::Library;
+use mortise_sdk::assets::browsing::USERS;
 use mortise_sdk::prelude::*;
 
 /// What `project.ron` says of the project's own files.
@@ -22,7 +23,7 @@ impl Library {
 }
 
 /// The open scene's entities, and the project's files, that refer to a file or into a folder.
-#[command("assets.users", hidden)]
+#[command(USERS, hidden)]
 fn users(editor: &mut Editor, path: String) -> Result<Vec<String>> {
     let (mut library, scene) = (Library::of(editor)?, editor.scene());
     library.refresh(editor)?;

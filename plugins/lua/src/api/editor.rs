@@ -5,27 +5,28 @@ use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::values::entity::{LuaEntity, list};
 use mlua::{Either, Error, Function, Lua, MultiValue, Result, Table};
+use mortise_sdk::extensions::{host_functions, requests};
 use mortise_sdk::{Editor, failure};
 use std::time::UNIX_EPOCH;
 
-/// The functions that are simply commands.
+/// The functions that are simply commands. Their arguments are converted by the parameters that each command lists.
 const COMMANDS: [(&str, &str); 16] = [
     ("import", "assets.import"),
-    ("export", "assets.export"),
-    ("open", "document.open"),
-    ("save", "document.save"),
-    ("undo", "edit.undo"),
-    ("redo", "edit.redo"),
-    ("load_plugin", "plugins.load"),
+    ("export", requests::EXPORT.name()),
+    ("open", host_functions::OPEN_INSTEAD.name()),
+    ("save", host_functions::SAVE.name()),
+    ("undo", host_functions::UNDO.name()),
+    ("redo", host_functions::REDO.name()),
+    ("load_plugin", host_functions::LOAD_PLUGIN.name()),
     ("create_prefab", "prefab.create"),
     ("play", "play.start"),
     ("pause", "play.pause"),
     ("step", "play.step"),
     ("stop", "play.stop"),
-    ("click", "window.click"),
-    ("type", "window.type"),
-    ("press", "window.press"),
-    ("sees", "window.sees"),
+    ("click", host_functions::CLICK.name()),
+    ("type", host_functions::TYPE.name()),
+    ("press", host_functions::PRESS.name()),
+    ("sees", host_functions::SEES.name()),
 ];
 
 fn transaction(lua: &Lua, (label, body): (String, Function)) -> Result<MultiValue> {

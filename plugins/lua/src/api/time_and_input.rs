@@ -6,9 +6,11 @@ use crate::runtime::errors::OrRaise;
 use crate::values::to_lua;
 use mlua::{IntoLua, Lua, Result, Table, Value as LuaValue};
 use mortise_sdk::Data;
+use mortise_sdk::extensions::Callable;
 use mortise_sdk::glam::Vec2;
 use mortise_sdk::play::GameInput;
 use mortise_sdk::play::services::Frame;
+use mortise_sdk::play::services::SET_KEY;
 use std::rc::Rc;
 
 /// Outside play the clock stands at zero and no key is down.
@@ -44,10 +46,9 @@ fn input(lua: &Lua) -> Result<Table> {
         ("pointer_delta", point(|input| input.pointer_delta)?),
         ("scroll", lua.create_function(|lua, ()| Ok(frame(lua).input.scroll))?),
     ])?;
-    let editor = Context::of(lua).editor;
     if !Context::of(lua).role.is_sandboxed() {
         for (name, down) in [("press", true), ("release", false)] {
-            let set = move |_: &Lua, key: String| editor.run::<()>("play.set_key", (key, down)).or_raise();
+            let set = move |_: &Lua, key: String| SET_KEY.call((key, down)).or_raise();
             table.set(name, lua.create_function(set)?)?;
         }
         table.set("move_pointer", commands::function(lua, "play.set_pointer")?)?;

@@ -7,6 +7,7 @@ use crate::runtime::context::Role;
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
 use mlua::Lua;
+use mortise_sdk::panels::EVALUATE;
 use mortise_sdk::prelude::*;
 
 const A_LINE: Allowance = Allowance { instructions: u64::MAX, seconds: 10 };
@@ -19,7 +20,7 @@ struct Prompt {
 }
 
 /// Runs a statement, or an expression whose values it gives as text. `print` writes to the log.
-#[command("lua.eval", hidden, own_steps)]
+#[command(EVALUATE, hidden, own_steps)]
 fn eval(editor: &mut Editor, code: String) -> Result<String> {
     let lua = match &mut editor.state::<Prompt>()?.lua {
         Some(lua) => lua.clone(),

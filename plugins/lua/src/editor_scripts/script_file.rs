@@ -5,18 +5,19 @@ use crate::runtime::context::{IS_RUNNING_A_FILE, Role};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
 use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
-use mortise_sdk::extensions::{self, point};
+use mortise_sdk::extensions::host_functions;
+use mortise_sdk::extensions::requests::{CHECK_SCRIPT, RUN_SCRIPT};
 use mortise_sdk::prelude::*;
 use std::path::Path;
 
 const A_FILE: Allowance = Allowance { instructions: u64::MAX, seconds: u64::MAX };
 
 /// Runs a Lua file in a state of its own. `print` writes to standard output.
-#[command("lua.run", hidden, own_steps)]
+#[command(RUN_SCRIPT, hidden, own_steps)]
 fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<()> {
     let lua = crate::api::start(*editor, Role::File, crate::game_scripts::SCRIPTS)?;
     // An off-screen editor has more to do after the script: the next test, or its picture.
-    if extensions::provides(point::COMMAND, "window.click") {
+    if host_functions::CLICK.is_provided() {
         contain_exit(&lua)?;
     }
     let outer = IS_RUNNING_A_FILE.replace(true);
@@ -57,7 +58,7 @@ fn compile(lua: &Lua, path: &str) -> mlua::Result<Function> {
 }
 
 /// Fails with a Lua file's syntax error, if it has one. Nothing is run.
-#[command("lua.check", hidden)]
+#[command(CHECK_SCRIPT, hidden)]
 fn check(path: String) -> Result<()> {
     let lua = Lua::new();
     compile(&lua, &path).map(drop).map_err(|error| explain(&lua, &path, &error))

@@ -2,21 +2,20 @@
 
 use super::{Renderer, open};
 use crate::draw::scene_pictures;
+use mortise_sdk::extensions::requests::RENDER;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Image;
-use mortise_sdk::spatial::services::{Picture, Shot};
+use mortise_sdk::spatial::services::{DRAW, DRAW_PRIMARY_CAMERA, PICK, Picture, Shot, THUMBNAIL};
 use mortise_sdk::{Bytes, Packed};
 
-#[service("view.draw/1")]
+#[service(DRAW)]
 fn draw_view(editor: &mut Editor, renderer: &mut Renderer, canvas: String, shot: Shot) -> Result<Picture> {
     let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
     let picture = painter.draw_canvas(canvas, render_scene, &shot)?;
     Ok(Picture { text_layouts: renderer.scenes.typesetter.layouts, ..picture })
 }
 
-/// Draws what the scene's primary camera sees, as large as fits in `room`. Gives the picture and its size in points,
-/// or `None` if there is no such camera.
-#[service("view.draw_primary_camera/1")]
+#[service(DRAW_PRIMARY_CAMERA)]
 fn draw_primary_camera(
     editor: &mut Editor,
     renderer: &mut Renderer,
@@ -32,7 +31,7 @@ fn draw_primary_camera(
     Ok(Some((scene_pictures::draw_camera(painter, render_scene, canvas, &camera, size, pixels_per_point)?, size)))
 }
 
-#[service("thumbnail.draw/1")]
+#[service(THUMBNAIL)]
 fn draw_thumbnail(
     editor: &mut Editor,
     renderer: &mut Renderer,
@@ -43,14 +42,14 @@ fn draw_thumbnail(
     scene_pictures::thumbnail(open(&mut renderer.painter, editor)?, &render_scene, side)
 }
 
-#[service("view.pick/1")]
+#[service(PICK)]
 fn pick(editor: &mut Editor, renderer: &mut Renderer, shot: Shot, area: Rect) -> Result<Packed<Entity>> {
     let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
     painter.pick(render_scene, &shot, area).map(Packed)
 }
 
 /// The picture from the primary camera, as rows of sRGB red, green, blue and alpha.
-#[command("render.picture", hidden)]
+#[command(RENDER, hidden)]
 fn take_picture(editor: &mut Editor, renderer: &mut Renderer, width: u32, height: u32) -> Result<Bytes> {
     let (painter, render_scene) = renderer.prepare(editor, editor.scene())?;
     scene_pictures::take(painter, render_scene, [width, height]).map(Packed)

@@ -1,0 +1,72 @@
+//! Tells the editor where its built-in plugins, the SDK's source and the demo are.
+//!
+//! A dev build uses them where they lie, so built-ins hot-reload too. `cargo install` installs no
+//! libraries, so a release build builds the plugins here and embeds everything.
+
+#[path = "../files/src/disk/walk.rs"]
+mod walk;
+
+use std::env::{self, consts};
+use std::error::Error;
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hasher};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+const SHIPPED: [&str; 4] = ["plugin-api", "sdk", "assets/demo", "assets/template"];
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let host = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
+    let (root, out) =
+        (host.ancestors().nth(2).ok_or("the host is not in its workspace")?, PathBuf::from(env::var("OUT_DIR")?));
+    let folders = root.join("plugins").read_dir()?.flatten().filter(|folder| folder.path().join("Cargo.toml").exists());
+    let mut ids: Vec<String> = folders.map(|folder| folder.file_name().to_string_lossy().into_owned()).collect();
+    ids.sort();
+    // A new plugin is a new package in the lock file.
+    println!("cargo::rerun-if-changed=../../Cargo.lock");
+
+    // Cargo leaves this mark in the clones that `cargo install --git` builds, with `--debug` too.
+    let is_installed = root.join(".cargo-ok").exists();
+    let source = if env::var("PROFILE")? == "release" || is_installed {
+        embedded(root, &ids, &out.join("built-ins"))?
+    } else {
+        let libraries = out.ancestors().nth(3).ok_or("OUT_DIR is not in a target folder")?;
+        format!("Source::Checkout {{ root: {root:?}, libraries: {libraries:?} }}")
+    };
+    let code = format!("const BUILT_INS: &[&str] = &{ids:?};\nstatic SOURCE: Source = {source};\n");
+    Ok(std::fs::write(out.join("resources.rs"), code)?)
+}
+
+fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dyn Error>> {
+    for folder in SHIPPED.iter().chain(&["plugins"]) {
+        println!("cargo::rerun-if-changed=../../{folder}");
+    }
+    let triple = env::var("TARGET")?;
+    let mut cargo = Command::new(env::var("CARGO")?);
+    cargo.args(["build", "--release", "--locked", "--target", &triple, "--target-dir"]).arg(target);
+    cargo
+        .args(ids.iter().map(|id| format!("--package=mortise-{id}")))
+        .current_dir(root)
+        // With the user's own `build.build-dir`, this cargo would wait for ever on the one that runs it.
+        .env("CARGO_BUILD_BUILD_DIR", target)
+        .env_remove("RUSTC_WORKSPACE_WRAPPER");
+    if !cargo.status()?.success() {
+        return Err("the built-in plugins did not build".into());
+    }
+
+    let mut files: Vec<(String, PathBuf)> = Vec::new();
+    for id in ids {
+        let name = format!("{}mortise_{id}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+        files.push((format!("lib/{name}"), target.join(&triple).join("release").join(name)));
+    }
+    for file in SHIPPED.iter().flat_map(|folder| walk::files_below(&root.join(folder))) {
+        files.push((file.strip_prefix(root)?.to_string_lossy().into_owned(), file));
+    }
+    let (mut list, mut hasher) = (String::new(), DefaultHasher::new());
+    for (name, file) in files {
+        hasher.write(name.as_bytes());
+        hasher.write(&std::fs::read(&file)?);
+        writeln!(list, "({name:?}, include_bytes!({file:?})),")?;
+    }
+    Ok(format!("Source::Embedded {{ hash: \"{:016x}\", files: &[\n{list}] }}", hasher.finish()))
+}

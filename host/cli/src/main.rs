@@ -1,0 +1,5 @@
+//! The `mortise` command.
+
+fn main() -> std::process::ExitCode {
+    mortise_editor::main()
+}

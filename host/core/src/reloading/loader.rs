@@ -1,0 +1,197 @@
+//! Opens one library and lets it register into a staging area. Nothing in the editor changes here.
+//!
+//! A library is opened from a private copy, so that the compiler can replace the original. It is never unloaded, since
+//! its thread-local destructors and its threads may still need its code.
+
+use super::probe::Prober;
+use super::staging::Staging;
+use crate::calls::{Calls, Returned};
+use crate::editing::Transactions;
+use crate::log::{self, Log};
+use crate::registry::{Extension, Owner};
+use mortise_files::disk::locked_folder::{self, LockedFolder};
+use mortise_files::disk::{at, file_name};
+use mortise_files::home::Home;
+use mortise_files::journal::RunningPlugin;
+use mortise_plugin_api::registry::Callback;
+use mortise_plugin_api::{API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host, Plugin, RStr, Status, TypeLayout};
+use mortise_value::interface::Interfaces;
+use mortise_value::{Error, Result, Value, bail, failure};
+use object::{Object, ObjectSection, ObjectSegment};
+use std::cell::RefCell;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+/// The function with which a plugin asks for the host's tables.
+pub(crate) type FindTable = extern "C" fn(RStr<'_>, &'static TypeLayout) -> *const ();
+
+/// A library that has registered, and may or may not be in place.
+pub(super) struct Library {
+    pub owner: Rc<Owner>,
+    pub version: String,
+    pub path: PathBuf,
+    pub extensions: Vec<Rc<Extension>>,
+    pub interfaces: Interfaces,
+}
+
+/// A library that could not be staged.
+pub(super) struct Refusal {
+    /// Its plugin's id and version, if it got as far as giving them.
+    pub plugin: Option<(String, String)>,
+    pub error: Error,
+}
+
+impl Refusal {
+    fn of_file(path: &Path, error: Error) -> Self {
+        Self { plugin: None, error: failure!("{} was not loaded: {error}", path.display()) }
+    }
+}
+
+pub(crate) struct Loader {
+    /// This editor's folder of copies. They stay until it exits, for backtraces and debuggers.
+    copies: LockedFolder,
+    pub(super) prober: Prober,
+    /// What the library that is loading has registered so far.
+    staging: RefCell<Option<Staging>>,
+    find_table: FindTable,
+    running: Arc<RunningPlugin>,
+    calls: Rc<Calls>,
+    transactions: Rc<Transactions>,
+    log: Arc<Log>,
+}
+
+impl Loader {
+    /// Makes the folder for an editor's copies, and removes those that crashed editors have left.
+    pub(crate) fn make_folder(home: &Home) -> Result<LockedFolder> {
+        let all = home.cache.join("loaded");
+        locked_folder::abandoned(&all).for_each(|crashed| locked_folder::remove(&crashed));
+        LockedFolder::new(&all)
+    }
+
+    pub(crate) fn new(
+        copies: LockedFolder,
+        home: &Home,
+        find_table: FindTable,
+        running: Arc<RunningPlugin>,
+        calls: Rc<Calls>,
+        transactions: Rc<Transactions>,
+        log: Arc<Log>,
+    ) -> Self {
+        let prober = Prober::new(&copies.folder, &home.cache, log.clone());
+        Self { copies, prober, staging: RefCell::default(), find_table, running, calls, transactions, log }
+    }
+
+    /// Stages a library. Unless it is `as_shipped`, a child process tries it first.
+    pub(super) fn stage(
+        &self,
+        path: &Path,
+        as_shipped: bool,
+        source_folders: Vec<PathBuf>,
+    ) -> Result<Library, Refusal> {
+        let copy = || {
+            let bytes = fs::read(path)?;
+            check_whole(&bytes)?;
+            let copy = self.copies.folder.join(format!("{}-{}", uuid::Uuid::new_v4().simple(), file_name(path)));
+            fs::write(&copy, &bytes).map_err(at(&copy))?;
+            if as_shipped { Ok(copy) } else { self.prober.probe(path, &copy, &bytes).map(|()| copy) }
+        };
+        self.stage_copy(path, &copy().map_err(|error| Refusal::of_file(path, error))?, source_folders)
+    }
+
+    pub(super) fn stage_copy(
+        &self,
+        path: &Path,
+        copy: &Path,
+        source_folders: Vec<PathBuf>,
+    ) -> Result<Library, Refusal> {
+        let plugin = describe(copy).and_then(|plugin| check_id(&plugin.id).map(|()| plugin));
+        let plugin = plugin.map_err(|error| Refusal::of_file(path, error))?;
+        let (id, version) = (plugin.id.to_string(), plugin.version.to_string());
+        let refusal = |error| Refusal {
+            error: failure!("plugin {id:?} {error} ({})", path.display()),
+            plugin: Some((id.clone(), version.clone())),
+        };
+        self.register(plugin, path, source_folders).map_err(refusal)
+    }
+
+    fn register(&self, plugin: &Plugin, path: &Path, source_folders: Vec<PathBuf>) -> Result<Library> {
+        let spell = |version: ApiVersion| format!("{}.{}", version.major, version.minor);
+        let versions = format!("plugin API {} and this editor has {}", spell(plugin.api), spell(API_VERSION));
+        if plugin.api.major < API_VERSION.major {
+            bail!("was built for {versions}: rebuild it");
+        }
+        if (plugin.api.major, plugin.api.minor) > (API_VERSION.major, API_VERSION.minor) {
+            bail!("needs {versions}: update Mortise");
+        }
+        let mailbox = log::open_mailbox(&self.log, &plugin.id);
+        let owner = Rc::new(Owner { id: plugin.id.into(), serial: mailbox.0, source_folders, ..Owner::default() });
+        self.running.introduce(owner.serial, &owner.id);
+        let outer = self.staging.replace(Some(Staging::new(owner.clone())));
+        let host = Host { api: API_VERSION, mailbox, table: self.find_table };
+        let Returned { status, bytes, .. } =
+            self.transactions.guard(|| self.calls.enter(&owner, |error| (plugin.load)(&host, error)));
+        let Staging { extensions, interfaces, mismatch, .. } = self.staging.replace(outer).expect("set above");
+        let (error, version) = (String::from_utf8_lossy(&bytes), plugin.version.into());
+        match (status, mismatch) {
+            (_, Some(mismatch)) => bail!("was built for {versions}, but {mismatch}: rebuild it with this editor's SDK"),
+            (Status::OK, _) => Ok(Library { owner, version, path: path.into(), extensions, interfaces }),
+            (Status::PANICKED, _) => Err(Error::new(self.calls.log_panic(&owner, &error))),
+            _ => bail!("failed to register: {error}"),
+        }
+    }
+
+    /// Adds an extension to the library that is loading.
+    pub(crate) fn add_extension(&self, point: &str, id: &str, info: Value, callback: Callback) -> Result<()> {
+        let mut staging = self.staging.borrow_mut();
+        let staging = staging.as_mut().ok_or_else(|| failure!("a plugin can register only while it loads"))?;
+        staging.add(point, id, info, callback)
+    }
+
+    /// Has the library that is loading refused, because it expects a table that the host does not have.
+    pub(crate) fn note_mismatch(&self, mismatch: &str) {
+        self.staging.borrow_mut().iter_mut().for_each(|staging| staging.mismatch = Some(mismatch.into()));
+    }
+}
+
+impl Drop for Loader {
+    fn drop(&mut self) {
+        locked_folder::remove(&self.copies.folder);
+    }
+}
+
+/// Opening a library that is cut short would end the process with a bus error.
+fn check_whole(bytes: &[u8]) -> Result<()> {
+    if object::FileKind::parse(bytes).is_err() {
+        bail!("it is not a library");
+    }
+    let whole = object::File::parse(bytes).is_ok_and(|file| {
+        // A linker that is still writing leaves a file of full length with no sections yet.
+        let has_code = file.sections().any(|section| section.kind() == object::SectionKind::Text);
+        has_code && file.segments().all(|segment| segment.data().is_ok())
+    });
+    if whole { Ok(()) } else { bail!("it is cut short or still being written") }
+}
+
+fn describe(copy: &Path) -> Result<&'static Plugin> {
+    // SAFETY: a plugin is native code that the user chose to run, initialisers included.
+    let library = unsafe { mortise_files::platform::open_library(copy) };
+    let cause =
+        |error: libloading::Error| std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+    let library = Box::leak(Box::new(library.map_err(|error| failure!("it cannot be opened: {}", cause(error)))?));
+    // SAFETY: a library that exports this name promises this signature in every API version.
+    let entry = unsafe { library.get::<EntryPoint>(ENTRY_SYMBOL) };
+    Ok(entry.map_err(|_| failure!("it is not a Mortise plugin: it has no export_plugin!()"))?())
+}
+
+/// Fails unless a plugin can have this id.
+pub fn check_id(id: &str) -> Result<()> {
+    let valid = id.starts_with(|letter: char| letter.is_ascii_alphabetic())
+        && id.chars().all(|letter| letter.is_ascii_alphanumeric() || "-_".contains(letter));
+    if valid {
+        Ok(())
+    } else {
+        bail!("{id:?} cannot be a plugin's id: use ASCII letters, digits, - and _, and begin with a letter")
+    }
+}

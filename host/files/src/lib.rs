@@ -1,0 +1,17 @@
+//! Everything that Mortise keeps on disk. This crate knows nothing of plugins, so a merge or a recovery needs none.
+//!
+//! Each module uses only those above it in this list:
+//!
+//! - [`platform`] holds all that differs between operating systems.
+//! - [`disk`] writes files safely, walks folders and watches for changes.
+//! - [`mod@format`] reads and writes the text of scenes and other RON files.
+//! - [`home`] is the user's own folder, and [`project`] is a project's.
+//! - [`journal`] keeps unsaved work safe from crashes, and [`merge`] merges three versions of a scene.
+
+pub mod disk;
+pub mod format;
+pub mod home;
+pub mod journal;
+pub mod merge;
+pub mod platform;
+pub mod project;

@@ -1,5 +1,0 @@
-//! The `mortise` command.
-
-fn main() -> std::process::ExitCode {
-    mortise_editor::cli::main()
-}

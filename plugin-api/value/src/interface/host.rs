@@ -1,0 +1,196 @@
+//! The host's own functions. On the wire they are commands. The SDK has a method for nearly every one, and its
+//! documentation says more.
+
+use crate::records::{AssetRoot, ComponentRecord, EntityRecord, FileChange, History, PluginInfo, Profile, Unclaimed};
+use crate::{AssetRef, Bytes, Entity, Packed, Type, Value, commands};
+use mortise_plugin_api::DocumentId;
+
+/// One entry of a map in a component: the component's name, the field's name and the entry's key.
+pub type EntryPlace = (String, String, String);
+
+// The undo history.
+commands! {
+    /// Undoes one step, and returns whether there was one.
+    pub const UNDO: fn() -> bool = "edit.undo";
+    /// Redoes one step, and returns whether there was one.
+    pub const REDO: fn() -> bool = "edit.redo";
+    /// The same as [`REDO`], with a second shortcut.
+    pub const ALSO_REDO: fn() -> bool = "edit.also_redo";
+    /// Returns the history of the scene that the user is editing.
+    pub const HISTORY: fn() -> History = "history.list";
+    /// Returns that history with only some of its labels, and its number of steps.
+    pub const HISTORY_PAGE: fn(first: usize, end: usize) -> (History, usize) = "history.page";
+    /// Undoes or redoes until this many steps are applied, and returns whether any moved.
+    pub const JUMP_IN_HISTORY: fn(applied: usize) -> bool = "history.jump";
+    /// Keeps what the innermost transaction does to files out of the history.
+    pub const LEAVE_OUT_FILES: fn() = "history.leave_out_files";
+    /// Returns whether a scene has been edited since it was opened.
+    pub const HAS_HISTORY: fn(scene: DocumentId) -> bool = "document.has_history";
+    /// Returns whether listeners are being told of an undo or a redo.
+    pub const IS_REPLAYING: fn(scene: DocumentId) -> bool = "document.is_replaying";
+}
+
+// Scenes.
+commands! {
+    /// Opens a scene in place of the active one, whose unsaved edits are dropped.
+    pub const OPEN_INSTEAD: fn(path: String) = "document.open";
+    /// Saves the active scene to this path, or else to its own file.
+    pub const SAVE: fn(path: Option<String>) = "document.save";
+    /// Returns a scene's file.
+    pub const SCENE_PATH: fn(scene: DocumentId) -> Option<String> = "document.path";
+    /// Returns a few entities that stand for the whole selection.
+    pub const SELECTION_SAMPLES: fn(scene: DocumentId) -> Packed<Entity> = "selection.samples";
+    /// Pastes entities that were cut, and returns their roots.
+    pub const PASTE_MOVED: fn(scene: DocumentId, text: String, parent: Option<Entity>) -> Vec<Entity>
+        = "document.paste_moved";
+    /// Makes a copy that stands in for a scene during Play.
+    pub const BEGIN_COPY: fn(scene: DocumentId) -> DocumentId = "document.begin_copy";
+    /// Drops such a copy.
+    pub const END_COPY: fn(copy: DocumentId) = "document.end_copy";
+    /// Returns where the original's change log ended when a copy was made.
+    pub const COPIED_AT: fn(copy: DocumentId) -> u64 = "document.copied_at";
+    /// Returns one entry of a map.
+    pub const MAP_ENTRY: fn(scene: DocumentId, entity: Entity, place: EntryPlace) -> Option<Value> = "document.entry";
+    /// Sets or removes one entry of a map.
+    pub const SET_MAP_ENTRY: fn(scene: DocumentId, entity: Entity, place: EntryPlace, value: Option<Value>)
+        = "document.set_entry";
+    /// Lists the entity and the key of each change to a single entry since a cursor.
+    pub const CHANGED_MAP_ENTRIES: fn(scene: DocumentId, cursor: u64, component: String) -> Vec<(Entity, String)>
+        = "document.changed_entries";
+    /// Discards a type's unclaimed data in every scene and prefab, and returns how many entities had any.
+    pub const DISCARD_UNCLAIMED_IN_PROJECT: fn(component: String) -> usize = "unclaimed.discard_in_project";
+}
+
+// Derived entities.
+commands! {
+    /// Returns entities as plain records.
+    pub const ENTITY_RECORDS: fn(scene: DocumentId, entities: Vec<Entity>) -> Vec<EntityRecord> = "document.records";
+    /// Replaces the entities that are derived for an owner, whose own record comes first.
+    pub const DERIVE: fn(
+        scene: DocumentId,
+        records: Vec<EntityRecord>,
+        model: Option<Entity>,
+        absorbed: Option<Vec<Entity>>,
+    ) = "document.derive";
+    /// Updates an owner, or one of its parts.
+    pub const DERIVE_ONE: fn(scene: DocumentId, owner: Entity, record: EntityRecord) = "document.derive_one";
+    /// Turns what was derived for an owner into saved data.
+    pub const KEEP_DERIVED: fn(scene: DocumentId, owner: Entity) = "document.keep_derived";
+    /// Returns the fields that a component would have in a scene.
+    pub const FITTED_FIELDS: fn(component: ComponentRecord) -> Value = "component.fitted";
+    /// Reads the entities of a scene file.
+    pub const READ_ENTITIES: fn(path: String) -> Vec<EntityRecord> = "file.read_entities";
+    /// Writes entities as a scene file.
+    pub const WRITE_ENTITIES: fn(path: String, entities: Vec<EntityRecord>) = "file.write_entities";
+}
+
+// References to assets.
+commands! {
+    /// Returns where the assets of a scene file are, or those of the active scene.
+    pub const ASSET_ROOT: fn(scene: Option<String>) -> AssetRoot = "document.asset_root";
+    /// Lists the assets that a scene refers to, each once.
+    pub const SCENE_ASSETS: fn(scene: DocumentId) -> Vec<AssetRef> = "document.distinct_assets";
+    /// Lists the assets that a scene file refers to, each once.
+    pub const FILE_ASSETS: fn(path: String) -> Vec<AssetRef> = "file.assets";
+    /// Lists every reference in a scene, with its entity.
+    pub const ASSET_REFERENCES: fn(scene: DocumentId) -> Vec<(Entity, AssetRef)> = "document.assets";
+    /// Lists the references that have an effect, each with its entity and the kind of asset that its field accepts.
+    pub const ASSET_USES: fn(scene: DocumentId) -> Vec<(Entity, AssetRef, String)> = "document.asset_uses";
+    /// Adds a blob to the asset store, beside one of another kind.
+    pub const ADD_ASSET_KIND: fn(key: String, kind: String, blob: Bytes) = "assets.add_kind";
+}
+
+// Files.
+commands! {
+    /// Creates or replaces a file.
+    pub const WRITE_FILE: fn(path: String, bytes: Bytes) = "file.write";
+    /// Creates or replaces a file with a copy of another.
+    pub const COPY_FILE: fn(from: String, to: String) = "file.copy";
+    /// Moves a file or folder.
+    pub const MOVE_FILE: fn(from: String, to: String) = "file.move";
+    /// Puts a file or folder in the trash.
+    pub const TRASH_FILE: fn(path: String) = "file.trash";
+    /// Creates a folder and those above it.
+    pub const CREATE_FOLDER: fn(path: String) = "file.create_folder";
+    /// Returns a path as a [`FileChange`] spells it.
+    pub const FULL_PATH: fn(path: String) -> String = "file.full_path";
+    /// Returns what the editor has done to files since a cursor, and the next cursor.
+    pub const FILE_CHANGES: fn(cursor: Option<u64>) -> (Vec<FileChange>, u64) = "file.changes";
+    /// Tells every plugin that any file may have changed.
+    pub const LOOK_AT_FILES_AGAIN: fn() = "file.look_again";
+    /// Reads a RON file by a schema.
+    pub const READ_RON: fn(path: String, ty: Type) -> Value = "file.read_ron";
+    /// Writes a struct as a RON file.
+    pub const WRITE_RON: fn(path: String, fields: Value) = "file.write_ron";
+    /// Changes some fields of a RON file.
+    pub const EDIT_RON: fn(path: String, ty: Type, fields: Value) = "file.edit_ron";
+    /// Lists the values in a RON file that match no field of a schema.
+    pub const UNCLAIMED_IN_RON: fn(path: String, ty: Type) -> Vec<Unclaimed> = "file.unclaimed";
+    /// Removes those values.
+    pub const DISCARD_UNCLAIMED_IN_RON: fn(path: String, ty: Type) = "file.discard_unclaimed";
+    /// Starts a watch with no paths, and returns its number. The host calls the `poll` extensions when it has changes.
+    pub const START_WATCH: fn() -> u64 = "watch.start";
+    /// Adds a file, or a folder with all that it holds, to a watch.
+    pub const ADD_TO_WATCH: fn(watch: u64, path: String) = "watch.add";
+    /// Returns the paths that have changed since the last call.
+    pub const WATCHED_CHANGES: fn(watch: u64) -> Vec<String> = "watch.changes";
+    /// Ends a watch.
+    pub const STOP_WATCH: fn(watch: u64) = "watch.stop";
+}
+
+// The editor as a whole.
+commands! {
+    /// Returns whether a user is at a real window.
+    pub const IS_INTERACTIVE: fn() -> bool = "editor.is_interactive";
+    /// Returns whether the editor is closing.
+    pub const IS_ENDING: fn() -> bool = "editor.is_ending";
+    /// Returns how the latest frames spent their time.
+    pub const PROFILE: fn() -> Profile = "editor.profile";
+    /// Runs a command once the current callback has returned.
+    pub const RUN_LATER: fn(command: String) = "editor.run_later";
+    /// Returns the open project's folder.
+    pub const PROJECT_FOLDER: fn() -> Option<String> = "project.folder";
+    /// Lists every plugin that the editor knows of.
+    pub const PLUGINS: fn() -> Vec<PluginInfo> = "plugins.list";
+    /// Loads a library, and returns its plugin's id.
+    pub const LOAD_PLUGIN: fn(path: String) -> String = "plugins.load";
+    /// Loads a plugin's library again.
+    pub const RELOAD_PLUGIN: fn(id: String) = "plugins.reload";
+    /// Enables or disables a plugin.
+    pub const ENABLE_PLUGIN: fn(id: String, enable: bool) = "plugins.enable";
+    /// Makes a plugin crate in the open project, and returns its folder.
+    pub const NEW_PLUGIN: fn(name: String) -> String = "plugins.new";
+    /// Changes some fields of a group of settings.
+    pub const SET_SETTINGS: fn(id: String, fields: Value) = "settings.set";
+    /// Gives a command a shortcut, or its own again.
+    pub const BIND_SHORTCUT: fn(command: String, shortcut: Option<String>) = "shortcuts.bind";
+    /// Returns the text on the clipboard.
+    pub const CLIPBOARD: fn() -> String = "clipboard.get";
+    /// Puts text on the clipboard.
+    pub const SET_CLIPBOARD: fn(text: String) = "clipboard.set";
+    /// Opens a file in the user's code editor.
+    pub const OPEN_SOURCE: fn(file: String, line: u32) = "source.open";
+}
+
+// These exist only while there is a window, on screen or off.
+commands! {
+    /// Opens a scene or a project, as the File menu does.
+    pub const OPEN_SCENE: fn(path: String) = "window.open";
+    /// Shows the file dialog, and runs a command with the chosen path.
+    pub const CHOOSE_FILE: fn(title: String, extensions: Vec<String>, saving: bool, command: String)
+        = "window.choose_file";
+    /// Opens a panel, or brings it to the front.
+    pub const SHOW_PANEL: fn(id: String) = "window.show_panel";
+}
+
+// These exist only while the window is off screen.
+commands! {
+    /// Clicks the widget with this label.
+    pub const CLICK: fn(label: String) = "window.click";
+    /// Types into the field with this label, and presses Enter.
+    pub const TYPE: fn(label: String, text: String) = "window.type";
+    /// Presses a combination of keys, such as `Ctrl+Z`.
+    pub const PRESS: fn(keys: String) = "window.press";
+    /// Returns whether any widget has this label.
+    pub const SEES: fn(label: String) -> bool = "window.sees";
+}

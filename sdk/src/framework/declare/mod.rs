@@ -1,0 +1,20 @@
+//! The kinds of extension that the host itself calls, and the one for a third party's extension point. Each type here
+//! stands behind one attribute.
+
+mod commands;
+mod editing_systems;
+mod extension;
+mod hooks;
+mod panels;
+mod subjects;
+#[allow(missing_docs, reason = "only macros name some of these")]
+pub mod systems;
+
+pub use commands::{Command, Service};
+pub use editing_systems::EditingSystem;
+pub use extension::Extension;
+pub use hooks::{Listener, OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnNewProject, OnPluginsChanged};
+pub use hooks::{OnReparent, OnSave, OnSaved, OnUnload};
+pub use panels::{Dock, Panel, Status, Toolbar};
+pub use subjects::{HasSubject, TakesComponents};
+pub use systems::{Later, System, SystemInfo, Time};
