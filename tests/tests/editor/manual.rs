@@ -22,7 +22,7 @@ fn the_tutorial_works_to_its_end() {
     editor.press("Ctrl+B");
     editor.click("Twice as far");
     let renamed = source.replace("reach", "radius").replace("#[field(", "#[field(was = \"reach\", ");
-    editor.editor.load_plugin(&plugin("beacon", &renamed)).unwrap();
+    editor.editor.plugins.load(&plugin("beacon", &renamed)).unwrap();
     assert_eq!(editor.field::<f32>(editor.entity("Beacon"), "Beacon", "radius"), 4.0);
     editor.click("Beacons tab");
     assert!(editor.sees("Find a beacon") && editor.problems().is_empty());
@@ -75,7 +75,7 @@ fn the_file_pages_example_writes_a_file_that_undo_removes() {
 fn the_example_scene_file_is_as_the_editor_writes_it() {
     let scene = code("docs/guide/files.md", "ron").split_inclusive("\n)\n").last().unwrap().to_owned();
     let editor = Setup::only(&[]).headless();
-    editor.editor.open(&editor.sandbox.write("a.scene.ron", &scene)).unwrap();
+    editor.editor.tabs.open(&editor.sandbox.write("a.scene.ron", &scene)).unwrap();
     assert_eq!(editor.text(), scene);
 }
 
@@ -99,4 +99,16 @@ fn the_asset_pages_example_imports_exports_and_has_a_type() {
 #[test]
 fn the_prefab_pages_example_runs() {
     Sandbox::default().lua(&code("docs/guide/prefabs.md", "lua")).ok();
+}
+
+#[test]
+fn the_service_pages_examples_call_each_other() {
+    let library = plugin("weather", &code("docs/plugins/services.md", "rust"));
+    let editor = Setup::only(&["transform"]).plugin(library).headless();
+    let kite = editor.spawn("Kite", None);
+    editor.set(kite, "Transform", fields!(position: vec3(0.0, 3.0, 0.0)));
+    editor.select(&[kite]);
+    editor.run("weather.blow", ());
+    assert_eq!(editor.field::<Vec3>(kite, "Transform", "position"), vec3(3.0, 3.0, 0.0));
+    assert_eq!(editor.run("weather.broken_rules", ("Red Kite".to_owned(),)).to_string(), r#"["No spaces"]"#);
 }
