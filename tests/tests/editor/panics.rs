@@ -60,6 +60,7 @@ fn a_panic_shows_its_place_and_backtrace_and_a_fixed_build_comes_back() {
     let editor = Setup::only(&[]).plugin(fixture.path()).window();
     let entry = editor.log().into_iter().find(|entry| entry.text.contains("oh no")).unwrap();
     assert_eq!((entry.file.as_str(), entry.line), ("lib.rs", 2));
+    assert!(!entry.text.contains("mortise_core"), "the backtrace ends where the editor called the plugin");
     assert!(
         entry.text.contains("f::inner") && entry.text.contains("f::panel") && entry.text.contains("lib.rs:3"),
         "{}",

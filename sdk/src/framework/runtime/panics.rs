@@ -32,7 +32,8 @@ pub fn install_hook() {
 fn authors_frames() -> String {
     let backtrace = Backtrace::force_capture().to_string();
     let start = backtrace.find("rust_begin_unwind").and_then(|at| backtrace[..at].rfind('\n')).map_or(0, |at| at + 1);
-    let frames = backtrace[start..].lines().take_while(|line| !line.contains("mortise_sdk::runtime::"));
+    let runtime = module_path!().trim_end_matches("panics");
+    let frames = backtrace[start..].lines().take_while(|line| !line.contains(runtime));
     frames.collect::<Vec<_>>().join("\n")
 }
 
