@@ -3,11 +3,13 @@
 //! `cargo xtask test` builds the `mortise` binary and the plugins first; a bare `cargo test` does not.
 
 mod command_line;
+mod display;
 mod editor;
 mod fixtures;
 mod input;
 
 pub use command_line::{Outcome, Sandbox};
+pub use display::{Display, RealWindow, Running, eventually};
 pub use editor::{Setup, TestEditor};
 pub use fixtures::{Fixture, built_in, checkout, example, target};
 pub use mortise_value::glam::{Vec3, vec3};

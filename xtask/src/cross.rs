@@ -7,7 +7,7 @@ use std::process::Command;
 const TARGETS: [&str; 2] = ["x86_64-pc-windows-msvc", "aarch64-apple-darwin"];
 /// A standard library fits only its own compiler, and conda-forge has this version of all three.
 const RUST: &str = "1.96.0";
-const NOT_SHIPPED: [&str; 4] = ["xtask", "mortise-tests", "mortise-bench", "mortise-bench-baseline"];
+const NOT_SHIPPED: [&str; 5] = ["xtask", "mortise-fuzz", "mortise-tests", "mortise-bench", "mortise-bench-baseline"];
 
 pub fn check() -> Result {
     let folder = target()?.join("cross");

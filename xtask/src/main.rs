@@ -4,6 +4,7 @@ mod cargo;
 mod checks;
 mod cross;
 mod dist;
+mod fuzz;
 mod licences;
 mod packages;
 mod run;
@@ -18,6 +19,7 @@ usage: cargo xtask run [ARG...]   build, and open the editor on the demo; or run
        cargo xtask test [ARG...]  build, and run the tests; arguments go to `cargo test`
        cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
        cargo xtask bench [--peers SCRIPT] [GROUP...]  measure a release build
+       cargo xtask fuzz READER SECONDS  fuzz scene, journal, package, value, or an importer such as obj
        cargo xtask cross          type-check for Windows and macOS; needs micromamba
        cargo xtask dist [BINARY]  make the archive of a release build, or of this one";
 
@@ -28,6 +30,7 @@ fn main() -> ExitCode {
         Some(("bench", rest)) => run::bench(rest),
         Some(("test", rest)) => checks::test(rest),
         Some(("lint", [])) => checks::lint(),
+        Some(("fuzz", [reader, seconds])) => fuzz::run(reader, seconds),
         Some(("cross", [])) => cross::check(),
         Some(("dist", rest @ ([] | [_]))) => dist::make(rest.first().map(Path::new)),
         _ => {

@@ -39,6 +39,8 @@ pub struct Options {
     /// Build and load this project's own plugins, which runs their code
     #[arg(long, global = true)]
     pub trust: bool,
+    #[arg(skip)]
+    pub start: crate::crashes::Start,
 }
 
 #[derive(Subcommand)]
@@ -221,6 +223,12 @@ pub enum PluginCommand {
     /// What the editor runs in a child process, to see whether a library crashes as it loads
     #[command(hide = true)]
     Probe { copies: PathBuf, cache: PathBuf },
+    /// What a window runs in a child process, to ask whether to stop a plugin that does not return
+    #[command(hide = true)]
+    AskToStop { id: String },
+    /// What a window runs in a child process, to say that it keeps crashing
+    #[command(hide = true)]
+    SayStopped { text: String },
     /// List the loaded plugins
     #[command(after_help = help::PLUGIN_LIST)]
     List {

@@ -19,6 +19,7 @@ impl Options {
             without: self.without.clone(),
             trust: self.trust,
             has_window,
+            culprits: Vec::new(),
         }
     }
 

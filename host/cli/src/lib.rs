@@ -3,6 +3,7 @@
 
 mod arguments;
 mod check;
+mod crashes;
 mod editors;
 mod help;
 mod output;
@@ -17,11 +18,18 @@ pub use setup::start_editor;
 use arguments::{Arguments, Command, PluginCommand};
 use clap::Parser;
 use mortise_core::reloading::probe;
+use mortise_files::crash::restart::Ticket;
 use output::output;
 use std::process::ExitCode;
 
+#[global_allocator]
+static ALLOCATOR: mortise_files::crash::Allocator = mortise_files::crash::Allocator;
+
 pub fn main() -> ExitCode {
-    let Arguments { command, path, script, options } = Arguments::parse();
+    let mut words = Vec::from_iter(std::env::args_os());
+    let ticket = Ticket::take(&mut words);
+    let Arguments { command, path, script, mut options } = Arguments::parse_from(&words);
+    options.start = crashes::Start { words, ticket };
     let _ = std::env::current_exe().map(|own| probe::COMMAND.set(own));
     let draws_off_screen = matches!(
         command,

@@ -62,6 +62,8 @@ pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
             plugin.registered.iter().try_for_each(|(point, id)| output(format_args!("  {point:<13} {id}")))
         }
         PluginCommand::Probe { copies, cache } => probe(&copies, &cache),
+        PluginCommand::AskToStop { id } => crate::crashes::ask_to_stop(&id),
+        PluginCommand::SayStopped { text } => crate::crashes::say_stopped(&text),
         PluginCommand::List { json } => {
             let mut plugins = options.editor(None)?.plugins.list();
             plugins.retain(|plugin| plugin.state == "running");

@@ -5,7 +5,7 @@ use crate::calls::Calls;
 use crate::desktop::Clipboard;
 use crate::editing::{FileHistory, History, JournalFeed, Transactions};
 use crate::log::Log;
-use crate::opening::{Projects, Recovery, Tabs};
+use crate::opening::{Comeback, Projects, Recovery, Tabs};
 use crate::project::OpenProject;
 use crate::registry::Registry;
 use crate::reloading::{AssetSchemas, Builds, FindTable, LibraryFiles, Loader, Options, PluginStates, PluginWatches};
@@ -15,10 +15,11 @@ use crate::saving::Saver;
 use crate::scenes::Scenes;
 use crate::screen::Screen;
 use crate::settings::{KnownProjects, Settings, Shortcuts};
+use mortise_files::crash::restart;
 use mortise_files::disk::Watcher;
 use mortise_files::home::Home;
 use mortise_files::journal::Journal;
-use mortise_value::interface::Function;
+use mortise_value::interface::{Function, host};
 use mortise_value::records::{CommandInfo, point};
 use mortise_value::{Data, Field, Result, Type, Value, decode};
 use std::any::Any;
@@ -59,8 +60,9 @@ pub struct Editor {
     pub plugins: Rc<Plugins>,
     pub builds: Rc<Builds>,
     pub tabs: Rc<Tabs>,
-    pub projects: Projects,
+    pub projects: Rc<Projects>,
     pub recovery: Recovery,
+    pub comeback: Comeback,
     pub saver: Saver,
     pub(crate) states: Rc<PluginStates>,
     pub(crate) watches: Rc<PluginWatches>,
@@ -70,6 +72,11 @@ pub struct Editor {
     later: RefCell<Vec<String>>,
     is_ending: Cell<bool>,
     this: Weak<Self>,
+}
+
+/// A script may make these calls at any moment, even in the middle of a statement, so nothing else may happen in them.
+fn is_status_call(command: &str) -> bool {
+    command == host::REPORT_PROGRESS || command == host::IS_ASKED_TO_STOP
 }
 
 impl Editor {
@@ -95,8 +102,8 @@ impl Editor {
             let with_editor = Box::new(move |code: &mut dyn FnMut()| with_editor(&editor, code));
             let calls =
                 Rc::new(Calls::new(with_editor, running.clone(), registry.clone(), scenes.clone(), log.clone()));
-            let files = Rc::new(FileHistory::new(&home, scenes.clone(), project.clone(), journal.clone(), log.clone()));
-            let feed = JournalFeed { journal: journal.clone(), scenes: scenes.clone(), project: project.clone() };
+            let files = Rc::new(FileHistory::new(scenes.clone(), project.clone(), journal.clone(), log.clone()));
+            let feed = JournalFeed::new(journal.clone(), scenes.clone(), project.clone());
             let transactions =
                 Rc::new(Transactions::new(feed, files.clone(), calls.clone(), registry.clone(), log.clone()));
             let history = Rc::new(History::new(transactions.clone()));
@@ -143,7 +150,7 @@ impl Editor {
                 journal: journal.clone(),
                 log: log.clone(),
             });
-            let projects = Projects {
+            let projects = Rc::new(Projects {
                 known,
                 open: project.clone(),
                 tabs: tabs.clone(),
@@ -152,8 +159,9 @@ impl Editor {
                 files: files.clone(),
                 transactions: transactions.clone(),
                 resources,
-            };
+            });
             Self {
+                comeback: Comeback::new(projects.clone(), plugins.clone()),
                 recovery: Recovery { journals: home.recovery(), project: project.clone(), tabs: tabs.clone() },
                 saver: Saver::new(scenes.clone(), files.clone(), transactions.clone(), calls.clone(), log.clone()),
                 shortcuts: Shortcuts { settings: settings.clone(), registry: registry.clone() },
@@ -224,7 +232,11 @@ impl Editor {
     /// Calls any extension with encoded arguments. Its edits are rolled back if it fails.
     pub fn call_encoded(&self, point: &str, id: &str, arguments: &[u8]) -> Result<Vec<u8>> {
         let reply = self.transactions.call_encoded(&*self.registry.require(point, id)?, arguments);
-        if point == point::COMMAND && self.transactions.depth() == 0 && self.calls.caller().is_some() {
+        if point == point::COMMAND
+            && self.transactions.depth() == 0
+            && self.calls.caller().is_some()
+            && !is_status_call(id)
+        {
             // A whole script is one call, so what it set going cannot wait for the next frame.
             self.poll();
         }
@@ -269,6 +281,7 @@ impl Editor {
 
     /// Lets plugins finish, and saves what they keep.
     pub fn shut_down(&self) {
+        restart::cancel();
         self.log.report(self.saver.wait());
         self.states.save();
         self.is_ending.set(true);

@@ -79,6 +79,7 @@ impl Saver {
         hooks.map_err(|error| error.within(format_args!("{} was not saved", path.display())))?;
         let (state, mut copy, known) =
             self.scenes.write_opened(id, |open| (open.document.state(), open.document.copy(), open.stamp))?;
+        let mark = self.transactions.feed.journal.begin_save(id);
         self.update_references(&mut copy, &absolute);
         let title = format!("Saving {}", file_name(&path));
         let write = move |progress: &Progress| {
@@ -88,8 +89,10 @@ impl Saver {
                 if is_own_file && !overwrite && has_changed(&path, known) {
                     bail!("it has changed on disk since it was opened: open it again, or save under another name");
                 }
+                mark.announce(&path, file);
                 Ok(())
             })?;
+            mark.confirm();
             Ok(Stamp::of(&path))
         };
         self.under_way.replace(Some(Save { id, path: absolute, state, job: Job::start(title, &self.log, write) }));

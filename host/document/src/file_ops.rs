@@ -1,7 +1,7 @@
 //! Changes to files, as the history holds them. This is only their data: `files::reversible` applies them.
 
-use std::fs::Permissions;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use tempfile::TempPath;
 
 /// Tells one version of a file from another.
@@ -12,18 +12,22 @@ pub struct Digest {
 }
 
 /// A file's bytes. Large ones wait in a temporary file, which is removed when its step is dropped.
+#[derive(Clone)]
 pub enum Bytes {
-    InMemory(Vec<u8>),
-    OnDisk(TempPath),
+    InMemory(Arc<[u8]>),
+    OnDisk(Arc<TempPath>),
 }
 
 /// A version of a file that undo or redo can bring back.
+#[derive(Clone)]
 pub struct Version {
     pub bytes: Bytes,
     pub digest: Digest,
-    pub permissions: Permissions,
+    /// Its permission bits, as Unix spells them.
+    pub mode: u32,
 }
 
+#[derive(Clone)]
 pub enum FileOp {
     /// Writes this version, or removes the file if there is none. It applies only while the file is as `expected`.
     Replace {

@@ -64,12 +64,12 @@ impl Remnant {
         for group in remnants.chunk_by(|a, b| a.path == b.path) {
             let plain = usize::from(group[0].stand_in.is_none());
             spelled.extend(group[..plain].iter().map(|first| (first.path.as_str().into(), first.value.clone())));
-            spelled.extend(group[plain..].iter().zip(1..).map(|(remnant, number)| {
+            // A file may have used such a key for a plain value.
+            let keys = (1..).map(|number| format!("{}+{number}", group[0].path));
+            let free = keys.filter(|key| remnants.binary_search_by(|other| other.path.cmp(key)).is_err());
+            spelled.extend(group[plain..].iter().zip(free).map(|(remnant, key)| {
                 let payload = Value::Tuple([&remnant.value].into_iter().chain(&remnant.stand_in).cloned().collect());
-                (
-                    format!("{}+{number}", remnant.path).into(),
-                    Value::Variant("Displaced".into(), Some(Box::new(payload))),
-                )
+                (key.into(), Value::Variant("Displaced".into(), Some(Box::new(payload))))
             }));
         }
         spelled
@@ -83,6 +83,10 @@ pub fn fields(given: Vec<(Name, Value)>, ty: &StructType, base: Option<&Value>, 
     let remnants = remnants.into_iter().map(|(key, value)| Remnant::read(&key, value)).collect();
     let mut fitter = Fitter { mode, remnants, path: String::new() };
     let values = fitter.fields(&given, ty, base)?;
+    // A field has the plain key for its path, whatever the file said of what it displaced.
+    for remnant in fitter.remnants.iter_mut().filter(|it| it.stand_in.is_none() && ty.field(&it.path).is_some()) {
+        remnant.stand_in = Some(no_stand_in());
+    }
     Ok(Fitted { values, unclaimed: Remnant::spell_all(fitter.remnants) })
 }
 
@@ -240,6 +244,12 @@ impl Fitter {
             }
             (Type::F32, _) => self.single(value)?,
             (Type::F64, _) => Value::F64(self.double(value)?),
+            // RON lets a tuple have its type's name in front, as in `Vec3(1, 2, 3)`.
+            (Type::Vector(_) | Type::Color | Type::Tuple(_), Value::Variant(_, Some(inner)))
+                if self.mode == Mode::Read =>
+            {
+                self.value(inner, ty, base)?
+            }
             (Type::Vector(length), _) => self.numbers(value, usize::from(*length))?,
             (Type::Color, Value::List(rgb) | Value::Tuple(rgb)) if rgb.len() == 3 && self.mode != Mode::Migrate => {
                 self.numbers(&Value::Tuple([rgb, &[Value::F32(1.0)][..]].concat()), 4)?
@@ -286,6 +296,12 @@ impl Fitter {
         };
         let payload = match (&variant.payload, payload) {
             (_, None) => return Ok(variant.default_value()),
+            // With RON's `unwrap_variant_newtypes`, `Spot((angle: 1))` is written `Spot(angle: 1)`.
+            (Some(Type::Tuple(only)), Some(bare))
+                if self.mode == Mode::Read && only.len() == 1 && bare.items().is_none_or(|items| items.len() > 1) =>
+            {
+                return self.variant(name, Some(&Value::Tuple(vec![bare.clone()])), ty);
+            }
             // Under the variant's name, so that two variants' fields of one name stay apart.
             (Some(ty), Some(payload)) => self.inside(&variant.name, |fitter| fitter.value(payload, ty, None))?,
             (None, Some(_)) => return Err(self.misfit(format!("is {name}, which takes no data"))),

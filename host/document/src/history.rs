@@ -5,6 +5,7 @@ use super::file_ops::FileOp;
 use super::ops::Op;
 use super::steps::{Direction, Steps, tick};
 use mortise_value::{Entity, Result, bail};
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct History {
@@ -101,19 +102,19 @@ impl Document {
 
     /// Takes back the open gesture's edits, and gives the operations that take back its files.
     pub fn cancel_gesture(&mut self) -> Vec<FileOp> {
-        let step = self.history.steps.take_gesture().unwrap_or_default();
-        self.replay(step.ops);
+        let Some(step) = self.history.steps.take_gesture() else { return Vec::new() };
+        self.replay(Arc::unwrap_or_clone(step.ops));
         step.files
     }
 
     /// Undoes or redoes the edits of the next step, and gives the entities that came back.
     pub fn replay_step(&mut self, direction: Direction) -> Vec<Entity> {
         let ops = self.history.steps.next(direction).map(|step| std::mem::take(&mut step.ops));
-        let inverses = self.replay(ops.unwrap_or_default());
+        let inverses = self.replay(ops.map(Arc::unwrap_or_clone).unwrap_or_default());
         let restored = inverses.iter().filter_map(|op| if let Op::Delete(entity) = op { Some(*entity) } else { None });
         let restored = restored.collect();
         if let Some(step) = self.history.steps.next(direction) {
-            step.ops = inverses;
+            step.ops = inverses.into();
         }
         self.history.steps.pass(direction);
         restored
@@ -136,6 +137,28 @@ impl Document {
     pub fn state(&mut self) -> Option<u64> {
         self.history.steps.finish_gesture();
         (self.mark() == 0).then(|| self.history.steps.state_id())
+    }
+
+    /// Identifies the state that the file holds.
+    pub fn saved_state(&self) -> u64 {
+        self.history.saved_id
+    }
+
+    /// Gives the document the steps that led to it in an earlier editor.
+    pub fn restore_steps(&mut self, steps: Steps) {
+        for op in steps.done().chain(steps.undone()).flat_map(|step| step.ops.iter()) {
+            // Every type that the history holds has a column, which is how a migration finds it.
+            let (set, inserted) = match op {
+                Op::Set(_, _, row) => (row.as_slice(), &[][..]),
+                Op::Insert { entities, .. } => (&[][..], &entities[..]),
+                _ => continue,
+            };
+            let rows = set.iter().chain(inserted.iter().flat_map(|entity| &entity.rows));
+            rows.for_each(|row| _ = self.column(&row.layout));
+        }
+        self.history.steps = steps;
+        // The steps may be about derived entities that are not there now.
+        self.missing.ever = true;
     }
 
     /// Says which state the file holds, if any.

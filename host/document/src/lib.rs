@@ -30,7 +30,7 @@ mod variable_fields;
 
 pub use column_queries::ColumnQuery;
 pub use migration::Migrated;
-pub use ops::Snapshot;
+pub use ops::{Op, Snapshot};
 pub use pages::Slot;
 pub use references::Reference;
 pub use row::{Layout, Row, RowView, intern, unpack};

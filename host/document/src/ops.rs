@@ -24,6 +24,7 @@ pub struct Snapshot {
     pub inside: Entity,
 }
 
+#[derive(Clone)]
 pub enum Op {
     /// A subtree in hierarchy order, whose top goes before the sibling `before`.
     Insert {

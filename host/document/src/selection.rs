@@ -24,6 +24,11 @@ impl Document {
         self.selection.turns.len()
     }
 
+    /// Changes whenever the selection does.
+    pub fn selection_version(&self) -> (u64, usize) {
+        (self.selection.next_turn, self.selection.turns.len())
+    }
+
     pub fn is_selected(&self, entity: Entity) -> bool {
         self.selection.turns.contains_key(&entity)
     }

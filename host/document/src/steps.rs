@@ -9,16 +9,23 @@ use super::{Row, Snapshot};
 use mortise_value::Entity;
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// About how many bytes one list may hold. Past that the oldest steps are dropped, but never the one that would be
 /// undone or redone next.
 const MAX_BYTES: usize = 1 << 30;
 
+static CLOCK: AtomicU64 = AtomicU64::new(1);
+
 /// The time by the history's clock, which counts up with every call.
 pub fn tick() -> u64 {
-    static CLOCK: AtomicU64 = AtomicU64::new(1);
     CLOCK.fetch_add(1, Ordering::Relaxed)
+}
+
+/// Sets the clock past a time that an earlier editor has used, so that new steps come after those which it made.
+pub fn advance_clock(time: u64) {
+    CLOCK.fetch_max(time.saturating_add(1), Ordering::Relaxed);
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,21 +40,26 @@ impl Direction {
     }
 }
 
-#[derive(Default)]
+/// A clone is cheap, since it shares the operations. The journal writes such a clone on its own thread.
+#[derive(Clone)]
 pub struct Step {
     /// Identifies the document's state after it.
-    id: u64,
+    pub id: u64,
     /// When it was last done, undone or redone.
     pub time: u64,
     pub label: String,
     /// Applied last to first, they undo the step, or redo it once it is undone.
-    pub(super) ops: Vec<Op>,
+    pub ops: Arc<Vec<Op>>,
     /// The same for its changes to files.
     pub files: Vec<FileOp>,
     weight: usize,
 }
 
 impl Step {
+    pub fn new(id: u64, time: u64, label: String, ops: Vec<Op>, files: Vec<FileOp>) -> Self {
+        Self { id, time, label, ops: Arc::new(ops), files, weight: 0 }
+    }
+
     fn weigh(&self) -> usize {
         let rows = |rows: &[Row]| rows.iter().map(Row::weight).sum::<usize>();
         let held = |op: &Op| match op {
@@ -60,7 +72,7 @@ impl Step {
             _ => 0,
         };
         let files = self.files.iter().map(FileOp::weight);
-        size_of::<Self>() + size_of_val(&*self.ops) + self.ops.iter().map(held).chain(files).sum::<usize>()
+        size_of::<Self>() + size_of_val(&**self.ops) + self.ops.iter().map(held).chain(files).sum::<usize>()
     }
 }
 
@@ -70,6 +82,20 @@ struct Gesture {
     step: Step,
     /// The components whose first value it has; their later ones need no record.
     recorded: FxHashSet<(Entity, &'static str)>,
+}
+
+/// Where a list stands, apart from what its steps hold. Steps are numbered from the first that it ever had.
+#[derive(Clone, Copy, Default)]
+pub struct Extent {
+    /// The number of the oldest step that is kept.
+    pub start: usize,
+    /// The number of the step that would be redone next.
+    pub present: usize,
+    pub end: usize,
+    /// Identifies the state before the oldest step that is kept.
+    pub first_id: u64,
+    /// When the latest step was added.
+    pub added_at: u64,
 }
 
 #[derive(Default)]
@@ -83,12 +109,51 @@ pub struct Steps {
     gesture: Option<Gesture>,
     /// When the latest step was added.
     added_at: u64,
+    /// How many of the oldest steps have been dropped.
+    dropped: usize,
+    changed_at: u64,
+}
+
+/// For the journal, which keeps a copy of the list.
+impl Steps {
+    /// A list that an earlier editor had.
+    pub fn restored(steps: VecDeque<Step>, extent: Extent) -> Self {
+        let Extent { start, present, first_id, added_at, .. } = extent;
+        steps.iter().for_each(|step| advance_clock(step.time));
+        let applied = present.saturating_sub(start).min(steps.len());
+        let mut list = Self { steps, applied, first_id, added_at, changed_at: tick(), ..Self::default() };
+        (0..list.steps.len()).for_each(|index| list.reweigh(index));
+        list
+    }
+
+    /// When the list last changed in any way.
+    pub fn changed_at(&self) -> u64 {
+        self.changed_at
+    }
+
+    pub fn extent(&self) -> Extent {
+        let Self { dropped, first_id, added_at, .. } = *self;
+        Extent { start: dropped, present: dropped + self.applied, end: dropped + self.steps.len(), first_id, added_at }
+    }
+
+    /// The finished steps that have been done, undone or redone after a time, each with its number.
+    pub fn moved_since(&self, time: u64) -> impl Iterator<Item = (usize, &Step)> {
+        let numbered = |index: usize| (self.dropped + index, &self.steps[index]);
+        let is_new = move |(_, step): &(usize, &Step)| step.time > time;
+        let done = (0..self.applied).rev().map(numbered).take_while(is_new);
+        done.chain((self.applied..self.steps.len()).map(numbered).take_while(is_new))
+    }
+
+    /// The step of the gesture that is under way.
+    pub fn open_step(&self) -> Option<&Step> {
+        self.gesture.as_ref().map(|gesture| &gesture.step)
+    }
 }
 
 impl Steps {
     pub(super) fn ops_mut(&mut self) -> impl Iterator<Item = &mut Op> {
         let steps = self.steps.iter_mut().chain(self.gesture.as_mut().map(|gesture| &mut gesture.step));
-        steps.flat_map(|step| &mut step.ops)
+        steps.flat_map(|step| Arc::make_mut(&mut step.ops))
     }
 
     pub(super) fn state_id(&self) -> u64 {
@@ -131,17 +196,17 @@ impl Steps {
 
     /// Adds a step. It joins the step before if both belong to the same gesture.
     pub(super) fn add(&mut self, label: String, mut ops: Vec<Op>, files: Vec<FileOp>, gesture: Option<u64>) {
+        self.changed_at = tick();
         if gesture.is_none() || gesture != self.gesture() {
             self.finish_gesture();
-            let time = tick();
-            let step = Step { id: time, time, label, ..Step::default() };
+            ops.shrink_to_fit();
+            let (time, whole) = (tick(), if gesture.is_none() { std::mem::take(&mut ops) } else { Vec::new() });
+            let step = Step::new(time, time, label, whole, Vec::new());
             self.gesture = Some(Gesture { key: gesture.unwrap_or(0), step, recorded: FxHashSet::default() });
         }
         let open = self.gesture.as_mut().expect("opened above");
         files.into_iter().for_each(|inverse| file_ops::append(&mut open.step.files, inverse));
         if gesture.is_none() {
-            ops.shrink_to_fit();
-            open.step.ops = ops;
             return self.finish_gesture();
         }
         for op in ops {
@@ -150,7 +215,7 @@ impl Steps {
                 Op::Insert { .. } | Op::Delete(_) => open.recorded.clear(),
                 _ => {}
             }
-            open.step.ops.push(op);
+            Arc::make_mut(&mut open.step.ops).push(op);
         }
     }
 
@@ -162,7 +227,7 @@ impl Steps {
     pub fn finish_gesture(&mut self) {
         if let Some(gesture) = self.gesture.take() {
             self.weight -= self.steps.drain(self.applied..).map(|step| step.weight).sum::<usize>();
-            self.added_at = gesture.step.time;
+            (self.added_at, self.changed_at) = (gesture.step.time, tick());
             self.steps.push_back(gesture.step);
             self.reweigh(self.applied);
             self.applied += 1;
@@ -172,12 +237,14 @@ impl Steps {
 
     /// Removes the open gesture's step, for the caller to take back. What could be redone before it still can.
     pub fn take_gesture(&mut self) -> Option<Step> {
+        self.changed_at = tick();
         self.gesture.take().map(|gesture| gesture.step)
     }
 
     /// A new step in another list ends the chance to redo, just as one in this list does.
     pub fn drop_undone_before(&mut self, other: &Self) {
         while self.steps.len() > self.applied && self.steps.back().is_some_and(|step| step.time < other.added_at) {
+            self.changed_at = tick();
             self.weight -= self.steps.pop_back().map_or(0, |furthest| furthest.weight);
         }
     }
@@ -197,7 +264,8 @@ impl Steps {
     /// Counts the next step as undone or redone. The caller has replaced its operations with their inverses.
     pub fn pass(&mut self, direction: Direction) {
         let Some(index) = self.next_index(direction) else { return };
-        self.steps[index].time = tick();
+        self.changed_at = tick();
+        self.steps[index].time = self.changed_at;
         self.applied = index + usize::from(direction == Direction::Redo);
         self.reweigh(index);
     }
@@ -216,6 +284,7 @@ impl Steps {
 
     fn keep_within(&mut self, bytes: usize) {
         while self.weight > bytes && self.applied > 1 {
+            self.dropped += 1;
             let oldest = self.steps.pop_front().expect("a step is applied");
             (self.weight, self.first_id, self.applied) = (self.weight - oldest.weight, oldest.id, self.applied - 1);
         }

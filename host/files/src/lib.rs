@@ -6,8 +6,10 @@
 //! - [`disk`] writes files safely, walks folders and watches for changes.
 //! - [`mod@format`] reads and writes the text of scenes and other RON files.
 //! - [`home`] is the user's own folder, and [`project`] is a project's.
+//! - [`crash`] notices a crash or a hang, says whose it is, and starts the editor again.
 //! - [`journal`] keeps unsaved work safe from crashes, and [`merge`] merges three versions of a scene.
 
+pub mod crash;
 pub mod disk;
 pub mod format;
 pub mod home;

@@ -45,13 +45,28 @@ pub fn create(folder: &Path, library: &Path, id: &str, version: &str) -> Result<
     disk::write(&path, archive.into_inner()?).map(|()| path)
 }
 
+/// A package holds only files and folders. A link could lead anywhere on this computer.
+fn unpack(package: File, folder: &Path) -> Result<()> {
+    fs::create_dir(folder)?;
+    for entry in tar::Archive::new(package).entries()? {
+        let mut entry = entry?;
+        match entry.header().entry_type() {
+            // A folder is made along with its files, and so never gets permissions that would keep it from being removed.
+            tar::EntryType::Directory | tar::EntryType::XGlobalHeader => {}
+            tar::EntryType::Regular | tar::EntryType::GNUSparse if entry.unpack_in(folder)? => {}
+            _ => bail!("it holds something other than a file"),
+        }
+    }
+    Ok(())
+}
+
 /// Installs a package in place of any earlier version, once `check` has accepted its library and
 /// given that one's id.
 pub fn install(home: &Home, package: &Path, check: impl FnOnce(&Path) -> Result<String>) -> Result<String> {
     disk::replace_folder(&home.plugins(), |new| {
         let not_a_package =
             || failure!("{} is not a whole plugin package: `mortise plugin package` makes one", package.display());
-        tar::Archive::new(File::open(package).map_err(at(package))?).unpack(new).map_err(|_| not_a_package())?;
+        unpack(File::open(package).map_err(at(package))?, new).map_err(|_| not_a_package())?;
         let manifest: Manifest = format::read_ron(&new.join(MANIFEST)).map_err(|_| not_a_package())?;
         format::check_format(manifest.format.into()).map_err(at(package))?;
         if manifest.platform != platform() {

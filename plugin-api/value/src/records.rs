@@ -158,6 +158,8 @@ record! {
         persistent: bool,
         /// For settings, whether they are saved in the project instead of for the user.
         project: bool,
+        /// For state, whether it survives a crash. The host then asks for a copy of it between frames.
+        recovered: bool,
     }
 
     /// Where a document's assets are.

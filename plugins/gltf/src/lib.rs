@@ -9,7 +9,7 @@ mod writing;
 
 use mortise_sdk::prelude::*;
 
-#[importer("glTF", extensions = &["gltf", "glb"])]
+#[importer("glTF", extensions = &["gltf", "glb"], max_mebibytes = 2048)]
 fn import_gltf(import: &mut Import) -> Result<()> {
     reading::read(import)
 }

@@ -12,14 +12,14 @@ use files::{ProjectFile, SceneFile, parse};
 use mortise_sdk::prelude::*;
 use paths::AssetPaths;
 
-#[importer("Hazel scene", extensions = &["hazel"])]
+#[importer("Hazel scene", extensions = &["hazel"], max_mebibytes = 256)]
 fn import_scene(import: &mut Import) -> Result<()> {
     let scene = parse(&import.bytes()?)?;
     let paths = AssetPaths::around_scene(import);
     add_entities(import, scene, &paths)
 }
 
-#[importer("Hazel project", extensions = &["hproj"])]
+#[importer("Hazel project", extensions = &["hproj"], max_mebibytes = 256)]
 fn import_project(import: &mut Import) -> Result<()> {
     let ProjectFile { project } = parse(&import.bytes()?)?;
     let paths = AssetPaths::of_project(import, &project);

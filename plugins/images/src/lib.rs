@@ -8,7 +8,7 @@ use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Font, Image};
 use std::io::Cursor;
 
-#[importer("Image", extensions = &["png", "jpg", "jpeg", "jfif", "gif", "bmp", "tga", "webp", "hdr"], kind = "image")]
+#[importer("Image", extensions = &["png", "jpg", "jpeg", "jfif", "gif", "bmp", "tga", "webp", "hdr"], kind = "image", max_mebibytes = 2048)]
 fn import_image(import: &mut Import) -> Result<()> {
     // TGA alone has no signature, so only there does the ending decide.
     let mut reader = ImageReader::new(Cursor::new(import.bytes()?));
@@ -29,7 +29,7 @@ fn import_image(import: &mut Import) -> Result<()> {
     Ok(())
 }
 
-#[importer("Font", extensions = &["ttf", "otf", "ttc"], kind = "font")]
+#[importer("Font", extensions = &["ttf", "otf", "ttc"], kind = "font", max_mebibytes = 256)]
 fn import_font(import: &mut Import) -> Result<()> {
     let file = import.bytes()?;
     ttf_parser::Face::parse(&file, 0).map_err(|error| failure!("it is not a TrueType or OpenType font: {error}"))?;

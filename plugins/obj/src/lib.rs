@@ -12,7 +12,7 @@ mod triangulation;
 
 use mortise_sdk::prelude::*;
 
-#[importer("Wavefront OBJ", extensions = &["obj"])]
+#[importer("Wavefront OBJ", extensions = &["obj"], max_mebibytes = 2048)]
 fn import_obj(import: &mut Import) -> Result<()> {
     let model = parsing::parse(import)?;
     let file_name = import.path().file_stem().unwrap_or_default().to_string_lossy().into_owned();

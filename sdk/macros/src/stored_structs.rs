@@ -43,7 +43,7 @@ pub fn component(input: &DeriveInput) -> syn::Result<TokenStream> {
 }
 
 pub fn state(input: &DeriveInput) -> syn::Result<TokenStream> {
-    state_or_settings(input, "state", &["persistent"], quote!(State))
+    state_or_settings(input, "state", &["persistent", "recovered"], quote!(State))
 }
 
 pub fn settings(input: &DeriveInput) -> syn::Result<TokenStream> {

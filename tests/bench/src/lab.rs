@@ -77,9 +77,14 @@ impl Lab {
         self.folder.path().join("project").join(name)
     }
 
-    pub fn mortise<T: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = T>) -> Result<String> {
+    pub fn command<T: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = T>) -> Result<Command> {
         let mut mortise = Command::new(Self::built("mortise")?);
-        output(mortise.args(arguments).current_dir(self.path("")).env("MORTISE_HOME", self.folder.path().join("home")))
+        mortise.args(arguments).current_dir(self.path("")).env("MORTISE_HOME", self.folder.path().join("home"));
+        Ok(mortise)
+    }
+
+    pub fn mortise<T: AsRef<OsStr>>(&self, arguments: impl IntoIterator<Item = T>) -> Result<String> {
+        output(&mut self.command(arguments)?)
     }
 
     /// Runs one of the scripts in a new process, some times over.

@@ -1,6 +1,7 @@
 //! `cargo xtask bench`: measures a release build through its real plugins, and prints each figure
 //! beside its baseline. A target is a ratio taken in one run, since machines are noisy.
 
+mod crash;
 mod files;
 mod frames;
 mod growth;
@@ -29,6 +30,7 @@ const GROUPS: &[Group] = &[
     ("system", plugins::system),
     ("migration", plugins::migration),
     ("reload", plugins::reload),
+    ("crash", crash::comeback),
     ("plugins", plugins::many),
 ];
 

@@ -11,7 +11,7 @@ use std::time::Duration;
 /// It is outside the project's plugins, so that no other editor builds it.
 const CRATE: &str = "../spinner";
 
-fn write_source(lab: &Lab, fields: &str, version: usize) -> Result<()> {
+pub fn write_source(lab: &Lab, fields: &str, version: usize) -> Result<()> {
     if !lab.path(CRATE).exists() {
         lab.mortise(["plugin", "new", CRATE])?;
     }
@@ -25,13 +25,15 @@ fn write_source(lab: &Lab, fields: &str, version: usize) -> Result<()> {
         }}
         #[command]
         fn version() -> usize {{ {version} }}
+        #[command(shortcut = \"F9\")]
+        fn crash() {{ std::process::abort() }}
         export_plugin!();"
     );
     Ok(std::fs::write(lab.path(CRATE).join("src/lib.rs"), source)?)
 }
 
 /// Builds the crate and gives its library.
-fn build(lab: &Lab, profile: &str) -> Result<PathBuf> {
+pub fn build(lab: &Lab, profile: &str) -> Result<PathBuf> {
     output(Command::new("cargo").args(["build", "--lib", "--profile", profile]).current_dir(lab.path(CRATE)))?;
     let name = format!("{}spinner{}", std::env::consts::DLL_PREFIX, std::env::consts::DLL_SUFFIX);
     Ok(lab.path(CRATE).join("target").join(if profile == "dev" { "debug" } else { profile }).join(name))

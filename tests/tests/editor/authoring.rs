@@ -38,6 +38,14 @@ fn a_new_plugin_builds_passes_its_test_and_is_shared_as_a_package() {
     assert!(
         without_rust(&["plugin", "install", "cut.mortise-plugin"]).failure().contains("not a whole plugin package")
     );
+    // The same package, with its first file turned into a link.
+    let mut linked = whole.clone();
+    linked[156..158].copy_from_slice(b"2/");
+    linked[148..156].fill(b' ');
+    let checksum = format!("{:06o}\0", linked[..512].iter().map(|byte| u32::from(*byte)).sum::<u32>());
+    linked[148..155].copy_from_slice(checksum.as_bytes());
+    user.write("linked.mortise-plugin", linked);
+    assert!(without_rust(&["plugin", "install", "linked.mortise-plugin"]).failure().contains("not a whole plugin"));
     without_rust(&["plugin", "install", package.to_str().unwrap()]).ok();
     assert_eq!(user.read("home/plugins/treasure-chest/assets/icons/chest.txt"), "gold");
     assert_eq!(

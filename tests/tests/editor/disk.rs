@@ -80,6 +80,27 @@ fn saving_keeps_permissions_and_writes_through_a_link_even_to_a_missing_file() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn saving_keeps_an_access_list_and_works_with_the_longest_name() {
+    let editor = opened();
+    let path = editor.sandbox.path(format!("{}.scene.ron", "n".repeat(245)));
+    let save = || editor.editor.saver.save(editor.editor.scenes.active(), Some(&path)).unwrap();
+    save();
+    // The owner, user 1234, the group, the mask and the others, each with its rights.
+    let entries = [(1u16, 6u16, !0u32), (2, 6, 1234), (4, 4, !0), (16, 6, !0), (32, 0, !0)];
+    let entry = |(tag, rights, id): (u16, u16, u32)| {
+        [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
+    };
+    let list = [vec![2, 0, 0, 0], entries.map(entry).concat()].concat();
+    // Not every file system has access lists.
+    let expected = xattr::set(&path, "system.posix_acl_access", &list).ok().map(|()| list);
+    editor.spawn("More", None);
+    save();
+    assert_eq!(xattr::get(&path, "system.posix_acl_access").ok().flatten(), expected);
+    assert!(std::fs::read_to_string(&path).unwrap().contains("More"));
+}
+
 /// A limit on the size of files stands in for a full disk.
 #[cfg(target_os = "linux")]
 #[test]

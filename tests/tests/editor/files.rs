@@ -86,6 +86,9 @@ fn a_file_as_people_write_it_reads_like_a_clean_one() {
         clean.replace("    ", "\t").replace(",\n", " , // note\n"),
         format!("/* a /* nested */ comment */\nScene{clean}\n\n"),
         clean.replace("(1.0, 2.0, 3.0)", "(1, 2., +3e0,)"),
+        clean.replace("(1.0, 2.0, 3.0)", "Vec3(0x1u8, 2f32, 0_3.0f64)").replace("-128", "-0b1000_0000i8"),
+        clean.replace("Some(7)", "b'\\x07'").replace("flag:", "r#flag\u{200e}:"),
+        format!("#![enable(implicit_some)]\n# ! [type = \"a]b\"]\n{}", clean.replace("Some(7)", "7")),
         format!("(entities:{} {})", body.trim_end().trim_end_matches(')'), head.trim_start_matches('(')),
     ];
     for variant in variants {
@@ -148,6 +151,18 @@ fn a_bad_file_is_refused_with_its_place_and_changes_nothing() {
             .contains("gone.scene.ron: No such file")
     );
     assert_eq!((editor.text(), editor.steps()), before);
+}
+
+#[test]
+fn displaced_values_never_share_a_key_with_a_field_or_with_each_other() {
+    let editor = Setup::only(&["transform", "render"]).headless();
+    for fields in [r#"r#intensity+1: Displaced("x")"#, r#"r#intensity+1: "y", r#intensity+2: Displaced("x", 1.0)"#] {
+        let text = format!(r#"(format: 1, entities: [(id: "{A}", components: {{"Light": ({fields})}})])"#);
+        editor.editor.tabs.open_instead(&editor.sandbox.write("a.scene.ron", text)).unwrap();
+        let saved = editor.text();
+        editor.editor.tabs.open_instead(&editor.sandbox.write("b.scene.ron", &saved)).unwrap();
+        assert!(editor.text() == saved && saved.contains("\"x\""), "{saved}");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod authoring;
 mod clones;
 mod command_line;
 mod compile_errors;
+mod crashes;
 mod disk;
 mod document;
 mod files;

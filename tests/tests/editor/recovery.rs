@@ -26,7 +26,7 @@ fn crash(sandbox: &Sandbox, faulty: &Fixture, script: &str, how: &str) {
     let script = format!("{script} editor.run('faulty.{how}')");
     let ended = start(sandbox, &script, &["--plugin", faulty.path().to_str().unwrap()]).wait_with_output().unwrap();
     assert!(ended.status.code().is_none_or(|code| code > 2), "{ended:?}");
-    assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("overflowed its stack"), how == "overflow");
+    assert_eq!(String::from_utf8_lossy(&ended.stderr).contains("a stack overflow"), how == "overflow");
 }
 
 fn journals(sandbox: &Sandbox, extension: &str) -> Vec<std::path::PathBuf> {
@@ -67,6 +67,20 @@ fn saved_undone_and_cleanly_ended_work_leaves_nothing() {
 
 #[cfg(unix)]
 #[test]
+fn a_kill_just_after_a_save_offers_nothing_older_and_a_scripts_exit_is_no_crash() {
+    let sandbox = Sandbox::default();
+    let script = format!(
+        "{SAVED} scene.spawn('First') os.execute('sleep 0.5') scene.spawn('Second') editor.save() os.execute('kill -9 $PPID')"
+    );
+    assert_eq!(start(&sandbox, &script, &[]).wait().unwrap().code(), None);
+    sandbox.mortise(["recover", "a.scene.ron", "-o", "out.scene.ron"]).failure();
+
+    assert_eq!(sandbox.lua("scene.spawn('Dropped') os.exit(3)").status, Some(3));
+    assert_eq!((sandbox.lua("").stderr.as_str(), sandbox.path("home/recovery").read_dir().unwrap().count()), ("", 0));
+}
+
+#[cfg(unix)]
+#[test]
 fn a_script_that_is_asked_to_end_keeps_its_last_edit_and_blames_no_plugin() {
     let sandbox = Sandbox::default();
     let mut child = start(&sandbox, &format!("{SAVED} scene.spawn('Last') print('ready') while true do end"), &[]);
@@ -84,7 +98,8 @@ fn a_torn_last_record_is_dropped_and_an_untitled_scene_is_found_by_its_script() 
     let [journal] = &journals(&sandbox, "journal")[..] else { panic!("one scene has one journal") };
     let bytes = std::fs::read(journal).unwrap();
     let checkpoint = bytes.iter().position(|byte| *byte == 0).unwrap() + 1;
-    let count = |bytes: &[u8]| mortise_files::journal::reader::replay("journal", bytes).unwrap().count();
+    let count =
+        |bytes: &[u8]| mortise_files::journal::reader::replay("journal", bytes, Default::default()).unwrap().count();
     assert!((checkpoint..bytes.len()).all(|length| count(&bytes[..length]) == 1) && count(&bytes) == 2);
 
     std::fs::write(journal, [&bytes[..bytes.len() - 9], &[0; 99]].concat()).unwrap();
@@ -201,7 +216,8 @@ fn the_journal_replays_to_the_scene_after_any_edits() {
         }
         editor.wait_until(|editor| {
             let bytes = journals(&editor.sandbox, "journal").pop().and_then(|file| std::fs::read(file).ok());
-            let replayed = bytes.map(|bytes| mortise_files::journal::reader::replay("journal", &bytes).unwrap());
+            let replayed = bytes
+                .map(|bytes| mortise_files::journal::reader::replay("journal", &bytes, Default::default()).unwrap());
             replayed.is_some_and(|replayed| listing(&replayed) == editor.read(listing))
         });
     }

@@ -189,3 +189,23 @@ fn a_name_that_another_plugin_has_is_refused() {
     let error = Setup::only(&[]).headless().editor.plugins.load(&thief.path()).unwrap_err().to_string();
     assert_eq!(error, r#"plugin "thief" cannot have the command "edit.undo": the editor has it"#);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_library_finds_another_by_its_own_folder() {
+    let editor = Setup::only(&[]).headless();
+    let cc = |source: &str, options: &[&str]| {
+        editor.sandbox.write("source.c", source);
+        let mut cc = std::process::Command::new("cc");
+        Outcome::of(cc.args(["-shared", "-fPIC", "source.c"]).args(options).current_dir(editor.sandbox.path(""))).ok();
+    };
+    let plugin = Fixture::new("f", "#[command] fn ping() -> Result<u32> { Ok(7) }");
+    editor.sandbox.write("kit/lib/libinner.so", std::fs::read(plugin.path()).unwrap());
+    editor.sandbox.write("kit/bin/libouter.so", "");
+    // The outer library has no code of its own, so the entry point is found only if the inner one is.
+    let link = ["-o", "kit/bin/libouter.so", "-Lkit/lib", "-Wl,--no-as-needed,-rpath,$ORIGIN/../lib", "-linner"];
+    cc("int outer;", &link);
+    editor.editor.plugins.load(&editor.sandbox.path("kit/bin/libouter.so")).unwrap();
+    assert_eq!(editor.run("f.ping", ()), 7u32.to_value());
+    assert_eq!(editor.sandbox.path("kit/bin").read_dir().unwrap().count(), 1);
+}

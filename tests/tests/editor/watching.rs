@@ -89,3 +89,29 @@ fn the_projects_assets_follow_linked_folders_and_files() {
     editor.sandbox.write("elsewhere/door.obj", triangles(20));
     shows(22);
 }
+
+#[test]
+fn a_scene_in_no_project_follows_its_assets_even_when_they_change_as_they_are_read() {
+    let triangles = |count: usize| format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{}", "f 1 2 3\n".repeat(count));
+    // The first time, it changes the file just after reading it.
+    let importer = r#"#[importer("Count", extensions = &["count"])] fn count(import: &mut Import) -> Result<()> {
+        let text = String::from_utf8(import.bytes()?)?;
+        if text == "first" { std::fs::write(import.path(), "the second")? }
+        import.warn(format!("it says {text}"));
+        Ok(())
+    }"#;
+    let fixture = Fixture::new("f", importer);
+    let editor = Setup::default().plugin(fixture.path()).watching().window();
+    editor.sandbox.write("loose/rock.obj", triangles(1));
+    editor.sandbox.write("loose/a.count", "first");
+    editor.editor.tabs.open(&editor.sandbox.write("loose/a.scene.ron", "(format: 1, entities: [])")).unwrap();
+    editor.lua(
+        "for _, mesh in ipairs { 'rock.obj', 'a.count' } do scene.spawn(mesh):add('MeshRenderer', { mesh = mesh }) end",
+    );
+    editor.wait_until(|editor| editor.problems().iter().any(|problem| problem.contains("it says the second")));
+    editor.lua("scene.find('a.count'):destroy()");
+    for count in [1u64, 2] {
+        editor.wait_until(|editor| editor.run("geometry.measure", ()).field("triangles") == Some(&count.to_value()));
+        editor.sandbox.write("loose/rock.obj", triangles(2));
+    }
+}

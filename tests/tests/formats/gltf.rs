@@ -172,7 +172,7 @@ fn what_is_missing_or_left_out_is_said_once_and_the_geometry_loads() {
 
 #[test]
 fn a_broken_rule_is_an_error_that_names_it() {
-    let no_data = json!([{ "componentType": 5126, "count": 3_000_000_000_u32, "type": "VEC3" }]);
+    let no_data = json!([{ "componentType": 5126, "count": 30_000_000_u32, "type": "VEC3" }]);
     for (pointer, value, cause) in [
         ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
         ("/asset/version", json!("1.0"), "glTF 1.0"),
@@ -230,4 +230,12 @@ fn a_later_minor_version_is_read_unless_it_says_that_it_cannot_be() {
         sandbox_with(&[("/asset", json!({ "version": "2.1", "minVersion": "2.0" })), ("/buffers/0/uri", uri)]);
     assert_eq!(info(&sandbox, "in.gltf").0["triangles"], 2);
     refused("in.gltf", changed(&[("/asset/minVersion", json!("2.1"))]), "needs a reader of glTF 2.1");
+}
+
+#[test]
+fn a_small_file_that_describes_a_vast_model_is_refused() {
+    let meshes = vec![serde_json::json!({"primitives": [{"attributes": {"POSITION": 0}}]}); 101];
+    let accessors = [serde_json::json!({"count": 1_000_000, "type": "VEC3", "componentType": 5126})];
+    let vast = serde_json::json!({"asset": {"version": "2.0"}, "meshes": meshes, "accessors": accessors});
+    refused("vast.gltf", vast.to_string(), "it has 101000000 vertices, and a model can have 100000000 at most");
 }

@@ -32,6 +32,16 @@ fn a_corrupt_or_vast_file_is_an_error() {
 }
 
 #[test]
+fn a_file_past_its_limit_is_refused_unread() {
+    for (name, limit) in [("a.png", 2048), ("a.obj", 2048), ("a.glb", 2048), ("a.ttf", 256), ("a.hazel", 256)] {
+        let sandbox = Sandbox::default();
+        std::fs::File::create(sandbox.path(name)).unwrap().set_len((limit << 20) + 1).unwrap();
+        let error = sandbox.mortise(["info", name]).failure();
+        assert!(error.contains(name) && error.contains(&format!("can have {limit} MiB at most")), "{error}");
+    }
+}
+
+#[test]
 fn a_font_becomes_a_text_in_that_font() {
     let sandbox = Sandbox::default();
     sandbox

@@ -1,7 +1,6 @@
 //! Importers and exporters, through the real `mortise` binary.
 
 mod exports;
-mod fuzz;
 mod gltf;
 mod hazel;
 mod images;

@@ -11,7 +11,10 @@ fn seeds(usual: Range<u32>) -> Range<u32> {
 }
 
 fn studio(seed: u32) -> Studio {
-    let studio = Studio::new();
+    seeded(Studio::new(), seed)
+}
+
+fn seeded(studio: Studio, seed: u32) -> Studio {
     let [root, outside] = [studio.path(""), studio.sandbox.path("")];
     studio.lua(include_str!("edits.lua"));
     studio.lua(&format!("root, outside, side = {root:?}, {outside:?}, 0 math.randomseed({seed}) begin()"));
@@ -75,6 +78,36 @@ fn edits_with_reloads_among_them_undo_and_redo_to_the_same_bytes() {
         let sorted = |text: &str| std::collections::BTreeSet::from_iter(text.lines().map(String::from));
         let (before, after) = (sorted(&shown), sorted(&studio.lua("shown()")));
         assert_eq!(before.difference(&after).collect::<Vec<_>>(), [""; 0], "seed {seed}: {after:#?}");
+    }
+}
+
+#[test]
+fn after_a_crash_edits_undo_and_redo_to_the_same_bytes() {
+    for seed in seeds(0..3) {
+        let studio = seeded(Studio::with(headless().watching()), seed);
+        studio.lua("may_delete_from_files = true");
+        let state = |studio: &Studio| {
+            let mut state = studio.files();
+            state.extend([("(the scene)".into(), studio.text()), ("(its parts)".into(), studio.lua("shown()"))]);
+            state
+        };
+        let (first, mut states) = (studio.steps().len(), vec![state(&studio)]);
+        for _ in 0..40 {
+            studio.lua("edit()");
+            studio.editor.editor.comeback.take_notes();
+            states.truncate(studio.steps().len() - first);
+            states.push(state(&studio));
+        }
+        let (last, middle) = (states.len() - 1, states.len() / 2);
+        studio.run("history.jump", (first + middle,));
+        let history = studio.editor.editor.history.list().unwrap().steps;
+        let studio = studio.come_back();
+        studio.lua(include_str!("edits.lua"));
+        assert_eq!(studio.editor.editor.history.list().unwrap().steps, history);
+        for step in (0..=middle).rev().chain(1..=last) {
+            studio.run("history.jump", (first + step,));
+            assert_same_files(&state(&studio), &states[step], &format!("seed {seed}, at step {step} of {history:?}"));
+        }
     }
 }
 

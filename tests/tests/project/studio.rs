@@ -1,5 +1,6 @@
 //! An editor on a project of its own, with git at hand.
 
+use mortise_files::journal::session::Session;
 use mortise_tests::*;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -83,6 +84,20 @@ impl Studio {
         drop(self);
         between(&sandbox);
         Self::open(setup.clone().headless_in(sandbox), setup)
+    }
+
+    /// Ends the editor as a crash would, and has another take its place. The setup must be `watching`.
+    pub fn come_back(self) -> Self {
+        self.editor.editor.comeback.take_notes();
+        self.editor.editor.journal.leave();
+        let (sandbox, setup) = (self.sandbox.clone(), self.setup.clone());
+        drop(self);
+        let recovery = sandbox.path("home/recovery");
+        let names = recovery.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let session = Session::take_over(&recovery, &Vec::from_iter(names)).unwrap();
+        let editor = setup.clone().headless_in(sandbox);
+        assert!(editor.editor.comeback.resume(&session).is_empty(), "{:?}", editor.problems());
+        Self { editor, setup }
     }
 
     /// [`Studio::restart`] as a user who has never seen the project.

@@ -11,7 +11,7 @@ use crate::jobs::Job;
 use crate::log::{ERROR, Log};
 use crate::registry::{Extension, Handler, Owner, Registry};
 use crate::scenes::Scenes;
-use mortise_files::journal::RunningPlugin;
+use mortise_files::crash::RunningPlugin;
 use mortise_plugin_api::{Sink, Status};
 use mortise_value::records::LogEntry;
 use mortise_value::{Error, Result, bail, decode, encode};
@@ -79,15 +79,14 @@ impl Calls {
     pub(crate) fn enter(&self, owner: &Rc<Owner>, code: impl Fn(Sink<'_, u8>) -> Status) -> Returned {
         let (started, mut status, mut bytes) = (Instant::now(), Status::FAILED, Vec::new());
         self.stack.borrow_mut().push(Caller { owner: owner.clone(), nested: Duration::ZERO });
-        self.running.set(Some(owner.serial));
+        self.running.enter(owner.serial);
         (self.with_editor)(&mut || status = code(Sink::new(&mut |piece| bytes.extend_from_slice(piece))));
         let (mut stack, elapsed) = (self.stack.borrow_mut(), started.elapsed());
         let time = elapsed.saturating_sub(stack.pop().map_or(Duration::ZERO, |caller| caller.nested));
         owner.time.set(owner.time.get() + time);
-        self.running.set(stack.last().map(|caller| caller.owner.serial));
-        match stack.last_mut() {
-            Some(caller) => caller.nested += elapsed,
-            None => self.running.beat(),
+        self.running.leave();
+        if let Some(caller) = stack.last_mut() {
+            caller.nested += elapsed;
         }
         Returned { status, bytes, time }
     }
@@ -129,9 +128,6 @@ impl Calls {
 
     /// Waits for a job of the editor's own. A plugin that asked for it does not count as hanging meanwhile.
     pub(crate) fn wait_for<T: Send + 'static>(&self, job: &Job<T>) -> Result<T> {
-        self.running.set(None);
-        let outcome = job.wait();
-        self.running.set(self.caller().map(|owner| owner.serial));
-        outcome
+        self.running.while_waiting(|| job.wait())
     }
 }

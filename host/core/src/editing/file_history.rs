@@ -8,7 +8,6 @@ use mortise_document::file_ops::FileOp;
 use mortise_document::steps::{Direction, Steps, tick};
 use mortise_files::disk::reversible::{self, Changer, Stash};
 use mortise_files::disk::{self, path_text};
-use mortise_files::home::Home;
 use mortise_files::journal::Journal;
 use mortise_files::project::{self, Project};
 use mortise_value::Result;
@@ -37,14 +36,8 @@ pub struct FileHistory {
 }
 
 impl FileHistory {
-    pub(crate) fn new(
-        home: &Home,
-        scenes: Rc<Scenes>,
-        project: Rc<OpenProject>,
-        journal: Rc<Journal>,
-        log: Arc<Log>,
-    ) -> Self {
-        let ((steps, pending, changes, saved_at), stash) = (Default::default(), Stash::new(home.cache.join("history")));
+    pub(crate) fn new(scenes: Rc<Scenes>, project: Rc<OpenProject>, journal: Rc<Journal>, log: Arc<Log>) -> Self {
+        let ((steps, pending, changes, saved_at), stash) = (Default::default(), journal.stash());
         Self { steps, pending, changes, saved_at, stash, scenes, project, journal, log }
     }
 
@@ -56,12 +49,23 @@ impl FileHistory {
     /// Takes the inverses of what was done since a mark out of the transaction.
     pub(super) fn take_since(&self, mark: usize) -> Vec<FileOp> {
         let start = mark.min(self.mark());
-        self.pending.borrow_mut().split_off(start)
+        let taken = self.pending.borrow_mut().split_off(start);
+        if !taken.is_empty() {
+            self.journal.follow_unfinished(&self.pending.borrow(), start);
+        }
+        taken
     }
 
     /// Drops the project's steps, so that undo cannot reach into a project that is no longer shown.
     pub(crate) fn forget_steps(&self) {
         self.steps.take();
+    }
+
+    /// Takes over the project's steps from an editor that has crashed.
+    pub(crate) fn restore_steps(&self, steps: Steps) {
+        self.steps.replace(steps);
+        // Any scene may have been saved since any of those steps.
+        self.saved_at.set(tick());
     }
 
     pub(crate) fn note_save(&self, path: &Path) {
@@ -82,7 +86,9 @@ impl FileHistory {
         let mut changer = Changer::new(&self.stash);
         let outcome = work(&mut changer);
         let moves = self.follow_changes(&changer.inverses, false);
+        let earlier = self.mark();
         self.pending.borrow_mut().extend(changer.inverses);
+        self.journal.follow_unfinished(&self.pending.borrow(), earlier);
         outcome.map(|()| moves)
     }
 

@@ -49,7 +49,7 @@ pub struct Transactions {
     pub(super) files: Rc<FileHistory>,
     pub(super) calls: Rc<Calls>,
     pub(super) registry: Rc<Registry>,
-    feed: JournalFeed,
+    pub(crate) feed: JournalFeed,
     pub(super) log: Arc<Log>,
 }
 
@@ -123,7 +123,7 @@ impl Transactions {
     pub(crate) fn note_saved(&self, id: DocumentId) {
         self.feed.journal.file_changed(id);
         if self.depth() == 0 {
-            self.feed.write();
+            self.feed.write(&self.files);
         }
     }
 
@@ -235,7 +235,7 @@ impl Transactions {
         if changed_files && !files.is_empty() {
             self.files.add_step(&label, files, gesture);
         }
-        self.feed.write();
+        self.feed.write(&self.files);
     }
 
     /// Applies operations on files from the last to the first, and returns their inverses.
@@ -245,7 +245,7 @@ impl Transactions {
     }
 
     /// Takes back changes to files that will not be a step.
-    pub(super) fn roll_back_files(&self, inverses: &[FileOp]) {
+    pub(crate) fn roll_back_files(&self, inverses: &[FileOp]) {
         if !inverses.is_empty() {
             self.log.report(self.replay_files(inverses, Direction::Undo, u64::MAX).map(drop));
         }

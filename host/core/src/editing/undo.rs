@@ -142,7 +142,7 @@ impl History {
         self.replay(id, || {
             let project = self.files.steps.borrow_mut().take_gesture();
             self.transactions.roll_back_files(&self.scenes.write(id, Document::cancel_gesture).unwrap_or_default());
-            self.transactions.roll_back_files(&project.unwrap_or_default().files);
+            self.transactions.roll_back_files(&project.map(|step| step.files).unwrap_or_default());
         });
     }
 

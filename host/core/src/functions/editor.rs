@@ -9,6 +9,19 @@ use std::path::Path;
 pub(super) fn provide(editor: &Editor) {
     editor.provide(host::IS_INTERACTIVE, |editor, ()| Ok(editor.has_window()));
     editor.provide(host::IS_ENDING, |editor, ()| Ok(editor.is_ending()));
+    editor.provide(host::REPORT_PROGRESS, |editor, ()| {
+        editor.journal.running.note_progress();
+        Ok(())
+    });
+    editor.provide(host::IS_ASKED_TO_STOP, |editor, ()| Ok(editor.journal.running.is_asked_to_stop()));
+    editor.provide(host::EXIT, |editor, (status,)| {
+        if editor.has_window() {
+            editor.journal.leave();
+        }
+        editor.shut_down();
+        editor.journal.running.excuse();
+        std::process::exit(status)
+    });
     editor.provide(host::PROFILE, |editor, ()| Ok(editor.calls.profile.summary()));
     editor.provide(host::RUN_LATER, |editor, (command,)| {
         editor.run_later(command);

@@ -4,8 +4,6 @@ use super::Tabs;
 use crate::jobs::Job;
 use crate::project::OpenProject;
 use crate::scenes::Opened;
-use mortise_document::Document;
-use mortise_files::format::scene_reader;
 use mortise_files::journal::crashes::{self, Work};
 use mortise_files::project::Project;
 use mortise_value::Result;
@@ -31,11 +29,9 @@ impl Recovery {
 
     /// Starts reading some work on another thread.
     pub fn start(&self, work: &Work) -> Job<Opened> {
-        let (work, types) = (work.clone(), self.tabs.scenes.types());
-        Job::start("Recovering".into(), &self.tabs.log, move |progress| {
-            let contents = scene_reader::read("the recovered scene", &work.text(progress)?, &types)?;
-            let mut document = Document::with_contents(types, contents);
-            document.mark_saved_as(None);
+        let (work, types, stash) = (work.clone(), self.tabs.scenes.types(), self.tabs.journal.stash());
+        Job::start("Recovering".into(), &self.tabs.log, move |_| {
+            let document = work.document(types, &stash)?;
             Ok(Opened { document, path: work.about.scene, stamp: work.about.stamp })
         })
     }

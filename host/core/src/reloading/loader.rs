@@ -1,25 +1,24 @@
 //! Opens one library and lets it register into a staging area. Nothing in the editor changes here.
 //!
-//! A library is opened from a private copy, so that the compiler can replace the original. It is never unloaded, since
-//! its thread-local destructors and its threads may still need its code.
+//! A library is never unloaded, since its thread-local destructors and its threads may still need its code.
 
+use super::private_copy::PrivateCopy;
 use super::probe::Prober;
 use super::staging::Staging;
 use crate::calls::{Calls, Returned};
 use crate::editing::Transactions;
 use crate::log::{self, Log};
 use crate::registry::{Extension, Owner};
+use mortise_files::crash::{PluginBuild, RunningPlugin};
 use mortise_files::disk::locked_folder::{self, LockedFolder};
-use mortise_files::disk::{at, file_name};
 use mortise_files::home::Home;
-use mortise_files::journal::RunningPlugin;
 use mortise_plugin_api::registry::Callback;
-use mortise_plugin_api::{API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host, Plugin, RStr, Status, TypeLayout};
+use mortise_plugin_api::{
+    API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host, Mailbox, Plugin, RStr, Status, TypeLayout,
+};
 use mortise_value::interface::Interfaces;
 use mortise_value::{Error, Result, Value, bail, failure};
-use object::{Object, ObjectSection, ObjectSegment};
 use std::cell::RefCell;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -91,11 +90,11 @@ impl Loader {
         source_folders: Vec<PathBuf>,
     ) -> Result<Library, Refusal> {
         let copy = || {
-            let bytes = fs::read(path)?;
-            check_whole(&bytes)?;
-            let copy = self.copies.folder.join(format!("{}-{}", uuid::Uuid::new_v4().simple(), file_name(path)));
-            fs::write(&copy, &bytes).map_err(at(&copy))?;
-            if as_shipped { Ok(copy) } else { self.prober.probe(path, &copy, &bytes).map(|()| copy) }
+            let (copy, bytes) = PrivateCopy::make(path, &self.copies.folder)?;
+            if !as_shipped {
+                self.prober.probe(path, &copy.path, &bytes)?;
+            }
+            Ok(copy)
         };
         self.stage_copy(path, &copy().map_err(|error| Refusal::of_file(path, error))?, source_folders)
     }
@@ -103,20 +102,29 @@ impl Loader {
     pub(super) fn stage_copy(
         &self,
         path: &Path,
-        copy: &Path,
+        copy: &PrivateCopy,
         source_folders: Vec<PathBuf>,
     ) -> Result<Library, Refusal> {
-        let plugin = describe(copy).and_then(|plugin| check_id(&plugin.id).map(|()| plugin));
-        let plugin = plugin.map_err(|error| Refusal::of_file(path, error))?;
+        let described = describe(&copy.path).and_then(|(plugin, entry)| check_id(&plugin.id).map(|()| (plugin, entry)));
+        let (plugin, entry) = described.map_err(|error| Refusal::of_file(path, error))?;
         let (id, version) = (plugin.id.to_string(), plugin.version.to_string());
         let refusal = |error| Refusal {
             error: failure!("plugin {id:?} {error} ({})", path.display()),
             plugin: Some((id.clone(), version.clone())),
         };
-        self.register(plugin, path, source_folders).map_err(refusal)
+        let mailbox = log::open_mailbox(&self.log, &id);
+        let build = PluginBuild { id: id.clone(), library: path.into(), stamp: copy.stamp };
+        self.running.introduce(mailbox.0, build, copy.addresses(entry));
+        self.register(plugin, mailbox, path, source_folders).map_err(refusal)
     }
 
-    fn register(&self, plugin: &Plugin, path: &Path, source_folders: Vec<PathBuf>) -> Result<Library> {
+    fn register(
+        &self,
+        plugin: &Plugin,
+        mailbox: Mailbox,
+        path: &Path,
+        source_folders: Vec<PathBuf>,
+    ) -> Result<Library> {
         let spell = |version: ApiVersion| format!("{}.{}", version.major, version.minor);
         let versions = format!("plugin API {} and this editor has {}", spell(plugin.api), spell(API_VERSION));
         if plugin.api.major < API_VERSION.major {
@@ -125,9 +133,7 @@ impl Loader {
         if (plugin.api.major, plugin.api.minor) > (API_VERSION.major, API_VERSION.minor) {
             bail!("needs {versions}: update Mortise");
         }
-        let mailbox = log::open_mailbox(&self.log, &plugin.id);
         let owner = Rc::new(Owner { id: plugin.id.into(), serial: mailbox.0, source_folders, ..Owner::default() });
-        self.running.introduce(owner.serial, &owner.id);
         let outer = self.staging.replace(Some(Staging::new(owner.clone())));
         let host = Host { api: API_VERSION, mailbox, table: self.find_table };
         let Returned { status, bytes, .. } =
@@ -161,20 +167,8 @@ impl Drop for Loader {
     }
 }
 
-/// Opening a library that is cut short would end the process with a bus error.
-fn check_whole(bytes: &[u8]) -> Result<()> {
-    if object::FileKind::parse(bytes).is_err() {
-        bail!("it is not a library");
-    }
-    let whole = object::File::parse(bytes).is_ok_and(|file| {
-        // A linker that is still writing leaves a file of full length with no sections yet.
-        let has_code = file.sections().any(|section| section.kind() == object::SectionKind::Text);
-        has_code && file.segments().all(|segment| segment.data().is_ok())
-    });
-    if whole { Ok(()) } else { bail!("it is cut short or still being written") }
-}
-
-fn describe(copy: &Path) -> Result<&'static Plugin> {
+/// Opens a library, and returns its description and the address of its entry point.
+fn describe(copy: &Path) -> Result<(&'static Plugin, usize)> {
     // SAFETY: a plugin is native code that the user chose to run, initialisers included.
     let library = unsafe { mortise_files::platform::open_library(copy) };
     let cause =
@@ -182,7 +176,8 @@ fn describe(copy: &Path) -> Result<&'static Plugin> {
     let library = Box::leak(Box::new(library.map_err(|error| failure!("it cannot be opened: {}", cause(error)))?));
     // SAFETY: a library that exports this name promises this signature in every API version.
     let entry = unsafe { library.get::<EntryPoint>(ENTRY_SYMBOL) };
-    Ok(entry.map_err(|_| failure!("it is not a Mortise plugin: it has no export_plugin!()"))?())
+    let entry = *entry.map_err(|_| failure!("it is not a Mortise plugin: it has no export_plugin!()"))?;
+    Ok((entry(), entry as usize))
 }
 
 /// Fails unless a plugin can have this id.

@@ -1,7 +1,7 @@
 //! Where a plugin's library goes, when it is first loaded and at each hot reload.
 //!
 //! 1. [`Builds`] notices that a crate's source has changed, and builds it. `library_files.rs` notices a new library.
-//! 2. `loader.rs` opens a copy of it, once `probe.rs` has seen a child process survive that. The library registers its
+//! 2. `loader.rs` opens a `private_copy.rs` of it, once `probe.rs` has seen a child process survive that. It registers its
 //!    extensions into a staging area (`staging.rs`).
 //! 3. [`Plugins`] holds it back until its `requirements.rs` are met, and then swaps it in (`swapping.rs`).
 //! 4. The old version's state passes to the new one (`states.rs`), and the scenes are migrated.
@@ -13,8 +13,10 @@ mod builds;
 mod library_files;
 mod loader;
 mod plugins;
+mod private_copy;
 pub mod probe;
 mod requirements;
+mod roster;
 mod staging;
 mod states;
 mod swapping;
@@ -23,6 +25,7 @@ mod watches;
 pub use builds::{Builds, Toolchain};
 pub use loader::check_id;
 pub use plugins::{Options, Plugins};
+pub use roster::{Culprit, PluginRoster};
 
 pub(crate) use asset_schemas::AssetSchemas;
 pub(crate) use library_files::LibraryFiles;

@@ -1,14 +1,16 @@
 //! The list of plugins that the editor knows of, and which version of each is running.
 
 use super::loader::{Library, Refusal};
-use super::{LibraryFiles, Loader, Swapper, requirements};
+use super::private_copy::PrivateCopy;
+use super::{Culprit, LibraryFiles, Loader, PluginRoster, Swapper, requirements};
 use crate::log::Log;
 use crate::registry::Extension;
 use crate::resources::Resources;
 use indexmap::IndexMap;
+use mortise_files::crash::{Suspect, restart};
 use mortise_files::disk::Stamp;
 use mortise_files::home::Home;
-use mortise_files::journal::crashes::{self, Suspect};
+use mortise_files::journal::crashes;
 use mortise_value::interface::Signature;
 use mortise_value::records::{PluginInfo, point};
 use mortise_value::{Result, bail, failure};
@@ -28,6 +30,8 @@ pub struct Options {
     pub trust: bool,
     /// A user is at a real window. Crates are then built in the background, files are watched, and the view is saved.
     pub has_window: bool,
+    /// The builds that crashed the editor whose place this one takes.
+    pub culprits: Vec<Culprit>,
 }
 
 /// A plugin that the editor knows of, running or not.
@@ -50,6 +54,8 @@ pub struct Plugins {
     entries: RefCell<IndexMap<String, Entry>>,
     /// Plugins that were running at a crash. They stay disabled until the user enables them.
     held_back: RefCell<Vec<Suspect>>,
+    /// Builds that have just crashed the window. Each stays out until it is rebuilt, or the user asks for it.
+    culprits: RefCell<Vec<Culprit>>,
     pub(super) options: Options,
     pub(crate) loader: Loader,
     pub(super) files: LibraryFiles,
@@ -70,7 +76,8 @@ impl Plugins {
         resources: Arc<Resources>,
     ) -> Self {
         let ((entries, held_back), log) = (Default::default(), swapper.log.clone());
-        Self { entries, held_back, options, loader, files, swapper, home: home.clone(), resources, log }
+        let culprits = options.culprits.clone().into();
+        Self { entries, held_back, culprits, options, loader, files, swapper, home: home.clone(), resources, log }
     }
 
     pub fn list(&self) -> Vec<PluginInfo> {
@@ -110,6 +117,22 @@ impl Plugins {
             .flat_map(|entry| &entry.running)
             .flat_map(|library| library.interfaces.declared.values().cloned())
             .collect()
+    }
+
+    /// Changes whenever a plugin comes, goes or is replaced.
+    pub(crate) fn generation(&self) -> u64 {
+        self.swapper.registry.generation()
+    }
+
+    pub(crate) fn roster(&self) -> PluginRoster {
+        let entries = self.entries.borrow();
+        let libraries = entries.values().flat_map(|entry| &entry.running).map(|library| library.path.clone());
+        let running = libraries.map(|path| (path.clone(), self.files.get(&path).source)).collect();
+        PluginRoster {
+            running,
+            disabled: self.ids_where(|entry| entry.disabled),
+            culprits: self.culprits.borrow().clone(),
+        }
     }
 
     pub fn held_back(&self) -> Vec<Suspect> {
@@ -174,11 +197,31 @@ impl Plugins {
 
     /// Loads a library in place of any plugin with its id, and returns that id.
     pub fn load(&self, path: &Path) -> Result<String> {
+        let whole = std::path::absolute(path)?;
+        if self.culprits.borrow_mut().extract_if(.., |culprit| culprit.build.library == whole).count() > 0 {
+            restart::note_user_action();
+        }
         let id = self.swapper.scenes.check_not_lent().and_then(|()| self.offer(path))?;
         self.install_waiting();
         match self.entries.borrow().get(&id).map(|entry| &entry.problem) {
             Some(problem) if !problem.is_empty() => bail!("{problem}"),
             _ => Ok(id),
+        }
+    }
+
+    /// Loads the plugins that a crashed editor had, without waiting for their crates to be built again.
+    pub(crate) fn restore(&self, roster: &PluginRoster) {
+        let culprits = roster.culprits.iter().map(|culprit| (culprit.build.library.clone(), None));
+        for (path, source) in roster.running.iter().cloned().chain(culprits) {
+            if self.files.get(&path).stamp.is_none() {
+                self.files.update(&path, |file| file.source = source);
+                self.log.report(self.offer(&path).map(drop));
+            }
+        }
+        self.install_waiting();
+        // One that another needs can be disabled only after that one.
+        for id in roster.disabled.iter().rev().filter(|id| self.is_loaded(id)) {
+            self.log.report(self.set_enabled(id, false));
         }
     }
 
@@ -196,7 +239,7 @@ impl Plugins {
 
     /// Loads a library as the only plugin, whatever it requires. A child process does this to see whether it crashes.
     pub fn load_alone(&self, library: &Path) {
-        if let Ok(library) = self.loader.stage_copy(library, library, Vec::new()) {
+        if let Ok(library) = self.loader.stage_copy(library, &PrivateCopy::at(library), Vec::new()) {
             self.swapper.register(library.extensions);
             self.swapper.transactions.notify_all(point::LOAD, &());
         }
@@ -243,6 +286,14 @@ impl Plugins {
     fn offer(&self, path: &Path) -> Result<String> {
         let path = std::path::absolute(path)?;
         self.log.report(self.files.follow(&path));
+        if let Some(Culprit { build, event }) = self.culprits.borrow().iter().rfind(|culprit| culprit.is(&path)) {
+            self.files.update(&path, |file| file.plugin = Some(build.id.clone()));
+            let mut entries = self.entries.borrow_mut();
+            let entry =
+                entries.entry(build.id.clone()).or_insert_with(|| Entry { path: path.clone(), ..Entry::default() });
+            (entry.offered, entry.problem) = (path, event.clone());
+            return Ok(build.id.clone());
+        }
         let as_shipped = self.resources.built_ins().any(|(id, own)| own == path && !self.is_loaded(id));
         let source_folders = self.files.get(&path).source.into_iter().chain([self.resources.root().into()]).collect();
         let ((id, version), staged) = match self.loader.stage(&path, as_shipped, source_folders) {

@@ -2,7 +2,7 @@
 
 use crate::log::Log;
 use mortise_document::stable_hash;
-use mortise_files::disk::file_name;
+use mortise_files::disk::path_text;
 use mortise_value::{Result, bail};
 use std::cell::RefCell;
 use std::io::{BufRead, BufReader, Write};
@@ -58,9 +58,10 @@ impl Prober {
         if std::fs::read_to_string(&record).is_ok_and(|known| known == passed) {
             return Ok(());
         }
+        let place = copy.strip_prefix(&self.copies)?;
         let waiting = self.waiting.take().and_then(|mut child| matches!(child.try_wait(), Ok(None)).then_some(child));
         let spawned = waiting.map_or_else(|| self.spawn(), Ok).and_then(|mut child| {
-            let sent = child.stdin.take().expect("piped").write_all(file_name(copy).as_bytes());
+            let sent = child.stdin.take().expect("piped").write_all(path_text(place).as_bytes());
             sent.map(|()| child)
         });
         let mut child = match spawned {

@@ -18,14 +18,14 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Resul
         let (folder, old) = (target.parent().unwrap_or(&target), target.metadata().ok());
         // Renaming over it would work, and defeat a lock or take the place of a device.
         match &old {
-            Some(old) if old.permissions().readonly() => bail!("it is read-only"),
+            Some(old) if !platform::may_write(&target, old) => bail!("it is read-only for this user"),
             Some(old) if !old.is_file() => bail!("it is not an ordinary file"),
             _ => fs::create_dir_all(folder)?,
         }
         let write = |file: &mut File| -> Result<()> {
             // The lock tells other editors that this one is alive. Not every file system has locks.
             let _ = file.try_lock();
-            old.map_or(Ok(()), |old| platform::copy_access(&old, file))?;
+            old.map_or(Ok(()), |old| platform::copy_access(&target, &old, file))?;
             fill(file)?;
             Ok(file.sync_all()?)
         };

@@ -26,6 +26,12 @@ impl LockedFolder {
         };
         Ok(Self { _lock: locked().map_err(at(parent))?, folder })
     }
+
+    /// Takes over the folder of an editor that has just ended. It waits until that editor has let go of it.
+    pub fn take_over(folder: PathBuf) -> Option<Self> {
+        let lock = File::open(folder.join(LOCK)).ok()?;
+        lock.lock().ok().map(|()| Self { _lock: lock, folder })
+    }
 }
 
 /// The folders in `parent` whose editors have ended without removing them.

@@ -1,15 +1,12 @@
 //! Changes files in ways that can be taken back. Each change leaves its inverse, which is a [`FileOp`].
 
-use super::locked_folder::{self, LockedFolder};
 use super::{at, entries};
 use crate::platform::{self, real_path};
 use mortise_document::file_ops::{Bytes, Digest, FileOp, Version};
 use mortise_value::{Result, bail, failure};
-use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use tempfile::TempPath;
 
 /// An old version that is larger than this is kept on disk.
 const MAX_IN_MEMORY: u64 = 1 << 20;
@@ -40,44 +37,25 @@ pub fn is_taken(path: &Path) -> bool {
 }
 
 /// The folder in which large versions wait. It is made when the first one arrives.
-pub struct Stash {
-    parent: PathBuf,
-    locked: OnceCell<LockedFolder>,
-}
+pub struct Stash(pub PathBuf);
 
 impl Stash {
-    pub fn new(parent: PathBuf) -> Self {
-        locked_folder::abandoned(&parent).for_each(|folder| locked_folder::remove(&folder));
-        Self { parent, locked: OnceCell::new() }
-    }
-
     /// The file's present version, if there is such a file.
     fn keep(&self, path: &Path) -> Result<Option<Version>> {
         let Some(digest) = digest(path)? else { return Ok(None) };
         let bytes = if digest.length <= MAX_IN_MEMORY {
-            Bytes::InMemory(fs::read(path).map_err(at(path))?)
+            Bytes::InMemory(fs::read(path).map_err(at(path))?.into())
         } else {
-            Bytes::OnDisk(
-                self.copy(path).map_err(|error| failure!("{} could not be kept for undo: {error}", path.display()))?,
-            )
+            self.copy(path).map_err(|error| failure!("{} could not be kept for undo: {error}", path.display()))?
         };
-        Ok(Some(Version { bytes, digest, permissions: path.metadata().map_err(at(path))?.permissions() }))
+        Ok(Some(Version { bytes, digest, mode: platform::mode(&path.metadata().map_err(at(path))?) }))
     }
 
-    fn copy(&self, path: &Path) -> Result<TempPath> {
-        let locked = match self.locked.get() {
-            Some(locked) => locked,
-            None => LockedFolder::new(&self.parent).map(|locked| self.locked.get_or_init(|| locked))?,
-        };
-        let mut copy = tempfile::NamedTempFile::new_in(&locked.folder)?;
+    pub(crate) fn copy(&self, path: &Path) -> Result<Bytes> {
+        fs::create_dir_all(&self.0)?;
+        let mut copy = tempfile::NamedTempFile::new_in(&self.0)?;
         std::io::copy(&mut File::open(path)?, copy.as_file_mut())?;
-        Ok(copy.into_temp_path())
-    }
-}
-
-impl Drop for Stash {
-    fn drop(&mut self) {
-        self.locked.get().into_iter().for_each(|locked| locked_folder::remove(&locked.folder));
+        Ok(Bytes::OnDisk(copy.into_temp_path().into()))
     }
 }
 
@@ -206,7 +184,7 @@ impl<'a> Changer<'a> {
         }
         if is_new {
             // Some file systems have no permissions, and the contents are what matters.
-            let _ = fs::set_permissions(path, version.permissions.clone());
+            let _ = platform::set_mode(path, version.mode);
         }
         Ok(())
     }

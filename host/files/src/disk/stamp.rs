@@ -26,7 +26,10 @@ impl Stamp {
 
     /// Without reading the file.
     pub fn by_time(path: &Path) -> Option<Self> {
-        let file = path.metadata().ok()?;
+        Self::of_metadata(&path.metadata().ok()?)
+    }
+
+    pub fn of_metadata(file: &Metadata) -> Option<Self> {
         Some(Self::Time { length: file.len(), modified: file.modified().ok()? })
     }
 }

@@ -59,9 +59,9 @@ pub fn read(origin: &str, text: &str, types: &Types) -> Result<Contents> {
 }
 
 /// A run of entities, each followed by a comma, in any order.
-pub fn entities(origin: &str, text: &str, types: &Types) -> Result<Vec<Snapshot>> {
-    let mut reader = Reader::new(types, Schemas::new());
-    reader.run(&mut Parser::new(origin, text), false).map(|()| reader.entities)
+pub fn entities(origin: &str, text: &str, schemas: BTreeMap<String, String>, types: &Types) -> Result<Contents> {
+    let mut reader = Reader::new(types, schemas);
+    reader.run(&mut Parser::new(origin, text), false).map(|()| reader.finish())
 }
 
 /// The schemas that a scene's text names.
@@ -237,7 +237,8 @@ fn id(parser: &mut Parser<'_>) -> Result<Entity> {
     if let Some(text) = parser.simple_text() {
         return text.parse().map_err(|error| parser.error_at(offset, error));
     }
-    match parser.value()? {
+    let given = parser.value()?;
+    match if let Value::Some(inner) = given { *inner } else { given } {
         Value::Text(text) => text.parse().map_err(|error| parser.error_at(offset, error)),
         Value::Entity(entity) => Ok(entity),
         Value::None => Ok(Entity::NONE),

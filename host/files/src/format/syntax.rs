@@ -22,6 +22,14 @@ fn is_word(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
+fn is_raw_word(letter: char) -> bool {
+    is_word(letter) || matches!(letter, '.' | '+' | '-')
+}
+
+fn byte_list(bytes: &[u8]) -> Value {
+    Value::List(bytes.iter().map(|byte| Value::Int((*byte).into())).collect())
+}
+
 impl<'a> Parser<'a> {
     pub fn new(origin: &'a str, text: &'a str) -> Self {
         Self { origin, text, at: 0, depth: 0 }
@@ -67,13 +75,13 @@ impl<'a> Parser<'a> {
         &rest[..length]
     }
 
-    /// Skips white space and comments, and gives the offset of what follows.
+    /// Skips white space, comments and attributes such as `#![enable(implicit_some)]`, and gives the offset of what follows.
     pub fn offset(&mut self) -> usize {
         let bytes = self.text.as_bytes();
         while bytes.get(self.at).is_some_and(|byte| matches!(byte, b' ' | b'\n')) {
             self.at += if bytes[self.at..].starts_with(b"    ") { 4 } else { 1 };
         }
-        if bytes.get(self.at).is_some_and(|byte| byte.is_ascii_graphic() && *byte != b'/') {
+        if bytes.get(self.at).is_some_and(|byte| byte.is_ascii_graphic() && !matches!(byte, b'/' | b'#')) {
             self.at
         } else {
             self.past_comments()
@@ -83,10 +91,13 @@ impl<'a> Parser<'a> {
     #[inline(never)]
     fn past_comments(&mut self) -> usize {
         loop {
-            self.take_while(char::is_whitespace);
+            // RON counts the marks of writing direction as white space too.
+            self.take_while(|letter| letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}'));
             if self.rest().starts_with("//") {
                 self.take_while(|letter| letter != '\n');
             } else if let Some(length) = self.rest().starts_with("/*").then(|| self.block_comment()).flatten() {
+                self.at += length;
+            } else if let Some(length) = self.attribute() {
                 self.at += length;
             } else {
                 return self.at;
@@ -105,6 +116,18 @@ impl<'a> Parser<'a> {
                 _ => at += 1,
             }
         }
+    }
+
+    /// The length of the attribute that begins here, if one does and it ends. The forms that attributes enable are
+    /// always read.
+    fn attribute(&self) -> Option<usize> {
+        let inner = self.rest().strip_prefix('#')?.trim_start().strip_prefix('!')?.trim_start().strip_prefix('[')?;
+        let mut is_in_text = false;
+        let end = inner.find(|letter| {
+            is_in_text ^= letter == '"';
+            letter == ']' && !is_in_text
+        })?;
+        Some(self.rest().len() - inner.len() + end + 1)
     }
 
     fn peek(&mut self) -> Option<char> {
@@ -133,9 +156,9 @@ impl<'a> Parser<'a> {
     /// An identifier, and whether it is raw.
     fn identifier(&mut self) -> Option<(&'a str, bool)> {
         let first = self.peek()?;
-        if self.rest().strip_prefix("r#").is_some_and(|rest| rest.starts_with(is_word)) {
+        if self.rest().strip_prefix("r#").is_some_and(|rest| rest.starts_with(is_raw_word)) {
             self.at += 2;
-            return Some((self.take_while(|letter| is_word(letter) || matches!(letter, '.' | '+' | '-')), true));
+            return Some((self.take_while(is_raw_word), true));
         }
         (first.is_alphabetic() || first == '_').then(|| (self.take_while(is_word), false))
     }
@@ -223,6 +246,15 @@ impl<'a> Parser<'a> {
             Some('r') if self.rest()[1..].trim_start_matches('#').starts_with('"') => {
                 self.raw_string().map(Value::Text)
             }
+            Some('b') if self.rest()[1..].starts_with(['"', '\'']) => self.bytes(),
+            Some('b')
+                if self.rest()[1..]
+                    .strip_prefix('r')
+                    .is_some_and(|raw| raw.trim_start_matches('#').starts_with('"')) =>
+            {
+                self.at += 1;
+                self.raw_string().map(|text| byte_list(text.as_bytes()))
+            }
             Some('0'..='9' | '-' | '+' | '.') => self.number(),
             _ => self.word(),
         }
@@ -293,7 +325,7 @@ impl<'a> Parser<'a> {
             ("Some", _) => wrong("write Some(value)"),
             ("Entity", _) => wrong("write Entity(\"uuid\")"),
             ("Asset", _) => wrong("write Asset(\"id\", \"path\"), where the id may be empty"),
-            ("inf" | "NaN", _) => wrong("numbers must be finite"),
+            ("inf" | "NaN" | "inff32" | "inff64" | "NaNf32" | "NaNf64", _) => wrong("numbers must be finite"),
             _ => Ok(Value::Variant(name.into(), payload.map(Box::new))),
         }
     }
@@ -305,17 +337,22 @@ impl<'a> Parser<'a> {
         let radix = [("0x", 16), ("0o", 8), ("0b", 2)]
             .into_iter()
             .find(|(prefix, _)| digits.trim_start_matches(['-', '+']).starts_with(prefix));
+        // A number may end in its type, as `2.0f32` does. In hexadecimal, an `f` is a digit.
+        let is_suffix = |letter| matches!(letter, 'i' | 'u') || (letter == 'f' && radix.is_none());
+        let (digits, suffix) = digits.split_at(digits.find(is_suffix).unwrap_or(digits.len()));
+        let is_whole = matches!(suffix.get(1..), Some("8" | "16" | "32" | "64" | "128")) && !suffix.starts_with('f');
+        let is_fraction = matches!(suffix, "f32" | "f64") || (suffix.is_empty() && digits.contains(['.', 'e', 'E']));
         let number = match radix {
+            None if is_fraction => digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::F64),
+            _ if !(is_whole || suffix.is_empty()) => None,
             Some((prefix, radix)) => i128::from_str_radix(&digits.replacen(prefix, "", 1), radix).ok().map(Value::Int),
-            None if digits.contains(['.', 'e', 'E']) => {
-                digits.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::F64)
-            }
             None => digits.parse().ok().map(Value::Int),
         };
         number.ok_or_else(|| self.error_at(start, format_args!("{typed:.40} is not a finite number")))
     }
 
-    fn quoted(&mut self, quote: char) -> Result<String> {
+    /// Passes over the quoted text that begins here, and returns whether it has an escape.
+    fn pass_quoted(&mut self, quote: char) -> Result<bool> {
         let start = self.at;
         self.at += 1;
         let mut escaped = false;
@@ -331,6 +368,23 @@ impl<'a> Parser<'a> {
                 _ => break self.at += 1,
             }
         }
+        Ok(escaped)
+    }
+
+    /// A byte such as `b'a'`, which is a number, or a string of bytes such as `b"ab"`, which is a list of numbers.
+    fn bytes(&mut self) -> Result<Value> {
+        let (start, is_one) = (self.at, self.rest().starts_with("b'"));
+        self.at += 1;
+        self.pass_quoted(if is_one { '\'' } else { '"' })?;
+        match ron::from_str(&self.text[start..self.at]).map_err(|error| self.error_at(start, error.code))? {
+            ron::Value::Bytes(bytes) => Ok(byte_list(&bytes)),
+            one => Ok(Value::Int(one.into_rust::<u8>().map_err(|error| self.error_at(start, error))?.into())),
+        }
+    }
+
+    fn quoted(&mut self, quote: char) -> Result<String> {
+        let start = self.at;
+        let escaped = self.pass_quoted(quote)?;
         let literal = &self.text[start..self.at];
         match (escaped, quote) {
             (false, _) => Ok(literal[1..literal.len() - 1].to_owned()),

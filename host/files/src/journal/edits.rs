@@ -19,6 +19,9 @@ pub struct Head {
     pub schemas: BTreeMap<String, String>,
     /// In the order in which they happened.
     pub moves: Vec<Move<String>>,
+    /// When the scene was like this, by the history's clock. The first release did not write it.
+    #[serde(default)]
+    pub time: u64,
 }
 
 /// What some transactions changed.
@@ -62,10 +65,11 @@ impl Edits {
         }
     }
 
-    pub fn record(self) -> Result<String> {
+    pub fn record(self, time: u64) -> Result<String> {
         let spell = |(id, place): Move<Entity>| (id.to_string(), place.map(|place| place.map(|id| id.to_string())));
         let schemas = self.schemas.into_iter().map(|(name, fingerprint)| (name.into(), fingerprint)).collect();
-        let mut text = serde_json::to_string(&Head { schemas, moves: self.moves.into_iter().map(spell).collect() })?;
+        let mut text =
+            serde_json::to_string(&Head { schemas, moves: self.moves.into_iter().map(spell).collect(), time })?;
         text.push('\n');
         let mut seen = FxHashSet::default();
         for entity in self.entities.iter().rev().filter(|entity| seen.insert(entity.id)) {

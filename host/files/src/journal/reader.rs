@@ -1,4 +1,4 @@
-//! Replays a journal, with no plugin.
+//! Replays a journal. That needs no plugin.
 
 use super::edits::{self, Head};
 use crate::format::scene_reader;
@@ -7,9 +7,15 @@ use mortise_value::{Entity, Result, bail, failure};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
-/// The scene after the last whole record. All of its components are unclaimed.
-pub fn replay(origin: &str, bytes: &[u8]) -> Result<Document> {
-    let (mut records, types) = (bytes.split_inclusive(|byte| *byte == 0), Arc::<Types>::default());
+/// When a journal's scene was as its last whole record has it, by the history's clock. It is zero if that is not known.
+pub(super) fn time(bytes: &[u8]) -> u64 {
+    let last = bytes.split_inclusive(|byte| *byte == 0).skip(1).map_while(edits::split).last();
+    last.and_then(|(head, _)| serde_json::from_str::<Head>(head).ok()).map_or(0, |head| head.time)
+}
+
+/// The scene after the last whole record. Its components are unclaimed unless they are of these types.
+pub fn replay(origin: &str, bytes: &[u8], types: Arc<Types>) -> Result<Document> {
+    let mut records = bytes.split_inclusive(|byte| *byte == 0);
     let checkpoint = records.next().and_then(|first| std::str::from_utf8(first.strip_suffix(b"\0")?).ok());
     let checkpoint = checkpoint.ok_or_else(|| failure!("{origin}: this journal has no whole checkpoint"))?;
     let Contents { entities, mut schemas } = scene_reader::read(origin, checkpoint, &types)?;
@@ -23,8 +29,9 @@ pub fn replay(origin: &str, bytes: &[u8]) -> Result<Document> {
     for ((head, touched), number) in records.map_while(edits::split).zip(1..) {
         let mut apply = || -> Result<()> {
             let head: Head = serde_json::from_str(head)?;
-            schemas.extend(head.schemas);
-            entities.extend(scene_reader::entities("its entities", touched, &types)?.into_iter().map(by_id));
+            let touched = scene_reader::entities("its entities", touched, head.schemas, &types)?;
+            schemas.extend(touched.schemas);
+            entities.extend(touched.entities.into_iter().map(by_id));
             head.moves.into_iter().try_for_each(|(id, place)| match place {
                 Some([parent, previous]) => tree.place(id.parse()?, parent.parse()?, previous.parse()?),
                 None => Ok(id.parse().map(|id| tree.unlink(id))?),

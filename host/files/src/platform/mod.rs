@@ -1,16 +1,26 @@
 //! What differs between operating systems. Nothing else in the host asks which one it is on.
 
+mod access;
+#[cfg(windows)]
+mod exceptions;
 #[cfg(unix)]
 mod signals;
+#[cfg(unix)]
+mod threads;
 mod unnamed;
 
+pub use access::{copy_access, may_write, mode, set_mode};
+#[cfg(windows)]
+pub use exceptions::{Restart, Thread, before_dying};
 #[cfg(unix)]
-pub use signals::before_dying;
+pub use signals::{Restart, before_dying};
+#[cfg(unix)]
+pub use threads::Thread;
 pub use unnamed::{name_file, unnamed_file};
 
 use libloading::Library;
 use std::env;
-use std::fs::{self, File, Metadata};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -26,25 +36,18 @@ pub const OPENER: &str = if cfg!(windows) {
     "xdg-open {file}"
 };
 
-/// Here a crash ends the process at once.
-#[cfg(not(unix))]
-pub fn before_dying(_: fn(bool)) {}
+/// Why the process is about to end.
+#[derive(Clone, Copy)]
+pub enum Death {
+    /// Ctrl+C, or the like.
+    Asked,
+    /// `cause` is such as `a segmentation fault`. `address` is the memory that it was about, or zero.
+    Crash { cause: &'static str, address: usize },
+}
 
 /// An existing file's absolute path, with links resolved. On Windows it is without the `\\?\` that cargo refuses.
 pub fn real_path(path: &Path) -> std::io::Result<PathBuf> {
     dunce::canonicalize(path)
-}
-
-/// Gives a new file the permissions of the one that it replaces, and its owner where this user may.
-pub fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, but each member of its group may keep that.
-        let _ = fchown(new, None, Some(old.gid()));
-        let _ = fchown(new, Some(old.uid()), None);
-    }
-    if new.metadata()?.permissions() == old.permissions() { Ok(()) } else { new.set_permissions(old.permissions()) }
 }
 
 pub fn create_link(link: &Path, target: &Path) -> io::Result<()> {
@@ -86,7 +89,7 @@ pub unsafe fn prepare_to_draw_off_screen() {
 }
 
 /// Binds every symbol now, so that a missing one is an error here and not a crash later, and lets no other library
-/// see this one's, as macOS by default would.
+/// see this one's, as macOS by default would. On Windows, the DLLs that it needs are looked for beside it.
 ///
 /// # Safety
 /// This runs the library's initialisers.
@@ -97,9 +100,10 @@ pub unsafe fn open_library(path: &Path) -> Result<Library, libloading::Error> {
         // SAFETY: the caller answers for the initialisers.
         unsafe { unix::Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map(Library::from)
     }
-    #[cfg(not(unix))]
+    #[cfg(windows)]
     {
+        use libloading::os::windows::{self, LOAD_WITH_ALTERED_SEARCH_PATH};
         // SAFETY: the caller answers for the initialisers.
-        unsafe { Library::new(path) }
+        unsafe { windows::Library::load_with_flags(path, LOAD_WITH_ALTERED_SEARCH_PATH) }.map(Library::from)
     }
 }

@@ -1,7 +1,7 @@
 //! The graphics adapter, and what plugins have made on it. It is opened only when something draws.
 
+pub(crate) mod adapters;
 mod constants;
-pub(crate) mod limits;
 mod pipelines;
 mod table;
 mod transfers;
@@ -10,46 +10,50 @@ pub(crate) use table::TABLE;
 
 use egui_wgpu::RenderState;
 use mortise_core::Editor;
+use mortise_files::crash;
 use mortise_plugin_api::gpu::GpuHandle;
 use mortise_value::{Error, Result, failure};
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 use std::cell::{Cell, OnceCell, RefCell};
-
-pub const NO_ADAPTER: &str = "no graphics adapter was found: install a Vulkan or OpenGL driver (on Debian, mesa-vulkan-drivers draws in software)";
+use std::sync::{Arc, OnceLock};
 
 /// The editor's graphics device, which is opened at the first call.
 pub fn device(editor: &Editor) -> Result<&Device> {
-    editor.screen::<Gpu>().ok_or_else(|| Error::new(NO_ADAPTER))?.device()
+    editor.screen::<Gpu>().ok_or_else(|| failure!("this editor cannot draw"))?.device()
+}
+
+/// Opens a device that needs no window.
+fn open(wgpu_setup: egui_wgpu::WgpuSetup) -> Result<RenderState, egui_wgpu::WgpuError> {
+    let configuration = egui_wgpu::WgpuConfiguration { wgpu_setup, ..Default::default() };
+    let instance = pollster::block_on(configuration.wgpu_setup.new_instance());
+    pollster::block_on(RenderState::create(&configuration, &instance, None, egui_wgpu::RendererOptions::default()))
 }
 
 /// An editor that is to draw is set up with one of these as its screen.
 #[derive(Default)]
-pub struct Gpu(OnceCell<Option<Device>>);
+pub struct Gpu(OnceCell<Result<Device>>);
 
 impl Gpu {
     /// One that shares the window's adapter.
     pub fn sharing(state: RenderState) -> Self {
-        Self(Some(Device::new(state)).into())
+        Self(Ok(Device::new(state)).into())
     }
 
     fn device(&self) -> Result<&Device> {
-        let open = || {
-            let configuration = egui_wgpu::WgpuConfiguration { wgpu_setup: limits::setup(), ..Default::default() };
-            let instance = pollster::block_on(configuration.wgpu_setup.new_instance());
-            pollster::block_on(RenderState::create(
-                &configuration,
-                &instance,
-                None,
-                egui_wgpu::RendererOptions::default(),
-            ))
-            .ok()
-            .map(Device::new)
+        let open_any = || {
+            let attempts = adapters::Attempts::default();
+            loop {
+                match open(attempts.next_setup()) {
+                    Ok(state) => return Ok(Device::new(state)),
+                    Err(error) => attempts.note_failure(&error)?,
+                }
+            }
         };
-        self.0.get_or_init(open).as_ref().ok_or_else(|| Error::new(NO_ADAPTER))
+        self.0.get_or_init(open_any).as_ref().map_err(Error::clone)
     }
 
     fn opened(&self) -> Option<&Device> {
-        self.0.get()?.as_ref()
+        self.0.get()?.as_ref().ok()
     }
 
     /// Frees all that one version of a plugin made.
@@ -86,6 +90,8 @@ struct Held {
 
 pub struct Device {
     pub state: RenderState,
+    /// Why the device has been lost, as when its driver was reset.
+    loss: Arc<OnceLock<String>>,
     resources: RefCell<SlotMap<DefaultKey, Held>>,
     retired: RefCell<Vec<egui::TextureId>>,
     /// For benchmarks: passes are recorded and checked, but never run.
@@ -109,7 +115,14 @@ macro_rules! lookups {
 impl Device {
     fn new(state: RenderState) -> Self {
         let (resources, retired, skips_passes, draws, bytes_sent) = Default::default();
-        Self { state, resources, retired, skips_passes, draws, bytes_sent }
+        let loss = Arc::<OnceLock<String>>::default();
+        let noted = loss.clone();
+        state.device.set_device_lost_callback(move |_, message| {
+            // Every plugin's textures and buffers have gone too. A window gets them back by starting again.
+            let event = format!("lost its graphics device ({})", noted.get_or_init(|| message).trim());
+            crash::give_up(event);
+        });
+        Self { state, loss, resources, retired, skips_passes, draws, bytes_sent }
     }
 
     lookups! {
@@ -122,12 +135,18 @@ impl Device {
 
     /// Runs `work`, and fails with any error that the adapter finds in it.
     pub fn checked<T>(&self, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        self.check_not_lost()?;
         let filters = [wgpu::ErrorFilter::Internal, wgpu::ErrorFilter::OutOfMemory, wgpu::ErrorFilter::Validation];
         let scopes = filters.map(|filter| self.state.device.push_error_scope(filter));
         let outcome = work(self);
         let errors: Vec<wgpu::Error> =
             scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        self.check_not_lost()?;
         errors.first().map_or(outcome, |error| Err(Error::new(error.to_string().trim_end())))
+    }
+
+    pub(crate) fn check_not_lost(&self) -> Result<()> {
+        self.loss.get().map_or(Ok(()), |cause| Err(failure!("the graphics device was lost: {cause}")))
     }
 
     pub fn keep(&self, owner: u64, resource: Resource) -> GpuHandle {

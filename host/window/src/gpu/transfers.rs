@@ -5,6 +5,9 @@ use mortise_plugin_api::gpu::{BufferKind, GpuHandle, TextureSpec};
 use mortise_value::{Result, failure};
 use wgpu::{BufferUsages, TextureUsages};
 
+/// The most bytes of a texture that wait to be sent at any time.
+const MAX_STAGED: usize = 64 << 20;
+
 fn extent([width, height]: [u32; 2]) -> wgpu::Extent3d {
     wgpu::Extent3d { width, height, depth_or_array_layers: 1 }
 }
@@ -61,7 +64,20 @@ impl Device {
     pub fn write_texture(&self, texture: GpuHandle, level: u32, area: [u32; 4], bytes: &[u8]) -> Result<()> {
         let view = self.find_texture(texture)?;
         let (origin, size, row) = region(view.texture(), level, area);
-        self.state.queue.write_texture(origin, bytes, rows(row), size);
+        if bytes.len() <= MAX_STAGED || bytes.len() as u64 != u64::from(row) * u64::from(size.height) {
+            self.state.queue.write_texture(origin, bytes, rows(row), size);
+            return Ok(());
+        }
+        // The adapter copies what it is given before it takes it in, so a large picture goes in strips.
+        let rows_at_once = (MAX_STAGED / row as usize).max(1);
+        for (index, strip) in bytes.chunks(rows_at_once * row as usize).enumerate() {
+            let [top, height] = [index * rows_at_once, strip.len() / row as usize].map(|count| count as u32);
+            let (origin, size, _) =
+                region(view.texture(), level, [area[0], area[1].saturating_add(top), area[2], height]);
+            self.state.queue.write_texture(origin, strip, rows(row), size);
+            self.state.queue.submit([]);
+            self.state.device.poll(wgpu::PollType::wait_indefinitely())?;
+        }
         Ok(())
     }
 

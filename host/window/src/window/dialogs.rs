@@ -6,7 +6,9 @@ use super::file_picker::{Choice, FilePicker, Purpose};
 use super::requests::Request;
 use crate::ui::layout::dialog;
 use egui::{Align, Context, Layout, RichText, Ui};
-use mortise_files::journal::crashes::{Suspect, Work};
+use mortise_files::crash::Suspect;
+use mortise_files::disk::Stamp;
+use mortise_files::journal::crashes::Work;
 use mortise_plugin_api::DocumentId;
 use mortise_value::Result;
 use std::path::PathBuf;
@@ -106,8 +108,12 @@ impl Window {
             minutes @ 120..2880 => format!("{} hours", minutes / 60),
             minutes => format!("{} days", minutes / 1440),
         };
+        let has_changed =
+            work.about.scene.as_deref().and_then(Stamp::of).is_some_and(|now| Some(now) != work.about.stamp);
+        let change =
+            if has_changed { " Its file has been changed since, and these edits lack that change." } else { "" };
         let text = format!(
-            "{name} had unsaved edits, from {age} ago, when Mortise stopped. Its file stays as it is until you save."
+            "{name} had unsaved edits, from {age} ago, when Mortise stopped.{change} The file stays as it is until you save."
         );
         let answer = ask(context, "Recover unsaved work?", &text, &["Recover", "Discard", "Not Now"]);
         match answer {

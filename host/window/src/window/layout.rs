@@ -50,9 +50,23 @@ impl Layout {
         Self { dock, seen, panels: BTreeMap::new(), generation: 0, path }
     }
 
+    pub fn text(&self) -> Result<String> {
+        Ok(ron::to_string(&LayoutFile {
+            format: format::FORMAT as u32,
+            seen: self.seen.clone(),
+            dock: self.dock.clone(),
+        })?)
+    }
+
+    /// Takes the layout that [`Layout::text`] gave in an earlier editor.
+    pub fn restore(&mut self, text: &str) -> Result<()> {
+        let LayoutFile { seen, dock, .. } = ron::from_str(text)?;
+        (self.seen, self.dock, self.generation) = (seen, dock, 0);
+        Ok(())
+    }
+
     pub fn save(&self) -> Result<()> {
-        let file = LayoutFile { format: format::FORMAT as u32, seen: self.seen.clone(), dock: self.dock.clone() };
-        self.path.as_ref().map_or(Ok(()), |path| disk::write(path, ron::to_string(&file)?))
+        self.path.as_ref().map_or(Ok(()), |path| disk::write(path, self.text()?))
     }
 
     pub fn reset(&mut self) {

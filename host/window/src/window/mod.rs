@@ -8,8 +8,12 @@ mod file_jobs;
 mod file_picker;
 mod keyboard;
 mod layout;
+mod notes;
+pub mod notice;
 mod requests;
 mod theme;
+
+pub use notes::{Notes, Placement};
 
 use crate::gpu::Gpu;
 use crate::ui::Canvas;

@@ -86,6 +86,14 @@ impl Applied {
     }
 }
 
+/// For a window that has no editor, and so no preferences.
+pub fn apply_default(context: &egui::Context) {
+    let canvas = Canvas::default();
+    canvas.colors.replace(ThemeFile::built_in(true).resolve().expect("the built-in themes are tested").colors);
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| restyle(style, &canvas, true));
+}
+
 pub fn install_fonts(context: &egui::Context) {
     let mut fonts = FontDefinitions::default();
     let faces = [

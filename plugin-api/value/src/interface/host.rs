@@ -144,6 +144,12 @@ commands! {
     pub const IS_INTERACTIVE: fn() -> bool = "editor.is_interactive";
     /// Returns whether the editor is closing.
     pub const IS_ENDING: fn() -> bool = "editor.is_ending";
+    /// Says that the running call is getting on with its work, so that it does not count as hanging.
+    pub const REPORT_PROGRESS: fn() = "editor.report_progress";
+    /// Returns whether the user has chosen to stop the running call.
+    pub const IS_ASKED_TO_STOP: fn() -> bool = "editor.is_asked_to_stop";
+    /// Ends the program with an exit status, and does not return. A window's unsaved work is offered at the next start.
+    pub const EXIT: fn(status: i32) = "editor.exit";
     /// Returns how the latest frames spent their time.
     pub const PROFILE: fn() -> Profile = "editor.profile";
     /// Runs a command once the current callback has returned.

@@ -68,6 +68,7 @@ extension_points! {
     /// file has changed.
     pub const POLL: fn() = "poll";
     /// State that survives a hot reload. The host calls it before a reload and when the project closes. It returns the
-    /// state's value, or none if the state has not been used.
-    pub const STATE: fn() -> Value = "state", described by KeptInfo;
+    /// state's value, or none if the state has not been used. The plugin then lets go of the state, unless the host only
+    /// wants to `peek`.
+    pub const STATE: fn(peek: Option<bool>) -> Value = "state", described by KeptInfo;
 }

@@ -3,6 +3,7 @@
 use crate::import_export::commands::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
+use mortise_sdk::FileStamp;
 use mortise_sdk::assets::services::IMPORTED;
 use mortise_sdk::assets::{Imported, Importer};
 use mortise_sdk::extensions::OrNone;
@@ -18,6 +19,9 @@ fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error:
             Some(file) => library.take_in(editor, &file, &job.source, outcome).map(|()| file),
             None => library.adopt(editor, &job.source, outcome?, true),
         };
+        if FileStamp::of(&job.source) != job.stamp {
+            file.iter().for_each(|file| library.read_again_later(editor, file));
+        }
         // Other plugins hear of the new entities, and ask for their assets.
         drop(library);
         file

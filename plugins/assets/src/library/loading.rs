@@ -44,6 +44,8 @@ pub struct ImportJob {
     pub ticket: u64,
     pub importer: String,
     pub source: PathBuf,
+    /// That file as it was when the import began.
+    pub stamp: Option<FileStamp>,
     /// The file that it loads, or `None` if it is new to the library.
     pub file: Option<String>,
     pub placements: Vec<Placement>,
@@ -75,6 +77,7 @@ impl Library {
     pub fn start(&mut self, editor: &Editor, source: &Path, file: Option<&str>) -> Option<&mut ImportJob> {
         let path = source.to_string_lossy().into_owned();
         let importer = formats::importer(&path).ok().filter(|_| editor.is_interactive() && source.is_file())?.id;
+        let stamp = FileStamp::of(source);
         self.tickets += 1;
         // If this fails, the caller reads the file at once, and reports the error that this gives.
         Importer::start(&importer, path, self.moves(), self.tickets).ok()?;
@@ -85,10 +88,18 @@ impl Library {
             ticket: self.tickets,
             importer,
             source: source.into(),
+            stamp,
             file: file.map(String::from),
             placements,
         });
         self.jobs.last_mut()
+    }
+
+    /// For a file that has changed while it was being read. The watcher's report of that came too early to help.
+    pub fn read_again_later(&mut self, editor: &Editor, file: &str) {
+        if !self.is_loading(file) {
+            self.start(editor, &self.locate(file), Some(file));
+        }
     }
 
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.

@@ -26,6 +26,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 #[derive(State, Default)]
+#[state(recovered)]
 pub struct Library {
     /// Imported files that are not yet under the root: the folder that references give them, and
     /// the one that they are in. Saving copies them.
@@ -57,6 +58,9 @@ pub struct Library {
     pub tickets: u64,
     #[field(skip)]
     watch: Option<watching::ProjectWatch>,
+    /// It has the loaded files that the project's watch does not see.
+    #[field(skip)]
+    unlisted: Option<mortise_sdk::Watch>,
 }
 
 impl Library {

@@ -19,6 +19,8 @@ impl Library {
         loaded.stamps.iter_mut().for_each(|(file, then)| *then = FileStamp::of(&self.locate(file)));
         loaded.stamps.insert(file.into(), FileStamp::of(&self.locate(file)));
         (loaded.id, loaded.schema) = (self.index.id(file).cloned(), formats::asset_type(file).map(|kind| kind.info.ty));
+        let read = outcome.iter().flat_map(|imported| &imported.stamps);
+        let is_outdated = read.into_iter().any(|(path, stamp)| FileStamp::of(Path::new(path)) != *stamp);
         let was_read = !loaded.keys.is_empty();
         if let Err(error) =
             outcome.and_then(|imported| self.store(editor, (file, source), &mut loaded, imported, old_parts))
@@ -29,7 +31,11 @@ impl Library {
             }
         }
         let requests = loaded.requests.clone();
+        self.watch_unlisted(editor, loaded.stamps.keys());
         self.loaded.insert(file.into(), loaded);
+        if is_outdated {
+            self.read_again_later(editor, file);
+        }
         requests.iter().try_for_each(|reference| self.answer(editor, file, reference, was_read))
     }
 
@@ -38,7 +44,7 @@ impl Library {
         editor: &Editor,
         (file, source): (&str, &Path),
         loaded: &mut Loaded,
-        Imported { mut assets, mut entities, warnings, dependencies }: Imported,
+        Imported { mut assets, mut entities, warnings, dependencies, .. }: Imported,
         old_parts: Option<Rc<Parts>>,
     ) -> Result<()> {
         let shown = self.locate(file);

@@ -1,4 +1,4 @@
-//! Notices what other programs do to the project's files, while there is a window.
+//! Notices what other programs do to the project's files and to loaded files elsewhere, while there is a window.
 
 use crate::identity::INDEX_FILE;
 use crate::library::Library;
@@ -27,6 +27,21 @@ impl Library {
         }
         self.index.save_cache(editor);
         Ok(())
+    }
+
+    /// Watches those of these files that are not among the project's own, as when the scene is in no project.
+    pub fn watch_unlisted<'a>(&mut self, editor: &Editor, files: impl Iterator<Item = &'a String>) {
+        let is_seen = |file: &String| self.is_listed(file) && self.locate(file) == self.folder().join(file);
+        let paths = Vec::from_iter(files.filter(|file| !is_seen(file)).map(|file| self.locate(file)));
+        if paths.is_empty() || !editor.is_interactive() {
+            return;
+        }
+        let follow = |editor: &mut Editor, _| editor.state::<Self>()?.follow_all_loaded(editor);
+        let watched = self.unlisted.take().map_or_else(|| editor.watch(follow), Ok).and_then(|watch| {
+            let watch = self.unlisted.insert(watch);
+            paths.iter().filter(|path| !path.is_dir()).try_for_each(|path| watch.add(path))
+        });
+        watched.unwrap_or_else(|error| log::warn!("{error}"));
     }
 
     fn is_concerned_by(&self, changed: &Path) -> bool {

@@ -3,6 +3,7 @@
 
 mod buffers;
 mod json;
+mod limits;
 mod materials;
 mod meshes;
 mod nodes;
@@ -29,7 +30,9 @@ pub fn read(import: &mut Import) -> Result<()> {
         .map_err(|error| failure!("it is corrupt, or not glTF: {error}"))?;
     let root = Json::root(&document);
     check_support(&root, import)?;
+    limits::check_meshes(&root)?;
     let buffers = Buffers::load(&root, chunk, import)?;
+    limits::check_pictures(&root, &buffers, import)?;
 
     // Meshes are named first, so that one keeps its name when a material has the same.
     let (sources, mut meshes) = (root.get("meshes").items()?, Vec::new());

@@ -35,6 +35,8 @@ pub fn start(editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<L
     logging::install(&lua)?;
     if role != Role::File {
         limits::install(&lua)?;
+    } else if editor.is_interactive() {
+        limits::allow_stopping(&lua)?;
     }
     match ranks {
         Some(ranks) => own_chunk(&lua, include_str!("sandbox.lua")).call(ranks)?,

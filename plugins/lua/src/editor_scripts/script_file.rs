@@ -2,7 +2,7 @@
 
 use crate::editor_scripts::annotations;
 use crate::runtime::context::{IS_RUNNING_A_FILE, Role};
-use crate::runtime::errors;
+use crate::runtime::errors::{self, OrRaise};
 use crate::runtime::limits::{self, Allowance, Halt};
 use mlua::{Function, Lua, Table, Value as LuaValue, Variadic};
 use mortise_sdk::extensions::host_functions;
@@ -19,6 +19,8 @@ fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<(
     // An off-screen editor has more to do after the script: the next test, or its picture.
     if host_functions::CLICK.is_provided() {
         contain_exit(&lua)?;
+    } else {
+        on_exit(&lua, |_, status| host_functions::EXIT.call((status,)).or_raise())?;
     }
     let outer = IS_RUNNING_A_FILE.replace(true);
     let (outcome, halt) = limits::within(&lua, A_FILE, || run_file(&lua, &path, args.unwrap_or_default()));
@@ -33,9 +35,14 @@ fn run(editor: &mut Editor, path: String, args: Option<Vec<String>>) -> Result<(
 
 /// Makes `os.exit` end the script and not the editor.
 pub fn contain_exit(lua: &Lua) -> mlua::Result<()> {
-    let exit = lua.create_function(|lua, status: LuaValue| -> mlua::Result<()> {
+    on_exit(lua, |lua, status| Err(limits::halt(lua, Halt::Exit(status))))
+}
+
+/// Replaces Lua's own `os.exit`, which would look like a crash to the next editor.
+fn on_exit(lua: &Lua, exit: fn(&Lua, i32) -> mlua::Result<()>) -> mlua::Result<()> {
+    let exit = lua.create_function(move |lua, status: LuaValue| {
         let failed = status.as_boolean() == Some(false);
-        Err(limits::halt(lua, Halt::Exit(status.as_i32().unwrap_or(failed.into()))))
+        exit(lua, status.as_i32().unwrap_or(failed.into()))
     })?;
     lua.globals().get::<Table>("os")?.set("exit", exit)
 }

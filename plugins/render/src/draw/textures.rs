@@ -63,7 +63,7 @@ impl Textures {
     }
 }
 
-/// A texture with all its mip levels, less any that are too large for the adapter.
+/// A texture with all its mip levels, less any that are too large for the adapter or its memory.
 fn upload(mut image: Image, encoding: Encoding) -> Result<Texture> {
     /// Every adapter takes a side this long.
     const SAFE_SIDE: u32 = 2048;
@@ -72,19 +72,31 @@ fn upload(mut image: Image, encoding: Encoding) -> Result<Texture> {
         bail!("it is {width}x{height} pixels, but has {} bytes", image.pixels.0.len());
     }
     let format = if encoding == Encoding::Color { Format::RGBA8_SRGB } else { Format::RGBA8 };
-    let (texture, levels) = loop {
-        let longest = image.width.max(image.height);
-        let levels = longest.ilog2() + 1;
-        match Texture::new(TextureSpec { size: [image.width, image.height], format, levels, samples: 1 }) {
-            Err(_) if longest > SAFE_SIDE => image = halve(&image, encoding),
-            texture => break (texture?, levels),
+    // This is made first, since memory may be short once the texture exists.
+    let mut half = halve(&image, encoding);
+    loop {
+        let levels = image.width.max(image.height).ilog2() + 1;
+        let spec = TextureSpec { size: [image.width, image.height], format, levels, samples: 1 };
+        match Texture::new(spec).and_then(|texture| fill(&texture, 0, &image).map(|()| texture)) {
+            Err(_) if image.width.max(image.height) > SAFE_SIDE => {
+                image = half;
+                half = halve(&image, encoding);
+            }
+            Err(error) => return Err(error),
+            Ok(texture) => {
+                drop(image);
+                let smaller = std::iter::successors(Some(half), |larger| Some(halve(larger, encoding)));
+                return (1..levels)
+                    .zip(smaller)
+                    .try_for_each(|(level, it)| fill(&texture, level, &it))
+                    .map(|()| texture);
+            }
         }
-    };
-    for level in 0..levels {
-        texture.write(level, [0, 0, image.width, image.height], &image.pixels.0)?;
-        image = halve(&image, encoding);
     }
-    Ok(texture)
+}
+
+fn fill(texture: &Texture, level: u32, image: &Image) -> Result<()> {
+    texture.write(level, [0, 0, image.width, image.height], &image.pixels.0)
 }
 
 /// Linear light is counted in this many steps, which tell all sRGB bytes apart.

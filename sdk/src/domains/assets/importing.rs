@@ -4,7 +4,7 @@ use super::{Asset, services};
 use mortise_sdk::extensions::{Callable, Extensible, OrNone};
 use mortise_sdk::kinds::{Call, Description, Kind, Wrapper};
 use mortise_sdk::{
-    AssetRef, Component, Data, Editor, Result, Task, Value, bail, builder_methods, extension_points, failure, lends,
+    AssetRef, Component, Data, Editor, FileStamp, Result, Task, Value, bail, builder_methods, extension_points, lends,
     record,
 };
 use std::collections::HashMap;
@@ -38,6 +38,8 @@ record! {
         warnings: Vec<String>,
         /// The other files that it refers to, whether or not they were found.
         dependencies: Vec<String>,
+        /// The file and each side file, as it was before it was read.
+        stamps: Vec<(String, Option<FileStamp>)>,
     }
 
     /// One asset in a file.
@@ -69,10 +71,13 @@ pub struct Import {
     /// The project's moved files, each as its old path and its present path.
     moved: MovedFiles,
     imported: Imported,
+    max_bytes: u64,
     /// The names of the assets so far. Each has the last number that was appended to it to make a unique name.
     names: HashMap<String, usize>,
     task: Task,
     progress: Arc<AtomicU32>,
+    /// Whether it runs on the editor's own thread.
+    is_waited_for: bool,
 }
 
 /// Removes `.` and `..` from a path, whether or not the path exists.
@@ -104,9 +109,21 @@ impl Import {
         &self.path
     }
 
-    /// Reads the file's contents.
+    /// Reads the file's contents. Fails at once if the file is larger than [`Importer::max_mebibytes`].
     pub fn bytes(&self) -> Result<Vec<u8>> {
-        Ok(std::fs::read(&self.path)?)
+        self.read_within_limit(&self.path)
+    }
+
+    fn read_within_limit(&self, path: &Path) -> Result<Vec<u8>> {
+        let file = path.metadata()?;
+        if !file.is_file() {
+            bail!("it is not an ordinary file");
+        }
+        if file.len() > self.max_bytes {
+            let (size, limit) = (file.len().div_ceil(1 << 20), self.max_bytes >> 20);
+            bail!("it is too large: it has {size} MiB, and a file of this kind can have {limit} MiB at most");
+        }
+        Ok(std::fs::read(path)?)
     }
 
     /// Finds a file that the imported file refers to by `name`, and returns `None` if there is none.
@@ -138,10 +155,13 @@ impl Import {
     }
 
     /// Reads a *side file*, which is a file that the imported file refers to, such as a buffer or a material library.
-    /// Fails if it is missing or cannot be read.
+    /// Fails if it is missing, too large or cannot be read.
     pub fn read(&mut self, name: &str) -> Result<Vec<u8>> {
         match self.depend_on(name) {
-            (path, true) => std::fs::read(path).map_err(|error| failure!("{name}: {error}")),
+            (path, true) => {
+                self.imported.stamps.push((path.to_string_lossy().into_owned(), FileStamp::of(&path)));
+                self.read_within_limit(&path).map_err(|error| error.within(name))
+            }
             (_, false) => bail!("{name} is missing"),
         }
     }
@@ -202,7 +222,10 @@ impl Import {
 
     /// Reports the import's progress, from 0 to 1. Fails if the import has been cancelled.
     pub fn progress(&self, done: f32) -> Result<()> {
-        self.progress.store(done.to_bits(), Ordering::Relaxed);
+        let before = f32::from_bits(self.progress.swap(done.to_bits(), Ordering::Relaxed));
+        if self.is_waited_for && before != done {
+            Editor::current().report_progress();
+        }
         if self.task.is_cancelled() { bail!("the import was cancelled") } else { Ok(()) }
     }
 }
@@ -217,7 +240,7 @@ fn push_once(list: &mut Vec<String>, item: String) {
 ///
 /// The function takes `&mut Import` and nothing else, because it may run on another thread, where the editor cannot be
 /// used. If it fails, nothing changes, and the error is shown with the file's name in front.
-pub struct Importer(String, FormatInfo);
+pub struct Importer(String, FormatInfo, Option<u64>);
 
 impl Importer {
     extension_points! {
@@ -227,12 +250,15 @@ impl Importer {
             = "importer", described by FormatInfo;
     }
 
-    format_options!();
+    format_options!(None);
 
     builder_methods! {
         /// Declares that a whole file is one asset of this kind, as an image is. The function adds that asset under the
         /// empty name.
         kind(kind: &str) => |this| this.1.kind = kind.into();
+        /// The size of the largest file or side file that it reads. A larger one is refused before any of it is read. By
+        /// default there is no limit.
+        max_mebibytes(size: u64) => |this| this.2 = Some(size);
     }
 }
 
@@ -292,12 +318,14 @@ impl Kind for Importer {
         let (path, moved, ticket, cancel) = call.arguments(Self::POINT)?;
         let progress = Arc::<AtomicU32>::default();
         let job = |path: String, progress| Import {
+            imported: Imported { stamps: vec![(path.clone(), FileStamp::of(path.as_ref()))], ..Imported::default() },
             path: path.into(),
             moved,
-            imported: Imported::default(),
+            max_bytes: self.2.map_or(u64::MAX, |mebibytes| mebibytes << 20),
             names: HashMap::new(),
             task: Task::default(),
             progress,
+            is_waited_for: ticket.is_none(),
         };
         match (path, ticket) {
             (Some(path), None) => {

@@ -2,11 +2,11 @@
 
 /// Defines what the declarations of importers and exporters share.
 macro_rules! format_options {
-    () => {
+    ($($more:expr)?) => {
         #[doc(hidden)]
         pub fn new(function: &str, _doc: &str) -> Self {
             let info = FormatInfo { title: mortise_sdk::title_case(function), ..FormatInfo::default() };
-            Self(mortise_sdk::kinds::qualified(function), info)
+            Self(mortise_sdk::kinds::qualified(function), info $(, $more)?)
         }
 
         mortise_sdk::builder_methods! {

@@ -8,23 +8,29 @@ use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 /// A file's modification time and size. Compare two stamps to tell whether the file was saved in between.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, mortise_sdk_macros::Data)]
 pub struct FileStamp {
-    modified: SystemTime,
+    /// Nanoseconds since 1970.
+    modified: i64,
     length: u64,
+}
+
+fn since_1970(time: SystemTime) -> i64 {
+    let nanoseconds = |span: Duration| span.as_nanos() as i64;
+    time.duration_since(SystemTime::UNIX_EPOCH).map_or_else(|before| -nanoseconds(before.duration()), nanoseconds)
 }
 
 impl FileStamp {
     /// Returns a file's present stamp, or `None` if there is no such file.
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok().filter(|file| file.is_file())?;
-        Some(Self { modified: file.modified().ok()?, length: file.len() })
+        Some(Self { modified: since_1970(file.modified().ok()?), length: file.len() })
     }
 
     /// Returns whether the file was changed very recently. On a file system with a coarse clock, another save could
     /// then leave the same stamp.
     pub fn is_recent(self) -> bool {
-        self.modified.elapsed().unwrap_or_default() < Duration::from_secs(2)
+        self.modified > since_1970(SystemTime::now() - Duration::from_secs(2))
     }
 }
 

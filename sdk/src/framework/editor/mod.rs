@@ -151,6 +151,19 @@ impl Editor {
         host_functions::PLUGINS.call(())
     }
 
+    /// Says that a long call is getting on with its work. If a call goes for four seconds without this, the editor
+    /// offers the user to stop it. It does nothing on other threads, whose work never counts as a hang.
+    pub fn report_progress(&self) {
+        // It fails only on another thread.
+        let _ = host_functions::REPORT_PROGRESS.call(());
+    }
+
+    /// Returns whether the user has chosen to stop the current call. Return within a second then, or the editor restarts
+    /// and sets this plugin aside.
+    pub fn is_asked_to_stop(&self) -> bool {
+        host_functions::IS_ASKED_TO_STOP.call_or_log(()) == Some(true)
+    }
+
     /// Returns the open project's folder, or `None` if no project is open.
     pub fn project(&self) -> Option<PathBuf> {
         host_functions::PROJECT_FOLDER.call_or_log(())?.map(PathBuf::from)

@@ -9,8 +9,8 @@ use std::ops::{Deref, DerefMut};
 
 /// A struct of which the plugin has exactly one, for data such as a panel's filter text.
 ///
-/// It survives a hot reload. With `#[state(persistent)]` it also survives a restart. It is not part of the scene or its
-/// undo history.
+/// It survives a hot reload. With `#[state(recovered)]` it also survives a crash, and with `#[state(persistent)]` both a
+/// crash and a restart. It is not part of the scene or its undo history.
 ///
 /// Any declared function can borrow it as a parameter. A field that is marked `#[field(skip)]` can have any type, and
 /// is reset to its default by a reload. Use such fields for caches.
@@ -75,7 +75,8 @@ pub mod glue {
         }
 
         builder_methods! {
-            persistent() => |this| this.info.persistent = true;
+            persistent() => |this| (this.info.persistent, this.info.recovered) = (true, true);
+            recovered() => |this| this.info.recovered = true;
             project() => |this| this.info.project = true;
             title(title: &str) => |this| this.info.title = title.into();
         }
@@ -96,11 +97,14 @@ pub mod glue {
         Declaration::of::<T>(true, T::NAME)
     }
 
-    /// Hands the state over to the host, if it has been used. The next use fetches it from the host again.
+    /// Hands the state over to the host, if it has been used. Unless the host only peeks, the next use fetches it
+    /// from the host again.
     pub fn call<T: State>(call: &mut Call) -> Result<()> {
         if STATES.with_borrow(|states| states.contains_key(&TypeId::of::<T>())) {
             call.reply(point::STATE, &fetch::<T>()?.to_value());
-            drop(STATES.with_borrow_mut(|states| states.remove(&TypeId::of::<T>())));
+            if call.arguments(point::STATE)? != (Some(true),) {
+                drop(STATES.with_borrow_mut(|states| states.remove(&TypeId::of::<T>())));
+            }
         }
         Ok(())
     }

@@ -22,6 +22,9 @@ const MEMORY: usize = 256 * MEBIBYTE;
 /// The hook runs once in this many instructions.
 const STRIDE: u32 = 250;
 
+/// A call that has run for this long keeps asking whether the user has chosen to stop it.
+const ASK_AFTER: Duration = Duration::from_secs(3);
+
 /// How long one call may run.
 #[derive(Clone, Copy)]
 pub struct Allowance {
@@ -77,6 +80,9 @@ impl Limits {
         if started.elapsed() > Duration::from_secs(seconds) {
             return Err(halt(lua, too_long(format!("{seconds} seconds"))));
         }
+        if started.elapsed() > ASK_AFTER && Context::of(lua).editor.is_asked_to_stop() {
+            return Err(halt(lua, Halt::Time(placed(lua, "you stopped the script"))));
+        }
         self.check_memory(lua, 0)
     }
 
@@ -100,6 +106,11 @@ pub fn place(lua: &Lua) -> Option<(String, usize)> {
 
 fn placed(lua: &Lua, message: &str) -> String {
     place(lua).map_or(message.into(), |(file, line)| format!("{file}:{line}: {message}"))
+}
+
+/// Lets the user stop a script that has no limits.
+pub fn allow_stopping(lua: &Lua) -> Result<()> {
+    watch(lua, 100 * STRIDE)
 }
 
 fn watch(lua: &Lua, stride: u32) -> Result<()> {
