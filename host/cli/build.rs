@@ -13,7 +13,10 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const SHIPPED: [&str; 4] = ["plugin-api", "sdk", "assets/demo", "assets/template"];
+/// The plugins' source is here too, for `mortise plugin fork`.
+const SHIPPED: [&str; 7] =
+    ["plugin-api", "sdk", "plugins", "examples", "assets/demo", "assets/fonts", "assets/templates"];
+const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let host = PathBuf::from(env::var("CARGO_MANIFEST_DIR")?);
@@ -38,7 +41,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 }
 
 fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dyn Error>> {
-    for folder in SHIPPED.iter().chain(&["plugins"]) {
+    for folder in SHIPPED.iter().chain(&MANIFESTS) {
         println!("cargo::rerun-if-changed=../../{folder}");
     }
     let triple = env::var("TARGET")?;
@@ -59,7 +62,11 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
         let name = format!("{}mortise_{id}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
         files.push((format!("lib/{name}"), target.join(&triple).join("release").join(name)));
     }
-    for file in SHIPPED.iter().flat_map(|folder| walk::files_below(&root.join(folder))) {
+    for file in SHIPPED
+        .iter()
+        .flat_map(|folder| walk::files_below(&root.join(folder)))
+        .chain(MANIFESTS.map(|name| root.join(name)))
+    {
         files.push((file.strip_prefix(root)?.to_string_lossy().into_owned(), file));
     }
     let (mut list, mut hasher) = (String::new(), DefaultHasher::new());

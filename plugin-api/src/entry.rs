@@ -46,7 +46,9 @@ pub struct Host {
     pub mailbox: Mailbox,
     /// Returns the table with this id, which lives as long as the process. Returns null if the host has no such table,
     /// or if the host's table does not begin with `layout`. The plugin must then fail to load.
-    pub table: extern "C" fn(id: RStr<'_>, layout: &'static TypeLayout) -> *const (),
+    ///
+    /// A plugin in another language than Rust passes no layout, and gets the table as a plain struct of functions.
+    pub table: extern "C" fn(id: RStr<'_>, layout: Option<&'static TypeLayout>) -> *const (),
 }
 
 /// Identifies one loaded plugin in calls to the functions that any thread may call.

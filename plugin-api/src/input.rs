@@ -68,7 +68,8 @@ table! {
         input: extern "C" fn() -> Input,
         /// Returns whether a key is down.
         key_down: extern "C" fn(key: RStr<'_>) -> bool,
-        /// Returns whether a key went down or repeated in this frame. With `consume`, nothing else sees that key press.
+        /// Returns whether a key, or a combination such as `Ctrl+C`, went down or repeated in this frame. With `consume`,
+        /// nothing else sees that key press, and in a focused panel no shortcut gets it in the next frame.
         key_pressed: extern "C" fn(key: RStr<'_>, consume: bool) -> bool,
         /// Stops all shortcuts from firing for one more frame. If a combination such as `Ctrl+D` was pressed in this
         /// frame, it goes to the sink.

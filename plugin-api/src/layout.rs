@@ -118,7 +118,7 @@ table! {
         /// Draws a container that is as large as its contents. If `width` is above zero, the container is exactly that
         /// wide.
         group: extern "C" fn(flow: Flow, width: f32, body: Body<'_>) -> Response,
-        /// Draws a container over `rect`. It takes no space from the current container.
+        /// Draws a container over `rect`, and clips its contents to that. It takes no space from the current container.
         place: extern "C" fn(flow: Flow, rect: Rect, body: Body<'_>) -> Response,
         /// Gives the contents widget ids of their own, and greys them out unless `enabled` is true.
         scope: extern "C" fn(id: u64, enabled: bool, body: Body<'_>) -> Response,
@@ -145,5 +145,8 @@ table! {
         modal: extern "C" fn(title: RStr<'_>, width: f32, body: Body<'_>) -> Response,
         /// Closes the enclosing menu or popup.
         close: extern "C" fn(),
+        /// Like `place`, for contents that have coordinates of their own. Their point `corner` is at the top left of
+        /// `rect`, and one of their units is `scale` points long. Inside, the pointer is in those coordinates too.
+        place_scaled: extern "C" fn(id: u64, rect: Rect, corner: &Point, scale: f32, body: Body<'_>),
     }
 }

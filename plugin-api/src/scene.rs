@@ -2,7 +2,8 @@
 //! history.
 //!
 //! Functions take a component type by its *stored name*, which is the name in scene files, such as `spinner.Spinner`.
-//! They also take its *short name*, such as `Spinner`, if only one type has that name.
+//! They also take its *short name*, such as `Spinner`, if only one type has that name. Where an entity has
+//! several components of a type, the name means the first, and a name with a number, such as `Script#2`, means that one.
 
 use crate::{DocumentId, EntityId, RSlice, RStr, Sink, StableAbi, Status};
 

@@ -37,6 +37,12 @@
 
 #![warn(missing_docs)]
 
+#[cfg(panic = "abort")]
+compile_error!(
+    "a Mortise plugin cannot be built with panic = \"abort\", because a panic would then end the editor instead of only \
+     the plugin: remove that setting from the profile, from cargo's configuration, or from RUSTFLAGS and CARGO_PROFILE_*"
+);
+
 extern crate self as mortise_sdk;
 
 // The code is in two storeys, `framework` and `domains`. This file gives their items the paths that users know.
@@ -50,14 +56,16 @@ pub use framework::editor::{
 };
 pub use framework::runtime::names::{short_name, title_case};
 pub use framework::scene::{
-    Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene,
+    Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene, exact_name,
 };
 pub use framework::{extensions, gpu, icons, ui};
 pub use mortise_value::{
     AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Name, Packed, PartIds,
-    PartNumbering, PrefabWrites, Result, StructType, Type, Value, Variant, bail, failure, glam, record, records,
+    PartNumbering, PrefabWrites, RecursiveType, Result, StructType, Type, Value, Variant, bail, failure, glam, record,
+    records,
 };
 pub use mortise_value::{commands, extension_points, services};
+pub use mortise_value::{number_of, numbered, split_number, type_name};
 pub use {bytemuck, log};
 
 pub mod assets {
@@ -90,6 +98,7 @@ pub mod declare {
     //!
     //! Every function may return a `Result`. If it fails, the editor reports the error and rolls back the function's edits.
 
+    pub use crate::domains::assets::{AssetCheck, AssetInspector, AssetThumbnail, OnAssetDrop, OnAssetOpen};
     pub use crate::domains::assets::{Exporter, FileTemplate, Importer};
     pub use crate::domains::inspector::{ComponentMenu, FieldEditor, FieldEditorInfo, FieldMark};
     pub use crate::domains::inspector::{Inspector, InspectorInfo, MarkedField};
@@ -135,9 +144,10 @@ pub mod kinds {
     //! # fn main() {}
     //! ```
 
-    pub use crate::framework::declare::{HasSubject, TakesComponents};
+    pub use crate::framework::declare::{HasSubject, TakesComponents, WhichComponent};
     pub use crate::framework::runtime::call::{Argument, Call, Description, Kind, Output, Param, Wrapper};
     pub use crate::framework::runtime::names::qualified;
+    pub use crate::framework::runtime::scripted::{Loader, ScriptPlugin};
     pub use crate::framework::scene::{REMOVING, postponing_destroys};
     pub use crate::framework::ui::Draws;
 }
@@ -164,6 +174,9 @@ macro_rules! attributes {
 }
 
 attributes! {
+    asset_check => AssetCheck,
+    asset_inspector => AssetInspector,
+    asset_thumbnail => AssetThumbnail,
     command => Command,
     component_menu => ComponentMenu,
     exporter => Exporter,
@@ -174,6 +187,8 @@ attributes! {
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
+    on_asset_drop => OnAssetDrop,
+    on_asset_open => OnAssetOpen,
     on_awake => OnAwake,
     on_destroy => OnDestroy,
     on_check => OnCheck,
@@ -201,7 +216,7 @@ attributes! {
 
 /// Everything that most plugins need.
 pub mod prelude {
-    pub use crate::assets::{Export, Import};
+    pub use crate::assets::{Export, Import, Landing};
     pub use crate::declare::{Dock, Later, Time};
     pub use crate::extensions::{Callable as _, Extensible as _};
     pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
@@ -213,6 +228,7 @@ pub mod prelude {
         Task, Value, bail, command, export_plugin, failure, field_editor, icons, inspector, listener, log, on_load,
         on_reparent, on_unload, overlay, panel, service, status, system, tool, toolbar,
     };
+    pub use crate::{asset_check, asset_inspector, asset_thumbnail, on_asset_drop, on_asset_open};
     pub use crate::{commands, declare_as, extension, extension_points, services};
     pub use crate::{component_menu, file_template, on_new_project};
     pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
@@ -226,6 +242,7 @@ pub mod __private {
     pub use crate::framework::declare::systems::{Run, SystemArgument, SystemParam, attempt, note_failure};
     pub use crate::framework::editor::{settings::glue as settings, state::glue as state};
     pub use crate::framework::runtime::entry::{Plugin, Registration, Requires, describe};
+    pub use crate::framework::runtime::names::component_name;
     pub use crate::framework::scene::columns::{Fielded, Visitor};
     pub use crate::framework::schema::*;
     pub use crate::kinds::{Argument, Call, Output, Param, qualified};

@@ -5,9 +5,6 @@ use egui::{Event, Modifiers, PointerButton, Pos2, Rect};
 use egui_kittest::kittest::{NodeT, Queryable};
 use mortise_window::Offscreen;
 
-/// A drag goes in this many moves.
-const MOVES: u8 = 6;
-
 impl TestEditor {
     pub fn window(&self) -> &Offscreen {
         self.window.as_ref().expect("this editor is headless")
@@ -63,11 +60,7 @@ impl TestEditor {
 
     #[track_caller]
     pub fn double_click(&self, label: &str) {
-        let pos = self.rect(label).center();
-        self.window().let_time_pass().unwrap();
-        let press =
-            |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
-        self.send([Event::PointerMoved(pos), press(true), press(false), press(true), press(false)]);
+        self.window().double_click_at(self.rect(label).center()).unwrap();
     }
 
     pub fn click_with(&self, at: Pos2, button: PointerButton, modifiers: Modifiers) {
@@ -101,28 +94,16 @@ impl TestEditor {
 
     /// Presses a button at `from` and moves to `to`, without letting go.
     pub fn hold(&self, from: Pos2, to: Pos2, button: PointerButton) {
-        self.window().let_time_pass().unwrap();
-        self.send([Event::PointerMoved(from)]);
-        self.send([self.button(from, button, true)]);
-        self.send((1..=MOVES).map(|step| Event::PointerMoved(from.lerp(to, f32::from(step) / f32::from(MOVES)))));
+        self.window().hold(from, to, button).unwrap();
     }
 
     pub fn release(&self, at: Pos2, button: PointerButton) {
-        self.send([self.button(at, button, false)]);
+        self.window().release(at, button).unwrap();
     }
 
     pub fn drag(&self, from: Pos2, to: Pos2) {
         self.hold(from, to, PointerButton::Primary);
         self.release(to, PointerButton::Primary);
-    }
-
-    fn button(&self, pos: Pos2, button: PointerButton, pressed: bool) -> Event {
-        Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: self.window().harness().unwrap().ctx.input(|input| input.modifiers),
-        }
     }
 
     pub fn picture(&self) -> image::RgbaImage {

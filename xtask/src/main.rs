@@ -5,6 +5,7 @@ mod checks;
 mod cross;
 mod dist;
 mod fuzz;
+mod header;
 mod licences;
 mod packages;
 mod run;
@@ -20,6 +21,7 @@ usage: cargo xtask run [ARG...]   build, and open the editor on the demo; or run
        cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
        cargo xtask bench [--peers SCRIPT] [GROUP...]  measure a release build
        cargo xtask fuzz READER SECONDS  fuzz scene, journal, package, value, or an importer such as obj
+       cargo xtask header         write mortise.h again, after a change to plugin-api
        cargo xtask cross          type-check for Windows and macOS; needs micromamba
        cargo xtask dist [BINARY]  make the archive of a release build, or of this one";
 
@@ -31,6 +33,7 @@ fn main() -> ExitCode {
         Some(("test", rest)) => checks::test(rest),
         Some(("lint", [])) => checks::lint(),
         Some(("fuzz", [reader, seconds])) => fuzz::run(reader, seconds),
+        Some(("header", [])) => header::write(),
         Some(("cross", [])) => cross::check(),
         Some(("dist", rest @ ([] | [_]))) => dist::make(rest.first().map(Path::new)),
         _ => {

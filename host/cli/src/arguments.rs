@@ -30,8 +30,8 @@ pub struct Options {
     /// The project [default: the one around the file]
     #[arg(long, global = true, value_name = "DIR")]
     pub project: Option<PathBuf>,
-    /// Also load this plugin, in place of any with its id; repeatable
-    #[arg(long, global = true, value_name = "LIBRARY")]
+    /// Also load this library or Lua plugin's folder, in place of any with its id; repeatable
+    #[arg(long, global = true, value_name = "PLUGIN")]
     pub plugin: Vec<PathBuf>,
     /// Leave this plugin out; repeatable
     #[arg(long, global = true, value_name = "ID")]
@@ -172,7 +172,7 @@ fn size(text: &str) -> Result<[u32; 2], String> {
 }
 
 #[derive(Args)]
-pub struct Crate {
+pub struct Source {
     /// The plugin's folder
     #[arg(value_name = "DIR")]
     pub folder: PathBuf,
@@ -180,9 +180,26 @@ pub struct Crate {
 
 #[derive(Subcommand)]
 pub enum PluginCommand {
-    /// Make a working plugin crate; its id is the folder's name
+    /// Make a working plugin with a test; its id is the folder's name
     #[command(after_help = help::PLUGIN_NEW)]
-    New(Crate),
+    New {
+        #[command(flatten)]
+        plugin: Source,
+        /// Write it in Lua, which needs no compiler [default: Rust]
+        #[arg(long)]
+        lua: bool,
+        /// Write it in C
+        #[arg(long, conflicts_with = "lua")]
+        c: bool,
+    },
+    /// Make a plugin of your own from the source of a built-in one or of an example
+    #[command(after_help = help::PLUGIN_FORK)]
+    Fork {
+        /// The id of the built-in plugin, or the name of the example
+        id: String,
+        #[command(flatten)]
+        plugin: Source,
+    },
     /// Replace the copy of the SDK that a plugin builds against with this editor's
     #[command(after_help = help::PLUGIN_UPDATE_SDK)]
     UpdateSdk {
@@ -192,16 +209,16 @@ pub enum PluginCommand {
     },
     /// Build a plugin, and print the library's path
     #[command(after_help = help::PLUGIN_BUILD)]
-    Build(Crate),
+    Build(Source),
     /// Open the editor, and rebuild and reload a plugin at each save
     #[command(after_help = help::PLUGIN_DEV)]
-    Dev(Crate),
+    Dev(Source),
     /// Build a plugin, and run its tests/*.lua in an off-screen editor
     #[command(after_help = help::PLUGIN_TEST)]
-    Test(Crate),
-    /// Make one file of a plugin's optimised library and its assets, and print its path
+    Test(Source),
+    /// Make one file of a plugin and its assets, and print its path
     #[command(after_help = help::PLUGIN_PACKAGE)]
-    Package(Crate),
+    Package(Source),
     /// Install a package for this user
     #[command(after_help = help::PLUGIN_INSTALL)]
     Install {
@@ -214,10 +231,11 @@ pub enum PluginCommand {
         /// Its id
         id: String,
     },
-    /// Say whether this editor can load a library, and what it registers
+    /// Say whether this editor can load a plugin, and what it registers
     #[command(after_help = help::PLUGIN_CHECK)]
     Check {
-        /// The library
+        /// Its library or its folder
+        #[arg(value_name = "PLUGIN")]
         library: PathBuf,
     },
     /// What the editor runs in a child process, to see whether a library crashes as it loads

@@ -16,6 +16,7 @@ Exit status:
 Environment:
   MORTISE_HOME  One folder for all per-user settings, plugins, caches and recovery data
   WGPU_BACKEND  The graphics interface: vulkan, gl, metal or dx12
+  CC            The compiler for C plugins [default: cc]
   CARGO_HOME    Where to look for bin/cargo if it is not on the PATH [default: ~/.cargo]";
 
 pub const NEW: &str = "\
@@ -90,17 +91,26 @@ Examples:
   mortise completions bash";
 
 pub const PLUGIN: &str = "\
-Building a plugin needs Rust 1.88 or later. A plugin is native code: to build, check or install one is to run it.
+A plugin in Rust needs Rust 1.88 or later to build, and one in C needs gcc or clang. One in Lua needs nothing. Any plugin
+can do all that you can, and to build, check or install one is to run it.
 
 Examples:
   mortise plugin list";
 
 pub const PLUGIN_NEW: &str = "\
-In a project's plugins folder, the editor builds and loads it whenever the project is open. The crate gets a copy of the
-SDK in .mortise-sdk, which those of one project share.
+In a project's plugins folder, the editor builds and loads it whenever the project is open. A crate gets a copy of the
+SDK in .mortise-sdk, which those of one project share. A C plugin gets the headers in its include folder.
 
 Examples:
-  mortise plugin new game/plugins/beacon";
+  mortise plugin new game/plugins/beacon
+  mortise plugin new game/plugins/loot --lua";
+
+pub const PLUGIN_FORK: &str = "\
+The fork keeps the plugin's id, so it takes the built-in's place wherever it is loaded: in a project's plugins folder,
+with `plugin dev`, or once it is installed.
+
+Examples:
+  mortise plugin fork history_panel my-history";
 
 pub const PLUGIN_UPDATE_SDK: &str = "\
 A plugin keeps working without this; it gives you what a newer Mortise has added. Edits to the copy are lost, and those
@@ -110,7 +120,8 @@ Examples:
   mortise plugin update-sdk game";
 
 pub const PLUGIN_BUILD: &str = "\
-This is a debug build. Any command loads the library with --plugin.
+This is a debug build. Any command loads the library with --plugin. For a Lua plugin, it checks that the plugin loads,
+and prints its folder.
 
 Examples:
   mortise plugin build game/plugins/beacon";
@@ -122,13 +133,16 @@ Examples:
   mortise plugin dev game/plugins/beacon";
 
 pub const PLUGIN_TEST: &str = "\
-Each script gets an editor of its own, with none of your settings. If any fails, the exit status is 1.
+Each script gets an editor of its own, with none of your settings. If any fails, the exit status is 1. Plugins that this
+one requires are built and loaded if they lie beside it. If there is a folder tests/project, each script runs in a
+copy of that project.
 
 Examples:
   mortise plugin test game/plugins/beacon";
 
 pub const PLUGIN_PACKAGE: &str = "\
-The package is written into the plugin's folder, and is for this operating system and processor.
+The package is written into the plugin's folder, and is for this operating system and processor. That of a Lua plugin
+is for all of them.
 
 Examples:
   mortise plugin package game/plugins/beacon";

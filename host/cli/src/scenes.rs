@@ -66,17 +66,13 @@ pub fn info(options: &Options, file: &Path, json: bool) -> Result<()> {
     let editor = open(options, file)?;
     let Measure { triangles, bounds } = provided(&editor, "render", requests::MEASURE, ())?;
     let info = editor.scenes.read(editor.scenes.active(), |document| {
-        let counts = document
-            .layouts()
-            .filter(|layout| !layout.is_derived())
-            .map(|layout| (layout.name, document.with(layout.name).len()));
+        let mut components = BTreeMap::new();
+        for layout in document.layouts().filter(|layout| !layout.is_derived()) {
+            *components.entry(mortise_value::type_name(layout.name)).or_default() += document.with(layout.name).len();
+        }
+        components.retain(|_, count| *count > 0);
         let bounds = bounds.map(|requests::Corners { min, max }| Corners { min: min.into(), max: max.into() });
-        Ok(Info {
-            entities: document.count(),
-            triangles,
-            bounds,
-            components: counts.filter(|(_, count)| *count > 0).collect(),
-        })
+        Ok(Info { entities: document.count(), triangles, bounds, components })
     })?;
     if json {
         return output(serde_json::to_string(&info)?);
@@ -94,7 +90,7 @@ pub fn convert(options: &Options, input: &Path, output: &Path) -> Result<()> {
     if is_scene(output) {
         return editor.saver.save(editor.scenes.active(), Some(output));
     }
-    provided(&editor, "assets", requests::EXPORT, (path_text(output),))
+    provided(&editor, "assets", requests::EXPORT, (path_text(output), None))
 }
 
 pub fn render(options: &Options, file: &Path, Picture { output, size: [width, height] }: &Picture) -> Result<()> {

@@ -1,11 +1,11 @@
-//! Joins the layers into an editor: the core, the window's tables, cargo, and the resources of this build.
+//! Joins the layers into an editor: the core, the window's tables, the compilers, and the resources of this build.
 
 use mortise_core::log::Log;
 use mortise_core::reloading::Options;
 use mortise_core::resources::Resources;
 use mortise_core::{Editor, Setup};
 use mortise_files::home::Home;
-use mortise_tooling::Rust;
+use mortise_tooling::Compilers;
 use mortise_value::Result;
 use mortise_window::gpu::Gpu;
 use std::rc::Rc;
@@ -37,6 +37,6 @@ pub fn start_editor(home: Home, options: Options, log: Arc<Log>) -> Result<Rc<Ed
 
 pub(crate) fn start_editor_on(gpu: Gpu, home: Home, options: Options, log: Arc<Log>) -> Result<Rc<Editor>> {
     let resources = Arc::new(resources(&home)?);
-    let toolchain = Arc::new(Rust(resources.clone()));
+    let toolchain = Arc::new(Compilers(resources.clone()));
     mortise_core::start(Setup { home, resources, options, log, toolchain: Some(toolchain), screen: Some(Rc::new(gpu)) })
 }

@@ -13,7 +13,7 @@ use mortise_value::Result;
 use mortise_window::native;
 use std::path::PathBuf;
 
-/// Opens the window. `developed` is a plugin crate to build and follow.
+/// Opens the window. `developed` is a plugin to build and follow.
 pub fn open(
     options: &Options,
     path: Option<PathBuf>,

@@ -6,6 +6,7 @@ use mortise_value::records::LogEntry;
 use std::collections::VecDeque;
 use std::fmt::Display;
 use std::io::Write;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::Instant;
@@ -53,6 +54,9 @@ impl Log {
             };
             // A closed pipe must not take the editor down.
             let _ = writeln!(std::io::stderr(), "{level}{}", entry.text);
+        }
+        if entry.level <= WARNING && entry.file.is_empty() {
+            (entry.file, entry.line) = place_in(&entry.text).unwrap_or_default();
         }
         entry.time = self.started.elapsed().as_secs_f64();
         entry.text = entry.text[..entry.text.floor_char_boundary(MAX_ENTRY_BYTES)].into();
@@ -120,6 +124,17 @@ impl Log {
     pub(crate) fn take_woken(&self) -> bool {
         self.woken.swap(false, Ordering::Acquire)
     }
+}
+
+/// The first `/whole/path:line:` that a message names, so that the Console can open the file there.
+fn place_in(text: &str) -> Option<(String, u32)> {
+    let text = &text[..text.floor_char_boundary(1024)];
+    text.match_indices(':').find_map(|(colon, _)| {
+        let line = text[colon + 1..].split_once(':')?.0.parse().ok()?;
+        let starts = [0].into_iter().chain(text[..colon].match_indices(' ').map(|(space, _)| space + 1));
+        let mut files = starts.map(|start| &text[start..colon]);
+        Some((files.find(|file| Path::new(file).is_absolute() && Path::new(file).is_file())?.into(), line))
+    })
 }
 
 /// The log and the plugin's id behind each mailbox.

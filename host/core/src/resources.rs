@@ -1,4 +1,4 @@
-//! What ships with the editor: the built-in plugins, the SDK's source, the template and the demo.
+//! What ships with the editor: the built-in plugins, their source and the SDK's, the templates and the demo.
 
 use mortise_files::disk::{self, at, entries};
 use mortise_value::Result;

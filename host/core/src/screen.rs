@@ -1,6 +1,6 @@
 //! What a window adds to the editor. An editor works without one, but its plugins then cannot draw.
 
-use abi_stable::prefix_type::PrefixTypeTrait;
+use abi_stable::prefix_type::{PrefixTypeTrait, WithMetadata};
 use mortise_plugin_api::{StableAbi, Table, TypeLayout};
 use std::any::Any;
 
@@ -16,13 +16,20 @@ pub trait Screen: Any {
 pub struct OfferedTable {
     pub(crate) id: &'static str,
     pub(crate) layout: &'static TypeLayout,
+    /// For a plugin that has passed its layout. It is that of `abi_stable`, with a header before the functions.
     pub(crate) address: usize,
+    /// For a plugin that has passed none. It is that of the functions themselves.
+    pub(crate) plain_address: usize,
 }
 
 impl OfferedTable {
-    pub fn new<T: PrefixTypeTrait<PrefixRef: Table>>(table: T) -> Self {
-        // SAFETY: `Table` promises that the reference is a transparent pointer.
-        let pointer: *const () = unsafe { std::mem::transmute_copy(&table.leak_into_prefix()) };
-        Self { id: T::PrefixRef::ID, layout: <T::PrefixRef as StableAbi>::LAYOUT, address: pointer.expose_provenance() }
+    pub fn new<T: PrefixTypeTrait<PrefixRef: Table> + 'static>(table: T) -> Self {
+        let whole: &'static WithMetadata<T> = Box::leak(Box::new(WithMetadata::new(table)));
+        Self {
+            id: T::PrefixRef::ID,
+            layout: <T::PrefixRef as StableAbi>::LAYOUT,
+            address: std::ptr::from_ref(whole).expose_provenance(),
+            plain_address: std::ptr::from_ref(&whole.value.0).expose_provenance(),
+        }
     }
 }

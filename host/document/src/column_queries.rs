@@ -7,13 +7,16 @@ use super::tree::Node;
 use mortise_plugin_api::RSlice;
 use mortise_plugin_api::columns::{Access, Cells, Span, Term};
 use mortise_plugin_api::scene::ChangeKind;
-use mortise_value::{Entity, Result, bail, prefetch};
+use mortise_value::{Entity, Result, bail, failure, prefetch, split_number, type_name};
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// One component of a sweep, and the buffers that its cells point into.
 struct Lent {
     name: &'static str,
     access: Access,
+    /// For a type of which entities have several, the first of each. It is lent in place of the named column.
+    firsts: Option<Arc<Column>>,
     rests: Vec<RSlice<'static, u8>>,
     written: Box<[u8; PAGE]>,
     any_written: bool,
@@ -65,12 +68,22 @@ impl ColumnQuery {
             if term.access.has(Access::WRITE) && !document.is_copy {
                 bail!("{} can be written as a column only in a scene that is playing", term.component);
             }
-            let (name, access) = (document.types.resolve(&term.component)?.name, term.access);
-            Ok(Lent { name, access, rests: Vec::new(), written: Box::new([0; PAGE]), any_written: false })
+            let ((ty, number), access) = (split_number(&term.component), term.access);
+            let ty = document.types.resolve(ty)?;
+            let name =
+                ty.numbered(number.unwrap_or(1)).ok_or_else(|| failure!("an entity has only one {}", ty.name))?.name;
+            let may_be_copied = number.is_none() && ty.is_multiple();
+            if may_be_copied && access.has(Access::WRITE) && ty.stride > 0 {
+                bail!("an entity can have several of {name}, so a system cannot write it as an option");
+            }
+            let firsts = may_be_copied.then(|| document.firsts(name)).transpose()?.flatten();
+            let firsts = firsts.map(|firsts| Arc::new(firsts.into_owned()));
+            Ok(Lent { name, access, firsts, rests: Vec::new(), written: Box::new([0; PAGE]), any_written: false })
         };
         // A type that no plugin has is one that no entity has.
-        let is_moot =
-            |term: &&Term<'_>| term.access.has(Access::WITHOUT) && document.types.resolve(&term.component).is_err();
+        let is_moot = |term: &&Term<'_>| {
+            term.access.has(Access::WITHOUT) && document.types.resolve(type_name(&term.component)).is_err()
+        };
         let lent = terms.iter().filter(|term| !is_moot(term)).map(lend).collect::<Result<_>>()?;
         Ok(Self { lent, since, cells: Vec::new(), runs: Vec::new(), matched: Mask::default() })
     }
@@ -81,7 +94,11 @@ impl ColumnQuery {
 
     /// Goes to the first page from `start` on where some entity matches, and gives its number.
     pub fn seek(&mut self, document: &Document, start: usize) -> Option<usize> {
-        let columns: Vec<_> = self.lent.iter().map(|lent| (lent.access, document.columns.get(lent.name))).collect();
+        let firsts: SmallVec<[_; 4]> = self.lent.iter().map(|lent| lent.firsts.clone()).collect();
+        let columns = self.lent.iter().zip(&firsts);
+        let columns: Vec<_> = columns
+            .map(|(lent, firsts)| (lent.access, firsts.as_deref().or(document.columns.get(lent.name))))
+            .collect();
         let is_needed = |access: Access| !access.has(Access::WITHOUT) && !access.has(Access::OPTIONAL);
         let lengths = columns
             .iter()
@@ -124,7 +141,7 @@ impl ColumnQuery {
     pub fn unshare(&mut self, document: &mut Document, index: usize) {
         let lent = || self.lent.iter().filter(|lent| !lent.access.has(Access::WITHOUT));
         // One type may be lent twice, and both must then point to the same bytes.
-        for written in lent().filter(|lent| lent.access.has(Access::WRITE)) {
+        for written in lent().filter(|lent| lent.access.has(Access::WRITE) && lent.firsts.is_none()) {
             if let Some(page) = document.page_mut(written.name, index) {
                 let (inline, same) = (page.inline.as_mut_ptr().cast(), lent().zip(&mut self.cells));
                 same.filter(|(lent, _)| lent.name == written.name).for_each(|(_, cells)| cells.inline = inline);
@@ -181,8 +198,9 @@ impl Document {
 
     /// Lends copies of these entities' rows of one type, in order, a page at a time.
     pub fn gather(&self, term: &Term<'_>, entities: &[Entity], mut take: impl FnMut(Span<'_>)) -> Result<()> {
-        let layout = self.types.resolve(&term.component)?;
-        let (access, source, mut written) = (term.access, self.columns.get(layout.name), [0; PAGE]);
+        let (layout, firsts) = (self.types.resolve(type_name(&term.component))?, self.firsts(&term.component)?);
+        let claimed = firsts.as_deref().filter(|column| column.layout.info.is_some());
+        let (access, source, mut written) = (term.access, claimed, [0; PAGE]);
         let mut slot_of = self.slot_finder();
         for entities in entities.chunks(PAGE) {
             let (mut inline, mut rests) =

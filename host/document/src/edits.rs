@@ -3,9 +3,8 @@
 use super::fit::{self, Misfit, Mode};
 use super::list_matching::Follower;
 use super::ops::{Op, Snapshot};
-use super::{Document, Layout, MAX_DEPTH, Row};
-use mortise_value::{Entity, Error, Result, Value, bail, failure};
-use std::sync::Arc;
+use super::{Document, Layout, MAX_COMPONENTS, MAX_DEPTH, Row, RowView};
+use mortise_value::{Entity, Error, Result, Value, bail, failure, split_number, type_name};
 
 pub(super) fn new_id() -> Entity {
     Entity(uuid::Uuid::new_v4().into_bytes())
@@ -88,18 +87,11 @@ impl Document {
         if self.is_before(entity, parent, before) { Ok(()) } else { self.record(Op::Place { entity, parent, before }) }
     }
 
-    /// The stored name for a stored or short name, whether or not a plugin claims the type.
-    pub fn stored_name(&self, name: &str) -> Result<&'static str> {
-        match self.columns.get_key_value(name) {
-            Some((stored, _)) => Ok(stored),
-            None => self.types.resolve(name).map(|layout| layout.name),
-        }
-    }
-
     /// An entity's component, by stored or short name.
     pub fn component(&self, entity: Entity, name: &str) -> Result<Row> {
         self.check(entity)?;
-        self.row(entity, self.stored_name(name)?).ok_or_else(|| failure!("{:?} has no {name}", self.node(entity).name))
+        let found = self.find_component(entity, name)?.map(RowView::to_row);
+        found.ok_or_else(|| failure!("{:?} has no {name}", self.node(entity).name))
     }
 
     fn write(&mut self, entity: Entity, layout: &Layout, row: Option<Row>) -> Result<()> {
@@ -127,19 +119,25 @@ impl Document {
             bail!("{} needs named fields, but has {}", layout.name, fields.describe())
         };
         fit::fields(fields, &info.ty, base, Mode::Write)
-            .map_err(|misfit| misfit.of(layout.name, &self.node(entity).name))
+            .map_err(|misfit| misfit.of(type_name(layout.name), &self.node(entity).name))
     }
 
     pub fn add(&mut self, entity: Entity, name: &str, fields: Value) -> Result<()> {
         self.check(entity)?;
-        let layout: Arc<Layout> = self.types.resolve(name)?.clone();
-        if self.enabled(entity, layout.name).is_some() {
+        let (ty, number) = split_number(name);
+        let ty = self.types.resolve(ty)?;
+        let next = || if ty.is_multiple() { self.next_number(entity, ty.name) } else { Ok(1) };
+        let layout = ty.numbered(number.map_or_else(next, Ok)?);
+        let Some(layout) = layout.filter(|layout| self.enabled(entity, layout.name).is_none()) else {
             bail!("{:?} already has a {name}", self.node(entity).name);
+        };
+        if ty.is_multiple() && self.views_at(self.slot(entity)).count() >= MAX_COMPONENTS / 2 {
+            bail!("{:?} has {} components, and cannot get another {name}", self.node(entity).name, MAX_COMPONENTS / 2);
         }
         let row = layout.row(self.fit(entity, &layout, fields, None)?);
         self.write(entity, &layout, Some(row))?;
         for required in layout.info.iter().flat_map(|info| &info.requires) {
-            if self.enabled(entity, required).is_none() {
+            if !self.find_component(entity, required).is_ok_and(|found| found.is_some()) {
                 let added = self.add(entity, required, Value::fields([]));
                 added.map_err(|error| error.within(format_args!("{name} requires {required}")))?;
             }
@@ -167,10 +165,11 @@ impl Document {
         }
         // Two components that require each other could otherwise never go.
         let requires = |one: &Layout, other: &Layout| {
-            one.info.iter().flat_map(|info| &info.requires).any(|name| name == other.name)
+            one.info.iter().flat_map(|info| &info.requires).any(|name| name == type_name(other.name))
         };
+        let is_last = self.numbers(Some(entity), type_name(layout.name))?.len() <= 1;
         if let Some(needy) =
-            self.rows(entity).find(|row| requires(&row.layout, &layout) && !requires(&layout, &row.layout))
+            self.rows(entity).find(|row| is_last && requires(&row.layout, &layout) && !requires(&layout, &row.layout))
         {
             bail!("{name} cannot be removed from {:?}: its {} requires it", self.node(entity).name, needy.layout.name);
         }

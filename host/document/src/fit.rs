@@ -3,10 +3,15 @@
 //! A field is matched by name, then by an earlier name, and otherwise takes its default. What fits
 //! nowhere is set aside under its path, and is taken back when a schema fits it again.
 
+use super::list_matching::align_keys;
+use super::partial_items;
 use mortise_value::{AssetRef, EnumType, Field, Name, StructType, Type, Value};
 
-/// Nesting that a field of any type may have; with a file's own it stays below the reader's limit.
-const MAX_ANY_DEPTH: usize = 32;
+/// How deep values may nest in a type that contains itself.
+const MAX_TYPED_DEPTH: usize = 64;
+/// How deep any value may nest. That leaves room for a prefab's overrides around a typed one, and stays below the
+/// limit of the file's reader.
+const MAX_DEPTH: usize = 84;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -81,7 +86,7 @@ pub fn fields(given: Vec<(Name, Value)>, ty: &StructType, base: Option<&Value>, 
     let (remnants, given): (Vec<_>, Vec<_>) =
         given.into_iter().partition(|(key, _)| mode != Mode::Write && key.contains(['.', '+']));
     let remnants = remnants.into_iter().map(|(key, value)| Remnant::read(&key, value)).collect();
-    let mut fitter = Fitter { mode, remnants, path: String::new() };
+    let mut fitter = Fitter { remnants, keeps_old: base.is_some(), ..Fitter::new(mode) };
     let values = fitter.fields(&given, ty, base)?;
     // A field has the plain key for its path, whatever the file said of what it displaced.
     for remnant in fitter.remnants.iter_mut().filter(|it| it.stand_in.is_none() && ty.field(&it.path).is_some()) {
@@ -92,18 +97,25 @@ pub fn fields(given: Vec<(Name, Value)>, ty: &StructType, base: Option<&Value>, 
 
 /// A number or other single value under a new type, if nothing of it is lost.
 pub(super) fn retyped(value: &Value, ty: &Type) -> Option<Value> {
-    Fitter { mode: Mode::Migrate, remnants: Vec::new(), path: String::new() }.value(value, ty, None).ok()
+    Fitter::new(Mode::Migrate).value(value, ty, None).ok()
 }
 
 struct Fitter {
     mode: Mode,
     remnants: Vec<Remnant>,
     path: String,
+    depth: usize,
+    /// Whether this is a change to a value, whose items keep the fields that the change leaves out.
+    keeps_old: bool,
 }
 
 type Fit<T = Value> = Result<T, Misfit>;
 
 impl Fitter {
+    fn new(mode: Mode) -> Self {
+        Self { mode, remnants: Vec::new(), path: String::new(), depth: 0, keeps_old: false }
+    }
+
     fn misfit(&self, reason: String) -> Misfit {
         Misfit { path: self.path.clone(), reason }
     }
@@ -214,17 +226,39 @@ impl Fitter {
         Ok(value)
     }
 
-    fn items<'a>(&mut self, items: impl Iterator<Item = (&'a Value, &'a Type)>) -> Fit<Vec<Value>> {
+    /// Fits the items of a list, tuple or map. `old` has the item that each was, where that is known.
+    fn items<'a>(
+        &mut self,
+        items: impl Iterator<Item = (&'a Value, &'a Type)>,
+        old: &[Option<&Value>],
+    ) -> Fit<Vec<Value>> {
         let item = |(index, (value, ty)): (usize, (&Value, &Type))| {
-            self.inside(&index.to_string(), |fitter| fitter.slot(Some(value), ty, &ty.default_value()))
+            self.inside(&index.to_string(), |fitter| match old.get(index) {
+                Some(Some(old)) => fitter.slot(Some(value), ty, old),
+                _ => fitter.slot(Some(value), ty, &ty.default_value()),
+            })
         };
         items.enumerate().map(item).collect()
     }
 
     /// A failure comes before anything inside the value has been set aside or taken back.
     fn value(&mut self, value: &Value, ty: &Type, base: Option<&Value>) -> Fit {
+        if self.depth >= MAX_TYPED_DEPTH {
+            return Err(self.misfit(format!("is nested more than {MAX_TYPED_DEPTH} deep")));
+        }
+        self.depth += 1;
+        let outcome = self.converted(value, &ty.unfolded(), base);
+        self.depth -= 1;
+        outcome
+    }
+
+    fn converted(&mut self, value: &Value, ty: &Type, base: Option<&Value>) -> Fit {
+        let old = base.filter(|_| self.keeps_old);
+        let old_if_partial = || old.filter(|_| ty.lacks_fields(value));
         Ok(match (ty, value) {
-            (Type::Any, _) => storable(value, 0).map(|()| value.clone()).map_err(|reason| self.misfit(reason))?,
+            (Type::Any | Type::Recursive(_), _) => {
+                storable(value, self.depth).map(|()| value.clone()).map_err(|reason| self.misfit(reason))?
+            }
             (Type::Option(_), Value::None) => Value::None,
             (Type::Option(inner), _) => {
                 let [value, base] = [Some(value), base]
@@ -255,26 +289,39 @@ impl Fitter {
                 self.numbers(&Value::Tuple([rgb, &[Value::F32(1.0)][..]].concat()), 4)?
             }
             (Type::Color, _) => self.numbers(value, 4)?,
-            (Type::Enum(ty), Value::Variant(name, payload)) => self.variant(name, payload.as_deref(), ty)?,
-            (Type::Enum(ty), Value::Text(name)) => self.variant(name, None, ty)?,
+            (Type::Enum(ty), Value::Variant(name, payload)) => self.variant(name, payload.as_deref(), ty, old)?,
+            (Type::Enum(ty), Value::Text(name)) => self.variant(name, None, ty, None)?,
+            // A vector or a colour is one value. It could not come back from numbers that were set aside one by one.
+            (Type::List(_) | Type::Tuple(_), Value::Tuple(numbers))
+                if self.mode == Mode::Migrate && would_split(numbers, ty) =>
+            {
+                return Err(self.wrong("other items", value));
+            }
             (Type::List(item), Value::List(items) | Value::Tuple(items)) => {
-                Value::List(self.items(items.iter().map(|value| (value, &**item)))?)
+                let old = old_if_partial().and_then(Value::items).map(|old| partial_items::sources(old, items));
+                Value::List(self.items(items.iter().map(|value| (value, &**item)), &old.unwrap_or_default())?)
             }
             (Type::Tuple(types), Value::List(items) | Value::Tuple(items)) if types.len() == items.len() => {
-                Value::Tuple(self.items(items.iter().zip(types))?)
+                let old = Vec::from_iter(old.and_then(Value::items).unwrap_or_default().iter().map(Some));
+                Value::Tuple(self.items(items.iter().zip(types), &old)?)
             }
             (Type::Map(key, item), Value::Map(entries)) => {
-                let mut strict = Self { mode: Mode::Write, remnants: Vec::new(), path: self.path.clone() };
+                let mut strict = Self { path: self.path.clone(), depth: self.depth, ..Self::new(Mode::Write) };
                 let keys = entries.iter().map(|(value, _)| strict.value(value, key, None)).collect::<Fit<Vec<_>>>()?;
-                Value::Map(
-                    keys.into_iter().zip(self.items(entries.iter().map(|(_, value)| (value, &**item)))?).collect(),
-                )
+                let old = match old_if_partial() {
+                    Some(Value::Map(old)) => align_keys(old, entries).into_iter().map(|at| Some(&old[at?].1)).collect(),
+                    _ => Vec::new(),
+                };
+                let items = self.items(entries.iter().map(|(_, value)| (value, &**item)), &old)?;
+                Value::Map(keys.into_iter().zip(items).collect())
             }
             (Type::Struct(ty), Value::Struct(given)) => {
                 let values = self.fields(given, ty, base)?;
                 Value::fields(ty.fields.iter().map(|field| field.name.as_str()).zip(values))
             }
-            (Type::Struct(named), Value::Variant(name, Some(inner))) if *name == named.name => {
+            (Type::Struct(named), Value::Variant(name, Some(inner)))
+                if named.name.rsplit("::").next() == Some(name) =>
+            {
                 self.value(inner, ty, base)?
             }
             (Type::Bool, _) => return Err(self.wrong("true or false", value)),
@@ -289,7 +336,7 @@ impl Fitter {
         })
     }
 
-    fn variant(&mut self, name: &str, payload: Option<&Value>, ty: &EnumType) -> Fit {
+    fn variant(&mut self, name: &str, payload: Option<&Value>, ty: &EnumType, old: Option<&Value>) -> Fit {
         let renamed = || ty.variants.iter().find(|variant| variant.was.iter().any(|was| was == name));
         let Some(variant) = ty.variants.iter().find(|variant| variant.name == name).or_else(renamed) else {
             return Err(self.misfit(format!("needs {}, but has {name:?}", choices(ty))));
@@ -300,10 +347,16 @@ impl Fitter {
             (Some(Type::Tuple(only)), Some(bare))
                 if self.mode == Mode::Read && only.len() == 1 && bare.items().is_none_or(|items| items.len() > 1) =>
             {
-                return self.variant(name, Some(&Value::Tuple(vec![bare.clone()])), ty);
+                return self.variant(name, Some(&Value::Tuple(vec![bare.clone()])), ty, None);
             }
             // Under the variant's name, so that two variants' fields of one name stay apart.
-            (Some(ty), Some(payload)) => self.inside(&variant.name, |fitter| fitter.value(payload, ty, None))?,
+            (Some(ty), Some(payload)) => {
+                let old = match old {
+                    Some(Value::Variant(was, old)) if *was == variant.name => old.as_deref(),
+                    _ => None,
+                };
+                self.inside(&variant.name, |fitter| fitter.value(payload, ty, old))?
+            }
             (None, Some(_)) => return Err(self.misfit(format!("is {name}, which takes no data"))),
         };
         Ok(Value::Variant(variant.name.as_str().into(), Some(Box::new(payload))))
@@ -342,6 +395,18 @@ impl Fitter {
     }
 }
 
+/// Whether these are the numbers of a vector or a colour, and some would not fit as the items of a list or tuple.
+fn would_split(numbers: &[Value], ty: &Type) -> bool {
+    let misfits = |(index, number): (usize, &Value)| match ty {
+        Type::List(item) => retyped(number, item).is_none(),
+        Type::Tuple(types) => types.get(index).and_then(|ty| retyped(number, ty)).is_none(),
+        _ => true,
+    };
+    let is_vector =
+        (2..=4).contains(&numbers.len()) && numbers.iter().all(|it| matches!(it, Value::F32(_) | Value::F64(_)));
+    is_vector && numbers.iter().enumerate().any(misfits)
+}
+
 /// Marks a displaced value whose field holds the user's own value. No field can hold this itself.
 fn no_stand_in() -> Value {
     Value::Variant("Displaced".into(), None)
@@ -367,7 +432,7 @@ pub fn storable(value: &Value, depth: usize) -> Result<(), String> {
     };
     let inner = |value: &Value| storable(value, depth + 1);
     match value {
-        _ if depth > MAX_ANY_DEPTH => Err(format!("is nested more than {MAX_ANY_DEPTH} deep")),
+        _ if depth > MAX_DEPTH => Err(format!("is nested more than {MAX_DEPTH} deep")),
         Value::Bytes(_) => Err("holds bytes, which a scene cannot".into()),
         Value::F32(_) | Value::F64(_) if !value.as_f64().is_some_and(f64::is_finite) => {
             Err(format!("needs a finite number, but has {value}"))

@@ -120,11 +120,13 @@ impl Document {
         restored
     }
 
-    /// Selects what has come back, as it was when the user deleted or made it.
+    /// Selects what has come back, as it was when the user deleted or made it. If all of that lies inside what is
+    /// selected, as the parts that a tool has made for an entity do, the selection stays.
     pub fn select_restored(&mut self, mut restored: Vec<Entity>) {
         restored.retain(|entity| self.exists(*entity));
-        if !restored.is_empty() {
-            self.select(&self.outermost(&restored));
+        let roots = self.outermost(&restored);
+        if !roots.iter().all(|root| self.is_selected(self.parent_at(self.slot(*root)).id)) {
+            self.select(&roots);
         }
     }
 

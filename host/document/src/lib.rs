@@ -18,11 +18,13 @@ mod migration;
 mod name_index;
 mod ops;
 mod pages;
+mod partial_items;
 mod references;
 mod row;
 mod row_conversion;
 mod selection;
 mod selection_samples;
+mod several;
 pub mod steps;
 mod tree;
 mod types;
@@ -40,6 +42,9 @@ pub use types::{Types, fingerprint, stable_hash};
 use mortise_value::{Entity, Result, failure};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// The most components that a file may give one entity.
+pub const MAX_COMPONENTS: usize = 1000;
 
 /// Stands for the schema of unclaimed values that were saved under several.
 pub const MIXED_SCHEMAS: &str = "mixed";

@@ -24,7 +24,7 @@ impl Document {
         let mut moves: Vec<(Arc<Layout>, Arc<Layout>)> = Vec::new();
         for old in self.layouts() {
             match self.types.claiming(old.name) {
-                Some(new) if !Arc::ptr_eq(old, new) => moves.push((old.clone(), new.clone())),
+                Some(new) if !Arc::ptr_eq(old, &new) => moves.push((old.clone(), new)),
                 None if old.info.is_some() => moves.push((old.clone(), Layout::new(old.name, None))),
                 _ => {}
             }

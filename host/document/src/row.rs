@@ -6,7 +6,7 @@ use super::variable_fields::VariableFields;
 use mortise_value::records::ComponentInfo;
 use mortise_value::{Entity, Field, Name, Type, Value};
 use smallvec::{SmallVec, smallvec};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
 /// How the values of one component type are stored.
@@ -20,6 +20,8 @@ pub struct Layout {
     /// How many inline bytes a row has.
     pub stride: usize,
     latest: Mutex<Option<Arc<VariableFields>>>,
+    /// The layouts of an entity's further components of this type, by their numbers.
+    further: Mutex<BTreeMap<u32, Arc<Layout>>>,
 }
 
 #[derive(Clone)]
@@ -85,6 +87,7 @@ impl Layout {
             offsets,
             stride: inline.pad_to_align().size(),
             latest: Mutex::default(),
+            further: Mutex::default(),
         })
     }
 
@@ -94,6 +97,20 @@ impl Layout {
 
     pub fn is_derived(&self) -> bool {
         self.info.as_ref().is_some_and(|info| info.derived)
+    }
+
+    pub fn is_multiple(&self) -> bool {
+        self.info.as_ref().is_some_and(|info| info.multiple)
+    }
+
+    /// The layout of this type's components that have a number. It is `None` if the type allows only one.
+    pub(super) fn numbered(self: &Arc<Self>, number: u32) -> Option<Arc<Self>> {
+        if number == 1 {
+            return Some(self.clone());
+        }
+        let new = || Self::new(&mortise_value::numbered(self.name, number), self.info.clone());
+        let further = || self.further.lock().expect("nothing panics under this lock");
+        self.is_multiple().then(|| further().entry(number).or_insert_with(new).clone())
     }
 
     /// The row for a component's fields as a file holds them, unclaimed ones too.

@@ -3,7 +3,7 @@
 use super::fit::Mode;
 use super::row::{Layout, Row};
 use mortise_value::records::ComponentInfo;
-use mortise_value::{Result, StructType, Type, bail};
+use mortise_value::{Result, StructType, Type, bail, failure, split_number};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -40,13 +40,18 @@ impl Types {
         self.essentials.iter().filter(move |row| wanted(&row.layout)).cloned()
     }
 
-    /// The type that claims data stored under this name: its own, or one of its earlier names.
-    pub fn claiming(&self, name: &str) -> Option<&Arc<Layout>> {
-        self.get(name)
-            .or_else(|| self.iter().find(|(_, info)| info.was.iter().any(|was| was == name)).map(|(layout, _)| layout))
+    fn once_named(&self, name: &str) -> Option<&Arc<Layout>> {
+        self.iter().find(|(_, info)| info.was.iter().any(|was| was == name)).map(|(layout, _)| layout)
     }
 
-    /// The type of this stored name, or the only one of this short name.
+    /// The layout that claims data stored under this name, which may have a number. The name is its type's own, or one
+    /// of the earlier ones.
+    pub fn claiming(&self, name: &str) -> Option<Arc<Layout>> {
+        let (ty, number) = split_number(name);
+        self.get(ty).or_else(|| self.once_named(ty))?.numbered(number.unwrap_or(1))
+    }
+
+    /// The type of this stored name, or the only one of this short name, or one that had this name earlier.
     pub fn resolve(&self, name: &str) -> Result<&Arc<Layout>> {
         if let Some(layout) = self.get(name) {
             return Ok(layout);
@@ -54,7 +59,7 @@ impl Types {
         let short = |layout: &&Arc<Layout>| layout.name.rsplit_once('.').is_some_and(|(_, short)| short == name);
         match self.layouts.values().filter(short).collect::<Vec<_>>()[..] {
             [only] => Ok(only),
-            [] => bail!("no loaded plugin has a component type {name:?}"),
+            [] => self.once_named(name).ok_or_else(|| failure!("no loaded plugin has a component type {name:?}")),
             [first, second, ..] => bail!("{name:?} could be {} or {}: use the whole name", first.name, second.name),
         }
     }
@@ -97,6 +102,10 @@ fn spell(ty: &Type, out: &mut String) {
             [key, value].into_iter().for_each(|part| spell(part, out));
         }
         Type::Tuple(items) => items.iter().for_each(|item| spell(item, out)),
+        Type::Recursive(ty) => {
+            out.push('^');
+            ty.definition.iter().for_each(|definition| spell(definition, out));
+        }
         leaf => write!(out, "{}", mortise_value::Data::to_value(leaf)).expect("a string takes any text"),
     }
     out.push(')');

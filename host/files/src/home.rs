@@ -1,6 +1,7 @@
 //! Where the editor keeps what belongs to the user and not to a project.
 
 use crate::disk;
+use crate::plugin_source::PluginSource;
 use mortise_value::{Result, failure};
 use std::path::{Path, PathBuf};
 
@@ -82,8 +83,9 @@ impl Home {
     }
 }
 
-/// The library in the folder of an installed plugin.
+/// The library in the folder of an installed plugin. If that is made of scripts, it is the folder itself.
 pub fn library_in(folder: &Path) -> Option<PathBuf> {
     let is_library = |file: &PathBuf| file.extension().is_some_and(|ending| ending == std::env::consts::DLL_EXTENSION);
-    disk::entries(folder).into_iter().find(is_library)
+    let is_scripted = || matches!(PluginSource::of(folder), Some(PluginSource::Script(_)));
+    disk::entries(folder).into_iter().find(is_library).or_else(|| is_scripted().then(|| folder.into()))
 }

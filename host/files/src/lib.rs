@@ -5,6 +5,7 @@
 //! - [`platform`] holds all that differs between operating systems.
 //! - [`disk`] writes files safely, walks folders and watches for changes.
 //! - [`mod@format`] reads and writes the text of scenes and other RON files.
+//! - [`plugin_source`] tells what kind of plugin a folder holds.
 //! - [`home`] is the user's own folder, and [`project`] is a project's.
 //! - [`crash`] notices a crash or a hang, says whose it is, and starts the editor again.
 //! - [`journal`] keeps unsaved work safe from crashes, and [`merge`] merges three versions of a scene.
@@ -16,4 +17,5 @@ pub mod home;
 pub mod journal;
 pub mod merge;
 pub mod platform;
+pub mod plugin_source;
 pub mod project;

@@ -1,5 +1,6 @@
 //! Runs cargo on a plugin crate, and turns its messages into log entries.
 
+use crate::sdk_copy;
 use cargo_metadata::diagnostic::{DiagnosticLevel, DiagnosticSpan};
 use cargo_metadata::{CompilerMessage, Message};
 use mortise_core::log::{ERROR, Log, WARNING};
@@ -7,6 +8,7 @@ use mortise_files::disk::{at, file_name};
 use mortise_files::platform::real_path;
 use mortise_value::records::LogEntry;
 use mortise_value::{Result, bail, failure};
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -18,8 +20,15 @@ pub fn print_progress(step: &str) {
     }
 }
 
-/// Builds a crate with these options for cargo, and returns its library.
-pub fn build(folder: &Path, options: &[&str], log: &Log, progress: &mut (dyn FnMut(&str) + Send)) -> Result<PathBuf> {
+/// Builds a crate, and returns its library. The files that the build is known to have read are added to `inputs`.
+pub fn build(
+    folder: &Path,
+    is_release: bool,
+    log: &Log,
+    progress: &mut (dyn FnMut(&str) + Send),
+    inputs: &mut BTreeSet<PathBuf>,
+) -> Result<PathBuf> {
+    let options = is_release.then_some("--release");
     let manifest = folder.join("Cargo.toml");
     let manifest = real_path(&manifest).map_err(at(&manifest))?;
     let start = |program: &Path| {
@@ -54,7 +63,15 @@ pub fn build(folder: &Path, options: &[&str], log: &Log, progress: &mut (dyn FnM
         // A procedural macro may print among the messages.
         for message in lines(messages).filter_map(|line| serde_json::from_str(&line).ok()) {
             match message {
-                Message::CompilerMessage(message) => errors += usize::from(report(message, &manifest, log)),
+                Message::CompilerMessage(message) => {
+                    let entry = log_entry(message, &manifest);
+                    errors += usize::from(entry.as_ref().is_some_and(|entry| entry.level == ERROR));
+                    // A failed build lists no inputs, but saving the file with the mistake must start the next.
+                    inputs.extend(
+                        entry.iter().filter(|entry| entry.level == ERROR).map(|entry| PathBuf::from(&entry.file)),
+                    );
+                    entry.into_iter().for_each(|entry| log.push(entry));
+                }
                 Message::CompilerArtifact(artifact)
                     if artifact.target.is_cdylib() && same_file(artifact.manifest_path.as_ref(), &manifest) =>
                 {
@@ -62,12 +79,17 @@ pub fn build(folder: &Path, options: &[&str], log: &Log, progress: &mut (dyn FnM
                     library =
                         files.find(|file| file.extension() == Some(std::env::consts::DLL_EXTENSION)).map(PathBuf::from);
                 }
+                Message::CompilerArtifact(artifact) if artifact.package_id.repr.starts_with("path+") => {
+                    inputs.insert(artifact.manifest_path.into());
+                }
                 _ => {}
             }
         }
         remarks.join().unwrap_or_default()
     });
 
+    inputs.extend(library.iter().flat_map(|library: &PathBuf| listed_inputs(&library.with_extension("d"))));
+    inputs.retain(|file| file.is_file() && !sdk_copy::holds(file));
     let name = manifest.parent().map(file_name).unwrap_or_default();
     match (child.wait()?.success(), library) {
         (true, Some(library)) => Ok(library),
@@ -77,6 +99,16 @@ pub fn build(folder: &Path, options: &[&str], log: &Log, progress: &mut (dyn FnM
         (false, _) if errors > 0 => bail!("{name} did not build: fix the errors above"),
         (false, _) => bail!("{name} did not build:\n{remarks}"),
     }
+}
+
+/// The files in cargo's list of what a library was built from. It is a rule for `make`, such as `library: a b\ c`.
+fn listed_inputs(list: &Path) -> Vec<PathBuf> {
+    let rule = std::fs::read_to_string(list).unwrap_or_default().replace("\\ ", "\0");
+    let files = rule.lines().next().and_then(|rule| rule.split_once(": ")).map_or("", |(_, files)| files);
+    // What the build itself has written would start build after build.
+    let is_built = |file: &PathBuf| list.ancestors().nth(2).is_some_and(|target| file.starts_with(target));
+    let files = files.split(' ').filter_map(|file| real_path(Path::new(&file.replace('\0', " "))).ok());
+    files.filter(|file| !is_built(file)).collect()
 }
 
 /// A desktop's launcher does not have the shell's `PATH`.
@@ -95,12 +127,12 @@ fn same_file(a: &Path, canonical: &Path) -> bool {
     real_path(a).is_ok_and(|a| a == canonical)
 }
 
-/// Logs a compiler message with its file and line, and gives whether it is an error.
-fn report(CompilerMessage { message, .. }: CompilerMessage, manifest: &Path, log: &Log) -> bool {
+/// An error or a warning of the compiler, with its file and line.
+fn log_entry(CompilerMessage { message, .. }: CompilerMessage, manifest: &Path) -> Option<LogEntry> {
     let level = match message.level {
         DiagnosticLevel::Error | DiagnosticLevel::Ice => ERROR,
         DiagnosticLevel::Warning => WARNING,
-        _ => return false,
+        _ => return None,
     };
     // The compiler's paths start at the workspace, which is this crate's folder or one above it.
     let file_of = |span: &DiagnosticSpan| {
@@ -115,13 +147,12 @@ fn report(CompilerMessage { message, .. }: CompilerMessage, manifest: &Path, log
         span.map(|span| format!("{}:{}:{}: ", span.file_name, span.line_start, span.column_start)).unwrap_or_default();
     let detail =
         message.rendered.as_deref().and_then(|rendered| rendered.split_once('\n')).map_or("", |(_, detail)| detail);
-    log.push(LogEntry {
+    Some(LogEntry {
         level,
         category: "build".into(),
         text: format!("{place}{}\n{detail}", message.message).trim_end().into(),
         file: span.and_then(file_of).unwrap_or_default().to_string_lossy().into_owned(),
         line: span.map_or(0, |span| span.line_start as u32),
         ..LogEntry::default()
-    });
-    level == ERROR
+    })
 }

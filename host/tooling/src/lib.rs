@@ -1,11 +1,14 @@
-//! The tools around a plugin: making its crate, building that with cargo, and packaging and installing the result.
+//! The tools around a plugin: making or forking it, building it, and packaging and installing the result.
 //!
 //! This crate knows nothing of the window.
 
-pub mod cargo;
+mod c_compiler;
+mod cargo;
+pub mod fork;
 pub mod package;
 pub mod sdk_copy;
 pub mod template;
 mod toolchain;
 
-pub use toolchain::Rust;
+pub use cargo::print_progress;
+pub use toolchain::{Compilers, build};

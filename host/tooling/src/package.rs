@@ -1,5 +1,6 @@
 //! A built plugin as one file, for users who have no Rust: a tar archive of a `plugin.ron`, the
-//! library, and the crate's `assets` folder.
+//! library, and the plugin's `assets` folder. A plugin that is made of scripts has all its files in place of a library,
+//! apart from its tests.
 
 use mortise_core::reloading::check_id;
 use mortise_files::disk::{self, at, file_name};
@@ -12,6 +13,9 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "plugin.ron";
+const EXTENSION: &str = "mortise-plugin";
+/// The platform of a package that holds no library.
+const ANY: &str = "any";
 
 #[derive(Deserialize)]
 struct Manifest {
@@ -26,22 +30,29 @@ fn platform() -> String {
 
 /// Writes the package into the crate's folder, and gives its path.
 pub fn create(folder: &Path, library: &Path, id: &str, version: &str) -> Result<PathBuf> {
+    let platform = if library.is_dir() { ANY.into() } else { platform() };
     let manifest = format!(
-        "(format: {}, id: {}, version: {}, platform: \"{}\")\n",
+        "(format: {}, id: {}, version: {}, platform: \"{platform}\")\n",
         format::FORMAT,
         Quoted(id),
-        Quoted(version),
-        platform()
+        Quoted(version)
     );
     let (mut archive, mut header) = (tar::Builder::new(Vec::new()), tar::Header::new_gnu());
     header.set_size(manifest.len() as u64);
     header.set_mode(0o644);
     archive.append_data(&mut header, MANIFEST, manifest.as_bytes())?;
-    archive.append_path_with_name(library, file_name(library)).map_err(at(library))?;
-    for asset in disk::files_below(&folder.join("assets")) {
-        archive.append_path_with_name(&asset, asset.strip_prefix(folder)?).map_err(at(&asset))?;
+    if !library.is_dir() {
+        archive.append_path_with_name(library, file_name(library)).map_err(at(library))?;
     }
-    let path = folder.join(format!("{id}-{version}-{}.mortise-plugin", platform()));
+    let is_shipped = |file: &PathBuf| {
+        let is_packed = file.extension().is_some_and(|ending| ending == EXTENSION) || *file == folder.join(MANIFEST);
+        !is_packed && !file.starts_with(folder.join("tests"))
+    };
+    let shipped = if library.is_dir() { folder.into() } else { folder.join("assets") };
+    for file in disk::files_below(&shipped).into_iter().filter(is_shipped) {
+        archive.append_path_with_name(&file, file.strip_prefix(folder)?).map_err(at(&file))?;
+    }
+    let path = folder.join(format!("{id}-{version}-{platform}.{EXTENSION}"));
     disk::write(&path, archive.into_inner()?).map(|()| path)
 }
 
@@ -69,10 +80,15 @@ pub fn install(home: &Home, package: &Path, check: impl FnOnce(&Path) -> Result<
         unpack(File::open(package).map_err(at(package))?, new).map_err(|_| not_a_package())?;
         let manifest: Manifest = format::read_ron(&new.join(MANIFEST)).map_err(|_| not_a_package())?;
         format::check_format(manifest.format.into()).map_err(at(package))?;
-        if manifest.platform != platform() {
+        if ![ANY, &platform()].contains(&manifest.platform.as_str()) {
             bail!("{} is for {}, and this is {}", package.display(), manifest.platform, platform());
         }
-        let id = check(&library_in(new).ok_or_else(not_a_package)?)?;
+        // A plugin that is made of scripts takes its id from its folder.
+        check_id(&manifest.id).map_err(at(package))?;
+        let named = new.with_file_name("checked").join(&manifest.id);
+        fs::create_dir(new.with_file_name("checked")).and_then(|()| fs::rename(new, &named)).map_err(at(&named))?;
+        let id = check(&library_in(&named).ok_or_else(not_a_package)?)?;
+        fs::rename(&named, new).map_err(at(&named))?;
         if id != manifest.id {
             bail!("{} says that it is {:?}, but its library is {id:?}", package.display(), manifest.id);
         }

@@ -1,8 +1,10 @@
-//! The copy of the SDK that plugin crates build against, since the SDK is not on crates.io.
+//! The copy of the SDK that plugin crates build against, since the SDK is not on crates.io. A C plugin has a copy of the
+//! headers instead.
 
 use mortise_core::resources::Resources;
 use mortise_files::disk::{at, replace_folder};
 use mortise_files::platform::real_path;
+use mortise_files::plugin_source::PluginSource;
 use mortise_files::project::Project;
 use mortise_value::{Result, failure};
 use std::path::{Path, PathBuf};
@@ -26,6 +28,9 @@ pub fn provide(resources: &Resources, plugin: &Path) -> Result<String> {
 /// Replaces the copy that a crate or a project uses with this editor's, and gives its path.
 pub fn update(resources: &Resources, folder: &Path) -> Result<PathBuf> {
     let real = real_path(folder).map_err(at(folder))?;
+    if PluginSource::of(&real) == Some(PluginSource::C) {
+        return write_headers(resources, &real).map(|()| real.join("include"));
+    }
     let holders = match Project::open(&real) {
         Ok(project) => vec![project.plugins_folder()],
         Err(_) if real.join("Cargo.toml").is_file() => real.ancestors().take(2).map(PathBuf::from).collect(),
@@ -44,4 +49,13 @@ fn write(resources: &Resources, holder: &Path) -> Result<()> {
         Ok(FOLDER.into())
     };
     replace_folder(holder, fill).map(drop)
+}
+
+pub(crate) fn write_headers(resources: &Resources, plugin: &Path) -> Result<()> {
+    resources.copy("plugin-api/include", &plugin.join("include"))
+}
+
+/// Whether a file is part of a copy.
+pub(crate) fn holds(file: &Path) -> bool {
+    file.iter().any(|step| step == FOLDER)
 }

@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 #[diagnostic::on_unimplemented(
     message = "Mortise cannot store a `{Self}`",
     label = "unsupported type",
-    note = "use a bool, number, String, vector, Color, Entity, AssetRef or Value; an Option, Vec or map of those; or a type with #[derive(Data)]"
+    note = "use a bool, number, String, vector, Color, Entity, AssetRef or Value; an Option, Box, Vec or map of those; or a type with #[derive(Data)]"
 )]
 pub trait Data: Sized + 'static {
     /// Returns the type's schema.
@@ -336,6 +336,21 @@ impl<T: Data> Data for Option<T> {
             Value::Some(inner) => T::from_value(*inner).map(Some),
             bare => T::from_value(bare).map(Some),
         }
+    }
+}
+
+impl<T: Data> Data for Box<T> {
+    fn ty() -> Type {
+        T::ty()
+    }
+    fn shape() -> Shape {
+        T::shape()
+    }
+    fn to_value(&self) -> Value {
+        T::to_value(self)
+    }
+    fn from_value(value: Value) -> Result<Self> {
+        T::from_value(value).map(Self::new)
     }
 }
 

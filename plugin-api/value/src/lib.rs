@@ -9,13 +9,16 @@ mod data;
 mod encoding;
 mod error;
 pub mod interface;
+mod numbering;
 mod part_ids;
 mod prefab_writes;
 #[doc(hidden)]
 pub mod prefetch;
 pub mod records;
+mod recursion;
 mod references;
 mod schema;
+mod schema_walks;
 mod text;
 mod value;
 
@@ -26,8 +29,10 @@ pub use glam;
 pub use interface::OrNone;
 #[doc(hidden)]
 pub use inventory;
+pub use numbering::{number_of, numbered, split_number, type_name};
 pub use part_ids::{PartIds, PartNumbering};
 pub use prefab_writes::PrefabWrites;
+pub use recursion::RecursiveType;
 pub use references::{AssetRef, Entity};
 pub use schema::{Condition, EnumType, Field, Hints, StructType, Type, Variant};
 pub use text::{FieldName, Quoted};

@@ -37,6 +37,10 @@ record! {
         hidden: bool,
         /// Its position in the Inspector, which shows lower numbers first.
         order: i32,
+        /// Whether an entity can have several of it.
+        multiple: bool,
+        /// Whether it comes from a library that several plugins may use. Each of them then registers it.
+        shared: bool,
     }
 
     /// How a component type is laid out in its column.
@@ -85,7 +89,7 @@ record! {
 
     /// A component on an entity.
     pub struct Attached {
-        /// Its stored name.
+        /// Its stored name. If the entity can have several of its type, a number may follow, as in `Script#2`.
         name: String,
         /// Whether it is enabled.
         enabled: bool,
@@ -152,6 +156,8 @@ record! {
     pub struct KeptInfo {
         /// Its name in Preferences.
         title: String,
+        /// For an asset type, the icon of its files.
+        icon: String,
         /// Its fields.
         ty: StructType,
         /// For state, whether it also survives a restart of the editor. It is then saved for each project.
@@ -197,6 +203,12 @@ record! {
         version: String,
     }
 
+    /// A loader, which runs the plugins that are written in a scripting language.
+    pub struct LoaderInfo {
+        /// The name of the file that such a plugin's folder has, such as `plugin.lua`.
+        entry: String,
+    }
+
     /// One entry of the log.
     pub struct LogEntry {
         /// The severity, from 1 (error) to 5 (trace).
@@ -223,8 +235,10 @@ record! {
         id: String,
         /// Its version.
         version: String,
-        /// The path of its library.
+        /// The path of its library, or of its folder if it is made of scripts.
         path: String,
+        /// The folder of the assets that come with it. This is empty if it has none.
+        assets: String,
         /// One of `running`, `disabled` and `stopped`. A plugin is stopped after a panic.
         state: String,
         /// Why it stopped, or why its latest build was refused.

@@ -1,7 +1,7 @@
 //! Schemas, which describe the shape of a value and give hints on how to edit it.
 
 use crate::data::wrong;
-use crate::{Color, Data, Entity, Result, Value, record};
+use crate::{Color, Data, Entity, RecursiveType, Result, Value, record};
 
 /// The shape of a value.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,6 +41,8 @@ pub enum Type {
     Entity,
     /// A reference to an asset.
     Asset,
+    /// A type inside itself. [`Type::unfolded`] gives its schema.
+    Recursive(RecursiveType),
     /// A value of any shape.
     #[default]
     Any,
@@ -49,7 +51,7 @@ pub enum Type {
 record! {
     /// A type with named fields.
     pub struct StructType {
-        /// Its Rust name, by which a field editor finds it.
+        /// Its Rust name with its module's path, by which a field editor finds it.
         name: String,
         /// Its fields, in order.
         fields: Vec<Field>,
@@ -57,7 +59,7 @@ record! {
 
     /// A type with variants.
     pub struct EnumType {
-        /// Its Rust name, by which a field editor finds it.
+        /// Its Rust name with its module's path, by which a field editor finds it.
         name: String,
         /// Its variants, in order.
         variants: Vec<Variant>,
@@ -169,6 +171,7 @@ impl Type {
             Self::Struct(ty) => ty.default_value(),
             Self::Entity => Value::Entity(Entity::NONE),
             Self::Asset => Value::Asset(Box::default()),
+            Self::Recursive(ty) => ty.default.clone(),
         }
     }
 
@@ -203,6 +206,7 @@ impl Data for Type {
             Self::Struct(ty) => ("Struct", ty.to_value()),
             Self::Entity => ("Entity", Value::None),
             Self::Asset => ("Asset", Value::None),
+            Self::Recursive(ty) => ("Recursive", ty.to_value()),
             Self::Any => ("Any", Value::None),
         };
         Value::Variant(name.into(), (contents != Value::None).then(|| Box::new(contents)))
@@ -227,32 +231,8 @@ impl Data for Type {
             "Struct" => Self::Struct(Data::from_value(contents)?),
             "Entity" => Self::Entity,
             "Asset" => Self::Asset,
+            "Recursive" => Self::Recursive(Data::from_value(contents)?),
             _ => Self::Any,
         })
-    }
-}
-
-impl Type {
-    /// Calls `visit` on each reference to an entity or an asset in a value of this type.
-    ///
-    /// `visit` also gets the kind of asset that the reference's field accepts, which is empty if it accepts any. `kind`
-    /// is the kind that applies to `value` itself.
-    pub fn visit_references(&self, value: &Value, kind: &str, visit: &mut impl FnMut(&Value, &str)) {
-        match (self, value) {
-            (Self::Struct(ty), Value::Struct(fields)) => {
-                for (field, value) in fields.iter().filter_map(|(name, value)| Some((ty.field(name)?, value))) {
-                    field.ty.visit_references(value, &field.hints.asset, visit);
-                }
-            }
-            (Self::Option(inner), Value::Some(value)) => inner.visit_references(value, kind, visit),
-            (Self::List(item), Value::List(items)) => {
-                items.iter().for_each(|value| item.visit_references(value, kind, visit));
-            }
-            _ => value.visit(&mut |inner| match inner {
-                Value::Asset(asset) if !asset.is_empty() => visit(inner, if *self == Self::Asset { kind } else { "" }),
-                Value::Entity(entity) if entity.some().is_some() => visit(inner, ""),
-                _ => {}
-            }),
-        }
     }
 }

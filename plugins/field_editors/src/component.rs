@@ -5,7 +5,7 @@ use crate::form::Form;
 use crate::{custom_editors, field_marks};
 use mortise_sdk::panels::EDIT_COMPONENT;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Type, extensions, short_name, title_case};
+use mortise_sdk::{Type, extensions, short_name, title_case, type_name};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -47,10 +47,12 @@ fn selected_values(editor: Editor, component: &str, revision: u64) -> Result<Opt
 #[service(EDIT_COMPONENT)]
 fn edit_component(ui: &mut Ui, component: String, revision: u64) -> Result<()> {
     let (editor, types) = (ui.editor(), ui.editor().component_types());
-    let Some(info) = types.iter().find(|known| known.id == component).map(|known| &known.info) else { return Ok(()) };
+    let Some(info) = types.iter().find(|known| known.id == type_name(&component)).map(|known| &known.info) else {
+        return Ok(());
+    };
     let Some(values) = selected_values(editor, &component, revision)? else { return Ok(()) };
     let mut form = Form::new(&values.mixed);
-    let fields = |ui: &mut Ui| match custom_editors::inspector(&component) {
+    let fields = |ui: &mut Ui| match custom_editors::inspector(info) {
         Some(id) => form.by_inspector(ui, &id, values.entity, Type::Struct(info.ty.clone()), &values.value),
         None => ui.enabled(!info.derived, |ui| form.fields(ui, "", &info.ty, &values.value)),
     };

@@ -8,6 +8,7 @@ use crate::edits::{Edit, Mixed, Path, Step, apply, between};
 use crate::form::{DASH, Form, Slot};
 use mortise_sdk::declare::{FieldEditor, Inspector};
 use mortise_sdk::prelude::*;
+use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::FIELDS_SERVICE;
 use mortise_sdk::{Field, Hints, Type};
 use std::cell::RefCell;
@@ -25,9 +26,15 @@ thread_local! {
 }
 
 /// The id of the inspector that was registered last for a component.
-pub fn inspector(component: &str) -> Option<String> {
-    let inspectors = Inspector::POINT.list();
-    inspectors.iter().rfind(|found| found.info.component == component).map(|found| found.id.clone())
+pub fn inspector(component: &ComponentInfo) -> Option<String> {
+    let is_for = |name: &String| *name == component.name || component.was.contains(name);
+    Inspector::POINT.list().iter().rfind(|found| is_for(&found.info.component)).map(|found| found.id.clone())
+}
+
+/// Whether two names are those of one type. A plugin that was built for API 1.0 gives no module's path.
+fn is_same_type(one: &str, other: &str) -> bool {
+    let is_end_of = |path: &str, name: &str| path.rsplit_once("::").is_some_and(|(_, last)| last == name);
+    one == other || is_end_of(one, other) || is_end_of(other, one)
 }
 
 /// The id of the field editor that the value's hints or type ask for.
@@ -35,11 +42,13 @@ pub fn field_editor(slot: Slot<'_>) -> Option<String> {
     let type_name = match slot.ty {
         Type::Struct(ty) => ty.name.as_str(),
         Type::Enum(ty) => ty.name.as_str(),
+        Type::Recursive(ty) => ty.name.as_str(),
         _ => "",
     };
     let (editors, wanted) = (FieldEditor::POINT.list(), &slot.hints.editor);
     let named = editors.iter().rfind(|found| !wanted.is_empty() && found.info.name == *wanted);
-    let typed = || editors.iter().rfind(|found| found.info.name.is_empty() && found.info.type_name == type_name);
+    let typed =
+        || editors.iter().rfind(|found| found.info.name.is_empty() && is_same_type(&found.info.type_name, type_name));
     named.or_else(typed).map(|found| found.id.clone())
 }
 
@@ -100,7 +109,8 @@ fn edit_fields(ui: &mut Ui, ty: Type, value: Value) -> Value {
         let handover = open.last()?;
         locate(&handover.ty, &ty).map(|path| (handover.mixed.below(&path), path))
     });
-    let (mixed, base) = found.unzip();
+    let ((mixed, base), given, mut value) = (found.unzip(), value.clone(), value);
+    ty.complete(&mut value);
     let mixed = mixed.unwrap_or_default();
     let (mut form, hints, default) = (Form::new(&mixed), Hints::default(), ty.default_value());
     ui.vertical(|ui| match &ty {
@@ -112,7 +122,7 @@ fn edit_fields(ui: &mut Ui, ty: Type, value: Value) -> Value {
             form.body(ui, slot);
         }
     });
-    let edited = apply(&form.edits, value);
+    let edited = if form.edits.is_empty() { given } else { apply(&form.edits, value) };
     HANDOVERS.with_borrow_mut(|open| {
         if let (Some(handover), Some(base)) = (open.last_mut(), base) {
             handover.edits.extend(form.edits.into_iter().map(|edit| below(&base, edit)));

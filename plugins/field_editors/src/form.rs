@@ -59,6 +59,7 @@ fn has_body(ty: &Type, value: &Value) -> bool {
         (Type::Map(..), Value::Map(entries)) => !entries.is_empty(),
         (Type::Enum(_), Value::Variant(_, payload)) => payload.is_some(),
         (Type::Option(ty), Value::Some(inner)) => has_body(ty, inner),
+        (Type::Recursive(_), _) => has_body(&ty.unfolded(), value),
         (Type::Any, _) => untyped::type_of(value).is_some_and(|ty| has_body(&ty, value)),
         _ => false,
     }
@@ -168,6 +169,7 @@ impl<'a> Form<'a> {
             Type::Struct(_) | Type::Tuple(_) => {}
             Type::Entity => self.entity(ui, slot),
             Type::Asset => self.asset(ui, slot),
+            Type::Recursive(_) => self.own_head(ui, Slot { ty: &slot.ty.unfolded(), ..slot }),
             Type::Any => self.untyped(ui, slot),
         }
     }
@@ -194,6 +196,7 @@ impl<'a> Form<'a> {
                     self.inside(Step::Variant(name.to_string()), |form| form.body(ui, Slot { ty, value, ..slot }));
                 }
             }
+            (Type::Recursive(_), _) => self.body(ui, Slot { ty: &slot.ty.unfolded(), ..slot }),
             (Type::Any, value) => untyped::type_of(value).iter().for_each(|ty| self.body(ui, Slot { ty, ..slot })),
             _ => {}
         }

@@ -74,7 +74,8 @@ fn icon(editor: Editor, entity: EntityRef) -> (String, Role) {
     let (types, attached) = (editor.component_types(), entity.components());
     let telling = types.iter().filter(|known| {
         let info = &known.info;
-        !(info.essential || info.hidden || info.icon.is_empty()) && attached.iter().any(|has| has.name == known.id)
+        !(info.essential || info.hidden || info.icon.is_empty())
+            && attached.iter().any(|has| mortise_sdk::type_name(&has.name) == known.id)
     });
     match telling.min_by_key(|known| known.info.order) {
         Some(known) => (known.info.icon.clone(), Role::Accent),

@@ -30,7 +30,7 @@ pub fn button(ui: &mut Ui, selection: &Selection) -> Result<()> {
     let picked = pick(ui, &button, |query| {
         let query = query.replace(' ', "");
         let mut found: Vec<_> = types.iter().filter(|known| !known.info.hidden && !known.info.derived).collect();
-        found.retain(|known| selection.sections.iter().all(|section| section.name != known.id));
+        found.retain(|known| known.info.multiple || selection.sections.iter().all(|section| section.name != known.id));
         found.retain(|known| known.id.to_lowercase().contains(&query));
         found.sort_by_key(|known| (!short_name(&known.id).to_lowercase().starts_with(&query), short_name(&known.id)));
         found
@@ -42,7 +42,8 @@ pub fn button(ui: &mut Ui, selection: &Selection) -> Result<()> {
             .collect()
     });
     let Some(name) = picked.as_ref().and_then(Value::as_str) else { return Ok(()) };
+    let is_multiple = types.iter().any(|known| known.id == name && known.info.multiple);
     for_each(ui, &selection.entities, &format!("Add {}", title_case(short_name(name))), |entity| {
-        if entity.has_named(name) { Ok(()) } else { entity.add_named(name, &Value::fields([])) }
+        if entity.has_named(name) && !is_multiple { Ok(()) } else { entity.add_named(name, &Value::fields([])) }
     })
 }

@@ -8,7 +8,6 @@ use mortise_sdk::panels::EDIT_COMPONENT;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::Flow;
-use mortise_sdk::{short_name, title_case};
 use std::collections::BTreeSet;
 
 /// The components whose sections the user has folded.
@@ -34,9 +33,8 @@ pub struct Copied {
 }
 
 pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut Copied) -> Result<()> {
-    let title = if section.info.is_some() { title_case(short_name(&section.name)) } else { section.name.clone() };
     ui.space(2.0);
-    if !header(ui, section, &title, entities, copied)? {
+    if !header(ui, section, entities, copied)? {
         return Ok(());
     }
     if !EDIT_COMPONENT.is_provided() {
@@ -48,7 +46,8 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut
 }
 
 /// Gives whether the section is open.
-fn header(ui: &mut Ui, section: &Section, title: &str, entities: &[EntityRef], copied: &mut Copied) -> Result<bool> {
+fn header(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut Copied) -> Result<bool> {
+    let title = &section.title;
     let bar = ui.allocate(&format!("{title} section"), vec2(ui.available().width(), 26.0), Sense::CLICK);
     let open = is_open(ui.editor(), &section.name, bar.clicked())?;
     let mut cells = bar.rect();
@@ -80,7 +79,7 @@ fn header(ui: &mut Ui, section: &Section, title: &str, entities: &[EntityRef], c
 }
 
 fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef], copied: &mut Copied) -> Result<()> {
-    let (name, title) = (&section.name, title_case(short_name(&section.name)));
+    let (name, title) = (&section.name, &section.title);
     if ui.menu_item(icons::RESTART_ALT, "Reset") {
         let defaults = info.ty.default_value();
         for_each(ui, all, &format!("Reset {title}"), |entity| entity.set_value(name, &defaults))?;
@@ -88,9 +87,9 @@ fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef],
     if ui.menu_item(icons::CONTENT_COPY, "Copy Values")
         && let Some(last) = all.last()
     {
-        *copied = Copied { component: name.clone(), values: last.value(name)? };
+        *copied = Copied { component: info.name.clone(), values: last.value(name)? };
     }
-    if ui.enabled(copied.component == *name, |ui| ui.menu_item(icons::CONTENT_PASTE, "Paste Values")) {
+    if ui.enabled(copied.component == info.name, |ui| ui.menu_item(icons::CONTENT_PASTE, "Paste Values")) {
         // The component's plugin may have lost a field since the copy.
         if let Value::Struct(fields) = &mut copied.values {
             fields.retain(|(field, _)| info.ty.field(field).is_some());

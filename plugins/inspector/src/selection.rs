@@ -3,7 +3,7 @@
 
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentInfo, Unclaimed};
-use mortise_sdk::{Changes, extensions};
+use mortise_sdk::{Changes, extensions, short_name, title_case, type_name};
 use std::cell::RefCell;
 use std::collections::HashSet;
 
@@ -25,6 +25,8 @@ impl<T: Default + PartialEq> Shared<T> {
 /// A component that every selected entity has.
 pub struct Section {
     pub name: String,
+    /// Such as `Mesh Renderer`, or `Script 2` for the second of its type.
+    pub title: String,
     /// Its type, unless no loaded plugin knows it.
     pub info: Option<ComponentInfo>,
     pub enabled: Shared<bool>,
@@ -95,7 +97,10 @@ impl Selection {
 
     fn list_sections(&mut self, editor: Editor) {
         let types = editor.component_types();
-        let info = |name: &str| types.iter().find(|known| known.id == name).map(|known| &known.info);
+        let info = |name: &str| {
+            let known = types.iter().find(|known| known.id == type_name(name))?;
+            Some(&known.info).filter(|info| info.multiple || known.id == name)
+        };
         let shown = |entity: &EntityRef| {
             let names = entity.components().into_iter().map(|attached| attached.name);
             names.filter(|name| info(name).is_none_or(|info| !info.hidden)).collect::<Vec<_>>()
@@ -107,14 +112,17 @@ impl Selection {
             common.retain(|name| names.contains(name));
         }
         common.sort_by_key(|name| info(name).map_or(i32::MAX, |info| info.order));
-        let section = |name: String| Section {
-            info: info(&name).cloned(),
-            name,
-            enabled: Shared::default(),
-            revision: 0,
-            unclaimed: Vec::new(),
+        let section = |(index, name): (usize, &String)| {
+            let earlier = common[..index].iter().filter(|other| type_name(other) == type_name(name)).count();
+            let title = match (info(name), title_case(short_name(name))) {
+                (None, _) => name.clone(),
+                (_, title) if earlier == 0 => title,
+                (_, title) => format!("{title} {}", earlier + 1),
+            };
+            let (enabled, revision, unclaimed) = Default::default();
+            Section { info: info(name).cloned(), name: name.clone(), title, enabled, revision, unclaimed }
         };
-        self.sections = common.into_iter().map(section).collect();
+        self.sections = common.iter().enumerate().map(section).collect();
     }
 }
 

@@ -1,4 +1,4 @@
-//! Lua: the scripts that a user runs by hand, the Console's prompt, and the scripts of a game.
+//! Lua: the scripts that a user runs by hand, the Console's prompt, the scripts of a game, and plugins.
 //!
 //! Each folder uses only those that are listed before it:
 //!
@@ -7,6 +7,7 @@
 //! - [`api`] holds the globals that scripts use, and makes a state with them.
 //! - [`game_scripts`] runs the `Script` components of a playing scene.
 //! - [`editor_scripts`] runs script files and the prompt.
+//! - [`plugins`] loads the plugins that are written in Lua.
 //!
 //! Values are converted by their schemas, so nothing here knows another plugin's components. No
 //! state is borrowed while Lua runs, so a script can run a command that runs another script.
@@ -16,6 +17,7 @@
 mod api;
 mod editor_scripts;
 mod game_scripts;
+mod plugins;
 mod runtime;
 mod values;
 

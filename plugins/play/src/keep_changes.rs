@@ -10,6 +10,8 @@ fn keep_changes(editor: &mut Editor, component: String, entities: Option<Vec<Ent
     let original = scene.original().ok_or_else(|| failure!("the scene is not playing"))?;
     let keep = |id: Entity| {
         let (running, edited) = (scene.entity(id), original.entity(id));
+        // The edited scene may have another first one of the type.
+        let component = if component.contains('#') { component.clone() } else { running.name_at(&component, 0)? };
         let mut values = running.value(&component)?;
         if let (Value::Struct(fields), Ok(known)) = (&mut values, editor.schema(&component)) {
             fields.retain(|(name, _)| known.ty.field(name).is_none_or(|field| !field.hints.not_saved));

@@ -6,7 +6,7 @@ use crate::session::{self, Session};
 use mortise_sdk::play::services::REMOVING;
 use mortise_sdk::play::{HookPoint, OnAwake, OnDestroy, OnStart, OnUpdate};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Changes, Packed, extensions, short_name};
+use mortise_sdk::{Changes, EntityMap, Packed, exact_name, extensions, number_of, short_name, split_number, type_name};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Hooks that keep spawning entities with hooks are taken up again later, after this many rounds.
@@ -14,16 +14,19 @@ const MOST_ROUNDS: usize = 64;
 /// How many components may awake at once that were spawned by others just spawned.
 const MOST_OFFSPRING: usize = 100_000;
 
-/// The entities that have one type of component.
+/// An entity, and the number of one of its components.
+type Member = (Entity, u32);
+
+/// The components of one type.
 #[derive(Data, Default)]
 struct Roster {
-    awake: BTreeSet<Entity>,
-    started: BTreeSet<Entity>,
-    /// Those on which it is switched on and active, in hierarchy order.
+    awake: BTreeSet<Member>,
+    started: BTreeSet<Member>,
+    /// Those that are switched on and active, in hierarchy order.
     #[field(skip)]
-    running: Vec<Entity>,
+    running: Vec<Member>,
     #[field(skip)]
-    is_running: HashSet<Entity>,
+    is_running: HashSet<Member>,
     #[field(skip)]
     current: bool,
     #[field(skip)]
@@ -40,15 +43,22 @@ pub struct Rosters {
     generation: u64,
 }
 
-/// For each component, the entities that a hook is due on.
-type Due = BTreeMap<String, Vec<Entity>>;
+/// For each type, the components that a hook is due on.
+type Due = BTreeMap<String, Vec<Member>>;
 
 impl Roster {
     fn list(&mut self, scene: Scene, component: &str) {
-        let mut holders: Vec<_> = scene.ids_with(component).into_iter().map(|id| scene.entity(id)).collect();
-        holders.retain(|entity| entity.is_enabled(component) && entity.is_active_in_scene());
-        self.running = scene.in_order(holders).into_iter().map(EntityRef::id).collect();
-        self.running.extend(component.is_empty().then_some(Entity::NONE));
+        let mut running = EntityMap::<Vec<u32>>::default();
+        for number in scene.component_numbers(component) {
+            let name = exact_name(component, number);
+            let holders = scene.entities(scene.ids_with(&name)).into_iter();
+            for entity in holders.filter(|entity| entity.is_enabled(&name) && entity.is_active_in_scene()) {
+                running.entry(entity.id()).or_default().push(number);
+            }
+        }
+        let ordered = scene.in_order(scene.entities(running.keys().copied().collect())).into_iter().map(EntityRef::id);
+        self.running = ordered.flat_map(|id| running[&id].iter().map(move |number| (id, *number))).collect();
+        self.running.extend(component.is_empty().then_some((Entity::NONE, 1)));
         (self.is_running, self.current, self.all_started) = (self.running.iter().copied().collect(), true, false);
     }
 }
@@ -66,10 +76,11 @@ impl Rosters {
         let mut reordered = false;
         // What systems write switches nothing on or off, and may be a million rows in each update.
         for event in self.changes.read_with(scene, |_| false) {
-            let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(name));
+            let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(type_name(name)));
             match (event, roster) {
                 (Event::ComponentChanged(id, name), Some(roster)) => {
-                    roster.current &= scene.entity(id).is_enabled(name) == roster.is_running.contains(&id);
+                    roster.current &=
+                        scene.entity(id).is_enabled(name) == roster.is_running.contains(&(id, number_of(name)));
                 }
                 (_, Some(roster)) => roster.current = false,
                 (Event::Reset | Event::EntityMoved(_) | Event::EntityActiveChanged(_), _) => reordered = true,
@@ -79,7 +90,9 @@ impl Rosters {
         let mut gone = Due::new();
         for (name, roster) in self.by_component.iter_mut().filter(|(_, roster)| reordered || !roster.current) {
             roster.list(scene, name);
-            let is_gone = |id: &&Entity| !roster.is_running.contains(*id) && !scene.entity(**id).has_named(name);
+            let is_gone = |member @ &&(id, number): &&Member| {
+                !roster.is_running.contains(*member) && !scene.entity(id).has_named(&exact_name(name, number))
+            };
             gone.insert(name.clone(), roster.awake.iter().filter(is_gone).copied().collect());
         }
         self.retire(gone)
@@ -99,7 +112,7 @@ impl Rosters {
     }
 
     /// For each component, the running entities that `pick` takes.
-    fn due(&mut self, pick: impl Fn(&mut Roster, Entity) -> bool) -> Due {
+    fn due(&mut self, pick: impl Fn(&mut Roster, Member) -> bool) -> Due {
         let each = self.by_component.iter_mut().map(|(name, roster)| {
             let running = std::mem::take(&mut roster.running);
             let due = running.iter().copied().filter(|id| pick(roster, *id)).collect();
@@ -125,8 +138,10 @@ fn call(editor: &Editor, point: &HookPoint, late: bool, scene: Scene, due: &Due)
     let mut hooks: Vec<_> = listed.iter().filter(|hook| hook.info.late == late).collect();
     hooks.sort_by_key(|hook| !hook.info.component.is_empty());
     for hook in hooks {
-        if let Some(entities) = due.get(&hook.info.component).filter(|entities| !entities.is_empty()) {
-            session::call(editor, point, &hook.id, (scene, time.clone(), Packed(entities.clone())))?;
+        if let Some(members) = due.get(&hook.info.component).filter(|members| !members.is_empty()) {
+            let (entities, numbers): (Vec<Entity>, Vec<u32>) = members.iter().copied().unzip();
+            let numbers = numbers.iter().any(|number| *number != 1).then_some(Packed(numbers));
+            session::call(editor, point, &hook.id, (scene, time.clone(), Packed(entities), numbers))?;
         }
     }
     Ok(due.values().any(|entities| !entities.is_empty()))
@@ -166,11 +181,14 @@ pub fn update(editor: &Editor, scene: Scene, late: bool) -> Result<()> {
     call(editor, OnUpdate::POINT, late, scene, &started).map(drop)
 }
 
-/// Runs the destroy hooks of these entities' components, or of those that `wanted` names.
-fn destroy(editor: &Editor, scene: Scene, entities: &[Entity], wanted: impl Fn(&str) -> bool) -> Result<()> {
+/// Runs the destroy hooks of these entities' components, or of those that are `wanted` by their type and number.
+fn destroy(editor: &Editor, scene: Scene, entities: &[Entity], wanted: impl Fn(&str, u32) -> bool) -> Result<()> {
     let mut rosters = editor.state::<Rosters>()?;
-    let names = rosters.by_component.keys().filter(|name| wanted(name));
-    let leaving = names.map(|name| (name.clone(), entities.to_vec())).collect();
+    let leaving = rosters.by_component.iter().map(|(name, roster)| {
+        let awake = entities.iter().flat_map(|id| roster.awake.range((*id, 0)..=(*id, u32::MAX)));
+        (name.clone(), awake.copied().filter(|(_, number)| wanted(name, *number)).collect())
+    });
+    let leaving = leaving.collect();
     let leaving = rosters.retire(leaving);
     drop(rosters);
     call(editor, OnDestroy::POINT, false, scene, &leaving).map(drop)
@@ -178,10 +196,10 @@ fn destroy(editor: &Editor, scene: Scene, entities: &[Entity], wanted: impl Fn(&
 
 pub fn end(editor: &Editor, scene: Scene) -> Result<()> {
     let awake: BTreeSet<Entity> =
-        editor.state::<Rosters>()?.by_component.values().flat_map(|roster| roster.awake.clone()).collect();
+        editor.state::<Rosters>()?.by_component.values().flat_map(|roster| &roster.awake).map(|(id, _)| *id).collect();
     let awake = scene.in_order(awake.into_iter().map(|id| scene.entity(id)).filter(|entity| entity.exists()).collect());
     let all: Vec<Entity> = awake.into_iter().map(EntityRef::id).chain([Entity::NONE]).collect();
-    destroy(editor, scene, &all, |_| true)
+    destroy(editor, scene, &all, |_, _| true)
 }
 
 #[service(REMOVING)]
@@ -191,7 +209,9 @@ fn removing(editor: &mut Editor, scene: Scene, entity: Entity, component: Option
     }
     let below = if component.is_none() { scene.entity(entity).descendants() } else { Vec::new() };
     let entities: Vec<Entity> = [entity].into_iter().chain(below.into_iter().map(EntityRef::id)).collect();
-    destroy(editor, scene, &entities, |name| {
-        component.as_deref().is_none_or(|one| one == name || one == short_name(name))
-    })
+    let Some((ty, number)) = component.as_deref().map(split_number) else {
+        return destroy(editor, scene, &entities, |_, _| true);
+    };
+    let number = number.or_else(|| scene.entity(entity).component_numbers(ty).first().copied());
+    destroy(editor, scene, &entities, |name, own| (ty == name || ty == short_name(name)) && Some(own) == number)
 }

@@ -29,7 +29,7 @@ pub fn draw(ui: &mut Ui, plugin: &PluginInfo) {
             ui.label(Text::new(&plugin.problem).monospace().color(Role::Error).wrap());
         }
         let points = by_point(plugin).into_iter().map(|(point, ids)| (title_case(point), ids.join(", ")));
-        for (title, text) in [("Library".into(), plugin.path.clone())].into_iter().chain(points) {
+        for (title, text) in [("Loaded from".into(), plugin.path.clone())].into_iter().chain(points) {
             ui.property(&title, |ui| ui.label(Text::new(text).weak().wrap()));
         }
     });

@@ -16,8 +16,11 @@ struct Table {
     open: BTreeSet<String>,
     /// The name being typed for a new plugin.
     new_name: String,
+    /// The place of its language in [`LANGUAGES`].
+    new_language: usize,
 }
 
+const LANGUAGES: [&str; 3] = ["Rust", "Lua", "C"];
 const HEADINGS: [&str; 5] = ["Plugin", "Version", "State", "Per frame", "Registered"];
 
 /// The cells under [`HEADINGS`], and the room for a row's buttons.
@@ -32,7 +35,7 @@ fn columns(mut row: Rect) -> ([Rect; 5], Rect) {
 #[panel("Plugins", dock = Dock::Bottom, icon = icons::EXTENSION, min_width = 320.0)]
 fn panel(ui: &mut Ui, table: &mut Table, requests: &mut Requests) -> Result<()> {
     ui.horizontal(|ui| {
-        let outcome = new_plugin(ui, &mut table.new_name, requests);
+        let outcome = new_plugin(ui, &mut table.new_name, &mut table.new_language, requests);
         ui.search("Search plugins", &mut table.search);
         outcome
     })?;
@@ -96,16 +99,23 @@ fn row(ui: &mut Ui, plugin: &PluginInfo, table: &mut Table, requests: &mut Reque
     Ok(())
 }
 
-fn new_plugin(ui: &mut Ui, name: &mut String, requests: &mut Requests) -> Result<()> {
+fn new_plugin(ui: &mut Ui, name: &mut String, language: &mut usize, requests: &mut Requests) -> Result<()> {
     let button = ui.button(format!("{} New Plugin…", icons::ADD));
     let form = |ui: &mut Ui| {
         if ui.editor().project().is_none() {
             ui.label(Text::new("Open a project first: the plugin goes into its plugins folder.").wrap());
             return Ok(());
         }
-        ui.label(
-            Text::new("Makes a crate in the project's plugins folder, and rebuilds it at each save.").weak().wrap(),
-        );
+        let about =
+            "Makes a plugin in the project's plugins folder, and reloads it at each save. Lua needs no compiler.";
+        ui.label(Text::new(about).weak().wrap());
+        ui.horizontal(|ui| {
+            for (index, title) in LANGUAGES.into_iter().enumerate() {
+                if ui.button(Button::new(title).selected(index == *language).size(vec2(60.0, 0.0))).clicked() {
+                    *language = index;
+                }
+            }
+        });
         let field = ui.text_edit(TextEdit::new("Plugin name").hint("A name, such as spinner"), name);
         if button.clicked() {
             field.focus();
@@ -114,7 +124,8 @@ fn new_plugin(ui: &mut Ui, name: &mut String, requests: &mut Requests) -> Result
         let create = Button::new("Create Plugin").size(vec2(ui.available().width(), ROW_HEIGHT));
         if (ui.enabled(named, |ui| ui.button(create)).clicked() || entered) && named {
             ui.close();
-            requests.ask(ui.editor(), NEW_PLUGIN, (std::mem::take(name).trim().to_owned(),))?;
+            let language = LANGUAGES.get(*language).map(|title| title.to_lowercase());
+            requests.ask(ui.editor(), NEW_PLUGIN, (std::mem::take(name).trim().to_owned(), language))?;
         }
         Ok(())
     };

@@ -144,8 +144,11 @@ impl Choice {
         given: &str,
     ) -> Result<Self> {
         let (component, rest) = given.split_at(given.find('/').unwrap_or(given.len()));
-        let key = editor.schema(component).map_or(given.into(), |known| format!("{}{rest}", known.name));
         let entity = entity.unwrap_or(instance.root.id());
+        let first = || instance.root.scene().entity(entity).component_numbers(component).first().copied();
+        let number = mortise_sdk::split_number(component).1.or_else(first).unwrap_or(1);
+        let key =
+            editor.schema(component).map_or(given.into(), |known| mortise_sdk::numbered(&known.name, number) + rest);
         let source = instance.ids.in_prefab(entity).to_string();
         let mut others =
             prefabs.prefab(instance.root).and_then(|prefab| prefab.overrides.get(&source).cloned()).unwrap_or_default();

@@ -1,13 +1,14 @@
 //! How an instance differs from its prefab: values by the source entity's id and a key.
 //!
 //! A key is `@name`, `@active` or `@removed` for the entity; `Type/@added`, `Type/@removed` or
-//! `Type/@enabled` for a component; or `Type/field`, with further steps into structs and maps.
+//! `Type/@enabled` for a component; or `Type/field`, with further steps into structs and maps. `Type` has a
+//! number, as in `Script#2`, if the component is stored with one.
 //!
 //! An entity's `@removed` lists the parts that were below it, if there were any. A merge needs to know those.
 
-use mortise_sdk::Name;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentRecord, EntityRecord};
+use mortise_sdk::{Name, number_of, numbered, type_name};
 use std::collections::{BTreeMap, HashMap};
 use std::mem::discriminant;
 
@@ -47,9 +48,12 @@ pub fn remove_within(changes: &mut Changes, key: &str) {
 /// The key with the present names of its component and field, if those have been renamed.
 pub fn current_key(editor: Editor, key: &str) -> String {
     let (types, mut steps) = (editor.component_types(), key.split('/').collect::<Vec<_>>());
-    let named = types.iter().find(|known| known.id == steps[0]);
-    if let Some(known) = named.or_else(|| types.iter().find(|known| known.info.was.iter().any(|was| was == steps[0]))) {
-        steps[0] = &known.id;
+    let (ty, number) = (type_name(steps[0]), number_of(steps[0]));
+    let named = types.iter().find(|known| known.id == ty);
+    let known = named.or_else(|| types.iter().find(|known| known.info.was.iter().any(|was| was == ty)));
+    let name = known.filter(|known| number == 1 || known.info.multiple).map(|known| numbered(&known.id, number));
+    if let Some((known, name)) = known.zip(name.as_ref()) {
+        steps[0] = name;
         if let Some(step) = steps.get_mut(1).filter(|step| known.info.ty.field(step).is_none()) {
             let renamed = known.info.ty.fields.iter().find(|field| field.hints.was.iter().any(|was| was == step));
             *step = renamed.map_or(*step, |field| &field.name);

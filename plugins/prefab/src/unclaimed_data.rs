@@ -5,6 +5,7 @@ use crate::overrides::{current_key, members, put_all};
 use mortise_sdk::extensions::requests::DISCARD_HELD;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{ComponentInfo, ComponentRecord};
+use mortise_sdk::type_name;
 
 /// An override's value without its unclaimed parts, or none if no field claims any of it.
 fn claimed(editor: Editor, schema: &ComponentInfo, path: &str, value: &Value) -> Result<Option<Value>> {
@@ -33,7 +34,8 @@ fn discard(editor: &mut Editor, component: String, fields: Value) -> Result<Valu
     for changes in prefab.overrides.values_mut() {
         for (key, value) in std::mem::take(changes) {
             let current = current_key(*editor, &key);
-            let kept = match (current.strip_prefix(&format!("{component}/")), schema) {
+            let path = current.split_once('/').filter(|(name, _)| type_name(name) == component).map(|(_, path)| path);
+            let kept = match (path, schema) {
                 (None, _) => Some(value),
                 (Some(path), Some(schema)) => claimed(*editor, schema, path, &value)?,
                 (Some(_), None) => None,

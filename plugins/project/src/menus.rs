@@ -16,7 +16,13 @@ pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
     for (icon, title, ending) in own
         .into_iter()
         .chain(templates.map(|info| (icons::CODE, info.title.as_str(), format!(".{}", info.extensions.concat()))))
-        .chain(types.iter().map(|kind| (icons::PALETTE, kind.info.title.as_str(), format!(".{}.ron", kind.id))))
+        .chain(types.iter().map(|kind| {
+            (
+                if kind.info.icon.is_empty() { icons::PALETTE } else { &kind.info.icon },
+                kind.info.title.as_str(),
+                format!(".{}.ron", kind.id),
+            )
+        }))
     {
         if ui.menu_item(icon, &format!("New {title}")) {
             let path = browsing::CREATE.call((folder.to_owned(), format!("New {title}{ending}")))?;

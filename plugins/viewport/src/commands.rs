@@ -98,3 +98,10 @@ fn view(panes: &mut Panes, preferences: &Preferences) -> View {
     let pane = panes.current();
     pane.camera.view(pane.rect, preferences)
 }
+
+/// Returns where a point of the world is in the window, if the Scene panel shows it.
+#[command("viewport.on_screen", hidden)]
+fn on_screen(panes: &mut Panes, preferences: &Preferences, point: Vec3) -> Option<Vec2> {
+    let pane = panes.current();
+    pane.camera.view(pane.rect, preferences).project(point).filter(|place| pane.rect.contains(*place))
+}

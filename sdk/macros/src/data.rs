@@ -42,12 +42,16 @@ pub fn implement(input: &DeriveInput) -> syn::Result<TokenStream> {
         syn::Data::Enum(data) => enumeration(name, data)?,
         syn::Data::Union(data) => return Err(syn::Error::new(data.union_token.span, "a union cannot have a schema")),
     };
+    let default = quote_spanned!(name.span()=> <#name as ::std::default::Default>::default());
     Ok(quote! {
         #[allow(unused_mut, unused_variables, clippy::field_reassign_with_default)]
         const _: () = {
             use ::mortise_sdk::__private as __sdk;
             impl __sdk::Data for #name {
-                fn ty() -> __sdk::Type { __sdk::describing(stringify!(#name), || { #ty }) }
+                fn ty() -> __sdk::Type {
+                    let __name = concat!(module_path!(), "::", stringify!(#name));
+                    __sdk::describing::<Self>(__name, || __sdk::Data::to_value(&#default), || { #ty })
+                }
                 fn to_value(&self) -> __sdk::Value { #to_value }
                 fn from_value(value: __sdk::Value) -> __sdk::Result<Self> { #from_value }
             }
@@ -149,7 +153,7 @@ fn structure(name: &Ident, fields: &Fields) -> syn::Result<[TokenStream; 3]> {
     Ok([
         quote! {
             let #pattern = &#default;
-            __sdk::struct_type(stringify!(#name), ::std::vec![#(#schemas),*])
+            __sdk::struct_type(__name, ::std::vec![#(#schemas),*])
         },
         quote! {
             let #pattern = self;
@@ -205,7 +209,7 @@ fn enumeration(name: &Ident, data: &syn::DataEnum) -> syn::Result<[TokenStream; 
     }
     let default = quote_spanned!(name.span()=> <#name as ::std::default::Default>::default());
     Ok([
-        quote!(__sdk::enum_type(stringify!(#name), ::std::vec![#(#schemas),*], &#default)),
+        quote!(__sdk::enum_type(__name, ::std::vec![#(#schemas),*], &#default)),
         quote!(match self { #(#writes,)* }),
         quote! {
             let (variant, payload) = __sdk::split_variant(value)?;

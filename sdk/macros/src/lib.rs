@@ -50,6 +50,9 @@ macro_rules! attributes {
 }
 
 attributes! {
+    asset_check => AssetCheck,
+    asset_inspector => AssetInspector,
+    asset_thumbnail => AssetThumbnail,
     command => Command,
     component_menu => ComponentMenu,
     exporter => Exporter,
@@ -60,6 +63,8 @@ attributes! {
     importer => Importer,
     inspector => Inspector,
     listener => Listener,
+    on_asset_drop => OnAssetDrop,
+    on_asset_open => OnAssetOpen,
     on_awake => OnAwake,
     on_destroy => OnDestroy,
     on_check => OnCheck,

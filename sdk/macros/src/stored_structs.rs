@@ -13,7 +13,7 @@ fn implement_data(input: &DeriveInput) -> syn::Result<TokenStream> {
 }
 
 pub fn component(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let known = ["name", "view", "was", "icon", "requires", "essential", "derived", "hidden", "order"];
+    let known = ["name", "view", "was", "icon", "requires", "essential", "derived", "hidden", "order", "multiple"];
     let (naming, settings): (Vec<_>, Vec<_>) = options::of(&input.attrs, "component", &known)?
         .into_iter()
         .partition(|setting| setting.name == "name" || setting.name == "view");
@@ -21,11 +21,12 @@ pub fn component(input: &DeriveInput) -> syn::Result<TokenStream> {
     let stored_name = match naming.as_slice() {
         [] => quote! {
             static NAME: ::std::sync::OnceLock<::std::string::String> = ::std::sync::OnceLock::new();
-            NAME.get_or_init(|| ::mortise_sdk::__private::qualified(stringify!(#name)))
+            NAME.get_or_init(|| ::mortise_sdk::__private::component_name(module_path!(), stringify!(#name)))
         },
         [options::Setting { value: Some(value), .. }] => quote!(#value),
         [.., last] => return Err(syn::Error::new(last.name.span(), "give one `name = \"…\"` or one `view = \"…\"`")),
     };
+    let origin = naming.is_empty().then(|| quote!(.declared_in(module_path!())));
     let register =
         naming.iter().all(|setting| setting.name != "view").then(|| quote!(::mortise_sdk::register_component!(#name);));
     let (data, fields) = (implement_data(input)?, data::fielded(input)?);
@@ -35,7 +36,7 @@ pub fn component(input: &DeriveInput) -> syn::Result<TokenStream> {
         impl ::mortise_sdk::Component for #name {
             fn name() -> &'static str { #stored_name }
             fn declaration() -> ::mortise_sdk::declare::ComponentType {
-                ::mortise_sdk::declare::ComponentType::of::<Self>(#doc) #calls
+                ::mortise_sdk::declare::ComponentType::of::<Self>(#doc) #calls #origin
             }
         }
         #register

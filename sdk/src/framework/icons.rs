@@ -6,7 +6,10 @@ macro_rules! icons {
     ($($name:ident = $text:literal)*) => {$(
         #[doc = concat!("The Material symbol `", stringify!($name), "`.")]
         pub const $name: &str = $text;
-    )*};
+    )*
+        /// Every icon here, with its name.
+        pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $text)),*];
+    };
 }
 
 icons! {

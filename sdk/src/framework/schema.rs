@@ -5,7 +5,8 @@ use glam::{Vec2, Vec3, Vec4};
 use mortise_value::{
     AssetRef, Color, Condition, Data, Entity, EnumType, Field, Hints, Result, StructType, Type, Value, Variant, bail,
 };
-use mortise_value::{Name, glam};
+use mortise_value::{Name, RecursiveType, glam};
+use std::any::TypeId;
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::marker::PhantomData;
@@ -133,20 +134,30 @@ impl<T> FieldSchema<T> {
     }
 }
 
-/// Builds a type's schema with `describe`. If the type contains itself, this panics instead of overflowing the stack.
-pub fn describing(name: &'static str, describe: impl FnOnce() -> Type) -> Type {
+/// Builds the schema of `T` with `describe`. Where `T` occurs inside itself, that gives a [`Type::Recursive`].
+pub fn describing<T: 'static>(name: &'static str, default: fn() -> Value, describe: impl FnOnce() -> Type) -> Type {
     const MAX_DEPTH: usize = 12;
-    thread_local!(static OPEN: RefCell<Vec<&'static str>> = const { RefCell::new(Vec::new()) });
-    OPEN.with_borrow_mut(|open| {
-        open.push(name);
-        if open.len() > MAX_DEPTH {
-            let chain = std::mem::take(open).join(" > ");
-            panic!("a type contains itself, or types nest more than {MAX_DEPTH} deep: {chain}");
+    thread_local! {
+        /// The types that are being described, each with its name and whether it has been found inside itself.
+        static OPEN: RefCell<Vec<(TypeId, &'static str, bool)>> = const { RefCell::new(Vec::new()) };
+    }
+    let is_inside_itself = OPEN.with_borrow_mut(|open| {
+        if let Some((_, _, is_recursive)) = open.iter_mut().find(|(id, ..)| *id == TypeId::of::<T>()) {
+            *is_recursive = true;
+            return true;
         }
+        open.push((TypeId::of::<T>(), name, false));
+        if open.len() > MAX_DEPTH {
+            let chain = Vec::from_iter(std::mem::take(open).into_iter().map(|(_, name, _)| name)).join(" > ");
+            panic!("types nest more than {MAX_DEPTH} deep: {chain}");
+        }
+        false
     });
+    if is_inside_itself {
+        return Type::Recursive(RecursiveType { name: name.into(), default: default(), definition: None });
+    }
     let ty = describe();
-    OPEN.with_borrow_mut(Vec::pop);
-    ty
+    if matches!(OPEN.with_borrow_mut(Vec::pop), Some((.., true))) { ty.containing_itself(name) } else { ty }
 }
 
 pub fn struct_type(name: &str, fields: Vec<Field>) -> Type {

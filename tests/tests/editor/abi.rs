@@ -7,7 +7,7 @@ const ENTRY: &str = r#"
 #[unsafe(no_mangle)]
 extern "C" fn mortise_plugin_entry() -> &'static Plugin {
     extern "C" fn load(host: &Host, _: Sink<'_, u8>) -> Status {
-        let table = (host.table)(history::HistoryRef::ID.into(), history::HistoryRef::LAYOUT);
+        let table = (host.table)(history::HistoryRef::ID.into(), Some(history::HistoryRef::LAYOUT));
         if table.is_null() {
             return Status::FAILED;
         }

@@ -112,3 +112,52 @@ fn the_service_pages_examples_call_each_other() {
     assert_eq!(editor.field::<Vec3>(kite, "Transform", "position"), vec3(3.0, 3.0, 0.0));
     assert_eq!(editor.run("weather.broken_rules", ("Red Kite".to_owned(),)).to_string(), r#"["No spaces"]"#);
 }
+
+#[test]
+fn the_lua_plugin_pages_examples_work_together() {
+    let sandbox = Sandbox::default();
+    sandbox.mortise(["new", "p"]).ok();
+    sandbox.write(
+        "p/plugins/loot/plugin.lua",
+        code("docs/plugins/lua.md", "lua") + &code("docs/plugins/lua-drawing.md", "lua"),
+    );
+    sandbox.write("p/plugins/loot/tests/manual.lua", code("docs/plugins/testing.md", "lua"));
+    sandbox.write("p/plugins/loot/tests/project/assets/a.loot.ron", "(format: 1, gold: 8)");
+    let script = "local chest = editor.run('loot.add')
+        editor.click('Inspector tab') editor.click('Double')
+        assert(chest.name == 'Chest 1' and chest:get('Chest').gold == 20)
+        editor.click('Loot tab') assert(editor.sees('1 chests'))
+        editor.click('assets folder') editor.drag('a.loot.ron', 'Scene view') assert(scene.find('Chest 2'):get('Chest').gold == 8)
+        editor.click('Marker') editor.click(editor.on_screen({ 1, 0, 1 }))
+        assert(scene.find('Marker').position:distance({ 1, 0, 1 }) < 0.01)";
+    sandbox.write("p/plugins/loot/tests/chests.lua", script);
+    sandbox.mortise(["plugin", "test", "p/plugins/loot"]).ok();
+
+    sandbox.write("in.chests", "Left=0\r\nRight=3\r\n");
+    sandbox.mortise(["convert", "in.chests", "p/scenes/main.scene.ron", "--project", "p"]).ok();
+    sandbox.mortise(["convert", "p/scenes/main.scene.ron", "out.chests"]).ok();
+    assert!(sandbox.read("out.chests").ends_with("=3\n"));
+    sandbox.write("p/assets/debt.loot.ron", "(format: 1, gold: -1)");
+    let report = sandbox.mortise(["check", "p"]).stdout;
+    assert!(report.contains(" is empty") && report.contains("debt.loot.ron: its gold is negative"), "{report}");
+}
+
+#[test]
+fn the_canvas_pages_notes_follow_the_pointer_at_any_zoom() {
+    let editor = Setup::only(&["lua"]).plugin(plugin("board", &code("docs/plugins/canvas.md", "rust"))).window();
+    editor.lua("editor.scroll('Cause note', -200)");
+    let (before, by) = (editor.rect("Effect note").center(), egui::vec2(120.0, 60.0));
+    editor.drag(before, before + by);
+    assert!(editor.rect("Effect note").center().distance(before + by) < 1.0);
+}
+
+#[test]
+fn the_c_pages_example_lifts_an_entity() {
+    let sandbox = Sandbox::default();
+    sandbox.mortise(["plugin", "new", "crane", "--c"]).ok();
+    sandbox.write("crane/plugin.c", code("docs/plugins/c.md", "c"));
+    let script = "local box = scene.spawn('Box') editor.run('crane.lift', box, 2.5) assert(box.position.y == 2.5)
+        assert(select(2, pcall(editor.run, 'crane.lift', box, -1)):find('must not be negative'))";
+    sandbox.write("crane/tests/pickup.lua", script);
+    sandbox.mortise(["plugin", "test", "crane"]).ok();
+}

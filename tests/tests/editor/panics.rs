@@ -86,7 +86,7 @@ fn a_panic_or_bad_schema_in_registration_leaves_the_old_version_running() {
     for (source, cause) in [
         (default("panic!(\"no default\")"), "no default"),
         (default("C { x: f32::NAN }"), "the default of x needs a finite number"),
-        ("#[derive(Component, Default)] struct C { inner: Vec<C> }".into(), "contains itself"),
+        ("#[derive(Component, Default)] #[component(multiple, essential)] struct C {}".into(), "only once"),
     ] {
         fixture.rebuild(&source);
         let error = editor.editor.plugins.load(&fixture.path()).unwrap_err().to_string();

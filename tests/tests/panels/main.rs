@@ -1,5 +1,6 @@
 //! The built-in panels, Lua and the example plugins, driven by real input over the built libraries.
 
+mod canvas;
 mod console;
 mod demo;
 mod director;

@@ -243,3 +243,17 @@ fn the_guides_game_runs() {
     assert!(files > 0 && runs > 0);
     assert_no_problems(&editor);
 }
+
+#[test]
+fn a_game_script_reads_as_it_does_by_hand() {
+    let sandbox = mortise_tests::Sandbox::default();
+    sandbox.mortise(["new", "p"]).ok();
+    let script = "#!/usr/bin/env lua
+        local proxy = setmetatable({}, { __metatable = 'locked', __pairs = function() return next, { a = 1 } end })
+        return { properties = { target = property.entity() }, start = function(self) for key in pairs(proxy) do print(key, self.target) end end }";
+    sandbox.write("p/scripts/a.lua", script);
+    let play = "local box = scene.spawn('Box') box:add('Script', { script = 'scripts/a.lua', target = box })
+        box:set('Script', { target = none }) editor.play() editor.step(1)";
+    sandbox.write("p/play.lua", play);
+    assert_eq!(sandbox.mortise(["run", "p/play.lua"]).ok(), "a\tnil\n");
+}

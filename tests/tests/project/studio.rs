@@ -127,6 +127,11 @@ impl Studio {
         std::fs::rename(self.path(from), self.path(to)).unwrap();
     }
 
+    /// Writes a Lua plugin outside the project, and loads it.
+    pub fn lua_plugin(&self, id: &str, source: &str) -> mortise_value::Result<String> {
+        self.editor.editor.plugins.load(self.sandbox.write(&format!("{id}/plugin.lua"), source).parent().unwrap())
+    }
+
     pub fn refresh(&self) {
         self.run("assets.refresh", ());
     }

@@ -100,9 +100,13 @@ impl Calls {
         if self.stack.borrow().len() >= MAX_DEPTH {
             bail!("{} is called more than {MAX_DEPTH} calls deep: something calls itself without end", extension.id);
         }
+        let was_running = owner.stopped.borrow().is_none();
         let Returned { status, bytes, time } =
             self.enter(owner, |out| (callback.call)(callback.context, arguments.into(), out));
         self.profile.note(extension, time);
+        if was_running && status != Status::PANICKED && owner.stopped.borrow().is_some() {
+            self.log.report(self.scenes.withdraw(&owner.id));
+        }
         match status {
             Status::OK => Ok(bytes),
             Status::PANICKED => {
@@ -114,6 +118,14 @@ impl Calls {
             }
             _ => Err(Error::new(String::from_utf8_lossy(&bytes))),
         }
+    }
+
+    /// Sets the running plugin aside at its own wish.
+    pub(crate) fn set_caller_aside(&self, reason: String) {
+        let Some(owner) = self.caller() else { return };
+        self.log.error(&owner.id, format_args!("plugin {:?} {reason}", owner.id));
+        owner.stopped.borrow_mut().get_or_insert(reason);
+        self.registry.note_change();
     }
 
     /// Logs a panic's report, which begins `file:line: message`, and returns that first line.

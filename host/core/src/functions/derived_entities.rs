@@ -40,7 +40,7 @@ fn row(component: ComponentRecord, types: &Types, schemas: &mut BTreeMap<String,
         let checked = if is_key { fit::storable(value, 0) } else { Err("is not a field's name".into()) };
         checked.map_err(|reason| failure!("{name}.{key} {reason}"))?;
     }
-    let layout = types.claiming(&name).cloned().unwrap_or_else(|| Layout::new(&name, None));
+    let layout = types.claiming(&name).unwrap_or_else(|| Layout::new(&name, None));
     let mode = if fields.len() == layout.fields().len() { Mode::Write } else { Mode::Migrate };
     let row = layout.read(fields.clone(), mode).or_else(|_| layout.read(fields, Mode::Migrate));
     schemas.extend((layout.info.is_none() && !schema.is_empty()).then_some((name, schema)));

@@ -37,7 +37,13 @@ pub(super) fn provide(editor: &Editor) {
     editor.provide(host::LOAD_PLUGIN, |editor, (path,)| editor.plugins.load(Path::new(&path)));
     editor.provide(host::RELOAD_PLUGIN, |editor, (id,)| editor.plugins.reload(&id));
     editor.provide(host::ENABLE_PLUGIN, |editor, (id, enable)| editor.plugins.set_enabled(&id, enable));
-    editor.provide(host::NEW_PLUGIN, |editor, (name,)| Ok(path_text(&editor.builds.new_project_plugin(&name)?)));
+    editor.provide(host::NEW_PLUGIN, |editor, (name, language)| {
+        Ok(path_text(&editor.builds.new_project_plugin(&name, language.as_deref().unwrap_or("rust"))?))
+    });
+    editor.provide(host::SET_ASIDE, |editor, (reason,)| {
+        editor.calls.set_caller_aside(reason);
+        Ok(())
+    });
 
     editor.provide(host::SET_SETTINGS, |editor, (id, fields)| editor.settings.set(&id, fields));
     editor.provide(host::BIND_SHORTCUT, |editor, (command, shortcut)| editor.shortcuts.bind(command, shortcut));

@@ -40,6 +40,10 @@ fn provide_copies(editor: &Editor) {
 }
 
 fn provide_map_entries(editor: &Editor) {
+    editor.provide(host::COMPONENT_NUMBERS, |editor, (id, entity, component)| {
+        // A type that nothing knows is one that no entity has.
+        editor.scenes.read(id, |document| Ok(document.numbers(entity, &component).unwrap_or_default()))
+    });
     editor.provide(host::MAP_ENTRY, |editor, (id, entity, (component, field, key))| {
         editor.scenes.read(id, |document| document.entry(entity, &component, &field, &key))
     });

@@ -7,14 +7,14 @@ use mortise_files::format::scene_writer::saved_text;
 use mortise_files::project::Project;
 use mortise_value::interface::host;
 use mortise_value::interface::requests::DISCARD_HELD;
-use mortise_value::{Entity, Result, Value, failure};
+use mortise_value::{Entity, Result, Value, failure, type_name};
 
 /// A component that holds values of other components: its entity, its type and its fields.
 type Holder = (Entity, &'static str, Value);
 
 pub(super) fn provide(editor: &Editor) {
     editor.provide(host::DISCARD_UNCLAIMED_IN_PROJECT, |editor, (component,)| {
-        editor.transactions.run("Discard Unclaimed Data", || discard_in_project(editor, &component))
+        editor.transactions.run("Discard Unclaimed Data", || discard_in_project(editor, type_name(&component)))
     });
 }
 
@@ -58,14 +58,15 @@ fn cleaned(editor: &Editor, holders: Vec<Holder>, component: &str) -> Result<Vec
 
 fn discard(document: &mut Document, component: &str, cleaned: Vec<Holder>) -> Result<usize> {
     // What is derived follows from its sources, which are cleaned too.
-    let has_own = |entity: &Entity| {
-        let row =
-            document.row(*entity, component).filter(|row| !row.derived && document.node(*entity).owner == Entity::NONE);
+    let has_own = |&(entity, name): &(Entity, &str)| {
+        let row = document.row(entity, name).filter(|row| !row.derived && document.node(entity).owner == Entity::NONE);
         row.is_some_and(|row| row.layout.info.is_none() || !row.unclaimed().is_empty())
     };
-    let own: Vec<Entity> = document.with(component).into_iter().filter(has_own).collect();
+    let names = document.layouts().map(|layout| layout.name).filter(|name| type_name(name) == component);
+    let all = names.flat_map(|name| document.with(name).into_iter().map(move |entity| (entity, name)));
+    let own: Vec<(Entity, &str)> = all.filter(has_own).collect();
     let count = own.len() + cleaned.len();
-    own.into_iter().try_for_each(|entity| document.discard(entity, component, ""))?;
+    own.into_iter().try_for_each(|(entity, name)| document.discard(entity, name, ""))?;
     cleaned.into_iter().try_for_each(|(entity, name, fields)| document.set(entity, name, fields))?;
     Ok(count)
 }

@@ -1,6 +1,7 @@
-//! The files that plugins were loaded from, and which of them have changed since.
+//! The libraries and folders that plugins were loaded from, and which of them have changed since.
 
 use mortise_files::disk::{Stamp, Watch, Watcher};
+use mortise_files::plugin_source;
 use mortise_value::Result;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -41,7 +42,10 @@ impl LibraryFiles {
 
     /// Notes a library as it is now, and watches its folder. A compiler replaces the file by renaming another.
     pub(super) fn follow(&self, path: &Path) -> Result<()> {
-        self.update(path, |file| file.stamp = Stamp::by_time(path));
+        self.update(path, |file| file.stamp = plugin_source::stamp(path));
+        if path.is_dir() {
+            return self.watch.as_ref().map_or(Ok(()), |watch| watch.add_tree(path));
+        }
         let folder = path.parent().filter(|folder| folder.is_dir());
         self.watch.as_ref().zip(folder).map_or(Ok(()), |(watch, folder)| watch.add_folder(folder))
     }
@@ -49,7 +53,8 @@ impl LibraryFiles {
     /// The libraries that the watcher has reported since the last call.
     pub(super) fn take_touched(&self) -> Vec<PathBuf> {
         let changed = self.watch.as_ref().map(Watch::take_changed).unwrap_or_default();
-        let is_touched = |path: &&PathBuf| !changed.is_empty() && path.ancestors().any(|above| changed.contains(above));
+        let is_touched =
+            |path: &&PathBuf| changed.iter().any(|changed| path.starts_with(changed) || changed.starts_with(path));
         self.known.borrow().keys().filter(is_touched).cloned().collect()
     }
 }

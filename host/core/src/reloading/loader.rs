@@ -10,21 +10,23 @@ use crate::editing::Transactions;
 use crate::log::{self, Log};
 use crate::registry::{Extension, Owner};
 use mortise_files::crash::{PluginBuild, RunningPlugin};
+use mortise_files::disk::Stamp;
 use mortise_files::disk::locked_folder::{self, LockedFolder};
 use mortise_files::home::Home;
 use mortise_plugin_api::registry::Callback;
 use mortise_plugin_api::{
-    API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host, Mailbox, Plugin, RStr, Status, TypeLayout,
+    API_VERSION, ApiVersion, ENTRY_SYMBOL, EntryPoint, Host, Mailbox, Plugin, RStr, Sink, Status, TypeLayout,
 };
 use mortise_value::interface::Interfaces;
 use mortise_value::{Error, Result, Value, bail, failure};
 use std::cell::RefCell;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
 /// The function with which a plugin asks for the host's tables.
-pub(crate) type FindTable = extern "C" fn(RStr<'_>, &'static TypeLayout) -> *const ();
+pub(crate) type FindTable = extern "C" fn(RStr<'_>, Option<&'static TypeLayout>) -> *const ();
 
 /// A library that has registered, and may or may not be in place.
 pub(super) struct Library {
@@ -33,6 +35,10 @@ pub(super) struct Library {
     pub path: PathBuf,
     pub extensions: Vec<Rc<Extension>>,
     pub interfaces: Interfaces,
+    /// For a folder of scripts, the id of the plugin that runs them.
+    pub loader: Option<String>,
+    /// The folder of the assets that come with it.
+    pub assets: Option<PathBuf>,
 }
 
 /// A library that could not be staged.
@@ -43,7 +49,7 @@ pub(super) struct Refusal {
 }
 
 impl Refusal {
-    fn of_file(path: &Path, error: Error) -> Self {
+    pub(super) fn of_file(path: &Path, error: Error) -> Self {
         Self { plugin: None, error: failure!("{} was not loaded: {error}", path.display()) }
     }
 }
@@ -112,10 +118,36 @@ impl Loader {
             error: failure!("plugin {id:?} {error} ({})", path.display()),
             plugin: Some((id.clone(), version.clone())),
         };
-        let mailbox = log::open_mailbox(&self.log, &id);
-        let build = PluginBuild { id: id.clone(), library: path.into(), stamp: copy.stamp };
-        self.running.introduce(mailbox.0, build, copy.addresses(entry));
+        let mailbox = self.introduce(&id, path, copy.stamp, copy.addresses(entry));
         self.register(plugin, mailbox, path, source_folders).map_err(refusal)
+    }
+
+    /// Gives a version of a plugin its mailbox, and notes it so that it can be blamed for a crash.
+    pub(super) fn introduce(&self, id: &str, path: &Path, stamp: Option<Stamp>, code: Range<usize>) -> Mailbox {
+        let mailbox = log::open_mailbox(&self.log, id);
+        self.running.introduce(mailbox.0, PluginBuild { id: id.into(), library: path.into(), stamp }, code);
+        mailbox
+    }
+
+    /// Runs a plugin's code, and returns what that has registered.
+    pub(super) fn collect(&self, owner: &Rc<Owner>, code: impl Fn(Sink<'_, u8>) -> Status) -> (Staging, Returned) {
+        let outer = self.staging.replace(Some(Staging::new(owner.clone())));
+        let returned = self.transactions.guard(|| self.calls.enter(owner, code));
+        (self.staging.replace(outer).expect("set above"), returned)
+    }
+
+    /// The result of that code, or its error with `failed` in front.
+    pub(super) fn outcome(
+        &self,
+        owner: &Owner,
+        Returned { status, bytes, .. }: Returned,
+        failed: &str,
+    ) -> Result<Vec<u8>> {
+        match status {
+            Status::OK => Ok(bytes),
+            Status::PANICKED => Err(Error::new(self.calls.log_panic(owner, &String::from_utf8_lossy(&bytes)))),
+            _ => bail!("{failed}: {}", String::from_utf8_lossy(&bytes)),
+        }
     }
 
     fn register(
@@ -134,18 +166,22 @@ impl Loader {
             bail!("needs {versions}: update Mortise");
         }
         let owner = Rc::new(Owner { id: plugin.id.into(), serial: mailbox.0, source_folders, ..Owner::default() });
-        let outer = self.staging.replace(Some(Staging::new(owner.clone())));
         let host = Host { api: API_VERSION, mailbox, table: self.find_table };
-        let Returned { status, bytes, .. } =
-            self.transactions.guard(|| self.calls.enter(&owner, |error| (plugin.load)(&host, error)));
-        let Staging { extensions, interfaces, mismatch, .. } = self.staging.replace(outer).expect("set above");
-        let (error, version) = (String::from_utf8_lossy(&bytes), plugin.version.into());
-        match (status, mismatch) {
-            (_, Some(mismatch)) => bail!("was built for {versions}, but {mismatch}: rebuild it with this editor's SDK"),
-            (Status::OK, _) => Ok(Library { owner, version, path: path.into(), extensions, interfaces }),
-            (Status::PANICKED, _) => Err(Error::new(self.calls.log_panic(&owner, &error))),
-            _ => bail!("failed to register: {error}"),
+        let (Staging { extensions, interfaces, mismatch, .. }, returned) =
+            self.collect(&owner, |error| (plugin.load)(&host, error));
+        if let Some(mismatch) = mismatch {
+            bail!("was built for {versions}, but {mismatch}: rebuild it with this editor's SDK");
         }
+        self.outcome(&owner, returned, "failed to register")?;
+        Ok(Library {
+            owner,
+            version: plugin.version.into(),
+            path: path.into(),
+            extensions,
+            interfaces,
+            loader: None,
+            assets: None,
+        })
     }
 
     /// Adds an extension to the library that is loading.

@@ -2,7 +2,7 @@
 //!
 //! 1. [`Builds`] notices that a crate's source has changed, and builds it. `library_files.rs` notices a new library.
 //! 2. `loader.rs` opens a `private_copy.rs` of it, once `probe.rs` has seen a child process survive that. It registers its
-//!    extensions into a staging area (`staging.rs`).
+//!    extensions into a staging area (`staging.rs`). For a folder of scripts, another plugin does that (`scripted.rs`).
 //! 3. [`Plugins`] holds it back until its `requirements.rs` are met, and then swaps it in (`swapping.rs`).
 //! 4. The old version's state passes to the new one (`states.rs`), and the scenes are migrated.
 //!
@@ -17,12 +17,14 @@ mod private_copy;
 pub mod probe;
 mod requirements;
 mod roster;
+mod scripted;
+mod shared_types;
 mod staging;
 mod states;
 mod swapping;
 mod watches;
 
-pub use builds::{Builds, Toolchain};
+pub use builds::{Builds, Built, Toolchain};
 pub use loader::check_id;
 pub use plugins::{Options, Plugins};
 pub use roster::{Culprit, PluginRoster};

@@ -8,9 +8,10 @@ use crate::registry::Extension;
 use crate::resources::Resources;
 use indexmap::IndexMap;
 use mortise_files::crash::{Suspect, restart};
-use mortise_files::disk::Stamp;
+use mortise_files::disk::{self, file_name, path_text};
 use mortise_files::home::Home;
 use mortise_files::journal::crashes;
+use mortise_files::plugin_source::{self, PluginSource};
 use mortise_value::interface::Signature;
 use mortise_value::records::{PluginInfo, point};
 use mortise_value::{Result, bail, failure};
@@ -22,7 +23,7 @@ use std::sync::Arc;
 /// Which plugins to load, and how.
 #[derive(Clone, Default)]
 pub struct Options {
-    /// Libraries to load besides the built-in and installed ones, or in their place.
+    /// Libraries and folders of scripts to load besides the built-in and installed ones, or in their place.
     pub libraries: Vec<PathBuf>,
     /// Ids to leave out.
     pub without: Vec<String>,
@@ -95,6 +96,7 @@ impl Plugins {
                 id: id.clone(),
                 version: entry.version.clone(),
                 path: entry.path.to_string_lossy().into_owned(),
+                assets: entry.running.as_ref().and_then(|it| it.assets.as_deref()).map(path_text).unwrap_or_default(),
                 state: state.into(),
                 problem: stopped.filter(|_| entry.problem.is_empty()).unwrap_or_else(|| entry.problem.clone()),
                 registered: own.map(|extension| (extension.point.clone(), extension.id.clone())).collect(),
@@ -117,6 +119,14 @@ impl Plugins {
             .flat_map(|entry| &entry.running)
             .flat_map(|library| library.interfaces.declared.values().cloned())
             .collect()
+    }
+
+    /// Each plugin that is waiting, with the id of one that it needs and that is not loaded.
+    pub fn unmet_requirements(&self) -> Vec<(String, String)> {
+        let entries = self.entries.borrow();
+        let waiting = entries.values().flat_map(|entry| &entry.waiting);
+        let needs = waiting.flat_map(|it| requirements::of(it).map(|needed| (it.owner.id.clone(), needed.plugin)));
+        needs.filter(|(_, needed)| !self.is_loaded(needed)).collect()
     }
 
     /// Changes whenever a plugin comes, goes or is replaced.
@@ -144,7 +154,7 @@ impl Plugins {
         // One may be waiting for a plugin that is still being built, or is held back.
         let may_wait = is_building || !self.held_back.borrow().is_empty();
         for path in &self.options.libraries {
-            let id = self.files.get(&std::path::absolute(path)?).plugin.unwrap_or_default();
+            let id = self.files.get(&whole_path(path)?).plugin.unwrap_or_default();
             if self.entry(&id, |entry| entry.problem.is_empty() || (may_wait && entry.waiting.is_some())) != Ok(true) {
                 bail!("--plugin {} was refused", path.display());
             }
@@ -187,17 +197,28 @@ impl Plugins {
     /// Loads the built-in plugins, then the installed ones, then those that were asked for by path. A later one takes
     /// the place of an earlier one with its id.
     pub(crate) fn load_chosen(&self) {
-        let paths = self.usual().map(|(_, path)| path).chain(self.options.libraries.clone());
-        paths.for_each(|path| self.log.report(self.offer(&path).map(drop)));
-        self.install_waiting();
+        self.offer_all(&Vec::from_iter(self.usual().map(|(_, path)| path).chain(self.options.libraries.clone())));
         for id in self.ids_where(|entry| entry.waiting.is_some()) {
             self.log.error("plugins", self.entry(&id, |entry| entry.problem.clone()).unwrap_or_default());
         }
     }
 
-    /// Loads a library in place of any plugin with its id, and returns that id.
+    /// Libraries go in first, since a folder of scripts needs its loader to be running.
+    fn offer_all(&self, paths: &[PathBuf]) {
+        paths.iter().filter(|path| !path.is_dir()).for_each(|path| self.log.report(self.offer(path).map(drop)));
+        self.install_waiting();
+        for (index, folder) in paths.iter().enumerate().filter(|(_, path)| path.is_dir()) {
+            let id_of = |path: &PathBuf| self.files.get(&whole_path(path).ok()?).plugin;
+            if !paths[index + 1..].iter().any(|later| id_of(later) == Some(file_name(folder))) {
+                self.log.report(self.offer(folder).map(drop));
+            }
+        }
+        self.install_waiting();
+    }
+
+    /// Loads a library or a folder of scripts in place of any plugin with its id, and returns that id.
     pub fn load(&self, path: &Path) -> Result<String> {
-        let whole = std::path::absolute(path)?;
+        let whole = whole_path(path)?;
         if self.culprits.borrow_mut().extract_if(.., |culprit| culprit.build.library == whole).count() > 0 {
             restart::note_user_action();
         }
@@ -212,13 +233,14 @@ impl Plugins {
     /// Loads the plugins that a crashed editor had, without waiting for their crates to be built again.
     pub(crate) fn restore(&self, roster: &PluginRoster) {
         let culprits = roster.culprits.iter().map(|culprit| (culprit.build.library.clone(), None));
+        let mut missing = Vec::new();
         for (path, source) in roster.running.iter().cloned().chain(culprits) {
-            if self.files.get(&path).stamp.is_none() {
+            if self.files.get(&path).stamp.is_none() && !missing.contains(&path) {
                 self.files.update(&path, |file| file.source = source);
-                self.log.report(self.offer(&path).map(drop));
+                missing.push(path);
             }
         }
-        self.install_waiting();
+        self.offer_all(&missing);
         // One that another needs can be disabled only after that one.
         for id in roster.disabled.iter().rev().filter(|id| self.is_loaded(id)) {
             self.log.report(self.set_enabled(id, false));
@@ -227,7 +249,7 @@ impl Plugins {
 
     /// Loads a library that the watcher or a build has reported, unless it is still the one that was loaded.
     pub(super) fn load_if_changed(&self, path: &Path) -> Result<()> {
-        let (known, now) = (self.files.get(path), Stamp::by_time(path));
+        let (known, now) = (self.files.get(path), plugin_source::stamp(path));
         // Another library may have taken its place since.
         let is_followed = |id: String| self.entry(&id, |entry| entry.offered == path && !entry.disabled) == Ok(true);
         // A deleted library stays loaded: the compiler is about to write it again.
@@ -284,7 +306,7 @@ impl Plugins {
 
     /// Stages a library and has it wait for its turn. Returns its plugin's id.
     fn offer(&self, path: &Path) -> Result<String> {
-        let path = std::path::absolute(path)?;
+        let path = whole_path(path)?;
         self.log.report(self.files.follow(&path));
         if let Some(Culprit { build, event }) = self.culprits.borrow().iter().rfind(|culprit| culprit.is(&path)) {
             self.files.update(&path, |file| file.plugin = Some(build.id.clone()));
@@ -295,9 +317,17 @@ impl Plugins {
             return Ok(build.id.clone());
         }
         let as_shipped = self.resources.built_ins().any(|(id, own)| own == path && !self.is_loaded(id));
-        let source_folders = self.files.get(&path).source.into_iter().chain([self.resources.root().into()]).collect();
-        let ((id, version), staged) = match self.loader.stage(&path, as_shipped, source_folders) {
-            Ok(library) => ((library.owner.id.clone(), library.version.clone()), Ok(library)),
+        let source = self.files.get(&path).source;
+        let source_folders = source.clone().into_iter().chain([self.resources.root().into()]).collect();
+        let staged = match path.is_dir() {
+            true => self.loader.stage_folder(&path, &self.swapper.registry),
+            false => self.loader.stage(&path, as_shipped, source_folders),
+        };
+        let ((id, version), staged) = match staged {
+            Ok(library) => {
+                let assets = assets_folder(&path, source);
+                ((library.owner.id.clone(), library.version.clone()), Ok(Library { assets, ..library }))
+            }
             Err(Refusal { plugin: Some(plugin), error }) => (plugin, Err(error)),
             Err(Refusal { plugin: None, error }) => return Err(error),
         };
@@ -366,6 +396,12 @@ impl Plugins {
         });
         let Ok(old) = replaced else { return };
         self.swapper.start(id, old, version, self.extensions());
+        // The scripts that the old version ran move to the new one.
+        let is_run_by_it = |entry: &Entry| entry.running.as_ref().is_some_and(|it| it.loader.as_deref() == Some(id));
+        for scripted in self.ids_where(is_run_by_it).into_iter().filter(|_| self.is_loaded(id)) {
+            self.log
+                .report(self.entry(&scripted, |entry| entry.path.clone()).and_then(|path| self.offer(&path)).map(drop));
+        }
     }
 
     /// The extensions of the running plugins. Those of a built-in's replacement come once more at the end, so that they
@@ -381,4 +417,18 @@ impl Plugins {
     fn is_shipped(&self, library: &Library) -> Option<bool> {
         self.resources.built_in(&library.owner.id).map(|shipped| shipped == library.path)
     }
+}
+
+/// A folder gives its plugin's id, so it needs its real name even if it was given as `.`.
+fn whole_path(path: &Path) -> Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    Ok(if path.is_dir() && path.file_name().is_none() { disk::resolved(&path) } else { path.components().collect() })
+}
+
+/// The `assets` folder of a plugin's source or of its installed package, if it has one.
+fn assets_folder(path: &Path, source: Option<PathBuf>) -> Option<PathBuf> {
+    // A library that was built by hand is in `target/debug` or `target/release`.
+    let is_home = |folder: &&Path| folder.join("plugin.ron").is_file() || PluginSource::of(folder).is_some();
+    let found = || [0, 1, 3].into_iter().filter_map(|up| path.ancestors().nth(up)).find(is_home).map(PathBuf::from);
+    Some(source.or_else(found)?.join("assets")).filter(|assets| assets.is_dir())
 }

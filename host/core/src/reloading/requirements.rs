@@ -1,6 +1,7 @@
 //! What must hold before a staged library is swapped in.
 
 use super::loader::Library;
+use super::shared_types::is_shared;
 use crate::registry::Registry;
 use mortise_value::records::{Requirement, point};
 use mortise_value::{Result, bail};
@@ -26,7 +27,9 @@ pub(super) fn check_plugins<'a>(library: &Library, running: impl Fn(&str) -> Opt
 pub(super) fn check_ids(library: &Library, registry: &Registry, may_share: impl Fn(&str) -> bool) -> Result<()> {
     for extension in &library.extensions {
         let rival = registry.get(&extension.point, &extension.id).filter(|rival| rival.plugin() != library.owner.id);
-        if let Some(rival) = rival.filter(|rival| !may_share(rival.plugin())) {
+        if let Some(rival) =
+            rival.filter(|rival| !(may_share(rival.plugin()) || (is_shared(rival) && is_shared(extension))))
+        {
             let holder = rival.owner().map_or("the editor".into(), |owner| format!("the plugin {:?}", owner.id));
             bail!("cannot have the {} {:?}: {holder} has it", extension.point, extension.id);
         }

@@ -1,9 +1,9 @@
 //! Which plugins an editor had when it crashed, so that the next one can have the same, apart from the culprit.
 
 use mortise_files::crash::PluginBuild;
-use mortise_files::disk::Stamp;
 use mortise_files::journal::WHOLE_EDITOR;
 use mortise_files::journal::session::{Note, Session};
+use mortise_files::plugin_source;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
 
@@ -18,7 +18,7 @@ pub struct Culprit {
 impl Culprit {
     /// Whether this is the library at a path, as that is now.
     pub(super) fn is(&self, library: &Path) -> bool {
-        self.build.library == library && self.build.stamp == Stamp::by_time(library)
+        self.build.library == library && self.build.stamp == plugin_source::stamp(library)
     }
 }
 

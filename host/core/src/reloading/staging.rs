@@ -58,6 +58,12 @@ fn check_component(id: &str, info: ComponentInfo) -> Result<()> {
     if info.name != id {
         bail!("its schema has the name {:?}", info.name);
     }
+    if id.contains(['#', '/']) {
+        bail!("its name cannot have a # or a /");
+    }
+    if info.multiple && (info.essential || info.derived) {
+        bail!("an entity can have an essential or derived component only once");
+    }
     let fitted = Layout::new(id, Some(info)).read(defaults, Mode::Write);
     fitted.map(drop).map_err(|misfit| failure!("the default of {} {}", misfit.path, misfit.reason))
 }

@@ -1,7 +1,7 @@
 //! Replaces all that one version of a plugin registered with what another did, or with nothing.
 
 use super::loader::Library;
-use super::{AssetSchemas, PluginStates, PluginWatches};
+use super::{AssetSchemas, PluginStates, PluginWatches, shared_types};
 use crate::editing::{FileHistory, Transactions};
 use crate::log::{INFO, Log};
 use crate::registry::{Extension, Owner, Registry};
@@ -76,7 +76,7 @@ impl Swapper {
 
     /// Rebuilds the registry, and migrates every scene to its component types. Returns what was migrated.
     pub(super) fn register(&self, extensions: Vec<Rc<Extension>>) -> Vec<String> {
-        self.registry.rebuild(extensions);
+        self.registry.rebuild(shared_types::joined(extensions));
         self.scenes.adopt_types(self.registry.usable_at(point::COMPONENT).iter().map(|component| component.info()))
     }
 }

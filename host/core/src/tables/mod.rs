@@ -65,15 +65,18 @@ static TABLES: LazyLock<[OfferedTable; 7]> = LazyLock::new(|| {
 });
 
 /// The table with this id, if it begins as the plugin expects.
-pub(crate) extern "C" fn find(id: RStr<'_>, expected: &'static TypeLayout) -> *const () {
+pub(crate) extern "C" fn find(id: RStr<'_>, expected: Option<&'static TypeLayout>) -> *const () {
     let address = attempt(|editor| {
         // The plugin's layout is the interface and the host's the implementation, so an older plugin passes and a newer
         // one does not. Shared globals would remember the longest.
         let fits = |table: &OfferedTable| {
-            check_layout_compatibility_with_globals(expected, table.layout, &CheckingGlobals::new()).is_ok()
+            expected.is_some_and(|it| {
+                check_layout_compatibility_with_globals(it, table.layout, &CheckingGlobals::new()).is_ok()
+            })
         };
         let mut offered = TABLES.iter().chain(editor.screen.iter().flat_map(|screen| screen.tables()));
         let mismatch = match offered.find(|table| table.id == id.as_str()) {
+            Some(table) if expected.is_none() => return Ok(table.plain_address),
             Some(table) if fits(table) => return Ok(table.address),
             Some(_) => format!("the layout of its `{id}` table does not match"),
             // With no screen the tables for drawing are missing on purpose, and a plugin may do without them.

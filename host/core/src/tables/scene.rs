@@ -8,7 +8,7 @@ use mortise_files::format::{scene_reader, scene_writer};
 use mortise_plugin_api::scene::{Change, Node, SceneTable};
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, RStr, Sink, Status};
 use mortise_value::records::{Attached, Unclaimed};
-use mortise_value::{Entity, Result, decode, failure};
+use mortise_value::{Entity, Result, decode, failure, number_of, type_name};
 
 pub const TABLE: SceneTable = SceneTable {
     active,
@@ -102,7 +102,7 @@ extern "C" fn find(id: DocumentId, name: RStr<'_>, out: &mut EntityId) -> Status
 }
 
 extern "C" fn with(id: DocumentId, component: RStr<'_>, out: Sink<'_, EntityId>) -> Status {
-    read(id, |document| send(out, document.with(document.stored_name(&component)?)))
+    read(id, |document| send(out, document.having(&component)?))
 }
 
 extern "C" fn spawn(id: DocumentId, name: RStr<'_>, &parent: &EntityId, out: &mut EntityId) -> Status {
@@ -132,7 +132,7 @@ extern "C" fn place(
 }
 
 extern "C" fn schema(component: RStr<'_>, out: Sink<'_, u8>) -> Status {
-    answer(out, |editor| Ok(editor.scenes.types().resolve(&component)?.info.clone().unwrap_or_default()))
+    answer(out, |editor| Ok(editor.scenes.types().resolve(type_name(&component))?.info.clone().unwrap_or_default()))
 }
 
 extern "C" fn components(id: DocumentId, &entity: &EntityId, out: Sink<'_, u8>) -> Status {
@@ -148,14 +148,18 @@ extern "C" fn components(id: DocumentId, &entity: &EntityId, out: Sink<'_, u8>) 
     let entity = Entity(entity);
     answer(out, |editor| {
         editor.scenes.read(id, |document| {
-            document.check(entity).map(|()| document.rows(entity).map(attached).collect::<Vec<_>>())
+            let mut rows: Vec<Row> = document.check(entity).map(|()| document.rows(entity).collect())?;
+            rows.sort_by_key(|row| (type_name(row.layout.name), number_of(row.layout.name)));
+            Ok(Vec::from_iter(rows.into_iter().map(attached)))
         })
     })
 }
 
 extern "C" fn has(id: DocumentId, &entity: &EntityId, component: RStr<'_>, enabled: bool) -> bool {
     let found = attempt(|editor| {
-        editor.scenes.read(id, |document| Ok(document.enabled(Entity(entity), document.stored_name(&component)?)))
+        editor
+            .scenes
+            .read(id, |document| Ok(document.find_component(Entity(entity), &component)?.map(|row| row.enabled)))
     });
     found.flatten().is_some_and(|on| on || !enabled)
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Whether this is a hidden file or folder, or the `target` folder of a Rust crate. Walks and watches skip those.
+/// Whether this is a hidden file or folder, or the `target` folder of a Rust crate or a C plugin. Walks and watches skip those.
 pub fn is_hidden_or_built(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
-    name.as_encoded_bytes().starts_with(b".") || (name == "target" && path.with_file_name("Cargo.toml").exists())
+    name.as_encoded_bytes().starts_with(b".")
+        || (name == "target" && ["Cargo.toml", "plugin.c"].iter().any(|it| path.with_file_name(it).exists()))
 }
 
 /// The files below a folder, sorted. Links to folders are not followed.

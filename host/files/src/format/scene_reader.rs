@@ -3,17 +3,14 @@
 use super::plain_rows;
 use super::syntax::Parser;
 use mortise_document::fit::{Misfit, Mode};
-use mortise_document::{Contents, Layout, MAX_DEPTH, Row, Snapshot, Types};
-use mortise_value::{Entity, Name, Result, Value};
+use mortise_document::{Contents, Layout, MAX_COMPONENTS, MAX_DEPTH, Row, Snapshot, Types};
+use mortise_value::{Entity, Name, Result, Value, split_number, type_name};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use super::scene_blocks::open;
-
-/// On one entity. Each is compared with all the others.
-const MAX_COMPONENTS: usize = 1000;
 
 /// The fingerprint of the schema that each type was saved under.
 type Schemas = BTreeMap<String, String>;
@@ -30,7 +27,7 @@ struct Reader<'a> {
 }
 
 struct Current<'a> {
-    layout: &'a Arc<Layout>,
+    layout: Arc<Layout>,
     /// The latest row and its text. Neighbours often have equal ones.
     latest: Option<(&'a str, Row)>,
 }
@@ -181,7 +178,7 @@ impl<'a> Reader<'a> {
         let taken =
             |new: &str| written.iter().any(|other| other.name == new) || rows.iter().any(|row| row.layout.name == new);
         match self.types.claiming(name).filter(|layout| layout.name == name || !taken(layout.name)) {
-            Some(layout) => layout.clone(),
+            Some(layout) => layout,
             None => self.unclaimed.entry(name.into()).or_insert_with(|| Layout::new(name, None)).clone(),
         }
     }
@@ -196,7 +193,7 @@ impl<'a> Reader<'a> {
         if let Some(index) = self.current.iter().position(|current| current.layout.name == name) {
             return self.current.get_mut(index);
         }
-        let layout = self.types.get(name)?;
+        let layout = self.types.claiming(name).filter(|layout| layout.name == name)?;
         if self.schemas.get(name).is_some_and(|saved| Some(saved) != layout.fingerprint.as_ref()) {
             return None;
         }
@@ -207,7 +204,13 @@ impl<'a> Reader<'a> {
     fn component(&mut self, parser: &mut Parser<'a>, earlier: &[Written<'_>]) -> Result<Written<'a>> {
         let (offset, name) = (parser.offset(), parser.text("a component's name")?);
         if earlier.iter().any(|other| other.name == name) {
-            return Err(parser.error_at(offset, format_args!("the component {name} is given twice")));
+            let is_multiple = self.types.claiming(&name).is_some_and(|layout| layout.is_multiple());
+            let hint =
+                if is_multiple { format!(": name a second one \"{}#2\"", type_name(&name)) } else { String::new() };
+            return Err(parser.error_at(offset, format_args!("the component {name} is given twice{hint}")));
+        }
+        if let (ty, Some(1)) = split_number(&name) {
+            return Err(parser.error_at(offset, format_args!("the first {ty} has no number: name it {ty:?}")));
         }
         if earlier.len() == MAX_COMPONENTS {
             return Err(parser.error_at(offset, format_args!("an entity can have {MAX_COMPONENTS} components at most")));

@@ -141,6 +141,8 @@ pub fn updated_fields(
 
 /// A written value after its fitted form has gone from `old` to `new`.
 fn updated(written: &Value, old: &Value, new: &Value, ty: Option<&Type>) -> Value {
+    let unfolded = ty.map(Type::unfolded);
+    let ty = unfolded.as_deref();
     let inner = match ty {
         Some(Type::Option(inner) | Type::List(inner) | Type::Map(_, inner)) => Some(&**inner),
         _ => None,
@@ -163,11 +165,7 @@ fn updated(written: &Value, old: &Value, new: &Value, ty: Option<&Type>) -> Valu
         (Value::Variant(_, Some(written)), Value::Variant(name, Some(old)), Value::Variant(same, Some(new)))
             if name == same =>
         {
-            let variants = if let Some(Type::Enum(ty)) = ty { &ty.variants[..] } else { &[] };
-            let payload = variants
-                .iter()
-                .find(|variant| variant.name == name.as_str())
-                .and_then(|variant| variant.payload.as_ref());
+            let payload = ty.and_then(|ty| ty.payload(name));
             Value::Variant(name.clone(), Some(Box::new(updated(written, old, new, payload))))
         }
         (Value::List(written) | Value::Tuple(written), Value::List(old), Value::List(new))

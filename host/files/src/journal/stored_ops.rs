@@ -87,7 +87,7 @@ impl Restorer<'_> {
         let Value::Struct(fields) = decode(&fields).ok()? else { return None };
         let layout = match self.types.claiming(&component) {
             Some(layout) => layout,
-            None => self.unclaimed.entry(component).or_insert_with_key(|name| Layout::new(name, None)),
+            None => self.unclaimed.entry(component).or_insert_with_key(|name| Layout::new(name, None)).clone(),
         };
         let mut row = layout.read(fields, Mode::Migrate).ok()?;
         (row.enabled, row.derived) = (enabled, derived);

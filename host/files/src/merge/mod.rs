@@ -4,12 +4,13 @@
 
 mod hierarchy;
 mod prefabs;
+mod several;
 mod side;
 mod values;
 
 use mortise_document::fit::Mode;
 use mortise_document::{Contents, Document, Layout, MAX_DEPTH, MIXED_SCHEMAS, Snapshot, Types};
-use mortise_value::{Entity, Name, Result, Value, bail, failure};
+use mortise_value::{Entity, Name, Result, Value, bail, failure, type_name};
 use rustc_hash::FxHashMap;
 use side::{Item, Side};
 use std::collections::BTreeMap;
@@ -41,7 +42,7 @@ pub struct Outcome {
     pub conflicts: Vec<String>,
 }
 
-/// `types` only supply the defaults of fields that a file leaves out.
+/// `types` only supply the defaults of fields that a file leaves out, and say of which an entity can have several.
 pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome> {
     // git gives an empty base when both sides added the file.
     let is_empty = base.metadata().is_ok_and(|file| file.len() == 0);
@@ -63,7 +64,7 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
     let mut all = indexmap::IndexMap::default();
     for id in ours.items.keys().chain(theirs.items.keys()) {
         let versions = [&base, &ours, &theirs].map(|side| side.items.get(id));
-        let merged = all.entry(*id).or_insert_with(|| entity(versions, findings.absorbed.contains(id)));
+        let merged = all.entry(*id).or_insert_with(|| entity(versions, findings.absorbed.contains(id), types));
         merged.conflicts.extend(findings.conflicts.remove(id).unwrap_or_default());
     }
     let order = hierarchy::settle(&mut all, [&base, &ours, &theirs]);
@@ -84,6 +85,10 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
             sentences.push(format!("{field} of {:?} ({id}): {cause}", item.name));
             keep(&mut item.components.entry(CONFLICTS).or_insert((true, Vec::new())).1, &field, kept);
         }
+        // A component that got another number may have been saved under any schema.
+        for name in item.components.keys().filter(|name| type_name(name) != **name) {
+            schemas.entry((*name).into()).or_insert_with(|| MIXED_SCHEMAS.into());
+        }
         entities.push(snapshot(id, item, &mut layouts));
     }
     let mut document = Document::new(Arc::default());
@@ -94,7 +99,7 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
 }
 
 /// An entity that `may_be_in_prefab` is one that a side lacks since it wrote the instance above it to a prefab.
-fn entity([base, ours, theirs]: [Option<&Item>; 3], may_be_in_prefab: bool) -> Merged {
+fn entity([base, ours, theirs]: [Option<&Item>; 3], may_be_in_prefab: bool, types: &Types) -> Merged {
     let mut conflicts = Vec::new();
     let (item, deleted_by) = match (ours, theirs) {
         (Some(ours), Some(theirs)) => {
@@ -102,7 +107,7 @@ fn entity([base, ours, theirs]: [Option<&Item>; 3], may_be_in_prefab: bool) -> M
             // which each side has since settled, its values are no ground for preferring either side's.
             let is_open = |item: &Item| item.components.contains_key(CONFLICTS);
             let base = base.filter(|base| !is_open(base) || is_open(ours) || is_open(theirs));
-            (values::item(base, ours, theirs, &mut conflicts), None)
+            (values::item(base, ours, &several::set_apart(base, ours, theirs, types), &mut conflicts), None)
         }
         (Some(only), None) => (only.clone(), base.map(|_| "theirs")),
         (None, Some(only)) => (only.clone(), base.map(|_| "ours")),

@@ -38,7 +38,8 @@ impl Side {
         let mut component = |row: &Row| {
             let (name, fields) = (row.layout.name, row.fields(true));
             let same = types
-                .get(name)
+                .claiming(name)
+                .filter(|layout| layout.name == name)
                 .filter(|layout| schemas.get(name).is_none_or(|saved| Some(saved) == layout.fingerprint.as_ref()));
             let Some(filled) = same.and_then(|layout| layout.read(fields.clone(), Mode::Read).ok()) else {
                 return (name, (row.enabled, fields));

@@ -5,6 +5,7 @@ mod git;
 use crate::disk::{self, at, entries, file_name};
 use crate::format::records;
 use crate::platform::real_path;
+use crate::plugin_source::PluginSource;
 use mortise_value::{Data, Field, Result, StructType, Type, Value, bail, record};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -142,9 +143,10 @@ impl Project {
         Self::open(folder)
     }
 
-    /// The folders of its plugin crates.
-    pub fn plugin_crates(&self) -> Vec<PathBuf> {
-        entries(&self.plugins_folder()).into_iter().filter(|folder| folder.join("Cargo.toml").is_file()).collect()
+    /// The folders of its own plugins.
+    pub fn plugin_folders(&self) -> Vec<PathBuf> {
+        let is_plugin = |folder: &PathBuf| !disk::is_hidden_or_built(folder) && PluginSource::of(folder).is_some();
+        entries(&self.plugins_folder()).into_iter().filter(is_plugin).collect()
     }
 
     /// Its folders and files, sorted, also in linked folders. Hidden ones and build output are left out.

@@ -49,6 +49,7 @@ extern "C" fn input() -> Input {
         // After Escape a plugin sees the drag as over, so that nothing follows the pointer.
         let live = !at.canvas.pointer_gesture.get().is_some_and(|gesture| at.editor.transactions.is_cancelled(gesture));
         let typing = at.canvas.typing.get() || at.ui.ctx().text_edit_focused();
+        let layer_from_window = at.ui.ctx().layer_transform_from_global(at.ui.layer_id()).unwrap_or_default();
         at.ui.input(|input| {
             let buttons = |test: fn(&egui::PointerState, PointerButton) -> bool| {
                 let all = [
@@ -63,9 +64,9 @@ extern "C" fn input() -> Input {
             let (pointer, held) =
                 (input.pointer.interact_pos().unwrap_or(egui::Pos2::new(-1e4, -1e4)), input.modifiers);
             Input {
-                pointer: pointer.into(),
-                pointer_delta: input.pointer.delta().into(),
-                press_origin: input.pointer.press_origin().unwrap_or(pointer).into(),
+                pointer: (layer_from_window * pointer).into(),
+                pointer_delta: (layer_from_window.scaling * input.pointer.delta()).into(),
+                press_origin: (layer_from_window * input.pointer.press_origin().unwrap_or(pointer)).into(),
                 scroll: input.smooth_scroll_delta().into(),
                 zoom: input.zoom_delta(),
                 down: buttons(egui::PointerState::button_down),
@@ -89,15 +90,27 @@ extern "C" fn key_down(key: RStr<'_>) -> bool {
     draw(|at| Key::from_name(&key).is_some_and(|key| at.ui.input(|input| input.key_down(key))))
 }
 
-extern "C" fn key_pressed(key: RStr<'_>, consume: bool) -> bool {
-    let pressed = |input: &mut egui::InputState, key: Key| {
-        let pressed = input.key_pressed(key);
-        input.events.retain(|event| {
-            !(consume && matches!(event, Event::Key { key: other, pressed: true, .. } if *other == key))
-        });
-        pressed
-    };
-    draw(|at| Key::from_name(&key).is_some_and(|key| at.ui.input_mut(|input| pressed(input, key))))
+extern "C" fn key_pressed(keys: RStr<'_>, consume: bool) -> bool {
+    draw(|at| {
+        let Some((modifiers, key)) =
+            Key::from_name(&keys).map(|key| (egui::Modifiers::NONE, key)).or_else(|| parse_shortcut(&keys))
+        else {
+            return false;
+        };
+        if consume && at.canvas.panel_focused.get() {
+            at.canvas.claimed_keys.borrow_mut().push((modifiers, key));
+        }
+        // A key that is named alone counts whatever modifiers are down.
+        let is_wanted = |event: &Event| match event {
+            Event::Key { key: pressed, pressed: true, .. } if modifiers.is_none() => *pressed == key,
+            _ => pressed_shortcut(event) == Some((modifiers, key)),
+        };
+        at.ui.input_mut(|input| {
+            let is_pressed = input.events.iter().any(is_wanted);
+            input.events.retain(|event| !(consume && is_wanted(event)));
+            is_pressed
+        })
+    })
 }
 
 extern "C" fn capture_shortcut(mut out: Sink<'_, u8>) {
@@ -136,6 +149,14 @@ extern "C" fn cursor(name: RStr<'_>) {
         "not-allowed" | "no-drop" => CursorIcon::NotAllowed,
         "ew-resize" | "col-resize" => CursorIcon::ResizeHorizontal,
         "ns-resize" | "row-resize" => CursorIcon::ResizeVertical,
+        "nwse-resize" => CursorIcon::ResizeNwSe,
+        "nesw-resize" => CursorIcon::ResizeNeSw,
+        "alias" => CursorIcon::Alias,
+        "cell" => CursorIcon::Cell,
+        "help" => CursorIcon::Help,
+        "wait" => CursorIcon::Wait,
+        "zoom-in" => CursorIcon::ZoomIn,
+        "zoom-out" => CursorIcon::ZoomOut,
         "none" => CursorIcon::None,
         _ => CursorIcon::Default,
     };

@@ -1,7 +1,8 @@
 //! The `ui.layout` table.
 
-use super::{Canvas, ROW, color, draw, finite, rect, size, spoken, to_rect, widget};
-use egui::{Align, Layout, Popup, PopupCloseBehavior, ScrollArea, Ui, UiBuilder, vec2};
+use super::{Canvas, ROW, color, draw, finite, popups, position, rect, scoped_id, size, spoken, to_rect, widget};
+use egui::emath::TSTransform;
+use egui::{Align, LayerId, Layout, ScrollArea, Ui, UiBuilder, vec2};
 use egui_material_icons::icons::ICON_EXPAND_MORE;
 use mortise_plugin_api::RStr;
 use mortise_plugin_api::layout::{Body, Flow, Interaction, LayoutTable, Point, Rect, Response, Rgba, Trigger};
@@ -25,6 +26,7 @@ pub const TABLE: LayoutTable = LayoutTable {
     popup,
     modal,
     close,
+    place_scaled,
 };
 
 /// How far to each side the contents of a scroll area can be seen.
@@ -77,9 +79,28 @@ extern "C" fn group(flow: Flow, width: f32, body: Body<'_>) -> Response {
 extern "C" fn place(flow: Flow, area: Rect, body: Body<'_>) -> Response {
     widget(|at| {
         let mut inner = at.ui.new_child(UiBuilder::new().max_rect(rect(area)).layout(layout(flow)));
+        inner.shrink_clip_rect(rect(area));
         contents(at.canvas, body)(&mut inner);
         inner.response()
     })
+}
+
+extern "C" fn place_scaled(id: u64, area: Rect, &corner: &Point, scale: f32, body: Body<'_>) {
+    draw(|at| {
+        let (area, scale, outer) = (rect(area), finite(scale).clamp(1e-3, 1e3), at.ui.layer_id());
+        let outer_from_inner = TSTransform::new(area.min - position(corner) * scale, scale);
+        // egui scales whole layers, so the contents get one of their own, just above this one.
+        let (context, layer) = (at.ui.ctx().clone(), LayerId::new(outer.order, scoped_id(at.ui, id)));
+        context.set_sublayer(outer, layer);
+        context.set_transform_layer(
+            layer,
+            context.layer_transform_to_global(outer).unwrap_or_default() * outer_from_inner,
+        );
+        let room = UiBuilder::new().layer_id(layer).scope_id(layer.id).max_rect(outer_from_inner.inverse() * area);
+        let mut inner = at.ui.new_child(room.layout(layout(Flow::DOWN)));
+        inner.set_clip_rect(outer_from_inner.inverse() * area.intersect(at.ui.clip_rect()));
+        contents(at.canvas, body)(&mut inner);
+    });
 }
 
 extern "C" fn scope(id: u64, enabled: bool, body: Body<'_>) -> Response {
@@ -139,7 +160,14 @@ extern "C" fn scroll_to(area: Rect) {
 }
 
 extern "C" fn menu(text: RStr<'_>, body: Body<'_>) -> Response {
-    widget(|at| submenu(at.ui, &text, contents(at.canvas, body)))
+    widget(|at| {
+        if egui::containers::menu::is_in_menu(at.ui) {
+            return submenu(at.ui, &text, contents(at.canvas, body));
+        }
+        let button = super::widgets::add_button(at.ui, "", &text, "", Default::default(), egui::Vec2::ZERO);
+        popups::show(at.canvas, &button, Trigger::MENU, contents(at.canvas, body));
+        button
+    })
 }
 
 /// A button that opens a menu. Text before a tab is its icon.
@@ -176,17 +204,13 @@ extern "C" fn combo(label: RStr<'_>, text: RStr<'_>, width: f32, body: Body<'_>)
 extern "C" fn popup(widget: u64, trigger: Trigger, body: Body<'_>) {
     draw(|at| {
         let (Some(owner), contents) = (at.canvas.widget(widget), contents(at.canvas, body)) else { return };
-        match trigger {
-            Trigger::MENU => drop(Popup::menu(&owner).show(contents)),
-            Trigger::CONTEXT_MENU => drop(Popup::context_menu(&owner).show(contents)),
-            Trigger::POPUP => {
-                drop(Popup::menu(&owner).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(contents))
-            }
-            _ => drop(owner.on_hover_ui(|ui| {
-                ui.set_max_width(ui.spacing().tooltip_width);
-                contents(ui);
-            })),
+        if [Trigger::MENU, Trigger::CONTEXT_MENU, Trigger::POPUP].contains(&trigger) {
+            return popups::show(at.canvas, &owner, trigger, contents);
         }
+        owner.on_hover_ui(|ui| {
+            ui.set_max_width(ui.spacing().tooltip_width);
+            contents(ui);
+        });
     });
 }
 

@@ -7,6 +7,7 @@ pub mod input;
 pub mod layout;
 mod numbers;
 pub mod paint;
+mod popups;
 mod rows;
 pub mod widgets;
 
@@ -42,6 +43,10 @@ pub struct Canvas {
     pub panel_focused: Cell<bool>,
     /// A plugin is reading a shortcut, so the next frame must not act on one.
     pub capturing: Cell<bool>,
+    /// The key combinations that the focused panel has asked to take. No shortcut gets them in the next frame.
+    pub claimed_keys: RefCell<Vec<(egui::Modifiers, egui::Key)>>,
+    /// Counts the popups that are drawn, so that each can tell whether another is open inside it.
+    popups_shown: Cell<u64>,
     /// The open containers, innermost last.
     containers: RefCell<Vec<NonNull<Ui>>>,
     /// This pass's widgets. A handle is an index above `first_widget`.
@@ -76,6 +81,12 @@ impl Canvas {
     }
 
     fn respond(&self, response: egui::Response) -> Response {
+        if let Some(window_from_layer) = response.ctx.layer_transform_to_global(response.layer_id) {
+            // egui tells screen readers and tests where the widget is in its layer, and they need the window.
+            let egui::Rect { min, max } = window_from_layer * response.rect;
+            let bounds = egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
+            response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
+        }
         let interaction = Interaction::default()
             .with(Interaction::HOVERED, response.hovered())
             .with(Interaction::CONTAINS_POINTER, response.contains_pointer())
@@ -154,7 +165,11 @@ fn scoped_id(ui: &Ui, key: impl std::hash::Hash + std::fmt::Debug) -> Id {
     ui.scope_id().with(key)
 }
 
+fn is_icon(letter: char) -> bool {
+    ('\u{e000}'..='\u{f8ff}').contains(&letter)
+}
+
 /// Text without its icons, which is what a screen reader should say.
 pub fn spoken(text: &str) -> String {
-    text.replace(|letter| ('\u{e000}'..='\u{f8ff}').contains(&letter), "").trim().to_owned()
+    text.replace(is_icon, "").trim().to_owned()
 }

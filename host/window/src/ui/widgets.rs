@@ -75,7 +75,8 @@ pub fn add_button(
 extern "C" fn label(text: RStr<'_>, style: TextStyle) -> Response {
     widget(|at| {
         let label = egui::Label::new(LayoutJob::single_section(text.into(), format(at.ui, style)));
-        at.ui.add(if style.look.has(Look::WRAP) { label.wrap() } else { label.truncate() })
+        let response = at.ui.add(if style.look.has(Look::WRAP) { label.wrap() } else { label.truncate() });
+        if text.starts_with(super::is_icon) { named(response, &spoken(&text)) } else { response }
     })
 }
 

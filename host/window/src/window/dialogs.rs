@@ -68,7 +68,7 @@ impl Window {
     pub(super) fn queue_questions(&mut self) {
         let editor = &self.drawing.editor;
         if editor.has_window() {
-            let trust = (!editor.builds.untrusted_crates().is_empty()).then_some(Dialog::Trust);
+            let trust = (!editor.builds.untrusted_plugins().is_empty()).then_some(Dialog::Trust);
             self.questions = editor.recovery.unsaved_work().into_iter().map(Dialog::Recover).chain(trust).collect();
         }
     }
@@ -87,7 +87,7 @@ impl Window {
             };
             return ask(context, "Nothing to trust", text, &["OK"]).is_some();
         };
-        let crates = Some(editor.builds.untrusted_crates().join(", ")).filter(|crates| !crates.is_empty());
+        let crates = Some(editor.builds.untrusted_plugins().join(", ")).filter(|crates| !crates.is_empty());
         let text = format!(
             "Building and loading this project's own plugins ({}) runs its code with your rights. \
              Until you trust the project, their data is kept as it is.",

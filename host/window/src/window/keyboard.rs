@@ -52,8 +52,9 @@ impl Keyboard {
             context.stop_dragging();
         }
         let busy = canvas.capturing.take() || down || context.memory(|memory| memory.top_modal_layer().is_some());
+        let claimed = canvas.claimed_keys.take();
         if !busy {
-            self.run_shortcuts(drawing, context, focus);
+            self.run_shortcuts(drawing, context, focus, &claimed);
         }
     }
 
@@ -72,7 +73,13 @@ impl Keyboard {
         }
     }
 
-    fn run_shortcuts(&mut self, Drawing { editor, .. }: &Drawing, context: &Context, focus: &Focus) {
+    fn run_shortcuts(
+        &mut self,
+        Drawing { editor, .. }: &Drawing,
+        context: &Context,
+        focus: &Focus,
+        claimed: &[(Modifiers, Key)],
+    ) {
         let generation = editor.registry.generation();
         if std::mem::replace(&mut self.bindings_generation, generation) != generation {
             let commands = editor.shortcuts.commands().into_iter();
@@ -90,7 +97,7 @@ impl Keyboard {
         let mut due = Vec::new();
         context.input_mut(|input| {
             input.events.retain(|event| {
-                let keys = pressed_shortcut(event);
+                let keys = pressed_shortcut(event).filter(|keys| !claimed.contains(keys));
                 let binding = self.bindings.iter().filter(applies).find(|binding| Some(binding.keys) == keys);
                 due.extend(binding.map(|binding| binding.command.clone()));
                 binding.is_none()

@@ -1,8 +1,9 @@
 //! The host's own functions. On the wire they are commands. The SDK has a method for nearly every one, and its
 //! documentation says more.
 
+use crate::glam::Vec2;
 use crate::records::{AssetRoot, ComponentRecord, EntityRecord, FileChange, History, PluginInfo, Profile, Unclaimed};
-use crate::{AssetRef, Bytes, Entity, Packed, Type, Value, commands};
+use crate::{AssetRef, Bytes, Entity, Packed, Type, Value, commands, record};
 use mortise_plugin_api::DocumentId;
 
 /// One entry of a map in a component: the component's name, the field's name and the entry's key.
@@ -49,6 +50,9 @@ commands! {
     pub const END_COPY: fn(copy: DocumentId) = "document.end_copy";
     /// Returns where the original's change log ended when a copy was made.
     pub const COPIED_AT: fn(copy: DocumentId) -> u64 = "document.copied_at";
+    /// Returns the numbers of an entity's components of a type, or with no entity those that any has.
+    pub const COMPONENT_NUMBERS: fn(scene: DocumentId, entity: Option<Entity>, component: String) -> Vec<u32>
+        = "document.component_numbers";
     /// Returns one entry of a map.
     pub const MAP_ENTRY: fn(scene: DocumentId, entity: Entity, place: EntryPlace) -> Option<Value> = "document.entry";
     /// Sets or removes one entry of a map.
@@ -158,14 +162,16 @@ commands! {
     pub const PROJECT_FOLDER: fn() -> Option<String> = "project.folder";
     /// Lists every plugin that the editor knows of.
     pub const PLUGINS: fn() -> Vec<PluginInfo> = "plugins.list";
-    /// Loads a library, and returns its plugin's id.
+    /// Loads a library or the folder of a script plugin, and returns its plugin's id.
     pub const LOAD_PLUGIN: fn(path: String) -> String = "plugins.load";
     /// Loads a plugin's library again.
     pub const RELOAD_PLUGIN: fn(id: String) = "plugins.reload";
     /// Enables or disables a plugin.
     pub const ENABLE_PLUGIN: fn(id: String, enable: bool) = "plugins.enable";
-    /// Makes a plugin crate in the open project, and returns its folder.
-    pub const NEW_PLUGIN: fn(name: String) -> String = "plugins.new";
+    /// Sets the calling plugin aside until it is reloaded, as a panic does. The reason follows the plugin's name.
+    pub const SET_ASIDE: fn(reason: String) = "plugins.set_aside";
+    /// Makes a plugin in the open project, and returns its folder. The language is `rust`, `lua` or `c`.
+    pub const NEW_PLUGIN: fn(name: String, language: Option<String>) -> String = "plugins.new";
     /// Changes some fields of a group of settings.
     pub const SET_SETTINGS: fn(id: String, fields: Value) = "settings.set";
     /// Gives a command a shortcut, or its own again.
@@ -189,14 +195,40 @@ commands! {
     pub const SHOW_PANEL: fn(id: String) = "window.show_panel";
 }
 
-// These exist only while the window is off screen.
+// These exist only while the window is off screen. A place is a widget's label, or a point in the window.
 commands! {
-    /// Clicks the widget with this label.
-    pub const CLICK: fn(label: String) = "window.click";
+    /// Clicks a place.
+    pub const CLICK: fn(place: Value, with: Option<Held>) = "window.click";
+    /// Clicks a place with the secondary button.
+    pub const RIGHT_CLICK: fn(place: Value) = "window.right_click";
+    /// Clicks a place twice.
+    pub const DOUBLE_CLICK: fn(place: Value) = "window.double_click";
+    /// Moves the pointer to a place, and lets it rest there.
+    pub const HOVER: fn(place: Value) = "window.hover";
+    /// Presses a button at one place, moves to another, and lets go.
+    pub const DRAG: fn(from: Value, to: Value, with: Option<Held>) = "window.drag";
+    /// Turns the wheel over a place, by a number of points. A positive number turns it up, away from the user.
+    pub const SCROLL: fn(place: Value, amount: f32, with: Option<Held>) = "window.scroll";
+    /// Returns the top left and bottom right corners of the widget with this label.
+    pub const CORNERS: fn(label: String) -> (Vec2, Vec2) = "window.corners";
     /// Types into the field with this label, and presses Enter.
     pub const TYPE: fn(label: String, text: String) = "window.type";
     /// Presses a combination of keys, such as `Ctrl+Z`.
     pub const PRESS: fn(keys: String) = "window.press";
     /// Returns whether any widget has this label.
     pub const SEES: fn(label: String) -> bool = "window.sees";
+}
+
+record! {
+    /// What a test holds down while it clicks, drags or scrolls.
+    pub struct Held {
+        /// The pointer's button: `left`, which is the default, `right` or `middle`.
+        button: String,
+        /// Whether Ctrl is down.
+        ctrl: bool,
+        /// Whether Shift is down.
+        shift: bool,
+        /// Whether Alt is down.
+        alt: bool,
+    }
 }

@@ -1,7 +1,7 @@
 //! The extension points that the host knows.
 
 use super::{Interfaces, OrNone};
-use crate::records::{CommandInfo, ComponentInfo, KeptInfo, PanelInfo, Requirement};
+use crate::records::{CommandInfo, ComponentInfo, KeptInfo, LoaderInfo, PanelInfo, Requirement};
 use crate::{Entity, Value, extension_points};
 use mortise_plugin_api::DocumentId;
 
@@ -25,6 +25,12 @@ extension_points! {
     pub const COMMAND: fn() -> Value = "command", described by CommandInfo;
     /// A function that other plugins call. Its id ends in its version, as in `poses.world/1`.
     pub const SERVICE: fn() -> Value = "service";
+}
+
+extension_points! {
+    /// Loads a plugin that is a folder of scripts, and returns its version. During the call it registers that plugin's
+    /// extensions, which write to the log with the mailbox that is given.
+    pub const LOADER: fn(folder: String, id: String, mailbox: u64) -> String = "loader", described by LoaderInfo;
 }
 
 // Extensions that draw.

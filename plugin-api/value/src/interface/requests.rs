@@ -21,10 +21,13 @@ commands! {
     pub const RUN_SCRIPT: fn(path: String, arguments: Option<Vec<String>>) = "lua.run";
     /// Fails if a Lua script has a syntax error.
     pub const CHECK_SCRIPT: fn(path: String) = "lua.check";
+    /// Writes the annotations for the Lua language server into a folder, or else into the open project.
+    pub const ANNOTATE: fn(folder: Option<String>) = "lua.annotate";
     /// Imports a file into the empty scene, without copying it anywhere.
     pub const OPEN_AS_SCENE: fn(path: String) = "assets.open";
-    /// Exports the scene in the format that the path's extension names.
-    pub const EXPORT: fn(path: String) = "assets.export";
+    /// Exports the scene in the format that the path's extension names. If several exporters write that, the id or
+    /// title of one chooses it.
+    pub const EXPORT: fn(path: String, exporter: Option<String>) = "assets.export";
     /// Lists the problems with the scene's references to assets.
     pub const CHECK_SCENE_ASSETS: fn() -> Vec<String> = "assets.check";
     /// Lists the problems with the project's assets.

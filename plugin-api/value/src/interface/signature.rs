@@ -41,7 +41,7 @@ impl Shape {
             Type::Struct(_) => Self::plain("struct"),
             Type::Entity => Self::plain("entity"),
             Type::Asset => Self::plain("asset"),
-            Type::Any => Self::plain("any"),
+            Type::Recursive(_) | Type::Any => Self::plain("any"),
         }
     }
 

@@ -7,6 +7,7 @@ use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::import_export::placing;
 use crate::library::Library;
 use crate::library::loading::Placement;
+use mortise_sdk::assets::OnAssetOpen;
 use mortise_sdk::assets::browsing::{LOCATION, Location, OPEN_FILE, REFERENCE, SELECT, SELECTED, SET_LOCATION};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
@@ -64,6 +65,8 @@ fn open_file(editor: &mut Editor, path: String) -> Result<()> {
         editor.state::<Library>().map(|library| (library.locate(&path), library.reference(&path, "")))?;
     if path.ends_with(SCENE_SUFFIX) || formats::placeable(&path).is_some() {
         editor.open_scene(&place)
+    } else if let Some(handler) = formats::handlers(OnAssetOpen::POINT, &path).first() {
+        OnAssetOpen::POINT.call(handler, (asset,))
     } else if formats::is_model(&path) {
         placing::place(editor, &asset, Placement { scene: editor.scene(), ..Placement::default() })
     } else if formats::asset_type(&path).is_some() {

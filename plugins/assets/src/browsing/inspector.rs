@@ -1,12 +1,14 @@
 //! The selected asset in the Inspector. One that is a RON file is edited there, by its fields.
 
 use crate::browsing::browser::SelectedAsset;
-use crate::browsing::thumbnails::Thumbnails;
+use crate::browsing::thumbnails::{is_loaded, paint_file};
 use crate::editing::typed_assets::TypedFile;
 use crate::files::formats;
 use crate::files::paths::name;
 use crate::library::Library;
+use crate::references::checking::problems_found_by_plugins;
 use mortise_sdk::assets::services::INSPECT;
+use mortise_sdk::assets::{AssetInspector, AssetThumbnail};
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{KeptInfo, Unclaimed};
@@ -26,8 +28,9 @@ struct UnclaimedValues {
 }
 
 #[service(INSPECT)]
-fn inspect(ui: &mut Ui, selected: &SelectedAsset, unclaimed: &mut UnclaimedValues) -> Result<bool> {
-    let (Some(file), editor) = (&selected.path, ui.editor()) else { return Ok(false) };
+fn inspect(ui: &mut Ui, unclaimed: &mut UnclaimedValues, problems: &mut Problems) -> Result<bool> {
+    let editor = ui.editor();
+    let Some(file) = &editor.state::<SelectedAsset>().map(|selected| selected.path.clone())? else { return Ok(false) };
     let (asset, is_file) = editor
         .state::<Library>()
         .map(|library| (library.reference(file, ""), library.listing.files.contains_key(file)))?;
@@ -36,21 +39,24 @@ fn inspect(ui: &mut Ui, selected: &SelectedAsset, unclaimed: &mut UnclaimedValue
     }
     ui.label(Text::new(name(file)).bold()).tooltip(file);
     ui.scroll(("asset", file), |ui| {
-        if formats::kind(file).is_some_and(|kind| kind != "font") {
+        let has_picture = formats::kind(file).is_some_and(|kind| ["", "image", "material"].contains(&kind.as_str()));
+        if has_picture || !formats::handlers(AssetThumbnail::POINT, file).is_empty() {
             let room = ui.allocate("Preview", vec2(ui.available().width(), 128.0), Sense::default()).rect();
-            editor.state::<Thumbnails>()?.paint(ui, &asset, room);
-            // Asking is what starts it loading.
-            editor.assets().generation(&asset);
+            paint_file(ui, file.clone(), room)?;
         }
+        let is_ready = formats::kind(file).is_some_and(|kind| kind != "font") && is_loaded(&editor, &asset);
+        let custom = formats::handlers(AssetInspector::POINT, file).into_iter().next().filter(|_| is_ready);
+        let draw_custom = |_: &mut Ui| custom.and_then(|id| AssetInspector::POINT.call_or_log(&id, (asset.clone(),)));
         let found =
             editor.state::<Library>()?.loaded.get(file).map(|loaded| (loaded.failure.clone(), loaded.parts.clone()));
         match (found.unwrap_or_default(), formats::asset_type(file)) {
             ((Some(failure), _), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
             (_, Some(kind)) => {
-                edit(ui, &asset, kind)?;
+                ui.scope("custom", draw_custom).map_or_else(|| edit(ui, &asset, kind), Ok)?;
                 show_unclaimed(ui, &asset, unclaimed)?;
             }
             ((_, parts), None) => {
+                ui.scope("custom", draw_custom);
                 for part in parts.present().filter(|part| !part.key.is_empty()) {
                     ui.scope((&part.kind, &part.key), |ui| {
                         ui.property(&title_case(&part.kind), |ui| ui.label(part.name()))
@@ -58,8 +64,33 @@ fn inspect(ui: &mut Ui, selected: &SelectedAsset, unclaimed: &mut UnclaimedValue
                 }
             }
         }
+        if is_ready {
+            problems.show(ui, &asset);
+        }
         Ok(true)
     })
+}
+
+/// What plugins' checks say of the asset that is shown.
+#[derive(State, Default)]
+struct Problems {
+    /// The file, and the generations of the store and the registry when it was checked.
+    #[field(skip)]
+    of: (String, u64, u64),
+    #[field(skip)]
+    found: Vec<String>,
+}
+
+impl Problems {
+    fn show(&mut self, ui: &mut Ui, asset: &AssetRef) {
+        let now = (asset.path.clone(), ui.editor().assets().store_generation(), extensions::generation());
+        if std::mem::replace(&mut self.of, now.clone()) != now {
+            self.found = problems_found_by_plugins(asset);
+        }
+        for problem in &self.found {
+            ui.label(Text::new(format!("{} {problem}", icons::WARNING)).color(Role::Warning).wrap());
+        }
+    }
 }
 
 fn edit(ui: &mut Ui, asset: &AssetRef, kind: Listed<KeptInfo>) -> Result<()> {

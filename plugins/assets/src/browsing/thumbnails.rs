@@ -3,12 +3,13 @@
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::Packed;
-use mortise_sdk::assets::ImportedEntity;
 use mortise_sdk::assets::browsing::PAINT_FILE;
 use mortise_sdk::assets::services::THUMBNAIL;
+use mortise_sdk::assets::{AssetThumbnail, ImportedEntity};
 use mortise_sdk::gpu::{Format, Texture};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Image;
+use mortise_sdk::ui::Flow;
 use std::collections::HashMap;
 
 const SIDE: u32 = 128;
@@ -21,7 +22,7 @@ struct Thumbnail {
 }
 
 #[derive(State, Default)]
-pub struct Thumbnails {
+struct Thumbnails {
     #[field(skip)]
     made: HashMap<String, Thumbnail>,
     /// The time of the frame in which the last was made. One in a frame keeps the window smooth.
@@ -31,7 +32,7 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     /// Paints a file's picture, and gives whether it has one.
-    pub fn paint(&mut self, ui: &mut Ui, asset: &AssetRef, room: Rect) -> bool {
+    fn paint(&mut self, ui: &mut Ui, asset: &AssetRef, room: Rect) -> bool {
         let (editor, now) = (ui.editor(), ui.input().time);
         let Some(kind) = formats::kind(&asset.path).filter(|kind| ["", "image", "material"].contains(&kind.as_str()))
         else {
@@ -59,7 +60,7 @@ impl Thumbnails {
 }
 
 #[service(PAINT_FILE)]
-fn paint_file(ui: &mut Ui, thumbnails: &mut Thumbnails, path: String, room: Rect) -> Result<()> {
+pub fn paint_file(ui: &mut Ui, path: String, room: Rect) -> Result<()> {
     let library = ui.editor().state::<Library>()?;
     // The file may have been moved earlier in this frame.
     if !library.listing.files.contains_key(&path) {
@@ -67,10 +68,24 @@ fn paint_file(ui: &mut Ui, thumbnails: &mut Thumbnails, path: String, room: Rect
     }
     let asset = library.reference(&path, "");
     drop(library);
-    if !thumbnails.paint(ui, &asset, room) {
-        ui.paint_text(room, Vec2::splat(0.5), Text::new(icon(&path)).size(room.height() * 0.7).color(Role::WeakText));
+    let is_painted = match formats::handlers(AssetThumbnail::POINT, &path).first() {
+        Some(handler) => {
+            let paint = |_: &mut Ui| AssetThumbnail::POINT.call_or_log(handler, (asset.clone(), room));
+            is_loaded(&ui.editor(), &asset) && ui.place(room, Flow::DOWN, paint).is_some()
+        }
+        None => ui.editor().state::<Thumbnails>()?.paint(ui, &asset, room),
+    };
+    if !is_painted {
+        let own = formats::asset_type(&path).map(|kind| kind.info.icon).filter(|icon| !icon.is_empty());
+        let icon = Text::new(own.as_deref().unwrap_or_else(|| icon(&path)));
+        ui.paint_text(room, Vec2::splat(0.5), icon.size(room.height() * 0.7).color(Role::WeakText));
     }
     Ok(())
+}
+
+/// Whether an asset is in the store. Asking is what starts it loading.
+pub fn is_loaded(editor: &Editor, asset: &AssetRef) -> bool {
+    editor.assets().generation(asset) != 0 && !editor.assets().is_missing(asset)
 }
 
 fn icon(path: &str) -> &'static str {

@@ -1,6 +1,6 @@
 //! Which importer, exporter or asset type a file's name calls for.
 
-use mortise_sdk::assets::{AssetType, Exporter, FormatInfo, Importer, services};
+use mortise_sdk::assets::{AssetKindInfo, AssetType, Exporter, FormatInfo, Importer, services};
 use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{Listed, Point};
 use mortise_sdk::prelude::*;
@@ -21,7 +21,13 @@ fn format<A: Data, R: Data>(point: &Point<FormatInfo, A, R>, path: &str) -> Opti
 }
 
 pub fn endings<A: Data, R: Data>(point: &Point<FormatInfo, A, R>) -> Vec<String> {
-    point.list().iter().flat_map(|format| format.info.extensions.clone()).collect()
+    let mut seen = std::collections::HashSet::new();
+    point
+        .list()
+        .iter()
+        .flat_map(|format| format.info.extensions.clone())
+        .filter(|ending| seen.insert(ending.clone()))
+        .collect()
 }
 
 fn required<A: Data, R: Data>(point: &Point<FormatInfo, A, R>, verb: &str, path: &str) -> Result<Listed<FormatInfo>> {
@@ -33,8 +39,31 @@ pub fn importer(path: &str) -> Result<Listed<FormatInfo>> {
     required(Importer::POINT, "imports", path)
 }
 
-pub fn exporter(path: &str) -> Result<Listed<FormatInfo>> {
-    required(Exporter::POINT, "exports", path)
+/// The exporters for a file's name, in the order in which they were registered.
+pub fn exporters(path: &str) -> Vec<Listed<FormatInfo>> {
+    let is_for_it = |format: &&Listed<FormatInfo>| format.info.extensions.iter().any(|ending| has_ending(path, ending));
+    Exporter::POINT.list().iter().filter(is_for_it).cloned().collect()
+}
+
+/// The exporter that has this id or title, or else the last one for the file's name.
+pub fn exporter(path: &str, wanted: Option<&str>) -> Result<Listed<FormatInfo>> {
+    let (last, all) = (required(Exporter::POINT, "exports", path)?, exporters(path));
+    let Some(wanted) = wanted else { return Ok(last) };
+    all.iter().rfind(|format| format.id == wanted || format.info.title == wanted).cloned().ok_or_else(|| {
+        let titles = Vec::from_iter(all.iter().map(|format| format!("{:?}", format.info.title)));
+        failure!("no exporter of this kind of file is called {wanted:?}; there is {}", titles.join(", "))
+    })
+}
+
+/// The ids of the extensions at a point that are for a file's kind of asset, the latest first.
+pub fn handlers<A: Data, R: Data>(point: &Point<AssetKindInfo, A, R>, path: &str) -> Vec<String> {
+    let all = point.list();
+    let kind = if all.is_empty() { None } else { kind(path) };
+    all.iter()
+        .rev()
+        .filter(|handler| Some(&handler.info.kind) == kind.as_ref())
+        .map(|handler| handler.id.clone())
+        .collect()
 }
 
 /// The text that a new file of this name begins with, if a plugin has a template for it.

@@ -1,6 +1,6 @@
 //! Shows the progress of the imports that run on other threads, and takes in their results.
 
-use crate::import_export::commands::finish_import;
+use crate::import_export::importing::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
 use mortise_sdk::FileStamp;

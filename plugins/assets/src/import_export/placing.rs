@@ -5,7 +5,7 @@ use crate::files::paths::name;
 use crate::library::Library;
 use crate::library::loading::Placement;
 use mortise_sdk::assets::services::PLACE;
-use mortise_sdk::assets::{self, ImportedEntity};
+use mortise_sdk::assets::{self, ImportedEntity, OnAssetDrop};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
 use mortise_sdk::ui::Buttons;
@@ -111,6 +111,13 @@ pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Res
             set_down(placement.scene.entity(root), placement).map(drop)
         });
     }
+    if let Some(handler) = formats::handlers(OnAssetDrop::POINT, &reference.path).first() {
+        let Placement { scene, parent, onto, .. } = placement;
+        return editor.transaction(&format!("Add {}", stem(&reference.path)), || {
+            let root = OnAssetDrop::POINT.call(handler, (reference.clone(), Landing { scene, parent, onto }))?;
+            root.map_or(Ok(()), |root| set_down(scene.entity(root), placement).map(drop))
+        });
+    }
     let mut library = Library::of(editor)?;
     let (file, part) = library.resolve(reference);
     if formats::kind(&file).is_none() {
@@ -139,12 +146,12 @@ fn landing(ui: &mut Ui, viewport: &mut Viewport) -> Result<()> {
     if !ui.input().released.has(Buttons::PRIMARY) {
         return Ok(());
     }
-    let painted =
-        hit.map(|hit| hit.entity).filter(|_| formats::kind(&asset.path).is_some_and(|kind| kind == "material"));
-    place(&ui.editor(), &asset, Placement { scene: viewport.scene, parent: painted, position: Some(point) })
+    let onto = hit.map(|hit| hit.entity);
+    let painted = onto.filter(|_| formats::kind(&asset.path).is_some_and(|kind| kind == "material"));
+    place(&ui.editor(), &asset, Placement { scene: viewport.scene, parent: painted, onto, position: Some(point) })
 }
 
 #[service(PLACE)]
 fn place_under(editor: &mut Editor, reference: AssetRef, parent: Option<Entity>) -> Result<()> {
-    place(editor, &reference, Placement { scene: editor.scene(), parent, position: None })
+    place(editor, &reference, Placement { scene: editor.scene(), parent, onto: parent, position: None })
 }

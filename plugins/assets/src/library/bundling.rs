@@ -118,7 +118,13 @@ impl Library {
             let (source, target) = (self.locate(&file), Path::new(&root.folder).join(place));
             let stays_inside =
                 Path::new(place).components().all(|step| matches!(step, Component::Normal(_) | Component::CurDir));
-            if source != target && source.is_file() && stays_inside && copies.insert(target, source).is_none() {
+            let comes_with_plugin = self.locate_in_plugin(&file).is_some_and(|there| there == source);
+            if source != target
+                && source.is_file()
+                && stays_inside
+                && !comes_with_plugin
+                && copies.insert(target, source).is_none()
+            {
                 waiting.extend(self.needs(editor, &file, place)?);
             }
         }

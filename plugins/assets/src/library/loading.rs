@@ -35,6 +35,8 @@ pub struct Loaded {
 pub struct Placement {
     pub scene: Scene,
     pub parent: Option<Entity>,
+    /// The entity that it was dropped on.
+    pub onto: Option<Entity>,
     /// In the world.
     pub position: Option<Vec3>,
 }
@@ -200,6 +202,7 @@ impl Library {
 /// A file that had no importer may have one now, and a typed asset may have another schema.
 #[on_plugins_changed]
 fn follow_plugins(editor: &mut Editor, library: &mut Library) -> Result<()> {
+    library.find_plugin_assets(editor)?;
     let is_due = |(file, loaded): &(&String, &Loaded)| {
         let has_other_schema = formats::asset_type(file).is_some_and(|kind| Some(kind.info.ty) != loaded.schema);
         (loaded.failure.is_some() || has_other_schema) && library.locate(file).exists()

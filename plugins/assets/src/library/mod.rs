@@ -4,10 +4,12 @@
 //! [`scanning`] and [`watching`] keep the list of files up to date, and [`active_scene`] changes the root. [`loading`]
 //! reads files, [`storing`] puts them in the asset store, and [`services`] offers that to other plugins. When a scene
 //! is saved, [`bundling`] copies in the files that it needs and [`saved_uses`] records them in the index.
+//! [`plugin_assets`] adds the files that come with plugins.
 
 mod active_scene;
 pub mod bundling;
 pub mod loading;
+mod plugin_assets;
 mod saved_uses;
 pub mod scanning;
 mod services;
@@ -56,6 +58,9 @@ pub struct Library {
     pub jobs: Vec<ImportJob>,
     #[field(skip)]
     pub tickets: u64,
+    /// The `assets` folder of each plugin that has one, by `@` and its id.
+    #[field(skip)]
+    plugin_folders: BTreeMap<String, PathBuf>,
     #[field(skip)]
     watch: Option<watching::ProjectWatch>,
     /// It has the loaded files that the project's watch does not see.
@@ -95,6 +100,7 @@ impl Library {
             tickets: self.tickets,
             ..Self::unscanned(editor, root)
         };
+        self.find_plugin_assets(editor)?;
         self.catch_up(editor)?;
         self.scan(editor);
         if self.root.is_project && editor.is_interactive() {
@@ -131,7 +137,8 @@ impl Library {
         let staged = |(folder, source): (&String, &String)| {
             Some(Path::new(source).join(Path::new(file).strip_prefix(folder).ok()?))
         };
-        self.staged_folder(file).and_then(staged).filter(|staged| !own.exists() && staged.exists()).unwrap_or(own)
+        let elsewhere = self.locate_in_plugin(file).or_else(|| self.staged_folder(file).and_then(staged));
+        elsewhere.filter(|elsewhere| !own.exists() && elsewhere.exists()).unwrap_or(own)
     }
 
     /// The file at a place on disk, which `by` named as it was read from `source`. A file that is neither under the
@@ -139,7 +146,9 @@ impl Library {
     pub fn file_at(&self, path: &Path, by: &str, source: &Path) -> String {
         let staged = self.staged_folder(by).filter(|_| source != self.folder().join(by));
         let staged = staged.and_then(|(folder, base)| Some(join(folder, &slashed(path.strip_prefix(base).ok()?))));
-        staged.unwrap_or_else(|| slashed(path.strip_prefix(self.folder()).unwrap_or(path)))
+        staged
+            .or_else(|| self.plugin_file_at(path))
+            .unwrap_or_else(|| slashed(path.strip_prefix(self.folder()).unwrap_or(path)))
     }
 
     /// A model's parts as they were last seen.

@@ -3,7 +3,7 @@
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::assets;
-use mortise_sdk::assets::services::{CURRENT, LIST, REQUEST};
+use mortise_sdk::assets::services::{CURRENT, LIST, LOCATE, REQUEST};
 use mortise_sdk::extensions::requests::FIND_MOVED;
 use mortise_sdk::prelude::*;
 use std::path::Path;
@@ -47,6 +47,13 @@ fn current(editor: &mut Editor, reference: AssetRef) -> Result<AssetRef> {
     Ok(library.current(&reference).unwrap_or(reference))
 }
 
+#[service(LOCATE)]
+fn locate(editor: &mut Editor, reference: AssetRef) -> Result<String> {
+    let library = Library::of(editor)?;
+    let path = library.locate(&library.resolve(&reference).0);
+    if path.exists() { Ok(path.to_string_lossy().into_owned()) } else { bail!("{} is missing", reference.path) }
+}
+
 #[service(FIND_MOVED)]
 fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
     let mut library = Library::of(editor)?;
@@ -61,7 +68,8 @@ fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
     let library = Library::of(editor)?;
     let wanted = |found: &str| kind.is_empty() || kind == found;
     let mut listed = Vec::new();
-    for file in library.listing.files.keys().filter(|file| !file.ends_with(SCENE_SUFFIX)) {
+    for file in library.listing.files.keys().chain(&library.plugin_files()).filter(|file| !file.ends_with(SCENE_SUFFIX))
+    {
         let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
         if kind.is_empty() || own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own })) {
             listed.push(library.reference(file, ""));

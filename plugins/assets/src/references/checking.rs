@@ -2,6 +2,7 @@
 
 use crate::files::formats;
 use crate::library::Library;
+use mortise_sdk::assets::AssetCheck;
 use mortise_sdk::extensions::requests::{CHECK_ASSET_INDEX, CHECK_PROJECT_ASSETS, CHECK_SCENE_ASSETS, USED_FILES};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Type, assets};
@@ -110,8 +111,11 @@ impl<'a> Walk<'a> {
         Ok(if kinds.is_empty() { missing() } else { Ok(kinds) })
     }
 
-    /// Follows the references in a material or another typed asset.
+    /// Runs plugins' checks on an asset, and follows the references in a material or another typed asset.
     fn look_inside(&mut self, asset: &AssetRef, kind: &str) -> Result<()> {
+        let present = self.editor.assets().current(asset);
+        self.problems
+            .extend(problems_found_by_plugins(&present).iter().map(|problem| format!("{}: {problem}", present.path)));
         let Some(ty) = formats::type_of_kind(kind).filter(|_| assets::is_file(asset)) else { return Ok(()) };
         let (value, mut inner) = (self.editor.assets().get_value::<Value>(asset, kind)?, Vec::new());
         Type::Struct(ty).visit_references(&value, "", &mut |target, kind| {
@@ -126,6 +130,16 @@ impl<'a> Walk<'a> {
         }
         Ok(())
     }
+}
+
+/// What the checks for an asset's kind say of it. A check that fails is a problem too.
+pub fn problems_found_by_plugins(asset: &AssetRef) -> Vec<String> {
+    let run = |id: String| {
+        AssetCheck::POINT
+            .call(&id, (asset.clone(),))
+            .unwrap_or_else(|error| vec![format!("the check {id} failed: {error}")])
+    };
+    formats::handlers(AssetCheck::POINT, &asset.path).into_iter().flat_map(run).collect()
 }
 
 /// The materials that an entity's mesh is really drawn with.
@@ -176,7 +190,8 @@ fn check_project(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<Strin
         .listing
         .files
         .keys()
-        .filter(|file| formats::asset_type(file).is_some() && !checked.used.contains(*file));
+        .filter(|file| formats::asset_type(file).is_some() || !formats::handlers(AssetCheck::POINT, file).is_empty())
+        .filter(|file| !checked.used.contains(*file));
     let unused: Vec<AssetRef> = unused.map(|file| library.reference(file, "")).collect();
     let game_script = library.named_by_project(editor)?.game_script;
     drop(library);

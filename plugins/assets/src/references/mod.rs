@@ -2,5 +2,5 @@
 //!
 //! [`checking`] finds the broken ones, and [`what_uses`] finds those that lead to a given file.
 
-mod checking;
+pub mod checking;
 mod what_uses;

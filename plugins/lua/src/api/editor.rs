@@ -1,16 +1,17 @@
-//! The `editor` table, which only the scripts that a user runs by hand have.
+//! The `editor` table, which plugins and the scripts that a user runs by hand have.
 
-use crate::api::commands;
+use crate::api::{asset, commands};
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::values::entity::{LuaEntity, list};
-use mlua::{Either, Error, Function, Lua, MultiValue, Result, Table};
-use mortise_sdk::extensions::{host_functions, requests};
+use crate::values::to_lua::data;
+use mlua::{Either, Error, Function, Lua, LuaString, MultiValue, Result, Table, Value as LuaValue};
+use mortise_sdk::extensions::{Callable, host_functions, requests};
 use mortise_sdk::{Editor, failure};
 use std::time::UNIX_EPOCH;
 
 /// The functions that are simply commands. Their arguments are converted by the parameters that each command lists.
-const COMMANDS: [(&str, &str); 16] = [
+const COMMANDS: &[(&str, &str)] = &[
     ("import", "assets.import"),
     ("export", requests::EXPORT.name()),
     ("open", host_functions::OPEN_INSTEAD.name()),
@@ -24,6 +25,17 @@ const COMMANDS: [(&str, &str); 16] = [
     ("step", "play.step"),
     ("stop", "play.stop"),
     ("click", host_functions::CLICK.name()),
+    ("right_click", host_functions::RIGHT_CLICK.name()),
+    ("double_click", host_functions::DOUBLE_CLICK.name()),
+    ("hover", host_functions::HOVER.name()),
+    ("drag", host_functions::DRAG.name()),
+    ("scroll", host_functions::SCROLL.name()),
+    ("on_screen", "viewport.on_screen"),
+    ("run_later", host_functions::RUN_LATER.name()),
+    ("show_panel", host_functions::SHOW_PANEL.name()),
+    ("project", host_functions::PROJECT_FOLDER.name()),
+    ("clipboard", host_functions::CLIPBOARD.name()),
+    ("set_clipboard", host_functions::SET_CLIPBOARD.name()),
     ("type", host_functions::TYPE.name()),
     ("press", host_functions::PRESS.name()),
     ("sees", host_functions::SEES.name()),
@@ -50,16 +62,45 @@ fn select(lua: &Lua, entities: Option<Either<LuaEntity, Vec<LuaEntity>>>) -> Res
     Context::scene(lua).select(&ids).or_raise()
 }
 
+fn asset_paths(editor: Editor, kind: Option<String>) -> Vec<String> {
+    editor.assets().list(&kind.unwrap_or_default()).into_iter().map(|asset| asset.path).collect()
+}
+
+fn write_file(lua: &Lua, (path, text): (String, LuaString)) -> Result<()> {
+    let editor = Context::of(lua).editor;
+    editor.write_file(&editor.project().unwrap_or_default().join(path), text.as_bytes().to_vec()).or_raise()
+}
+
+fn corners(lua: &Lua, label: String) -> Result<(LuaValue, LuaValue)> {
+    let (min, max) = host_functions::CORNERS.call((label,)).or_raise()?;
+    Ok((data(lua, &min)?, data(lua, &max)?))
+}
+
+fn progress(lua: &Lua, (): ()) -> Result<()> {
+    let context = Context::of(lua);
+    context.limits.note_progress();
+    context.editor.report_progress();
+    Ok(())
+}
+
 pub fn table(lua: &Lua, editor: Editor) -> Result<Table> {
     let table = lua.create_table_from([
         ("run", lua.create_function(|lua, (id, arguments): (String, _)| commands::run(lua, &id, arguments))?),
         ("transaction", lua.create_function(transaction)?),
-        ("asset", lua.create_function(crate::api::asset::find)?),
+        ("asset", lua.create_function(asset::find)?),
+        ("create_asset", lua.create_function(asset::create)?),
+        ("read_asset", lua.create_function(asset::read)?),
+        ("asset_file", lua.create_function(asset::file)?),
+        ("assets", lua.create_function(move |_, kind: Option<String>| Ok(asset_paths(editor, kind)))?),
+        ("write_file", lua.create_function(write_file)?),
+        ("corners", lua.create_function(corners)?),
+        ("use_tool", lua.create_function(move |_, id: Option<String>| editor.use_tool(id.as_deref()).or_raise())?),
+        ("progress", lua.create_function(progress)?),
         ("select", lua.create_function(select)?),
         ("selection", lua.create_function(move |_, ()| Ok(list(editor.scene().selected())))?),
         ("now", lua.create_function(|_, ()| Ok(UNIX_EPOCH.elapsed().map_err(Error::external)?.as_secs_f64()))?),
     ])?;
-    for (name, id) in COMMANDS {
+    for &(name, id) in COMMANDS {
         table.set(name, commands::function(lua, id)?)?;
     }
     Ok(table)

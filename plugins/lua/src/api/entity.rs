@@ -5,10 +5,12 @@ use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
 use crate::values::entity::{LuaEntity, list};
 use crate::values::from_lua::{self, Point};
-use crate::values::to_lua;
+use crate::values::to_lua::{self, data};
 use mlua::{AnyUserData, Error, Lua, MetaMethod, Result, UserDataFields, UserDataMethods};
-use mlua::{LuaString, UserDataRegistry, Value as LuaValue};
-use mortise_sdk::{Data, EntityRef, Value, short_name};
+use mlua::{LuaString, Table, UserDataRegistry, Value as LuaValue};
+use mortise_sdk::spatial::{Bounds, inverse_pose};
+use mortise_sdk::{EntityRef, Value, bail, short_name, type_name};
+use std::borrow::Cow;
 
 impl LuaEntity {
     /// Makes an edit, and asks whether the entity exists only if that fails.
@@ -27,28 +29,78 @@ impl LuaEntity {
     }
 }
 
-/// Adds a component or changes one, and gives the entity's object back.
-fn write(
-    lua: &Lua,
-    (object, component, table): (AnyUserData, LuaString, LuaValue),
-    write: fn(EntityRef, &str, &Value) -> mortise_sdk::Result<()>,
-) -> Result<AnyUserData> {
+/// The name that means one of an entity's components of a type. Without an index, that is the first.
+fn name_at(entity: EntityRef, component: &str, index: Option<usize>) -> mortise_sdk::Result<Cow<'_, str>> {
+    match index.map(|index| index.checked_sub(1)) {
+        None => Ok(component.into()),
+        Some(None) => bail!("the index of a component starts at 1"),
+        Some(Some(index)) => entity.name_at(component, index).map(Cow::Owned),
+    }
+}
+
+fn fields(context: &Context, component: &str, table: &LuaValue) -> Result<Value> {
+    let ty = context.schema(component)?;
+    let given = if table.is_nil() { Ok(Value::fields([])) } else { from_lua::stored(context, &ty, table) };
+    given.map_err(|error| error.within(component)).or_raise()
+}
+
+/// Adds a component, and gives the entity's object back.
+fn add(lua: &Lua, (object, component, table): (AnyUserData, LuaString, LuaValue)) -> Result<AnyUserData> {
     let (context, this, component) = (Context::of(lua), *object.borrow::<LuaEntity>()?, component.to_str()?);
-    let ty = context.schema(&component)?;
-    let given = if table.is_nil() { Ok(Value::fields([])) } else { from_lua::stored(&context, &ty, &table) };
-    let mut fields = given.map_err(|error| error.within(&*component)).or_raise()?;
+    let mut fields = fields(&context, &component, &table)?;
     this.edit(lua, |entity| {
         if &*component == "Script" {
-            (context.scripts.gather_properties)(&context, entity, &mut fields)?;
+            (context.scripts.gather_properties)(&context, None, &mut fields)?;
         }
-        write(entity, &component, &fields)
+        entity.add_named(&component, &fields)
     })?;
     Ok(object)
 }
 
-fn get(lua: &Lua, this: LuaEntity, component: &str) -> Result<LuaValue> {
-    let context = Context::of(lua);
-    match (context.schema(component), this.anywhere(lua).value(component)) {
+/// Changes a component, and gives the entity's object back.
+fn set(
+    lua: &Lua,
+    (object, component, table, index): (AnyUserData, LuaString, LuaValue, Option<usize>),
+) -> Result<AnyUserData> {
+    let (context, this, component) = (Context::of(lua), *object.borrow::<LuaEntity>()?, component.to_str()?);
+    let mut fields = fields(&context, &component, &table)?;
+    this.edit(lua, |entity| {
+        let name = name_at(entity, &component, index)?;
+        if &*component == "Script" {
+            (context.scripts.gather_properties)(&context, entity.value(&name).ok(), &mut fields)?;
+        }
+        entity.set_value(&name, &fields)
+    })?;
+    Ok(object)
+}
+
+fn all(lua: &Lua, this: LuaEntity, component: &str) -> Result<Vec<LuaValue>> {
+    let count = this.live(lua)?.component_numbers(component).len();
+    let copies = (1..=count).map(|index| get(lua, this, component, Some(index)));
+    copies.filter(|copy| !matches!(copy, Ok(LuaValue::Nil))).collect()
+}
+
+/// Offers a field of the `Transform` as a field of the entity.
+fn pose_field(api: &mut UserDataRegistry<LuaEntity>, name: &'static str) {
+    api.add_field_method_get(name, move |lua, this| match get(lua, *this, "Transform", None)? {
+        LuaValue::Table(pose) => pose.raw_get(name),
+        absent => Ok(absent),
+    });
+    api.add_field_function_set(name, move |lua, object, value: LuaValue| {
+        let fields = LuaValue::Table(lua.create_table_from([(name, value)])?);
+        set(lua, (object, lua.create_string("Transform")?, fields, None)).map(drop)
+    });
+}
+
+fn bounds(lua: &Lua, entity: EntityRef) -> Result<Option<Table>> {
+    let corners =
+        |bounds: Bounds| lua.create_table_from([("min", data(lua, &bounds.min)?), ("max", data(lua, &bounds.max)?)]);
+    entity.bounds().map(corners).transpose()
+}
+
+fn get(lua: &Lua, this: LuaEntity, component: &str, index: Option<usize>) -> Result<LuaValue> {
+    let (context, entity) = (Context::of(lua), this.anywhere(lua));
+    match (context.schema(component), name_at(entity, component, index).and_then(|name| entity.value(&name))) {
         (Ok(ty), Ok(value)) => to_lua::convert(lua, &ty, &value),
         // A known name fails only if two plugins share it, and nil would hide that.
         (Err(error), _) if context.editor.component_types().iter().any(|known| short_name(&known.id) == component) => {
@@ -65,10 +117,6 @@ fn duplicate(lua: &Lua, entity: EntityRef) -> Result<LuaEntity> {
     limits.check(lua).map(|()| copy.into())
 }
 
-pub fn vector(lua: &Lua, vector: mortise_sdk::glam::Vec3) -> Result<LuaValue> {
-    to_lua::convert(lua, &mortise_sdk::Type::Vector(3), &vector.to_value())
-}
-
 pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_field_method_get("id", |_, this| Ok(this.0.to_string()));
     api.add_field_method_get("exists", |lua, this| Ok(this.anywhere(lua).exists()));
@@ -76,7 +124,10 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_field_method_get("active", |lua, this| Ok(this.live(lua)?.is_active()));
     api.add_field_method_get("parent", |lua, this| Ok(this.live(lua)?.parent().map(LuaEntity::from)));
     api.add_field_method_get("children", |lua, this| Ok(list(this.live(lua)?.children())));
-    api.add_field_method_get("script", |lua, this| Ok((Context::of(lua).scripts.self_of)(lua, this.0)));
+    let selves = |lua: &Lua, this: &LuaEntity| (Context::of(lua).scripts.selves_of)(lua, this.anywhere(lua));
+    api.add_field_method_get("script", move |lua, this| Ok(selves(lua, this).into_iter().next()));
+    api.add_field_method_get("scripts", move |lua, this| Ok(selves(lua, this)));
+    ["position", "rotation", "scale"].into_iter().for_each(|name| pose_field(api, name));
     // A listener may run a script during a write, so the object is not borrowed across one.
     api.add_field_function_set("name", |lua, this, name: String| {
         let this = *this.borrow::<LuaEntity>()?;
@@ -92,25 +143,43 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
         this.live(lua)?.set_active(active).or_raise()
     });
 
-    api.add_function("add", |lua, arguments| write(lua, arguments, EntityRef::add_named));
-    api.add_function("set", |lua, arguments| write(lua, arguments, EntityRef::set_value));
-    api.add_method("get", |lua, this, component: LuaString| get(lua, *this, &component.to_str()?));
+    api.add_function("add", add);
+    api.add_function("set", set);
+    api.add_method("get", |lua, this, (component, index): (LuaString, _)| get(lua, *this, &component.to_str()?, index));
+    api.add_method("all", |lua, this, component: String| all(lua, *this, &component));
     api.add_method("has", |lua, this, component: String| Ok(this.anywhere(lua).has_named(&component)));
-    api.add_method("remove", |lua, this, component: String| this.live(lua)?.remove_named(&component).or_raise());
-    api.add_method("components", |lua, this, ()| {
-        Ok(this.live(lua)?.components().into_iter().map(|attached| attached.name).collect::<Vec<_>>())
+    api.add_method("remove", |lua, this, (component, index): (String, _)| {
+        let entity = this.live(lua)?;
+        name_at(entity, &component, index).and_then(|name| entity.remove_named(&name)).or_raise()
     });
-    api.add_method("is_enabled", |lua, this, component: String| Ok(this.live(lua)?.is_enabled(&component)));
-    api.add_method("set_enabled", |lua, this, (component, enabled): (String, LuaValue)| {
+    api.add_method("components", |lua, this, ()| {
+        Ok(Vec::from_iter(this.live(lua)?.components().iter().map(|attached| type_name(&attached.name).to_owned())))
+    });
+    api.add_method("is_enabled", |lua, this, (component, index): (String, _)| {
+        let entity = this.live(lua)?;
+        Ok(name_at(entity, &component, index).is_ok_and(|name| entity.is_enabled(&name)))
+    });
+    api.add_method("set_enabled", |lua, this, (component, enabled, index): (String, LuaValue, _)| {
         let enabled = enabled.as_boolean().ok_or_else(|| mlua::Error::external("set_enabled needs true or false"))?;
-        this.live(lua)?.set_enabled(&component, enabled).or_raise()
+        let entity = this.live(lua)?;
+        name_at(entity, &component, index).and_then(|name| entity.set_enabled(&name, enabled)).or_raise()
     });
 
     api.add_method("set_parent", |lua, this, (parent, keep_pose): (Option<LuaEntity>, Option<bool>)| {
         this.live(lua)?.place(parent.map(|parent| parent.0), None, keep_pose.unwrap_or(true)).or_raise()
     });
-    api.add_method("world_position", |lua, this, ()| vector(lua, this.live(lua)?.world_position()));
-    api.add_method("forward", |lua, this, ()| vector(lua, this.live(lua)?.forward()));
+    api.add_method("world_position", |lua, this, ()| data(lua, &this.live(lua)?.world_position()));
+    api.add_method("set_world_position", |lua, this, Point(point)| {
+        this.live(lua)?.set_world_position(point).or_raise()
+    });
+    api.add_method("to_world", |lua, this, Point(point)| {
+        data(lua, &this.live(lua)?.world_matrix().transform_point3(point))
+    });
+    api.add_method("to_local", |lua, this, Point(point)| {
+        data(lua, &inverse_pose(this.live(lua)?.world_matrix()).transform_point3(point))
+    });
+    api.add_method("bounds", |lua, this, ()| bounds(lua, this.live(lua)?));
+    api.add_method("forward", |lua, this, ()| data(lua, &this.live(lua)?.forward()));
     api.add_method("look_at", |lua, this, Point(point)| this.live(lua)?.look_at(point).or_raise());
     api.add_method("duplicate", |lua, this, ()| duplicate(lua, this.live(lua)?));
     api.add_method("destroy", |lua, this, ()| this.live(lua)?.destroy_now().or_raise());

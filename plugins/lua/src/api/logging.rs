@@ -26,7 +26,7 @@ fn write(lua: &Lua, level: Level, values: MultiValue) -> Result<()> {
     context.limits.spend(OUTPUT_COST);
     match context.role {
         Role::Game(_) => (context.scripts.log)(lua, level, &text, limits::place(lua)),
-        Role::File | Role::Prompt => context.editor.log_at(level, &text, "", 0),
+        Role::File | Role::Prompt | Role::Plugin => context.editor.log_at(level, &text, "", 0),
         Role::ReadingProperties => {}
     }
     Ok(())

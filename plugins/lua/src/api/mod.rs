@@ -2,15 +2,15 @@
 //!
 //! Most files hold one table: [`scene`], [`editor`], [`draw`], [`logging`] and [`time_and_input`]. [`entity`] and
 //! [`asset`] hold the methods of those objects, and [`commands`] turns the editor's commands into functions.
-//! `sandbox.lua` takes away what a game's scripts must not have.
+//! `property.lua` describes fields, and `sandbox.lua` takes away what a game's scripts must not have.
 
-mod asset;
+pub mod asset;
 pub mod commands;
 mod draw;
 mod editor;
 mod entity;
 pub mod logging;
-mod scene;
+pub mod scene;
 mod time_and_input;
 
 use crate::runtime::context::{Context, GameScripts, Role, own_chunk};
@@ -38,9 +38,17 @@ pub fn start(editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<L
     } else if editor.is_interactive() {
         limits::allow_stopping(&lua)?;
     }
+    own_chunk(&lua, include_str!("property.lua")).exec()?;
     match ranks {
-        Some(ranks) => own_chunk(&lua, include_str!("sandbox.lua")).call(ranks)?,
+        Some(ranks) => {
+            own_chunk(&lua, include_str!("sandbox.lua")).call((ranks, lua.create_function(has_own_pairs)?))?
+        }
         None => globals.set("editor", editor::table(&lua, editor)?)?,
     }
     commands::publish(&lua).map(|()| lua)
+}
+
+/// Lua's own `getmetatable` cannot tell this, if the metatable is protected.
+fn has_own_pairs(_: &Lua, table: mlua::Table) -> mlua::Result<bool> {
+    table.metatable().map_or(Ok(false), |meta| meta.raw_get::<mlua::Value>("__pairs").map(|pairs| !pairs.is_nil()))
 }

@@ -1,7 +1,7 @@
 -- Takes from a game's scripts every way out, and makes the rest the same in every run.
 
-local ranks = ...
-local getmetatable, next, rawget, type = getmetatable, next, rawget, type
+local ranks, has_own_pairs = ...
+local next, rawget, type = next, rawget, type
 local sort, randomseed, raw_pairs = table.sort, math.randomseed, pairs
 
 dofile, loadfile, load, warn, string.dump = nil, nil, nil, nil, nil
@@ -26,8 +26,7 @@ local function before(a, b)
 end
 
 function pairs(object)
-  local meta = getmetatable(object)
-  if type(object) ~= "table" or type(meta) == "table" and rawget(meta, "__pairs") then return raw_pairs(object) end
+  if type(object) ~= "table" or has_own_pairs(object) then return raw_pairs(object) end
   local keys, count, ordered, texts = {}, 0, true, true
   for key in next, object do
     count = count + 1
@@ -43,14 +42,4 @@ function pairs(object)
       if value ~= nil then return keys[index], value end
     end
   end, object, nil
-end
-
--- A property whose default does not say all about it. `properties.rs` reads these.
-property = {}
-for _, kind in ipairs({ "number", "integer", "text" }) do
-  property[kind] = function(default, options) return { __kind = kind, default = default, options = options } end
-end
-function property.entity(options) return { __kind = "entity", options = options } end
-function property.asset(kind, default, options)
-  return { __kind = "asset", asset = kind, default = default, options = options }
 end

@@ -1,13 +1,13 @@
 //! The `scene` table.
 
-use crate::api::entity::vector;
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
 use crate::values::entity::{LuaEntity, list};
 use crate::values::from_lua::Point;
+use crate::values::to_lua::data;
 use mlua::{AnyUserData, Lua, LuaString, Result, Table};
-use mortise_sdk::{Data, Type};
+use mortise_sdk::spatial::Hit;
 
 fn spawn(lua: &Lua, (name, parent): (LuaString, Option<LuaEntity>)) -> Result<AnyUserData> {
     let (scene, name) = (Context::scene(lua), name.to_str()?);
@@ -31,11 +31,13 @@ fn with(lua: &Lua, component: String) -> Result<Vec<LuaEntity>> {
 }
 
 fn raycast(lua: &Lua, (Point(origin), Point(direction)): (Point, Point)) -> Result<Option<Table>> {
-    let Some(hit) = Context::scene(lua).raycast(origin, direction).or_raise()? else { return Ok(None) };
-    let table = lua.create_table_from([("point", vector(lua, hit.point)?), ("normal", vector(lua, hit.normal)?)])?;
+    Context::scene(lua).raycast(origin, direction).or_raise()?.map(|found| hit(lua, found)).transpose()
+}
+
+pub fn hit(lua: &Lua, hit: Hit) -> Result<Table> {
+    let table = lua.create_table_from([("point", data(lua, &hit.point)?), ("normal", data(lua, &hit.normal)?)])?;
     table.set("entity", LuaEntity(hit.entity))?;
-    table.set("distance", crate::values::to_lua::convert(lua, &Type::F32, &hit.distance.to_value())?)?;
-    Ok(Some(table))
+    table.set("distance", data(lua, &hit.distance)?).map(|()| table)
 }
 
 pub fn table(lua: &Lua) -> Result<Table> {

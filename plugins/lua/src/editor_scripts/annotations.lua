@@ -2,6 +2,9 @@
 -- Mortise's Lua API, for the language server. The editor writes this file again when plugins change.
 
 ---@alias Point vec3|number[]
+---@alias Hit { entity: Entity, point: vec3, normal: vec3, distance: number }
+---@alias Place string|vec2|number[] # A widget's label, or a point in the window.
+---@alias Held { button?: "left"|"right"|"middle", ctrl?: boolean, shift?: boolean, alt?: boolean }
 
 --- What a Script component's file returns, and what `self` is in its functions.
 ---@class Behaviour
@@ -20,14 +23,23 @@
 ---@field exists boolean
 ---@field parent Entity?
 ---@field children Entity[]
----@field script Behaviour? # The `self` of its script, in a game.
+---@field position vec3
+---@field rotation vec3 # In degrees.
+---@field scale vec3
+---@field script Behaviour? # The `self` of its first script, in a game.
+---@field scripts Behaviour[]
+---@field all fun(self: Entity, type: ComponentName): table[]
 ---@field has fun(self: Entity, type: ComponentName): boolean
----@field remove fun(self: Entity, type: ComponentName)
+---@field remove fun(self: Entity, type: ComponentName, index?: integer)
 ---@field components fun(self: Entity): string[]
----@field is_enabled fun(self: Entity, type: ComponentName): boolean
----@field set_enabled fun(self: Entity, type: ComponentName, enabled: boolean)
+---@field is_enabled fun(self: Entity, type: ComponentName, index?: integer): boolean
+---@field set_enabled fun(self: Entity, type: ComponentName, enabled: boolean, index?: integer)
 ---@field set_parent fun(self: Entity, parent: Entity?, keep_pose?: boolean)
 ---@field world_position fun(self: Entity): vec3
+---@field set_world_position fun(self: Entity, point: Point)
+---@field to_world fun(self: Entity, point: Point): vec3
+---@field to_local fun(self: Entity, point: Point): vec3
+---@field bounds fun(self: Entity): { min: vec3, max: vec3 }?
 ---@field forward fun(self: Entity): vec3
 ---@field look_at fun(self: Entity, point: Point)
 ---@field duplicate fun(self: Entity): Entity
@@ -41,7 +53,7 @@ local Entity = {}
 ---@field roots fun(): Entity[]
 ---@field with fun(type: ComponentName): Entity[]
 ---@field count fun(): integer
----@field raycast fun(origin: Point, direction: Point): { entity: Entity, point: vec3, normal: vec3, distance: number }?
+---@field raycast fun(origin: Point, direction: Point): Hit?
 scene = {}
 
 --- A material or another typed asset. Each `set` is an undo step.
@@ -50,13 +62,25 @@ scene = {}
 ---@field get fun(self: Asset): table<string, any>
 ---@field set fun(self: Asset, fields: table<string, any>): Asset
 
---- Only for scripts that are run by hand.
+--- Only for plugins, and for scripts that are run by hand.
 ---@class editor
 ---@field open fun(path: string)
 ---@field save fun(path?: string)
 ---@field import fun(path: string): Entity
----@field export fun(path: string)
+---@field export fun(path: string, exporter?: string)
 ---@field asset fun(path: string): Asset
+---@field assets fun(kind?: string): string[]
+---@field create_asset fun(path: string, fields?: table): Asset
+---@field read_asset fun(path: string, kind: string): any
+---@field asset_file fun(path: string): string
+---@field write_file fun(path: string, text: string)
+---@field project fun(): string?
+---@field run_later fun(command: string)
+---@field show_panel fun(id: string)
+---@field use_tool fun(id?: string)
+---@field clipboard fun(): string
+---@field set_clipboard fun(text: string)
+---@field progress fun()
 ---@field create_prefab fun(entity: Entity, path: string)
 ---@field select fun(entities?: Entity|Entity[])
 ---@field selection fun(): Entity[]
@@ -70,7 +94,14 @@ scene = {}
 ---@field pause fun()
 ---@field step fun(dt?: number)
 ---@field stop fun()
----@field click fun(label: string)
+---@field click fun(at: Place, with?: Held)
+---@field right_click fun(at: Place)
+---@field double_click fun(at: Place)
+---@field hover fun(at: Place)
+---@field drag fun(from: Place, to: Place, with?: Held)
+---@field scroll fun(at: Place, amount: number, with?: Held)
+---@field corners fun(label: string): vec2, vec2
+---@field on_screen fun(point: Point): vec2?
 ---@field type fun(label: string, text: string)
 ---@field press fun(keys: string)
 ---@field sees fun(label: string): boolean
@@ -114,7 +145,7 @@ draw = {}
 ---@field error fun(...)
 log = {}
 
----@alias PropertyOptions { min?: number, max?: number, step?: number, unit?: string, doc?: string }
+---@alias PropertyOptions { min?: number, max?: number, step?: number, unit?: string, doc?: string, was?: string|string[], default?: any, hidden?: boolean, read_only?: boolean, multiline?: boolean, editor?: string, show_if?: table }
 
 ---@class property
 ---@field number fun(default?: number, options?: PropertyOptions): number
@@ -122,6 +153,12 @@ log = {}
 ---@field text fun(default?: string, options?: PropertyOptions): string
 ---@field entity fun(options?: PropertyOptions): Entity?
 ---@field asset fun(kind?: string, default?: string, options?: PropertyOptions): string
+---@field value fun(default: any, options?: PropertyOptions): any # Only in plugins, as are those below.
+---@field choice fun(names: string[], default?: string, options?: PropertyOptions): string
+---@field list fun(item: any, options?: PropertyOptions): any[]
+---@field map fun(item: any, options?: PropertyOptions): table<string, any>
+---@field optional fun(item: any, options?: PropertyOptions): any
+---@field recursive fun(define: (fun(itself: table): table), options?: PropertyOptions): table
 property = {}
 
 --- Stands for nil inside a table.

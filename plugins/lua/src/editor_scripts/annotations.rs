@@ -1,6 +1,7 @@
 //! Writes what the Lua language server needs to complete the API and every component's fields.
 
 use crate::values::to_lua::CHANNELS;
+use mortise_sdk::extensions::requests::ANNOTATE;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Field, Type, extensions, short_name};
 use std::collections::BTreeSet;
@@ -34,6 +35,7 @@ fn spell(ty: &Type, written: bool) -> String {
         Type::Color => format!("color{or_list}"),
         Type::Entity => "Entity?".into(),
         Type::Any => "any".into(),
+        Type::Recursive(_) => "table".into(),
         Type::Option(inner) => format!("({})?", spell(inner, written)),
         Type::List(item) => format!("({})[]", spell(item, written)),
         Type::Tuple(items) => format!("[{}]", join(items.iter().map(|item| spell(item, written)), ", ")),
@@ -110,14 +112,17 @@ fn components(editor: &Editor, text: &mut String) -> Result<()> {
         let is_unique = types.iter().filter(|other| short_name(&other.id) == short).count() == 1;
         let spellings: BTreeSet<&str> = [known.id.as_str()].into_iter().chain(is_unique.then_some(short)).collect();
         let name = join(spellings.iter().map(|name| format!("{name:?}")), "|");
-        writeln!(reads, "---@overload fun(self: Entity, type: {name}): {class}")?;
-        writeln!(writes, "---@overload fun(self: Entity, type: {name}, fields?: {class}.fields): Entity")?;
+        writeln!(reads, "---@overload fun(self: Entity, type: {name}, index?: integer): {class}")?;
+        writeln!(
+            writes,
+            "---@overload fun(self: Entity, type: {name}, fields?: {class}.fields, index?: integer): Entity"
+        )?;
         names.push(name);
     }
     writeln!(text, "\n---@alias ComponentName {}", join(names.into_iter().chain(["string".into()]), "|"))?;
-    writeln!(text, "\n--- A copy of a component, or nil.\n{reads}function Entity:get(type) end")?;
+    writeln!(text, "\n--- A copy of a component, or nil.\n{reads}function Entity:get(type, index) end")?;
     writeln!(text, "\n--- Adds a component.\n{writes}function Entity:add(type, fields) end")?;
-    Ok(writeln!(text, "\n--- Changes the named fields.\n{writes}function Entity:set(type, fields) end")?)
+    Ok(writeln!(text, "\n--- Changes the named fields.\n{writes}function Entity:set(type, fields, index) end")?)
 }
 
 fn commands(editor: &Editor, text: &mut String) -> Result<()> {
@@ -140,7 +145,14 @@ fn commands(editor: &Editor, text: &mut String) -> Result<()> {
 
 /// Writes the annotations, unless they are as they should be.
 fn write(editor: &Editor, project: &Path) -> Result<()> {
-    let mut text = String::from(include_str!("annotations.lua"));
+    let mut text = String::from(concat!(include_str!("annotations.lua"), include_str!("plugin_annotations.lua")));
+    writeln!(text, "\n---@class icons")?;
+    icons::ALL.iter().try_for_each(|(name, _)| writeln!(text, "---@field {name} string"))?;
+    writeln!(
+        text,
+        "icons = {{}}\n\n---@alias Role {}",
+        join(Role::ALL.iter().map(|(name, _)| format!("{name:?}")), "|")
+    )?;
     let keys = mortise_sdk::play::KEYS.iter().chain(&mortise_sdk::play::MOUSE_BUTTONS);
     writeln!(text, "\n---@alias Key {}", join(keys.map(|key| format!("{key:?}")), "|"))?;
     vectors(&mut text)?;
@@ -166,9 +178,12 @@ fn annotate_new_project(editor: &mut Editor, project: PathBuf) -> Result<()> {
 }
 
 /// Gives code editors completion for this project's scripts.
-#[command("lua.annotate", title = "Write Lua Annotations", icon = icons::CODE)]
-fn annotate(editor: &mut Editor) -> Result<()> {
-    set_up(editor, &editor.project().ok_or_else(|| failure!("no project is open"))?)
+#[command(ANNOTATE, title = "Write Lua Annotations", icon = icons::CODE)]
+fn annotate(editor: &mut Editor, folder: Option<String>) -> Result<()> {
+    set_up(
+        editor,
+        &folder.map(PathBuf::from).or_else(|| editor.project()).ok_or_else(|| failure!("no project is open"))?,
+    )
 }
 
 /// What the annotations were last checked against.

@@ -1,6 +1,6 @@
 //! Runs the scripts from the lifecycle hooks, each of which is one call for all entities.
 
-use super::instances::{self, Instance, Instances, Stage};
+use super::instances::{self, Instance, Instances, Key, Stage};
 use super::script_files::Files;
 use super::{Script, sandbox};
 use crate::api::commands;
@@ -9,15 +9,18 @@ use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{Lua, Value as LuaValue};
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Changes, Type};
+use mortise_sdk::{Changes, Type, exact_name, number_of, type_name};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
+/// An entity, and the number of one of its `Script` components.
+type Due = (EntityRef, u32);
+
 #[derive(State, Default)]
 struct Playing {
     /// While this plugin is being reloaded: each instance's stage, and the plain data of its `self`.
-    carried: BTreeMap<Entity, (Stage, BTreeMap<String, Value>)>,
+    carried: BTreeMap<Key, (Stage, BTreeMap<String, Value>)>,
     #[field(skip)]
     game: Option<Rc<Game>>,
 }
@@ -70,18 +73,19 @@ impl Game {
         paths.entry(script.clone()).or_insert_with(|| self.editor.assets().current(script).path).replace('\\', "/")
     }
 
-    fn component(&self, entity: EntityRef) -> Option<Script> {
+    fn component(&self, (entity, number): Due) -> Option<Script> {
         let of_game = || Script { script: AssetRef::new(&self.game_script), ..Script::default() };
-        if entity.id() == Entity::NONE { Some(of_game()) } else { entity.get() }
-            .filter(|script| !script.script.is_empty())
+        let own = || entity.value(&exact_name(Script::name(), number)).and_then(Script::from_value).ok();
+        if entity.id() == Entity::NONE { Some(of_game()) } else { own() }.filter(|script| !script.script.is_empty())
     }
 
-    /// An entity's instance, made if it has none yet.
-    fn instance(&self, entity: EntityRef) -> Result<Option<Rc<Instance>>> {
-        if let Some(instance) = self.instances.get(entity.id()) {
+    /// A component's instance, made if it has none yet.
+    fn instance(&self, due @ (entity, number): Due) -> Result<Option<Rc<Instance>>> {
+        let key = (entity.id(), number);
+        if let Some(instance) = self.instances.get(key) {
             return Ok(Some(instance));
         }
-        let Some(script) = self.component(entity) else { return Ok(None) };
+        let Some(script) = self.component(due) else { return Ok(None) };
         let file = Files::of(&self.lua).get(&self.lua, &self.path(&script.script))?;
         file.problem.take().inspect(|problem| instances::report(&self.lua, entity, &file, problem));
         let is_idle =
@@ -90,8 +94,8 @@ impl Game {
             let warning = format!("{} returns no table, so none of its functions will be called", file.path);
             entity.log_at(log::Level::Warn, &warning, &Files::of(&self.lua).root.join(&file.path).to_string_lossy(), 1);
         }
-        let instance = Rc::new(Instance::new(&self.lua, entity, file, script)?);
-        if let Some((stage, fields)) = self.editor.state::<Playing>()?.carried.remove(&entity.id()) {
+        let instance = Rc::new(Instance::new(&self.lua, due, file, script)?);
+        if let Some((stage, fields)) = self.editor.state::<Playing>()?.carried.remove(&key) {
             instance.stage.set(stage);
             let declared = instance.file.properties.borrow().clone();
             for (name, value) in fields {
@@ -100,22 +104,22 @@ impl Game {
                 instance.object.raw_set(name, to_lua::convert(&self.lua, ty, &value)?)?;
             }
         }
-        self.instances.by_entity.borrow_mut().insert(entity.id(), instance.clone());
+        self.instances.by_key.borrow_mut().insert(key, instance.clone());
         Ok(Some(instance))
     }
 
-    fn instances(&self, entities: &[EntityRef]) -> Result<Vec<Rc<Instance>>> {
+    fn instances(&self, entities: &[Due]) -> Result<Vec<Rc<Instance>>> {
         entities.iter().filter_map(|entity| self.instance(*entity).transpose()).collect()
     }
 
     /// Takes up the files that have been saved and the components that have been edited.
     fn follow(&self) -> Result<()> {
         let number = Context::of(&self.lua).frame.borrow().as_ref().map_or(0, |frame| frame.number);
-        if self.followed.replace(number) == number || self.instances.by_entity.borrow().is_empty() {
+        if self.followed.replace(number) == number || self.instances.by_key.borrow().is_empty() {
             return Ok(());
         }
         for file in Files::of(&self.lua).refresh(&self.lua)? {
-            let all: Vec<_> = self.instances.by_entity.borrow().values().cloned().collect();
+            let all: Vec<_> = self.instances.by_key.borrow().values().cloned().collect();
             let users: Vec<_> = all.into_iter().filter(|instance| Rc::ptr_eq(&instance.file, &file)).collect();
             if let Some(problem) = file.problem.take() {
                 let first = self.scene.in_order(users.iter().map(|user| user.entity).collect()).first().copied();
@@ -131,19 +135,27 @@ impl Game {
         let mut edited = Vec::new();
         for event in self.changes.borrow_mut().read(self.scene) {
             match event {
-                Event::ComponentChanged(id, "Script") => edited.push(id),
-                Event::Reset => edited.extend(self.scene.ids_with(Script::name())),
+                Event::ComponentChanged(id, name) if type_name(name) == Script::name() => {
+                    edited.push((id, number_of(name)))
+                }
+                Event::Reset => edited.extend(self.keys_in_order()),
                 _ => {}
             }
         }
         for instance in edited.into_iter().filter_map(|id| self.instances.get(id)) {
             let same_file = |script: &Script| self.path(&script.script) == instance.file.path;
-            match self.component(instance.entity).filter(same_file) {
+            match self.component((instance.entity, instance.number)).filter(same_file) {
                 Some(script) => instance.follow(&self.lua, script)?,
-                None => self.instances.destroy(&self.lua, instance.entity.id()),
+                None => self.instances.destroy(&self.lua, (instance.entity.id(), instance.number)),
             }
         }
         Ok(())
+    }
+
+    fn keys_in_order(&self) -> Vec<Key> {
+        let keys_of =
+            |id| self.scene.entity(id).component_numbers(Script::name()).into_iter().map(move |number| (id, number));
+        self.scene.ids_with(Script::name()).into_iter().flat_map(keys_of).collect()
     }
 
     fn advance(&self, instances: &[Rc<Instance>], stage: Stage) {
@@ -151,13 +163,13 @@ impl Game {
     }
 }
 
-fn advance(editor: &Editor, scene: Scene, entities: &[EntityRef], stage: Stage) -> Result<()> {
+fn advance(editor: &Editor, scene: Scene, entities: &[Due], stage: Stage) -> Result<()> {
     let game = Game::of(editor, scene)?;
     game.advance(&game.instances(entities)?, stage);
     Ok(())
 }
 
-fn update(editor: &Editor, scene: Scene, entities: &[EntityRef]) -> Result<()> {
+fn update(editor: &Editor, scene: Scene, entities: &[Due]) -> Result<()> {
     let game = Game::of(editor, scene)?;
     game.follow()?;
     let dt = Context::of(&game.lua).frame.borrow().as_ref().map_or(0.0, |frame| frame.delta);
@@ -169,9 +181,9 @@ fn update(editor: &Editor, scene: Scene, entities: &[EntityRef]) -> Result<()> {
     Ok(())
 }
 
-fn destroy(editor: &Editor, scene: Scene, entities: &[EntityRef]) -> Result<()> {
+fn destroy(editor: &Editor, scene: Scene, entities: &[Due]) -> Result<()> {
     let game = Game::of(editor, scene)?;
-    entities.iter().for_each(|entity| game.instances.destroy(&game.lua, entity.id()));
+    entities.iter().for_each(|(entity, number)| game.instances.destroy(&game.lua, (entity.id(), *number)));
     Ok(())
 }
 
@@ -179,12 +191,12 @@ fn destroy(editor: &Editor, scene: Scene, entities: &[EntityRef]) -> Result<()> 
 macro_rules! hooks {
     ($($attribute:ident: $game:ident, $scripts:ident => $work:ident($($stage:expr)?);)*) => {$(
         #[$attribute]
-        fn $game(editor: &mut Editor, scene: Scene, entities: Vec<EntityRef>) -> Result<()> {
+        fn $game(editor: &mut Editor, scene: Scene, entities: Vec<(EntityRef, u32)>) -> Result<()> {
             $work(editor, scene, &entities $(, $stage)?)
         }
 
         #[$attribute(with(Script))]
-        fn $scripts(editor: &mut Editor, scene: Scene, entities: Vec<EntityRef>) -> Result<()> {
+        fn $scripts(editor: &mut Editor, scene: Scene, entities: Vec<(EntityRef, u32)>) -> Result<()> {
             $work(editor, scene, &entities $(, $stage)?)
         }
     )*};
@@ -206,10 +218,10 @@ fn end_game(playing: &mut Playing) {
 #[on_unload]
 fn carry_over(playing: &mut Playing) {
     let Some(game) = playing.game.take() else { return };
-    for (entity, instance) in game.instances.by_entity.borrow().iter() {
+    for (key, instance) in game.instances.by_key.borrow().iter() {
         let fields = instance.object.pairs::<LuaValue, LuaValue>().flatten().filter_map(|(name, value)| {
             Some((name.as_string()?.to_str().ok()?.to_owned(), from_lua::convert(&Type::Any, &value).ok()?))
         });
-        playing.carried.insert(*entity, (instance.stage.get(), fields.collect()));
+        playing.carried.insert(*key, (instance.stage.get(), fields.collect()));
     }
 }

@@ -1,4 +1,4 @@
-//! Makes Lua files assets: their importer, and the template for a new one.
+//! Makes Lua files assets: their importer, what a drop does, and the template for a new one.
 
 use super::required_modules;
 use mortise_sdk::Asset;
@@ -33,6 +33,16 @@ fn depend_on_module(import: &mut Import, name: &str) {
         // A missing module is no reason not to import the script.
         let _ = import.read(place);
     }
+}
+
+/// A script that is dropped on an entity is added to it. Anywhere else it gets an entity of its own.
+#[on_asset_drop(kind = "script")]
+fn add_script(script: AssetRef, landing: Landing) -> Result<Option<EntityRef>> {
+    let name = std::path::Path::new(&script.path).file_stem().unwrap_or_default().to_string_lossy().into_owned();
+    let entity = landing.onto.map_or_else(|| landing.spawn(&name), |onto| Ok(landing.scene.entity(onto)))?;
+    entity.add(super::Script { script, ..Default::default() })?;
+    landing.scene.select(&[entity.id()])?;
+    Ok(landing.onto.is_none().then_some(entity))
 }
 
 #[file_template("Script", extension = "lua")]

@@ -29,9 +29,13 @@ pub enum Stage {
     Started,
 }
 
+/// An entity, and the number of one of its `Script` components.
+pub type Key = (Entity, u32);
+
 pub struct Instance {
     /// Its id is [`Entity::NONE`] for the game script.
     pub entity: EntityRef,
+    pub number: u32,
     pub file: Rc<File>,
     pub object: Table,
     pub stage: Cell<Stage>,
@@ -43,7 +47,7 @@ pub struct Instance {
 
 /// What a game's Lua state carries.
 pub struct Instances {
-    pub by_entity: RefCell<HashMap<Entity, Rc<Instance>>>,
+    pub by_key: RefCell<HashMap<Key, Rc<Instance>>>,
     /// The one whose code is running.
     pub running: RefCell<Option<Rc<Instance>>>,
     /// Calls a function of `self` if it has one. Even looking it up can run a script's code.
@@ -54,7 +58,7 @@ pub struct Instances {
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let source = "return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end";
     let (invoke, update) = (own_chunk(lua, source).eval()?, lua.create_string("update")?);
-    lua.set_app_data(Rc::new(Instances { by_entity: RefCell::default(), running: RefCell::default(), invoke, update }));
+    lua.set_app_data(Rc::new(Instances { by_key: RefCell::default(), running: RefCell::default(), invoke, update }));
     Ok(())
 }
 
@@ -63,8 +67,8 @@ impl Instances {
         lua.app_data_ref::<Rc<Self>>().map(|instances| instances.clone())
     }
 
-    pub fn get(&self, entity: Entity) -> Option<Rc<Instance>> {
-        self.by_entity.borrow().get(&entity).cloned()
+    pub fn get(&self, key: Key) -> Option<Rc<Instance>> {
+        self.by_key.borrow().get(&key).cloned()
     }
 
     /// Runs some of an instance's code. An error stops it, and is logged.
@@ -111,22 +115,22 @@ impl Instances {
         }
     }
 
-    pub fn destroy(&self, lua: &Lua, entity: Entity) {
-        let Some(instance) = self.get(entity) else { return };
+    pub fn destroy(&self, lua: &Lua, key: Key) {
+        let Some(instance) = self.get(key) else { return };
         if instance.stage.replace(Stage::New) != Stage::New {
             self.call(lua, &instance, "destroy");
         }
         instance.stopped.set(true);
-        self.by_entity.borrow_mut().remove(&entity);
+        self.by_key.borrow_mut().remove(&key);
     }
 }
 
 impl Instance {
-    pub fn new(lua: &Lua, entity: EntityRef, file: Rc<File>, script: Script) -> mlua::Result<Self> {
+    pub fn new(lua: &Lua, (entity, number): (EntityRef, u32), file: Rc<File>, script: Script) -> mlua::Result<Self> {
         let object = lua.create_table()?;
         object.set_metatable(Some(file.meta.clone()))?;
         let (stage, stopped) = Default::default();
-        let instance = Self { entity, file, object, stage, stopped, script: RefCell::new(script) };
+        let instance = Self { entity, number, file, object, stage, stopped, script: RefCell::new(script) };
         instance.fill(lua).map(|()| instance)
     }
 
@@ -182,7 +186,10 @@ pub fn log(lua: &Lua, level: Level, text: &str, place: Option<(String, usize)>) 
     entity.log_at(level, text, &file.to_string_lossy(), line as u32);
 }
 
-/// The `self` of an entity's script, for other scripts of the game.
-pub fn self_of(lua: &Lua, entity: Entity) -> Option<Table> {
-    Some(Instances::of(lua)?.get(entity)?.object.clone())
+/// The `self` of each of an entity's scripts, for other scripts of the game.
+pub fn selves_of(lua: &Lua, entity: EntityRef) -> Vec<Table> {
+    let Some(instances) = Instances::of(lua) else { return Vec::new() };
+    let running =
+        entity.component_numbers(Script::name()).into_iter().filter_map(|number| instances.get((entity.id(), number)));
+    running.map(|instance| instance.object.clone()).collect()
 }

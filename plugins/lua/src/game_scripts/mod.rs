@@ -10,7 +10,7 @@ mod hooks;
 mod importer;
 mod inspector;
 mod instances;
-mod properties;
+pub mod properties;
 mod required_modules;
 mod script_files;
 mod timers;
@@ -26,11 +26,11 @@ const ALLOWANCE: Allowance = Allowance { instructions: 50_000_000, seconds: 10 }
 
 /// What every Lua state is told about the scripts of a game.
 pub const SCRIPTS: GameScripts =
-    GameScripts { log: instances::log, self_of: instances::self_of, gather_properties: properties::gather };
+    GameScripts { log: instances::log, selves_of: instances::selves_of, gather_properties: properties::gather };
 
 /// Runs a Lua file on its entity while the scene plays.
 #[derive(Component, Default, Clone, PartialEq)]
-#[component(name = "Script", icon = icons::CODE)]
+#[component(name = "Script", icon = icons::CODE, multiple)]
 pub struct Script {
     /// The file.
     #[field(asset = "script")]

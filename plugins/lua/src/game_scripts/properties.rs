@@ -2,7 +2,7 @@
 
 use super::declarations;
 use crate::runtime::context::Context;
-use crate::values::from_lua;
+use crate::values::{from_lua, hints};
 use mlua::{Lua, Table, Value as LuaValue};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Field, Hints, Type};
@@ -18,7 +18,7 @@ pub struct Property {
 }
 
 /// The type that a plain default suggests.
-fn type_of(lua: &Lua, default: &LuaValue) -> Result<Type> {
+pub fn type_of(lua: &Lua, default: &LuaValue) -> Result<Type> {
     let context = Context::of(lua);
     let Some(table) = default.as_table() else {
         return Ok(match default {
@@ -43,15 +43,7 @@ fn property(lua: &Lua, name: &str, declared: LuaValue) -> Result<Property> {
     let (ty, default) = match (kind.as_deref(), declared.as_table()) {
         (Some(kind), Some(table)) => {
             if let Some(options) = table.raw_get::<Option<Table>>("options")? {
-                let (least, most): (Option<f64>, Option<f64>) = (options.raw_get("min")?, options.raw_get("max")?);
-                let range = (least.unwrap_or(f64::NEG_INFINITY), most.unwrap_or(f64::INFINITY));
-                if range.0.partial_cmp(&range.1).is_none_or(|order| order.is_gt()) {
-                    bail!("its min must not be above its max");
-                }
-                hints.range = least.or(most).map(|_| range);
-                hints.step = options.raw_get("step")?;
-                hints.unit = options.raw_get::<Option<String>>("unit")?.unwrap_or_default();
-                hints.doc = options.raw_get::<Option<String>>("doc")?.unwrap_or_default();
+                hints::read(&options, &mut hints)?;
             }
             hints.asset = table.raw_get::<Option<String>>("asset")?.unwrap_or_default();
             let ty = match kind {
@@ -100,6 +92,8 @@ pub fn fit(ty: &Type, value: &Value) -> Option<Value> {
         (Type::Color, _) => {
             numbers(4).or_else(|| Some([numbers(3)?, vec![Value::F32(1.0)]].concat())).map(Value::Tuple)
         }
+        (Type::Entity, Value::None) => Some(Value::Entity(Entity::NONE)),
+        (Type::Asset, Value::None) => Some(AssetRef::default().to_value()),
         (Type::Asset, Value::Text(path)) => Some(AssetRef::new(path).to_value()),
         (Type::Bool, Value::Bool(_))
         | (Type::Text, Value::Text(_))
@@ -119,7 +113,7 @@ impl Property {
 
 /// Lets a write to a `Script` name properties as if they were its fields. They join those it has.
 /// Those that a script run by hand writes will be saved, so they get the types that the file declares.
-pub fn gather(context: &Context, entity: EntityRef, fields: &mut Value) -> Result<()> {
+pub fn gather(context: &Context, present: Option<Value>, fields: &mut Value) -> Result<()> {
     let Value::Struct(fields) = fields else { return Ok(()) };
     let loose = fields.extract_if(.., |(name, _)| name != "script" && name != "properties");
     let mut written: BTreeMap<String, Value> = loose.map(|(name, value)| (name.to_string(), value)).collect();
@@ -127,7 +121,7 @@ pub fn gather(context: &Context, entity: EntityRef, fields: &mut Value) -> Resul
     if written.is_empty() && replacement.is_none() {
         return Ok(());
     }
-    let mut script = entity.get::<super::Script>().unwrap_or_default();
+    let mut script = present.map(super::Script::from_value).transpose()?.unwrap_or_default();
     if let Some((_, all)) = replacement {
         script.properties.clear();
         written = BTreeMap::from_value(all)?.into_iter().chain(written).collect();

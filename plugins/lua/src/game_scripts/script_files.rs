@@ -4,8 +4,7 @@ use super::properties::{self, Property};
 use super::{ALLOWANCE, required_modules};
 use crate::runtime::context::Context;
 use crate::runtime::errors;
-use crate::runtime::limits;
-use mlua::chunk::ChunkMode;
+use crate::runtime::{limits, source};
 use mlua::{Error, Function, Lua, Result, Table, Value as LuaValue};
 use mortise_sdk::{AssetRef, FileStamp};
 use std::cell::{Cell, RefCell};
@@ -93,9 +92,7 @@ impl Files {
     fn compile(&self, lua: &Lua, file: &File) -> Result<Function> {
         let (stamp, source) = (self.stamp(&file.path), self.read(&file.path));
         file.version.replace(Version { stamp, source: source.clone().ok() });
-        let source = source.map_err(Error::external)?;
-        let source = source.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&source);
-        lua.load(source).set_name(format!("@{}", file.path)).set_mode(ChunkMode::Text).into_function()
+        source::compile(lua, &file.path, &source.map_err(Error::external)?)
     }
 
     /// Runs a file's top level. If that fails, the file keeps the code that it had.

@@ -5,7 +5,7 @@ use crate::runtime::limits::{self, Limits};
 use mlua::{Function, Lua, Table};
 use mortise_sdk::log::Level;
 use mortise_sdk::play::services::Frame;
-use mortise_sdk::{Editor, Entity, EntityRef, Scene, Type, Value, extensions};
+use mortise_sdk::{Editor, EntityRef, Scene, Type, Value, extensions};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -17,6 +17,8 @@ pub enum Role {
     File,
     /// The Console's prompt. It may do anything, for a while.
     Prompt,
+    /// A plugin. It may do anything, and can be stopped.
+    Plugin,
     /// The scripts of this playing scene, in a sandbox.
     Game(Scene),
     /// A script that is run only to read its properties, in a sandbox.
@@ -37,10 +39,11 @@ pub type Place = (String, usize);
 pub struct GameScripts {
     /// Logs a message for the script that is running.
     pub log: fn(&Lua, Level, &str, Option<Place>),
-    /// Gives the `self` of an entity's script.
-    pub self_of: fn(&Lua, Entity) -> Option<Table>,
-    /// Moves the properties among the fields that are written to a `Script` into its `properties` field.
-    pub gather_properties: fn(&Context, EntityRef, &mut Value) -> mortise_sdk::Result<()>,
+    /// Gives the `self` of each of an entity's scripts.
+    pub selves_of: fn(&Lua, EntityRef) -> Vec<Table>,
+    /// Moves the properties among the fields that are written to a `Script` into its `properties` field. It is given the
+    /// component's present value, unless that is being added.
+    pub gather_properties: fn(&Context, Option<Value>, &mut Value) -> mortise_sdk::Result<()>,
 }
 
 thread_local! {
@@ -65,6 +68,8 @@ pub struct Context {
     pub show: Function,
     /// The clock and input of the update that is running.
     pub frame: RefCell<Option<Rc<Frame>>>,
+    /// The scene that the running call is about, if that is not simply the one being edited.
+    pub fixed_scene: Cell<Option<Scene>>,
     /// Component types by the name that a script used, and the generation they were read in.
     schemas: RefCell<HashMap<String, (u64, Rc<Type>)>>,
 }
@@ -91,6 +96,7 @@ impl Context {
             ranks: ranks.clone().map(|ranks| (ranks, Cell::new(0))),
             show: parts.get("show")?,
             frame: RefCell::default(),
+            fixed_scene: Cell::new(if let Role::Game(scene) = role { Some(scene) } else { None }),
             schemas: RefCell::default(),
         }));
         Ok(ranks)
@@ -105,7 +111,7 @@ impl Context {
     pub fn scene(lua: &Lua) -> Scene {
         let context = Self::of(lua);
         context.limits.spend(limits::CALL_COST);
-        if let Role::Game(scene) = context.role { scene } else { context.editor.scene() }
+        context.fixed_scene.get().unwrap_or_else(|| context.editor.scene())
     }
 
     pub fn schema(&self, component: &str) -> mlua::Result<Rc<Type>> {

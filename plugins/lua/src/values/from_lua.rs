@@ -6,14 +6,14 @@
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::values::entity::LuaEntity;
-use crate::values::to_lua::{AXES, CHANNELS, field_type, payload_type};
+use crate::values::to_lua::{AXES, CHANNELS, field_type};
 use mlua::{FromLua, Lua, Table, Value as LuaValue};
 use mortise_sdk::glam::Vec3;
 use mortise_sdk::{AssetRef, Data, Entity, Result, Type, Value, assets, bail, failure};
 use std::cell::Cell;
 
-/// Deeper than any schema, and shallow enough to stop a table that contains itself.
-const MOST_NESTING: usize = 32;
+/// Deeper than any value that the editor accepts, and shallow enough to stop a table that contains itself.
+const MOST_NESTING: usize = 100;
 
 /// The bytes that one value may take. A small table can hold the same large one many times over.
 const MOST_WEIGHT: usize = 256 << 20;
@@ -33,6 +33,7 @@ pub fn stored(context: &Context, ty: &Type, value: &LuaValue) -> Result<Value> {
     let converted = nested(ty, value, Depth(0, &weight));
     context.limits.spend(weight.get() as u64 / 8);
     let mut converted = converted?;
+    complete_items(ty, &mut converted);
     // A script names an asset by its path, and the scene keeps its stable id as well.
     converted.visit_mut(&mut |value| match value {
         Value::Asset(asset) if assets::is_file(asset) => **asset = context.editor.assets().current(asset),
@@ -41,7 +42,21 @@ pub fn stored(context: &Context, ty: &Type, value: &LuaValue) -> Result<Value> {
     Ok(converted)
 }
 
+/// A script may leave out a struct's fields, which then keep their values. In a list, a map or a variant it writes whole
+/// items, so there they get their defaults.
+fn complete_items(ty: &Type, value: &mut Value) {
+    match (&*ty.unfolded(), value) {
+        (ty @ Type::Struct(_), Value::Struct(fields)) => {
+            fields.iter_mut().for_each(|(name, value)| complete_items(field_type(ty, name), value));
+        }
+        (ty, value) => ty.complete(value),
+    }
+}
+
 fn nested(ty: &Type, value: &LuaValue, depth: Depth<'_>) -> Result<Value> {
+    if let Type::Recursive(_) = ty {
+        return nested(&ty.unfolded(), value, depth);
+    }
     depth.1.set(depth.1.get() + ITEM_WEIGHT + value.as_string().map_or(0, |text| text.as_bytes().len()));
     if depth.1.get() > MOST_WEIGHT {
         bail!("the value is larger than {} MiB", MOST_WEIGHT >> 20);
@@ -57,7 +72,7 @@ fn nested(ty: &Type, value: &LuaValue, depth: Depth<'_>) -> Result<Value> {
         (_, LuaValue::Number(number)) => Value::F64(*number),
         (_, LuaValue::String(text)) => {
             let text = text.to_str()?.to_owned();
-            match payload_type(ty, &text) {
+            match ty.payload(&text) {
                 Some(payload) => Value::Variant(text.into(), Some(Box::new(payload.default_value()))),
                 None => Value::Text(text),
             }
@@ -144,7 +159,7 @@ fn table(ty: &Type, table: &Table, depth: Depth<'_>) -> Result<Value> {
         Type::Struct(_) if entries.is_empty() => Ok(Value::fields([])),
         Type::Enum(_) if let [(LuaValue::String(name), payload)] = &entries[..] => {
             let name = name.to_str()?.to_owned();
-            let payload = match payload_type(ty, &name).unwrap_or(&Type::Any) {
+            let payload = match ty.payload(&name).unwrap_or(&Type::Any) {
                 Type::Tuple(items) if items.len() == 1 => {
                     nested(&items[0], payload, depth).map(|one| Value::Tuple(vec![one]))
                 }

@@ -3,7 +3,7 @@
 use crate::runtime::context::Context;
 use crate::values::entity::LuaEntity;
 use mlua::{IntoLua, Lua, Result, Value as LuaValue};
-use mortise_sdk::{Type, Value, assets};
+use mortise_sdk::{Data, Type, Value, assets};
 
 pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 pub const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
@@ -41,6 +41,9 @@ fn vector(lua: &Lua, ty: &Type, numbers: &[Value]) -> Result<LuaValue> {
 
 /// A value says nearly everything about itself; its type tells a colour from a vector from a tuple.
 pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
+    if let Type::Recursive(_) = ty {
+        return convert(lua, &ty.unfolded(), value);
+    }
     let inner = match ty {
         Type::Option(inner) | Type::List(inner) | Type::Map(_, inner) => inner,
         _ => &Type::Any,
@@ -86,7 +89,7 @@ pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
         }
         Value::Variant(name, None) => name.as_str().into_lua(lua),
         Value::Variant(name, Some(payload)) => {
-            let payload = match (payload_type(ty, name).unwrap_or(&Type::Any), &**payload) {
+            let payload = match (ty.payload(name).unwrap_or(&Type::Any), &**payload) {
                 (Type::Tuple(types), Value::Tuple(items)) if items.len() == 1 => item(lua, &types[0], &items[0])?,
                 (ty, payload) => item(lua, ty, payload)?,
             };
@@ -95,12 +98,11 @@ pub fn convert(lua: &Lua, ty: &Type, value: &Value) -> Result<LuaValue> {
     }
 }
 
+pub fn data<T: Data>(lua: &Lua, data: &T) -> Result<LuaValue> {
+    convert(lua, &T::ty(), &data.to_value())
+}
+
 pub fn field_type<'a>(ty: &'a Type, name: &str) -> &'a Type {
     let field = if let Type::Struct(ty) = ty { ty.field(name) } else { None };
     field.map_or(&Type::Any, |field| &field.ty)
-}
-
-pub fn payload_type<'a>(ty: &'a Type, variant: &str) -> Option<&'a Type> {
-    let Type::Enum(ty) = ty else { return None };
-    ty.variants.iter().find(|known| known.name == variant)?.payload.as_ref()
 }

@@ -181,6 +181,11 @@ impl Import {
     /// Scenes identify the asset by its kind and name, so pass the name that it has in the file. The name is made
     /// unique if necessary. An empty name means that the asset is the whole file.
     pub fn asset<T: Asset>(&mut self, name: &str, asset: &T) -> AssetRef {
+        self.asset_of_kind(name, T::KIND, asset.to_value())
+    }
+
+    /// Like [`Import::asset`], for a kind that is known only at run time.
+    pub fn asset_of_kind(&mut self, name: &str, kind: &str, value: Value) -> AssetRef {
         let wanted: String = name
             .chars()
             .map(|letter| if letter.is_control() || "#/\\".contains(letter) { '_' } else { letter })
@@ -193,7 +198,7 @@ impl Import {
         }
         self.names.insert(name.clone(), 1);
         let reference = AssetRef::new(format!("#{name}"));
-        self.imported.assets.push(ImportedAsset { name, given: wanted, kind: T::KIND.into(), value: asset.to_value() });
+        self.imported.assets.push(ImportedAsset { name, given: wanted, kind: kind.into(), value });
         reference
     }
 
@@ -240,7 +245,13 @@ fn push_once(list: &mut Vec<String>, item: String) {
 ///
 /// The function takes `&mut Import` and nothing else, because it may run on another thread, where the editor cannot be
 /// used. If it fails, nothing changes, and the error is shown with the file's name in front.
-pub struct Importer(String, FormatInfo, Option<u64>);
+pub struct Importer(String, FormatInfo, ImporterOptions);
+
+#[derive(Default)]
+struct ImporterOptions {
+    max_mebibytes: Option<u64>,
+    stays_on_editor_thread: bool,
+}
 
 impl Importer {
     extension_points! {
@@ -250,7 +261,7 @@ impl Importer {
             = "importer", described by FormatInfo;
     }
 
-    format_options!(None);
+    format_options!(ImporterOptions::default());
 
     builder_methods! {
         /// Declares that a whole file is one asset of this kind, as an image is. The function adds that asset under the
@@ -258,7 +269,9 @@ impl Importer {
         kind(kind: &str) => |this| this.1.kind = kind.into();
         /// The size of the largest file or side file that it reads. A larger one is refused before any of it is read. By
         /// default there is no limit.
-        max_mebibytes(size: u64) => |this| this.2 = Some(size);
+        max_mebibytes(size: u64) => |this| this.2.max_mebibytes = Some(size);
+        /// Always runs the function on the editor's own thread, as a script needs. The window waits for it.
+        on_editor_thread() => |this| this.2.stays_on_editor_thread = true;
     }
 }
 
@@ -321,7 +334,7 @@ impl Kind for Importer {
             imported: Imported { stamps: vec![(path.clone(), FileStamp::of(path.as_ref()))], ..Imported::default() },
             path: path.into(),
             moved,
-            max_bytes: self.2.map_or(u64::MAX, |mebibytes| mebibytes << 20),
+            max_bytes: self.2.max_mebibytes.map_or(u64::MAX, |mebibytes| mebibytes << 20),
             names: HashMap::new(),
             task: Task::default(),
             progress,
@@ -334,6 +347,7 @@ impl Kind for Importer {
                 let imported = super::progress_line::with_progress(&title, &progress, || import(function, job))?;
                 call.reply(Self::POINT, &imported.to_value());
             }
+            (Some(_), Some(_)) if self.2.stays_on_editor_thread => bail!("{} cannot import in the background", self.0),
             (Some(path), Some(ticket)) => {
                 let job = job(path, progress.clone());
                 // Encoding a large outcome takes a while too, so the task does that.

@@ -21,6 +21,7 @@ macro_rules! format_options {
 pub mod browsing;
 mod exporting;
 mod importing;
+mod own_kinds;
 mod progress_line;
 pub mod services;
 mod templates;
@@ -28,6 +29,7 @@ mod types;
 
 pub use exporting::{Export, Exporter};
 pub use importing::{FormatInfo, Import, Imported, ImportedAsset, ImportedEntity, Importer, MovedFiles};
+pub use own_kinds::{AssetCheck, AssetInspector, AssetKindInfo, AssetThumbnail, Landing, OnAssetDrop, OnAssetOpen};
 pub use templates::FileTemplate;
 pub use types::AssetType;
 
@@ -106,8 +108,19 @@ impl Assets {
 
     /// Like [`Assets::get`], but first waits for the asset's file to load.
     pub fn get_now<T: Asset>(self, reference: &AssetRef) -> Result<T> {
+        self.get_value_now(reference, T::KIND)
+    }
+
+    /// Like [`Assets::get_now`], for a kind that is known only at run time.
+    pub fn get_value_now<T: Data>(self, reference: &AssetRef, kind: &str) -> Result<T> {
         services::REQUEST.call_if_provided((reference.clone(), true))?;
-        self.get(reference)
+        self.get_value(reference, kind)
+    }
+
+    /// Returns where an asset's file is on disk. The file `rock.png` in the `assets` folder of the plugin `terrain` is the
+    /// asset `@terrain/rock.png`.
+    pub fn file(self, reference: &AssetRef) -> Result<std::path::PathBuf> {
+        services::LOCATE.call((reference.clone(),)).map(Into::into)
     }
 
     /// Removes an asset from the store.

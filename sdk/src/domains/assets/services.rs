@@ -9,6 +9,8 @@ services! {
     pub const REQUEST: fn(asset: AssetRef, wait: bool) = "assets.request/1";
     /// Returns a reference to the same asset, with its stable id and present path.
     pub const CURRENT: fn(asset: AssetRef) -> AssetRef = "assets.current/1";
+    /// Returns the full path of an asset's file.
+    pub const LOCATE: fn(asset: AssetRef) -> String = "assets.locate/1";
     /// Returns the type and the fields of an asset that is a RON file.
     pub const READ_FIELDS: fn(asset: AssetRef) -> (Type, Value) = "assets.read_fields/1";
     /// Changes some fields of an asset that is a RON file. The edit can be undone.

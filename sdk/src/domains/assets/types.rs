@@ -19,6 +19,13 @@ impl AssetType {
         let ty = if let Type::Struct(ty) = T::ty() { ty } else { Default::default() };
         Self(T::KIND, KeptInfo { title: title_case(T::KIND), ty, ..KeptInfo::default() })
     }
+
+    mortise_sdk::builder_methods! {
+        /// What users call such an asset. The default comes from its kind.
+        title(title: &str) => |this| this.1.title = title.into();
+        /// The icon of its files, from [`icons`](crate::icons).
+        icon(icon: &str) => |this| this.1.icon = icon.into();
+    }
 }
 
 impl Kind for AssetType {
@@ -29,9 +36,11 @@ impl Kind for AssetType {
 
 /// Registers an [`Asset`] type for files named `*.kind.ron`, where `kind` is its [`Asset::KIND`]. The type must be a
 /// struct with `#[derive(Data)]`. The Project panel can then create such files, and the Inspector edits their fields.
+///
+/// The options are the methods of [`AssetType`], as in `register_asset_type!(Loot, icon = icons::STACKS)`.
 #[macro_export]
 macro_rules! register_asset_type {
-    ($asset:ty) => {
-        $crate::register_extension!($crate::assets::AssetType::of::<$asset>(), |_| Ok(()));
+    ($asset:ty $(, $option:ident = $value:expr)* $(,)?) => {
+        $crate::register_extension!($crate::assets::AssetType::of::<$asset>()$(.$option($value))*, |_| Ok(()));
     };
 }

@@ -3,17 +3,19 @@
 use mortise_sdk::declare::Time;
 use mortise_sdk::extensions::Point;
 use mortise_sdk::kinds::{
-    Argument, Call, Description, HasSubject, Kind, TakesComponents, Wrapper, postponing_destroys, qualified,
+    Argument, Call, Description, HasSubject, Kind, TakesComponents, WhichComponent, Wrapper, postponing_destroys,
+    qualified,
 };
 use mortise_sdk::{
-    Component, Editor, Entity, EntityRef, Packed, Result, Scene, builder_methods, extension_points, lends, plain_kinds,
-    record,
+    Component, Editor, Entity, EntityRef, Packed, Result, Scene, builder_methods, exact_name, extension_points, lends,
+    plain_kinds, record,
 };
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 record! {
-    /// Describes a lifecycle hook. The hook is called with a scene, a [`Time`] and a packed list of entities.
+    /// Describes a lifecycle hook. The hook is called with a scene, a [`Time`] and a packed list of entities. Unless their
+    /// components all have the number 1, a list of those numbers follows.
     pub struct HookInfo {
         /// The stored name of the hook's component. If this is empty, the hook is for the whole scene, and it is called
         /// with the one entity [`Entity::NONE`].
@@ -24,7 +26,7 @@ record! {
 }
 
 /// The type of the extension points of [`OnAwake`], [`OnStart`], [`OnUpdate`] and [`OnDestroy`].
-pub type HookPoint = Point<HookInfo, (Scene, Time, Packed<Entity>), ()>;
+pub type HookPoint = Point<HookInfo, (Scene, Time, Packed<Entity>, Option<Packed<u32>>), ()>;
 
 /// The components that a hook needs on an entity, and whether it takes all its entities in one call.
 #[derive(Default)]
@@ -34,29 +36,38 @@ struct Takes {
 }
 
 thread_local! {
-    /// Each hook and entity for which the hook has failed. It does not run on that entity again until a reload.
-    static FAILED: RefCell<HashSet<(String, EntityRef)>> = RefCell::default();
+    /// Each hook, entity and component number for which the hook has failed. It does not run there again until a reload.
+    static FAILED: RefCell<HashSet<(String, EntityRef, u32)>> = RefCell::default();
 }
 
 impl Takes {
     fn run(&self, point: &HookPoint, id: &str, call: &mut Call, function: Wrapper) -> Result<()> {
-        let (scene, time, Packed(entities)) = call.arguments(point)?;
+        let (scene, time, Packed(entities), numbers) = call.arguments(point)?;
         call.lend(scene);
         call.lend(time);
         call.lend(scene.entity(Entity::NONE));
+        let (is_numbered, numbers) = (numbers.is_some(), numbers.unwrap_or_default().0);
+        let due = scene.entities(entities).into_iter().zip(numbers.into_iter().chain(std::iter::repeat(1)));
         if self.all_at_once {
-            call.lend(scene.entities(entities));
+            call.lend(Vec::from_iter(due));
             return function(call);
         }
-        for entity in scene.entities(entities) {
-            let failed = FAILED.with_borrow(|failed| !failed.is_empty() && failed.contains(&(id.into(), entity)));
-            if failed || !self.components.iter().all(|name| entity.has_named(name)) {
+        for (entity, number) in due {
+            let failed = FAILED.with_borrow(|all| !all.is_empty() && all.contains(&(id.into(), entity, number)));
+            let has = |(index, name): (usize, &&str)| match index {
+                0 if is_numbered => entity.has_named(&exact_name(name, number)),
+                _ => entity.has_named(name),
+            };
+            if failed || !self.components.iter().enumerate().all(has) {
                 continue;
             }
             call.lend(entity);
+            if let Some(name) = self.components.first().filter(|_| is_numbered) {
+                call.lend(WhichComponent(name, number));
+            }
             if let Err(error) = Editor::current().transaction("", || postponing_destroys(|| function(call))) {
                 entity.log_at(log::Level::Error, &format!("{id}: {error}"), "", 0);
-                FAILED.with_borrow_mut(|failed| failed.insert((id.into(), entity)));
+                FAILED.with_borrow_mut(|failed| failed.insert((id.into(), entity, number)));
             }
         }
         Ok(())
@@ -68,11 +79,12 @@ macro_rules! hooks {
         $(#[$doc])*
         ///
         /// The hook's component is the first one that the function takes as `&T` or `&mut T`, or the one in `with(T)`.
-        /// The hook runs for each entity that has that component, in hierarchy order. A hook with no component runs
-        /// once, for the whole scene.
+        /// The hook runs for each entity that has that component, in hierarchy order, and for each of them if the
+        /// entity has several. A hook with no component runs once, for the whole scene.
         ///
         /// The function may also take the [`EntityRef`], the [`Scene`], `&Time` and `&GameInput`. To be called once for
-        /// all entities, it can take a `Vec<EntityRef>` instead of components.
+        /// all entities, it can take a `Vec<EntityRef>` instead of components. A `Vec<(EntityRef, u32)>` also has
+        /// each component's number.
         ///
         /// A hook may edit the scene freely. Entities that it destroys are deleted when it returns. If it fails, it
         /// stops running for that one entity.
@@ -81,7 +93,7 @@ macro_rules! hooks {
         impl $kind {
             extension_points! {
                 /// The extension point of these hooks.
-                pub const POINT: fn(scene: Scene, time: Time, entities: Packed<Entity>) = $point, described by HookInfo;
+                pub const POINT: fn(scene: Scene, time: Time, entities: Packed<Entity>, numbers: Option<Packed<u32>>) = $point, described by HookInfo;
             }
 
             #[doc(hidden)]
@@ -118,7 +130,18 @@ macro_rules! hooks {
                 hook.2.all_at_once = true;
             }
             fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
-                call.take_lent().map(|entities| *entities)
+                let mut entities = Vec::from_iter(call.lent::<Vec<(EntityRef, u32)>>()?.iter().map(|due| due.0));
+                entities.dedup();
+                Ok(entities)
+            }
+        }
+
+        impl Argument<$kind> for Vec<(EntityRef, u32)> {
+            fn describe(hook: &mut $kind, _: &str) {
+                hook.2.all_at_once = true;
+            }
+            fn fetch(call: &mut Call, _: usize, _: &str) -> Result<Self> {
+                call.take_lent().map(|due| *due)
             }
         }
 

@@ -5,7 +5,7 @@ use crate::framework::runtime::call::{Call, Description, Kind, Output, Wrapper};
 use crate::framework::runtime::names::qualified;
 use crate::framework::scene::{Changes, Component, EntityRef, Event, Scene};
 use mortise_value::records::point;
-use mortise_value::{Entity, OrNone, Result, bail};
+use mortise_value::{Entity, OrNone, Result, bail, type_name};
 use std::collections::BTreeSet;
 
 /// `#[system(editing)]` declares a function that runs for an entity whenever one of its input components changes.
@@ -39,9 +39,10 @@ impl EditingSystem {
 
     fn changed(&self, scene: Scene, cursor: u64) -> BTreeSet<Entity> {
         let mut changed = BTreeSet::new();
-        for event in Changes::from_cursor(scene, cursor).read_with(scene, |name| self.inputs.contains(&name)) {
+        for event in Changes::from_cursor(scene, cursor).read_with(scene, |name| self.inputs.contains(&type_name(name)))
+        {
             match event.component() {
-                Some((entity, name)) if self.inputs.contains(&name) => drop(changed.insert(entity)),
+                Some((entity, name)) if self.inputs.contains(&type_name(name)) => drop(changed.insert(entity)),
                 None if event == Event::Reset => return self.candidates(scene),
                 _ => {}
             }

@@ -16,5 +16,5 @@ pub use extension::Extension;
 pub use hooks::{Listener, OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnNewProject, OnPluginsChanged};
 pub use hooks::{OnReparent, OnSave, OnSaved, OnUnload};
 pub use panels::{Dock, Panel, Status, Toolbar};
-pub use subjects::{HasSubject, TakesComponents};
+pub use subjects::{HasSubject, TakesComponents, WhichComponent};
 pub use systems::{Later, System, SystemInfo, Time};

@@ -33,6 +33,9 @@ record! {
 /// The function takes components as `&T` or `&mut T`. It runs for each active entity that has all of them enabled. It
 /// may also take `Option<&T>`, `Option<&mut T>`, `&Time`, the [`EntityRef`] and [`&mut Later`](Later).
 ///
+/// If an entity has several components of a type that the function takes, it runs for each of them. `Option<&T>` gives
+/// the first.
+///
 /// A system can read the whole scene, but can change it only through its parameters. If it fails, or writes a number
 /// that is not finite, its changes to that one entity are dropped. The error is logged once.
 ///
@@ -42,6 +45,8 @@ pub struct System {
     info: SystemInfo,
     filters: Vec<(&'static str, Access)>,
     takes_component: bool,
+    /// The components that it takes, each with whether that is optional.
+    taken: Vec<(&'static str, bool)>,
     memory: Mutex<Memory>,
 }
 
@@ -62,7 +67,7 @@ impl System {
     #[doc(hidden)]
     pub fn new(function: &str, _doc: &str) -> Self {
         let (info, filters, memory) = Default::default();
-        Self { id: qualified(function), info, filters, takes_component: false, memory }
+        Self { id: qualified(function), info, filters, takes_component: false, taken: Vec::new(), memory }
     }
 
     builder_methods! {
@@ -98,6 +103,20 @@ impl System {
     }
 }
 
+impl System {
+    /// The scene is swept once for each number that the components have, if an entity can have several of their type.
+    fn rounds(&self, scene: Scene) -> Vec<Vec<(&'static str, u32)>> {
+        let (types, mut rounds) = (Editor::current().component_types(), vec![Vec::new()]);
+        let is_multiple = |name: &str| types.iter().any(|known| known.id == name && known.info.multiple);
+        for &(name, _) in self.taken.iter().filter(|(name, optional)| !optional && is_multiple(name)) {
+            let numbers = scene.component_numbers(name);
+            let with = |round: Vec<_>| numbers.iter().map(move |number| [&round[..], &[(name, *number)]].concat());
+            rounds = rounds.into_iter().flat_map(with).collect();
+        }
+        rounds
+    }
+}
+
 fn whole(id: &str) -> String {
     if id.contains('.') { id.into() } else { qualified(id) }
 }
@@ -116,12 +135,17 @@ impl Kind for System {
         if memory.scene != scene {
             *memory = Memory { scene, ..Memory::default() };
         }
-        let run = Run { query: Query::new(scene), filters: self.filters.clone(), cursor: memory.cursor, failure: None };
-        call.lend(run);
-        call.lend(Later::default());
-        function(call)?;
-        let Run { cursor, failure, .. } = *call.take_lent()?;
-        memory.cursor = cursor;
+        let (since, mut failure) = (memory.cursor, None);
+        let mut later = Later::default();
+        for numbers in self.rounds(scene) {
+            let query = Query::numbered(scene, numbers);
+            call.lend(Run { query, filters: self.filters.clone(), cursor: since, failure });
+            call.lend(later);
+            function(call)?;
+            let run = *call.take_lent::<Run>()?;
+            (memory.cursor, failure, later) = (run.cursor, run.failure, *call.take_lent()?);
+        }
+        later.0.into_iter().try_for_each(|edit| edit(scene))?;
         if let Some((entity, error)) = failure.filter(|(_, error)| memory.failure.as_ref() != Some(error)) {
             let entity = scene.entity(entity);
             entity.log(log::Level::Error, &format!("the system {} failed on {:?}: {error}", self.id, entity.name()));
@@ -197,7 +221,6 @@ impl Run {
     }
 
     pub fn finish(self, call: &mut Call) -> Result<()> {
-        call.take_lent::<Later>()?.0.into_iter().try_for_each(|edit| edit(self.scene()))?;
         call.lend(self);
         Ok(())
     }
@@ -242,6 +265,7 @@ impl<T: Component> SystemParam<PerEntity> for T {
     type Entered<'a, const W: bool, const O: bool> = Entered<'a, T, W, O>;
     fn describe(system: &mut System, optional: bool) {
         system.takes_component |= !optional;
+        system.taken.push((T::name(), optional));
     }
     fn open(_: &mut Call, run: &mut Run, writes: bool, optional: bool) -> Result<Lease<T>> {
         run.query.lease(Access::default().with(Access::WRITE, writes).with(Access::OPTIONAL, optional))

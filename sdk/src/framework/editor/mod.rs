@@ -98,6 +98,11 @@ impl Editor {
         state::glue::fetch()
     }
 
+    /// Returns the value with which the state of this id begins. A [`Loader`](crate::kinds::Loader) needs this.
+    pub fn initial_state(&self, id: &str) -> Result<Value> {
+        receive(|out| host().registry.kept()(point::STATE.name().into(), id.into(), out))
+    }
+
     /// Returns a copy of one of this plugin's settings structs.
     pub fn settings<T: Settings>(&self) -> Result<T> {
         settings::read()
@@ -162,6 +167,12 @@ impl Editor {
     /// and sets this plugin aside.
     pub fn is_asked_to_stop(&self) -> bool {
         host_functions::IS_ASKED_TO_STOP.call_or_log(()) == Some(true)
+    }
+
+    /// Sets this plugin aside until it is reloaded, as a panic would, and rolls back the running call. The user sees the
+    /// reason after the plugin's name.
+    pub fn set_aside(&self, reason: &str) -> Result<()> {
+        host_functions::SET_ASIDE.call((reason.to_owned(),))
     }
 
     /// Returns the open project's folder, or `None` if no project is open.

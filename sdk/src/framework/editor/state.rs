@@ -52,8 +52,8 @@ impl<T: State> Drop for StateGuard<T> {
 pub mod glue {
     use super::{STATES, State, TypeId};
     use crate::builder_methods;
+    use crate::framework::editor::Editor;
     use crate::framework::runtime::call::{Call, Description, Kind};
-    use crate::framework::runtime::host::{host, receive};
     use crate::framework::runtime::names::{qualified, title_case};
     use crate::framework::schema::fields_of;
     use mortise_value::records::{KeptInfo, point};
@@ -113,13 +113,9 @@ pub mod glue {
         let state = match STATES.with_borrow_mut(|states| states.insert(TypeId::of::<T>(), None)) {
             Some(Some(state)) => state.downcast().expect("filed under its own type"),
             Some(None) => bail!("{} is already borrowed by the function that led here; try Editor::run_later", T::NAME),
-            None => {
-                let id = qualified(T::NAME);
-                Box::new(
-                    receive(|out| host().registry.kept()(point::STATE.name().into(), id.as_str().into(), out))
-                        .unwrap_or_default(),
-                )
-            }
+            None => Box::new(
+                Editor::current().initial_state(&qualified(T::NAME)).and_then(T::from_value).unwrap_or_default(),
+            ),
         };
         Ok(Guard(Some(state)))
     }

@@ -32,6 +32,11 @@ impl Call {
         A::from_value(Value::Tuple(std::mem::take(&mut self.arguments)))
     }
 
+    /// Takes all the arguments out of the call, for a command or a service whose parameters are known only at run time.
+    pub fn take_arguments(&mut self) -> Vec<Value> {
+        std::mem::take(&mut self.arguments)
+    }
+
     /// Takes one argument out of the call. One that the caller left out reads as [`Value::None`].
     pub(in crate::framework) fn argument<T: Data>(&mut self, position: usize) -> Result<T> {
         T::from_value(self.arguments.get_mut(position).map(std::mem::take).unwrap_or_default())
@@ -52,7 +57,12 @@ impl Call {
 
     /// Returns the lent value of a type.
     pub fn lent<T: 'static>(&self) -> Result<&T> {
-        self.lent.iter().find_map(|lent| lent.downcast_ref()).ok_or_else(not_lent::<T>)
+        self.lent_if_any().ok_or_else(not_lent::<T>)
+    }
+
+    /// Returns the lent value of a type, or `None` if there is none.
+    pub fn lent_if_any<T: 'static>(&self) -> Option<&T> {
+        self.lent.iter().find_map(|lent| lent.downcast_ref())
     }
 
     /// Takes the lent value of a type out of the call.
@@ -67,6 +77,7 @@ fn not_lent<T>() -> mortise_value::Error {
 }
 
 /// What the editor is told about an extension.
+#[derive(Clone)]
 pub struct Description {
     pub(super) point: &'static str,
     pub(super) id: String,
@@ -94,6 +105,12 @@ pub trait Kind: Send + Sync {
     /// Answers one call. It lends the arguments, and calls the function any number of times.
     fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
         function(call)
+    }
+}
+
+impl Kind for Description {
+    fn describe(&self) -> Result<Description> {
+        Ok(self.clone())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::call::{Call, Description, Kind, Wrapper};
 use super::host::{self, check, host};
-use super::names::{PLUGIN_ID, qualified};
+use super::names::{OWN_MODULE, PLUGIN_ID, qualified};
 use super::{logger, panics};
 use mortise_plugin_api::registry::Callback;
 use mortise_plugin_api::{API_VERSION, Host, RSlice, Sink, Status};
@@ -27,7 +27,7 @@ static PLUGIN: OnceLock<Plugin> = OnceLock::new();
 static EXTENSIONS: OnceLock<Vec<(Box<dyn Kind>, Wrapper)>> = OnceLock::new();
 
 pub fn describe(id: &'static str, version: &'static str, module: &'static str) -> &'static Plugin {
-    logger::OWN_MODULE.get_or_init(|| module);
+    OWN_MODULE.get_or_init(|| module);
     PLUGIN_ID.get_or_init(|| id);
     PLUGIN.get_or_init(|| Plugin { api: API_VERSION, id: id.into(), version: version.into(), load })
 }
@@ -43,29 +43,37 @@ extern "C" fn load(editor: &Host, error: Sink<'_, u8>) -> Status {
             EXTENSIONS.get_or_init(|| found.iter().map(|found| ((found.declare)(), found.function)).collect());
         let mut provided = Vec::<Signature>::new();
         for (context, (kind, _)) in extensions.iter().enumerate() {
-            let signature = register(kind.describe()?, context)?;
+            let signature = register(kind.describe()?, Callback { context, call })?;
             provided.extend(Some(signature).filter(|signature| !provided.contains(signature)));
         }
         // The host never calls this one, so it needs no function.
         let interfaces = Interfaces::of_this_library(provided);
-        register(Description::new(point::INTERFACES, &qualified("(interfaces)"), &interfaces), usize::MAX)?;
+        register(
+            Description::new(point::INTERFACES, &qualified("(interfaces)"), &interfaces),
+            Callback { context: usize::MAX, call },
+        )?;
         Ok(Vec::new())
     })
 }
 
-/// Registers the extension that has this place in `EXTENSIONS`, and returns its signature.
-fn register(Description { point, id, info, signature }: Description, context: usize) -> Result<Signature> {
-    let (info, callback) = (encode(&info), Callback { context, call });
+/// Registers an extension, and returns its signature.
+pub(super) fn register(
+    Description { point, id, info, signature }: Description,
+    callback: Callback,
+) -> Result<Signature> {
+    let info = encode(&info);
     check(host().registry.register()(point.into(), id.as_str().into(), info[..].into(), callback)).map(|()| signature)
 }
 
+/// Calls the extension that has this place in `EXTENSIONS`.
 extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -> Status {
-    panics::guard(out, || {
+    let run = || {
         let (kind, function) = &EXTENSIONS.get().expect("the plugin is loaded")[index];
         let mut call = Call::with(decode(&arguments)?);
         kind.run(&mut call, *function)?;
         Ok(encode(&call.reply))
-    })
+    };
+    logger::writing_to(None, || panics::guard(out, run))
 }
 
 /// A plugin that this one needs, and the acceptable versions of it.

@@ -57,7 +57,7 @@ impl<T> std::ops::Deref for ForDrawing<T> {
 static TABLES: OnceLock<Tables> = OnceLock::new();
 
 fn table<T: Table>(host: &Host) -> Result<T> {
-    let pointer = (host.table)(T::ID.into(), T::LAYOUT);
+    let pointer = (host.table)(T::ID.into(), Some(T::LAYOUT));
     if pointer.is_null() {
         return Err(failure!("the editor has no matching `{}` table", T::ID));
     }

@@ -1,17 +1,31 @@
 //! Sends the `log` crate's output to the editor.
 
 use super::host::host;
+use super::names::is_own_module;
+use mortise_plugin_api::Mailbox;
 use mortise_plugin_api::log::Message;
 use mortise_value::Entity;
-
-/// The path of a module in the plugin's own crate. It tells the plugin's messages from those of its dependencies.
-pub static OWN_MODULE: std::sync::OnceLock<&str> = std::sync::OnceLock::new();
+use std::cell::Cell;
 
 struct Logger;
 
+thread_local! {
+    /// The mailbox of the script plugin whose code this plugin is running.
+    static SCRIPT_MAILBOX: Cell<Option<Mailbox>> = const { Cell::new(None) };
+}
+
+/// Runs `work`, whose messages count as those of a script plugin, or with `None` as this plugin's own.
+pub(super) fn writing_to<T>(mailbox: Option<Mailbox>, work: impl FnOnce() -> T) -> T {
+    let outer = SCRIPT_MAILBOX.replace(mailbox);
+    let outcome = work();
+    SCRIPT_MAILBOX.set(outer);
+    outcome
+}
+
 pub fn write(level: log::Level, category: &str, text: &str, (file, line): (&str, u32), entity: Entity) {
     let (category, text, file) = (category.into(), text.into(), file.into());
-    host().log.write()(host().mailbox, Message { level: level as u32, category, text, file, line, entity: entity.0 });
+    let mailbox = SCRIPT_MAILBOX.get().unwrap_or(host().mailbox);
+    host().log.write()(mailbox, Message { level: level as u32, category, text, file, line, entity: entity.0 });
 }
 
 impl log::Log for Logger {
@@ -21,10 +35,7 @@ impl log::Log for Logger {
 
     fn log(&self, record: &log::Record<'_>) {
         // The debug output of the libraries that a plugin uses would drown its own.
-        let crate_of = |module: Option<&'static str>| module?.split("::").next();
-        if record.level() >= log::Level::Debug
-            && crate_of(record.module_path_static()) != crate_of(OWN_MODULE.get().copied())
-        {
+        if record.level() >= log::Level::Debug && !record.module_path().is_some_and(is_own_module) {
             return;
         }
         // Without `target:` the target is a module path, which says less than the plugin's id.

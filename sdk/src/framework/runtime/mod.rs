@@ -8,3 +8,4 @@ pub(super) mod logger;
 mod macros;
 pub mod names;
 pub(super) mod panics;
+pub mod scripted;

@@ -3,6 +3,8 @@
 use std::sync::OnceLock;
 
 pub(super) static PLUGIN_ID: OnceLock<&str> = OnceLock::new();
+/// The path of a module in the plugin's own crate.
+pub(super) static OWN_MODULE: OnceLock<&str> = OnceLock::new();
 
 /// Returns this plugin's id. The id is empty in the plugin's own unit tests, where no editor has loaded it.
 pub fn plugin_id() -> &'static str {
@@ -14,8 +16,23 @@ pub fn qualified(name: &str) -> String {
     format!("{}.{name}", plugin_id())
 }
 
-/// Removes the plugin's id from a stored name: `spinner.Spinner` becomes `Spinner`.
+fn crate_of(module: &str) -> &str {
+    module.split("::").next().unwrap_or(module)
+}
+
+/// Returns whether a module is in the plugin's own crate, and not in a library that it uses.
+pub fn is_own_module(module: &str) -> bool {
+    OWN_MODULE.get().is_none_or(|own| crate_of(own) == crate_of(module))
+}
+
+/// Returns the stored name of a component type that is declared in a module.
+pub fn component_name(module: &str, name: &str) -> String {
+    if is_own_module(module) { qualified(name) } else { format!("{}.{name}", crate_of(module)) }
+}
+
+/// Removes the plugin's id and any number from a stored name: `spinner.Spinner` becomes `Spinner`.
 pub fn short_name(name: &str) -> &str {
+    let name = mortise_value::type_name(name);
     name.rsplit_once('.').map_or(name, |(_, short)| short)
 }
 

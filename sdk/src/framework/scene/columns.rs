@@ -3,7 +3,7 @@
 //! Plugin code never gets a reference into a column. Each row is read into a value that the plugin owns, and what
 //! differs afterward is written back. For plain data, the compiler optimises away the copies that are not needed.
 
-use super::{Component, Scene, raw};
+use super::{Component, Scene, exact_name, raw};
 use crate::framework::runtime::host::{check, host, receive};
 use crate::framework::runtime::panics;
 use mortise_plugin_api::columns::{self as api, Access, Cells, Term};
@@ -81,13 +81,17 @@ fn each_span(
 /// one term.
 pub struct Query {
     scene: Scene,
-    terms: Vec<Term<'static>>,
+    terms: Vec<(String, Access)>,
+    /// For types of which an entity can have several, the number of those that this query is about.
+    numbers: Vec<(&'static str, u32)>,
     /// Distinguishes this query's leases from those of any other query.
     serial: u64,
 }
 
 /// Access to one component type in a query.
 pub struct Lease<T: Component> {
+    /// The component's name, with its number if the query gives one.
+    name: String,
     term: usize,
     query: u64,
     access: Access,
@@ -103,8 +107,12 @@ pub struct Lease<T: Component> {
 
 impl Query {
     pub fn new(scene: Scene) -> Self {
+        Self::numbered(scene, Vec::new())
+    }
+
+    pub(in crate::framework) fn numbered(scene: Scene, numbers: Vec<(&'static str, u32)>) -> Self {
         static SERIAL: AtomicU64 = AtomicU64::new(0);
-        Self { scene, terms: Vec::new(), serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
+        Self { scene, terms: Vec::new(), numbers, serial: SERIAL.fetch_add(1, Ordering::Relaxed) }
     }
 
     pub fn scene(&self) -> Scene {
@@ -113,7 +121,16 @@ impl Query {
 
     /// Adds a term that only filters entities. Add such terms after all leases.
     pub(in crate::framework) fn filter(&mut self, component: &'static str, access: Access) {
-        self.terms.push(Term { component: component.into(), access });
+        self.terms.push((self.name_of(component), access));
+    }
+
+    fn name_of(&self, component: &str) -> String {
+        let number = self.numbers.iter().find(|(name, _)| *name == component);
+        number.map_or_else(|| component.into(), |(_, number)| exact_name(component, *number))
+    }
+
+    fn terms(&self) -> Vec<Term<'_>> {
+        self.terms.iter().map(|(name, access)| Term { component: name.as_str().into(), access: *access }).collect()
     }
 
     pub(in crate::framework) fn lease<T: Component>(&mut self, access: Access) -> Result<Lease<T>> {
@@ -124,9 +141,10 @@ impl Query {
         if let Some(field) = locate.misfit {
             bail!("{} has no field {field} of the type that this plugin expects", T::name());
         }
-        let term = self.terms.iter().filter(|term| !term.access.has(Access::WITHOUT)).count();
+        let term = self.terms.iter().filter(|(_, access)| !access.has(Access::WITHOUT)).count();
         self.filter(T::name(), access.with(Access::REST, !T::PLAIN));
         Ok(Lease {
+            name: self.name_of(T::name()),
             term,
             query: self.serial,
             access,
@@ -140,12 +158,12 @@ impl Query {
 
     /// Visits the matching entities of the whole scene.
     pub(in crate::framework) fn sweep(&self, cursor: &mut u64, visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
-        each_span(self.serial, |out| host().columns.sweep()(self.scene.0, self.terms[..].into(), cursor, out), visit)
+        each_span(self.serial, |out| host().columns.sweep()(self.scene.0, self.terms()[..].into(), cursor, out), visit)
     }
 
     /// Visits these entities. The query must have exactly one term.
     pub(in crate::framework) fn gather(&self, entities: &[Entity], visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
-        each_span(self.serial, |out| host().columns.gather()(self.scene.0, &self.terms[0], raw(entities), out), visit)
+        each_span(self.serial, |out| host().columns.gather()(self.scene.0, &self.terms()[0], raw(entities), out), visit)
     }
 }
 
@@ -281,7 +299,7 @@ impl<T: Component> Lease<T> {
 
     /// Writes the pending changes. Call it once the query has ended.
     pub fn finish(self, scene: Scene) -> Result<()> {
-        self.pending.iter().try_for_each(|(entity, fields)| scene.entity(*entity).set_value(T::name(), fields))
+        self.pending.iter().try_for_each(|(entity, fields)| scene.entity(*entity).set_value(&self.name, fields))
     }
 }
 

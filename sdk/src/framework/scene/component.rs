@@ -3,7 +3,7 @@
 use super::columns::Fielded;
 use crate::builder_methods;
 use crate::framework::runtime::call::{Description, Kind};
-use crate::framework::runtime::names::qualified;
+use crate::framework::runtime::names::{is_own_module, qualified, short_name};
 use crate::framework::schema::fields_of;
 use mortise_value::records::{ComponentInfo, point};
 use mortise_value::{Data, Result};
@@ -20,8 +20,8 @@ pub trait Component: Data + Default + Fielded {
 
 /// The options of `#[component(...)]`.
 ///
-/// A component's stored name is normally `plugin.Type`. Besides the methods below, there are two options that change
-/// it:
+/// A component's stored name is normally `plugin.Type`. In a library crate it is `crate.Type`, so all the plugins that
+/// use the library have one and the same type. Besides the methods below, there are two options that change the name:
 ///
 /// - `view = "other.Type"` makes the struct a *view*: a typed way to read and write another plugin's component. It can
 ///   have any subset of that component's fields. Nothing is registered.
@@ -35,11 +35,22 @@ impl ComponentType {
         Self(ComponentInfo { name: T::name().into(), doc: doc.into(), ty, ..ComponentInfo::default() })
     }
 
+    /// Says in which module the struct is. One from a library takes over the data that it had under the plugin's id.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn declared_in(mut self, module: &str) -> Self {
+        self.0.shared = !is_own_module(module);
+        let short = short_name(&self.0.name).to_owned();
+        if self.0.shared && qualified(&short) != self.0.name { self.was(&short) } else { self }
+    }
+
     builder_methods! {
         /// Its icon, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.0.icon = icon.into();
         /// Gives every new entity this component, which then cannot be removed.
         essential() => |this| this.0.essential = true;
+        /// Lets an entity have several of this component.
+        multiple() => |this| this.0.multiple = true;
         /// Marks the component as computed from other data. It is neither saved nor in the undo history.
         derived() => |this| this.0.derived = true;
         /// Hides the component from the Inspector.

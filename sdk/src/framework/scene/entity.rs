@@ -175,7 +175,7 @@ impl EntityRef {
     }
 
     /// Adds a component, and the components that it requires. Returns the entity. Fails if the entity already has a
-    /// `T`.
+    /// `T`, unless it can have several.
     #[allow(clippy::should_implement_trait)]
     pub fn add<T: Component>(self, component: T) -> Result<Self> {
         self.add_named(T::name(), &component.to_value())?;

@@ -12,7 +12,8 @@ use std::collections::BTreeSet;
 /// Something that happened, through an edit, an undo, a redo or a rollback.
 ///
 /// Events come in batches, so the entity that an event names may be gone by the time you read it. Components are given
-/// by stored name.
+/// by stored name. If an entity can have several of a type, a number may follow, which [`type_name`](crate::type_name)
+/// takes off.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Event {

@@ -10,6 +10,7 @@ mod events;
 mod map_entries;
 mod mirror;
 mod removal;
+mod several;
 
 pub use bulk::{EntityHasher, EntityMap, EntitySet, Place};
 pub use component::{Component, ComponentType};
@@ -17,6 +18,7 @@ pub use entity::EntityRef;
 pub use events::{Changes, Event};
 pub use mirror::Mirror;
 pub use removal::{REMOVING, postponing_destroys};
+pub use several::exact_name;
 
 use crate::framework::extensions::{Callable, host_functions};
 use crate::framework::runtime::host::{check, collect, host, text};

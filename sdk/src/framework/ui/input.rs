@@ -75,12 +75,14 @@ impl Ui {
         host().input.key_down()(key.into())
     }
 
-    /// Returns whether a key went down or repeated in this frame.
+    /// Returns whether a key went down or repeated in this frame. You can also name a combination, such as `Ctrl+C`.
     pub fn key_pressed(&self, key: &str) -> bool {
         host().input.key_pressed()(key.into(), false)
     }
 
     /// Like [`Ui::key_pressed`], but consumes the key press, so that no later widget sees it.
+    ///
+    /// While the focused panel calls this in each frame, it gets the key even if that is a command's shortcut.
     pub fn take_key(&mut self, key: &str) -> bool {
         host().input.key_pressed()(key.into(), true)
     }

@@ -19,13 +19,13 @@ pub(super) fn nest<T, R>(
 ) -> (T, Option<R>) {
     let (mut contents, mut outcome) = (Some(contents), None);
     let response = container(Body::new(&mut |range| {
-        outcome = contents.take().map(|contents| panics::catch(|| contents(&mut Ui::new(), range)));
+        outcome = contents.take().map(|contents| panics::catch(|| contents(&mut Ui::current(), range)));
     }));
     (response, outcome.map(|outcome| outcome.unwrap_or_else(|report| panics::resume(report))))
 }
 
 /// Draws a container whose contents always run. It panics if the editor is not drawing.
-fn always<T, R>(container: impl FnOnce(Body<'_>) -> T, contents: impl FnOnce(&mut Ui) -> R) -> R {
+pub(super) fn always<T, R>(container: impl FnOnce(Body<'_>) -> T, contents: impl FnOnce(&mut Ui) -> R) -> R {
     nest(container, |ui, _| contents(ui)).1.expect("a Ui can be used only while the editor is drawing")
 }
 
@@ -84,7 +84,8 @@ impl Ui {
         always(|body| host().layout.group()(flow, width, body), contents)
     }
 
-    /// Draws a container over `rect`. It takes no space from this container.
+    /// Draws a container over `rect`. It takes no space from this container. What reaches past its edges is neither
+    /// shown nor clickable.
     pub fn place<R>(&mut self, rect: Rect, flow: Flow, contents: impl FnOnce(&mut Ui) -> R) -> R {
         always(|body| host().layout.place()(flow, rect.raw(), body), contents)
     }

@@ -4,6 +4,7 @@
 //! positions are measured from the window's top left corner. The edits from one drag, one colour pick or one typed
 //! value are one undo step, and Escape cancels them.
 
+mod canvas;
 mod chooser;
 mod compound;
 mod geometry;
@@ -14,6 +15,7 @@ mod paint;
 mod response;
 mod widgets;
 
+pub use canvas::CanvasView;
 pub use chooser::{Choice, Chooser};
 pub use compound::FIELDS_SERVICE;
 pub use geometry::Rect;
@@ -33,7 +35,8 @@ use mortise_value::Result;
 pub struct Ui(Editor);
 
 impl Ui {
-    fn new() -> Self {
+    /// Returns the UI, for code that has not been passed one. It can be used only while the editor is drawing.
+    pub fn current() -> Self {
         Self(Editor::current())
     }
 
@@ -55,7 +58,7 @@ pub trait Draws {}
 impl<K: Draws> Param<K> for Ui {
     type Guard = Box<Self>;
     fn fetch(_: &mut Call) -> Result<Box<Self>> {
-        Ok(Box::new(Self::new()))
+        Ok(Box::new(Self::current()))
     }
 }
 

@@ -17,6 +17,9 @@ macro_rules! roles {
         }
 
         impl Role {
+            /// Every role, with the name that themes give it.
+            pub const ALL: &[(&str, Self)] = &[$(($name, Self::$role)),*];
+
             /// Returns the theme's colour for this role.
             pub fn color(self) -> Color {
                 let mut color = [0.0; 4];
@@ -112,6 +115,19 @@ impl Ui {
     /// Paints an open line through the points.
     pub fn paint_line(&mut self, points: &[Vec2], stroke: Stroke) {
         host().paint.line()(raw(points), stroke.0);
+    }
+
+    /// Paints a cubic Bézier curve from the first point to the last. The two in between pull it toward them.
+    pub fn paint_curve(&mut self, [start, first, second, end]: [Vec2; 4], stroke: Stroke) {
+        const PIECES: u8 = 32;
+        let point_at = |part: f32| {
+            let middle = first.lerp(second, part);
+            start.lerp(first, part).lerp(middle, part).lerp(middle.lerp(second.lerp(end, part), part), part)
+        };
+        self.paint_line(
+            &Vec::from_iter((0..=PIECES).map(|step| point_at(f32::from(step) / f32::from(PIECES)))),
+            stroke,
+        );
     }
 
     /// Paints a convex polygon.

@@ -60,6 +60,11 @@ impl Limits {
         self.spent.set(self.spent.get().saturating_add(instructions));
     }
 
+    /// Starts the running call's time anew.
+    pub fn note_progress(&self) {
+        self.started.set(None);
+    }
+
     pub fn is_halted(&self) -> bool {
         self.halt.borrow().is_some()
     }

@@ -1,11 +1,11 @@
-//! Importing and exporting, for the menus, Lua and the command line.
+//! Importing, for the menus, Lua and the command line.
 
 use crate::files::formats;
 use crate::import_export::placing;
 use crate::library::Library;
 use crate::library::loading::Placement;
-use mortise_sdk::assets::{Exporter, Importer};
-use mortise_sdk::extensions::requests::{EXPORT, OPEN_AS_SCENE};
+use mortise_sdk::assets::Importer;
+use mortise_sdk::extensions::requests::OPEN_AS_SCENE;
 use mortise_sdk::prelude::*;
 use std::path::{Path, PathBuf};
 
@@ -70,47 +70,8 @@ fn dropped(editor: &mut Editor, path: PathBuf) -> Result<()> {
     import_later(editor, path.to_string_lossy().into_owned())
 }
 
-fn write(editor: &Editor, path: String, scene: Scene, roots: Vec<EntityRef>) -> Result<()> {
-    let roots: Vec<Entity> = roots.into_iter().map(EntityRef::id).collect();
-    let export = || Exporter::POINT.call(&formats::exporter(&path)?.id, (path.clone(), scene, roots));
-    let exported = editor.outside_history(export);
-    exported.map_err(|error| error.within(path))
-}
-
-/// Writes the scene in the format that the file's ending names.
-#[command(EXPORT, hidden)]
-fn export(editor: &mut Editor, path: String) -> Result<()> {
-    write(editor, path, editor.scene(), editor.scene().roots())
-}
-
-/// Writes the selected entities and their descendants.
-#[command("assets.export_selection", hidden)]
-fn export_selection(editor: &mut Editor, path: String) -> Result<()> {
-    write(editor, path, editor.scene(), editor.scene().in_order(editor.scene().selected_roots()))
-}
-
 /// Copies a model, picture or font into the project.
 #[command("assets.choose_import", title = "Import…", icon = icons::FILE_OPEN, menu = "File", order = 200, shortcut = "Ctrl+I")]
 fn choose_import(editor: &mut Editor) -> Result<()> {
     editor.choose_file("Import", formats::endings(Importer::POINT), false, "assets.import_later")
-}
-
-fn choose_export(editor: &Editor, what: &str, command: &str) -> Result<()> {
-    let endings = formats::endings(Exporter::POINT);
-    editor.choose_file(&format!("Export {what} as .{}", endings.join(", .")), endings, true, command)
-}
-
-/// Writes the scene for other programs.
-#[command("assets.choose_export", title = "Export Scene…", icon = icons::MOVE_UP, menu = "File", order = 201)]
-fn choose_scene_export(editor: &mut Editor) -> Result<()> {
-    choose_export(editor, "Scene", EXPORT)
-}
-
-/// Writes the selected entities for other programs.
-#[command("assets.choose_selection_export", title = "Export Selection…", menu = "File", order = 202)]
-fn choose_selection_export(editor: &mut Editor) -> Result<()> {
-    if editor.scene().selection().is_empty() {
-        bail!("select what to export first");
-    }
-    choose_export(editor, "Selection", "assets.export_selection")
 }

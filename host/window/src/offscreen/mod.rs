@@ -1,10 +1,12 @@
 //! The whole window with no screen, for screenshots and tests. It is driven by real input events,
 //! and finds widgets by their accessible names.
 
+mod pointer;
+
 use crate::gpu;
 use crate::ui::input::parse_shortcut;
 use crate::window::Window;
-use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, Role};
+use egui::{Event, Key, Modifiers, Rect, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
 use egui_kittest::wgpu::WgpuTestRenderer;
@@ -45,7 +47,7 @@ impl Offscreen {
         };
         let this =
             Rc::new(Self { harness: RefCell::new(builder.build_ui_state(frame, Window::new(editor.clone()))), editor });
-        this.provide(host::CLICK, |this, (label,)| this.click(&label));
+        this.provide_pointer();
         this.provide(host::TYPE, |this, (label, text)| this.type_into(&label, &text));
         this.provide(host::PRESS, |this, (keys,)| this.press(&keys));
         this.provide(host::SEES, |this, (label,)| this.settle().map(|()| this.find(&label).is_ok()));
@@ -98,30 +100,6 @@ impl Offscreen {
 
     pub fn find(&self, label: &str) -> Result<Rect> {
         self.with_widget(label, |widget, scale| widget.rect() / scale)
-    }
-
-    /// Keeps the next click from making a double click with the last.
-    pub fn let_time_pass(&self) -> Result<()> {
-        let mut harness = self.harness()?;
-        harness.input_mut().time = Some(harness.ctx.input(|input| input.time) + 1.0);
-        harness.step();
-        // A time that is left in the input would stop the clock for good.
-        harness.input_mut().time = None;
-        Ok(())
-    }
-
-    pub fn click_at(&self, pos: Pos2, button: PointerButton, modifiers: Modifiers) -> Result<()> {
-        let press = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
-        self.let_time_pass()?;
-        let held = Event::ModifiersChanged;
-        self.send([Event::PointerMoved(pos), held(modifiers), press(true), press(false), held(Modifiers::NONE)])
-    }
-
-    pub fn click(&self, label: &str) -> Result<()> {
-        self.settle()?;
-        self.with_widget(label, |widget, _| widget.scroll_to_me())?;
-        self.settle()?;
-        self.click_at(self.find(label)?.center(), PointerButton::Primary, Modifiers::NONE)
     }
 
     /// Presses and releases a combination such as `Ctrl+Z`.

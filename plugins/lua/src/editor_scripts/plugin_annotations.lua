@@ -1,0 +1,160 @@
+
+-- What follows is only for plugins.
+
+---@alias Flat vec2|number[]
+---@alias Tint color|number[]|Role
+---@alias Rect { min: vec2, max: vec2, size: vec2, center: vec2 }
+---@alias TextStyle { bold?: boolean, weak?: boolean, wrap?: boolean, monospace?: boolean, size?: number, color?: Tint }
+---@alias Contents fun(ui: Ui): ...
+---@alias Grab "idle"|"hovered"|"pressed"|"dragged"|"cancelled"
+---@alias CommandOptions { title?: string, doc?: string, icon?: string, menu?: string, order?: integer, shortcut?: string, panel?: string, hidden?: boolean, own_steps?: boolean, for_scripts?: boolean }
+---@alias PanelOptions { id?: string, icon?: string, dock?: "left"|"center"|"right"|"bottom"|"bottom_left"|"floating", closed?: boolean, multiple?: boolean, full_bleed?: boolean, min_width?: number }
+---@alias Event { kind: string, entity?: Entity, component?: string, undoing: boolean }
+
+---@param corner Flat
+---@param size Flat
+---@return Rect
+function rect(corner, size) end
+
+---@class plugin
+---@field id string
+---@field folder string
+---@field version fun(version: string)
+---@field requires fun(id: string, version?: string)
+---@field component fun(name: string, fields?: table, options?: { doc?: string, icon?: string, was?: string|string[], requires?: string|string[], multiple?: boolean, hidden?: boolean, derived?: boolean, order?: integer })
+---@field state fun(name: string, fields: table, options?: { persistent?: boolean, recovered?: boolean }): table
+---@field settings fun(name: string, fields: table, options?: { title?: string, project?: boolean }): table
+---@field asset_type fun(kind: string, fields: table, options?: { title?: string, icon?: string })
+---@field inspector fun(component: string, draw: fun(ui: Ui, fields: table, entity: Entity))
+---@field command (fun(id: string, options: CommandOptions, run: function))|(fun(id: string, run: function))
+---@field panel (fun(title: string, options: PanelOptions, draw: fun(ui: Ui, instance: integer)))|(fun(title: string, draw: fun(ui: Ui)))
+---@field tool (fun(title: string, options: { icon?: string, shortcut?: string }, draw: fun(ui: Ui, viewport: Viewport)))|(fun(title: string, draw: fun(ui: Ui, viewport: Viewport)))
+---@field overlay fun(draw: fun(ui: Ui, viewport: Viewport))
+---@field toolbar fun(draw: fun(ui: Ui))
+---@field status fun(draw: fun(ui: Ui))
+---@field listener fun(hear: fun(event: Event))
+---@field check fun(check: fun(): string[]?)
+---@field importer fun(title: string, options: { extensions: string[], kind?: string }, read: fun(import: Import))
+---@field exporter fun(title: string, options: { extensions: string[] }, write: fun(export: Export): string?)
+---@field asset_inspector fun(kind: string, draw: fun(ui: Ui, fields: table, path: string))
+---@field asset_thumbnail fun(kind: string, paint: fun(ui: Ui, fields: table, room: Rect))
+---@field asset_check fun(kind: string, check: fun(fields: table, path: string): string[]?)
+---@field on_asset_open fun(kind: string, open: fun(fields: table, path: string))
+---@field on_asset_drop fun(kind: string, drop: fun(fields: table, path: string, landing: { parent?: Entity, onto?: Entity }): Entity?)
+---@field on_load fun(run: fun())
+---@field on_unload fun(run: fun())
+---@field on_save fun(run: fun(path: string))
+---@field on_saved fun(run: fun(path: string))
+---@field on_play fun(run: fun())
+---@field on_stop fun(run: fun())
+---@field on_awake fun(component: string, run: fun(entity: Entity, fields: table))
+---@field on_start fun(component: string, run: fun(entity: Entity, fields: table))
+---@field on_update fun(component: string, run: fun(entity: Entity, fields: table, dt: number))
+---@field on_destroy fun(component: string, run: fun(entity: Entity, fields: table))
+plugin = {}
+
+---@class Response
+---@field clicked boolean
+---@field double_clicked boolean
+---@field right_clicked boolean
+---@field hovered boolean
+---@field contains_pointer boolean
+---@field drag_started boolean
+---@field dragged boolean
+---@field drag_stopped boolean
+---@field held boolean
+---@field changed boolean
+---@field has_focus boolean
+---@field lost_focus boolean
+---@field dismissed boolean
+---@field rect Rect
+---@field focus fun(self: Response)
+---@field tooltip fun(self: Response, text: string): Response
+---@field menu fun(self: Response, contents: Contents)
+---@field context_menu fun(self: Response, contents: Contents)
+---@field popup fun(self: Response, contents: Contents)
+
+---@class Ui
+---@field label fun(self: Ui, text: string|number, style?: TextStyle): Response
+---@field button fun(self: Ui, text: string, options?: { icon?: string, hint?: string, flat?: boolean, selected?: boolean, size?: Flat }): Response
+---@field checkbox fun(self: Ui, label: string, value: boolean): boolean, Response
+---@field number fun(self: Ui, label: string, value: number, options?: { min?: number, max?: number, step?: number, unit?: string, integer?: boolean, slider?: boolean, width?: number, bare?: boolean }): number, Response
+---@field text_edit fun(self: Ui, label: string, text: string, options?: { hint?: string, multiline?: boolean, monospace?: boolean, width?: number, bare?: boolean }): string, Response
+---@field color_edit fun(self: Ui, label: string, value: Tint, options?: { bare?: boolean }): color, Response
+---@field choice fun(self: Ui, label: string, value: string, names: string[], options?: { width?: number, bare?: boolean }): string
+---@field default_fields fun(self: Ui, fields: table, ...: string): boolean
+---@field component fun(self: Ui, entity: Entity, type: ComponentName): boolean
+---@field list_row fun(self: Ui, text: string, selected?: boolean): Response
+---@field menu_item fun(self: Ui, text: string, icon?: string): Response
+---@field command_item fun(self: Ui, command: string)
+---@field hint fun(self: Ui, text: string, icon?: string)
+---@field separator fun(self: Ui)
+---@field space fun(self: Ui, amount: number)
+---@field horizontal fun(self: Ui, contents: Contents): ...
+---@field vertical fun(self: Ui, contents: Contents): ...
+---@field align_right fun(self: Ui, contents: Contents): ...
+---@field indent fun(self: Ui, contents: Contents): ...
+---@field property fun(self: Ui, label: string, contents: Contents): ...
+---@field scope fun(self: Ui, key: any, contents: Contents): ...
+---@field enabled fun(self: Ui, enabled: boolean, contents: Contents): ...
+---@field frame fun(self: Ui, fill: Tint, margin: number, contents: Contents): ...
+---@field scroll fun(self: Ui, key: any, contents: Contents): ...
+---@field rows fun(self: Ui, key: any, count: integer, draw: fun(ui: Ui, index: integer))
+---@field place fun(self: Ui, rect: Rect, contents: Contents): ...
+---@field canvas fun(self: Ui, label: string, view: { corner?: vec2, zoom?: number }, contents: fun(ui: Ui, background: Response)): ...
+---@field menu fun(self: Ui, text: string, contents: Contents)
+---@field modal fun(self: Ui, title: string, width: number, contents: Contents): Response
+---@field close fun(self: Ui)
+---@field available fun(self: Ui): Rect
+---@field visible fun(self: Ui): Rect
+---@field allocate fun(self: Ui, label: string, size: Flat): Response
+---@field interact fun(self: Ui, label: string, rect: Rect, key?: any): Response
+---@field paint_rect fun(self: Ui, rect: Rect, fill?: Tint, options?: { radius?: number, outline?: Tint, width?: number })
+---@field paint_circle fun(self: Ui, center: Flat, radius: number, fill?: Tint, options?: { outline?: Tint, width?: number })
+---@field paint_polygon fun(self: Ui, points: Flat[], fill?: Tint, options?: { outline?: Tint, width?: number })
+---@field paint_line fun(self: Ui, points: Flat[], color?: Tint, width?: number)
+---@field paint_curve fun(self: Ui, points: Flat[], color?: Tint, width?: number)
+---@field paint_text fun(self: Ui, rect: Rect, text: string, style?: TextStyle|{ anchor?: Flat }): Rect
+---@field measure_text fun(self: Ui, text: string, style?: TextStyle|{ width?: number }): vec2
+---@field input fun(self: Ui): { pointer: vec2, pointer_delta: vec2, press_origin: vec2, scroll: vec2, left: boolean, right: boolean, middle: boolean, ctrl: boolean, shift: boolean, alt: boolean, typing: boolean, panel_focused: boolean, time: number }
+---@field key_down fun(self: Ui, key: string): boolean
+---@field key_pressed fun(self: Ui, keys: string): boolean
+---@field take_key fun(self: Ui, keys: string): boolean
+---@field start_drag fun(self: Ui, kind: string, value: any, text?: string)
+---@field dragged fun(self: Ui, kind: string): any
+---@field dropped fun(self: Ui, kind: string, on: Response): any
+---@field set_cursor fun(self: Ui, name: string)
+---@field repaint_after fun(self: Ui, seconds: number)
+
+---@class Viewport
+---@field pointer { position: vec2, origin: vec2, free: boolean, pressed: boolean, released: boolean }
+---@field rect Rect
+---@field ray fun(self: Viewport): vec3, vec3
+---@field surface fun(self: Viewport, ignored?: Entity[]): Hit?
+---@field on_plane fun(self: Viewport, point?: Point, normal?: Point): vec3?
+---@field project fun(self: Viewport, point: Point): vec2?
+---@field line fun(self: Viewport, points: Point[], color?: Tint, width?: number)
+---@field circle fun(self: Viewport, center: Point, radius: number, color?: Tint, normal?: Point)
+---@field icon fun(self: Viewport, at: Point, icon: string, color?: Tint, entity?: Entity)
+---@field readout fun(self: Viewport, text: string)
+---@field toolbar fun(self: Viewport, contents: Contents): ...
+---@field grab fun(self: Viewport, key?: any, under_pointer?: boolean): Grab
+---@field point_handle fun(self: Viewport, key: any, point: Point, normal?: Point): vec3, Grab
+
+---@class Import
+---@field path string
+---@field text fun(self: Import, side_file?: string): string
+---@field bytes fun(self: Import, side_file?: string): string
+---@field file fun(self: Import, name: string): string
+---@field entity fun(self: Import, name: string, parent?: integer): integer
+---@field add fun(self: Import, entity: integer, type: ComponentName, fields?: table)
+---@field asset fun(self: Import, name: string, kind: string, fields: any): string
+---@field mesh fun(self: Import, name: string, mesh: { positions: Point[], indices: integer[], normals?: Point[], uvs?: Flat[], flat?: boolean }): string
+---@field warn fun(self: Import, text: string)
+
+---@class Export
+---@field path string
+---@field roots Entity[]
+---@field entities Entity[]
+---@field write fun(self: Export, text: string)
+---@field side_file fun(self: Export, label: string, extension: string, text: string): string
