@@ -581,6 +581,15 @@ typedef struct {
     size_t length;
 } MortiseDrawSlice;
 
+typedef struct {
+    uint32_t at[4];
+} MortiseU32x4;
+
+typedef struct {
+    const MortiseU32x4 *data;
+    size_t length;
+} MortiseU32x4Slice;
+
 // Draws with the editor's graphics adapter.
 typedef struct {
     // Creates a buffer of `size` bytes, filled with zeroes.
@@ -603,6 +612,8 @@ typedef struct {
     MortiseStatus (*pass)(MortisePassSpec spec, MortiseDrawSlice draws);
     // Releases a handle. Work that has already been submitted is not affected.
     void (*release)(MortiseGpuHandle handle);
+    // Like `pass`, but each draw goes into its own region `[x, y, width, height]` of the targets.
+    MortiseStatus (*pass_in_regions)(MortisePassSpec spec, MortiseDrawSlice draws, MortiseU32x4Slice regions);
 } MortiseGpuTable;
 #define MORTISE_GPU_TABLE "gpu"
 

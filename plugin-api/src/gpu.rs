@@ -246,5 +246,7 @@ table! {
         pass: extern "C" fn(spec: PassSpec, draws: RSlice<'_, Draw>) -> Status,
         /// Releases a handle. Work that has already been submitted is not affected.
         release: extern "C" fn(handle: GpuHandle),
+        /// Like `pass`, but each draw goes into its own region `[x, y, width, height]` of the targets.
+        pass_in_regions: extern "C" fn(spec: PassSpec, draws: RSlice<'_, Draw>, regions: RSlice<'_, [u32; 4]>) -> Status,
     }
 }

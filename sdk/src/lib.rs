@@ -103,7 +103,7 @@ pub mod declare {
     pub use crate::domains::inspector::{ComponentMenu, FieldEditor, FieldEditorInfo, FieldMark};
     pub use crate::domains::inspector::{Inspector, InspectorInfo, MarkedField};
     pub use crate::domains::play::{OnAwake, OnDestroy, OnPlay, OnStart, OnStop, OnUpdate};
-    pub use crate::domains::spatial::{Overlay, Tool};
+    pub use crate::domains::spatial::{Overlay, RenderPass, Tool};
     pub use crate::framework::declare::{Command, Dock, EditingSystem, Extension, Later, Listener, Panel, Service};
     pub use crate::framework::declare::{OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnNewProject, OnPluginsChanged};
     pub use crate::framework::declare::{OnReparent, OnSave, OnSaved, OnUnload};
@@ -207,6 +207,7 @@ attributes! {
     on_update => OnUpdate,
     overlay => Overlay,
     panel => Panel,
+    render_pass => RenderPass,
     service => Service,
     status => Status,
     system => System,
@@ -233,7 +234,7 @@ pub mod prelude {
     pub use crate::{component_menu, file_template, on_new_project};
     pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
     pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
-    pub use crate::{on_files_changed, on_plugins_changed};
+    pub use crate::{on_files_changed, on_plugins_changed, render_pass};
 }
 
 /// The items that the macros' generated code uses. They can change in any version.

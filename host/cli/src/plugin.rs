@@ -6,7 +6,7 @@ use crate::output::output;
 use crate::setup::{resources, start_editor};
 use crate::window;
 use mortise_core::Editor;
-use mortise_core::log::{INFO, Log, WARNING};
+use mortise_core::log::{ERROR, INFO, Log, WARNING};
 use mortise_core::reloading::{self, probe};
 use mortise_files::disk::{self, entries, file_name, path_text};
 use mortise_files::home::Home;
@@ -136,7 +136,15 @@ fn remove(home: Home, id: String) -> Result<()> {
 
 /// An editor with this library running in it, beside the plugins that it may need. Those can lie beside its `source`.
 fn load(options: &Options, home: Home, library: &Path, source: Option<&Path>) -> Result<(Rc<Editor>, PluginInfo)> {
-    let editor = start_editor(home, options.plugins(false), Log::new(WARNING))?;
+    load_into(start_editor(home, options.plugins(false), Log::new(WARNING))?, options, library, source)
+}
+
+fn load_into(
+    editor: Rc<Editor>,
+    options: &Options,
+    library: &Path,
+    source: Option<&Path>,
+) -> Result<(Rc<Editor>, PluginInfo)> {
     options.enter_project(&editor, None)?;
     let (mut loaded, mut tried) = (editor.plugins.load(library), Vec::new());
     let beside = |(_, needed): (String, String)| {
@@ -189,15 +197,28 @@ fn test(options: &Options, folder: &Path) -> Result<()> {
         let scratch = tempfile::tempdir()?;
         let project = copy_of_project(&folder.join("tests/project"), &scratch.path().join("project"))?;
         let options = Options { project: options.project.clone().or(project), ..options.clone() };
-        let (editor, plugin) = load(&options, Home::find()?.with_data_in(scratch.path()), &library, Some(folder))?;
+        // A plugin's author wants to see what it prints.
+        let editor = start_editor(Home::find()?.with_data_in(scratch.path()), options.plugins(false), Log::new(INFO))?;
+        let (editor, plugin) = load_into(editor, &options, &library, Some(folder))?;
         let _window = Offscreen::new(editor.clone(), TEST_WINDOW);
         let outcome = run_script(&editor, script, Vec::new()).and_then(|()| running(&editor, &plugin.id));
+        let outcome = outcome.and_then(|_| check_log(&editor, folder));
         editor.shut_down();
         output(format_args!("{} {}", if outcome.is_ok() { "ok    " } else { "FAILED" }, file_name(script)))?;
         failed += usize::from(outcome.inspect_err(|error| eprintln!("{error}")).is_err());
     }
     output(format_args!("{} passed, {failed} failed", scripts.len() - failed))?;
     if failed == 0 { Ok(()) } else { bail!("{failed} of {} tests failed", scripts.len()) }
+}
+
+/// An error in a script's panel, listener or hook reaches no caller, so only the log shows it.
+fn check_log(editor: &Editor, folder: &Path) -> Result<()> {
+    let place = disk::resolved(folder).join("").display().to_string();
+    let is_own = |text: &str| text.lines().next().is_some_and(|line| line.contains(&place) && line.contains(".lua:"));
+    match editor.log.read(&mut 0).iter().find(|entry| entry.level == ERROR && is_own(&entry.text)) {
+        Some(entry) => bail!("the plugin raised an error: {}", entry.text.lines().next().unwrap_or_default()),
+        None => Ok(()),
+    }
 }
 
 /// Makes a project of a folder's files, if there is such a folder.

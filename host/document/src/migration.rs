@@ -3,7 +3,7 @@
 use super::ops::Op;
 use super::row_conversion::Conversion;
 use super::{Document, Layout, Types};
-use mortise_value::{Entity, Field};
+use mortise_value::{Entity, Field, Type};
 use rustc_hash::FxHashSet;
 use std::fmt;
 use std::sync::Arc;
@@ -118,6 +118,9 @@ impl fmt::Display for Migrated {
                     notes.extend(match source(field) {
                         None => Some(format!("{} added", field.name)),
                         Some(old) if old.name != field.name => Some(format!("{} renamed to {}", old.name, field.name)),
+                        Some(old) if old.ty != field.ty && is_same_sort(&old.ty, &field.ty) => {
+                            Some(format!("{} redefined", field.name))
+                        }
                         Some(old) if old.ty != field.ty => Some(format!("{} retyped", field.name)),
                         Some(_) => None,
                     });
@@ -134,5 +137,13 @@ impl fmt::Display for Migrated {
         }
         let notes = if notes.is_empty() { "values unchanged".into() } else { notes.join(", ") };
         write!(out, "{} x {} ({notes})", self.values, self.new.name)
+    }
+}
+
+/// Whether both types are structs, or enums, or lists of those. Such a value keeps whatever still fits.
+fn is_same_sort(old: &Type, new: &Type) -> bool {
+    match (old, new) {
+        (Type::List(old), Type::List(new)) | (Type::Option(old), Type::Option(new)) => is_same_sort(old, new),
+        _ => matches!((old, new), (Type::Struct(_), Type::Struct(_)) | (Type::Enum(_), Type::Enum(_))),
     }
 }

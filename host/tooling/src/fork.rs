@@ -79,6 +79,7 @@ impl Fork<'_> {
                 |key| self.workspace.lines().find(|line| line.split_once(" = ").is_some_and(|it| it.0 == key));
             manifest += &match (inherited, line.split_once("path = \"../")) {
                 (Some("mortise-sdk"), _) => format!("mortise-sdk = {{ path = \"{sdk}/sdk\" }}"),
+                (Some(key @ "mortise-sdk-pictures"), _) => format!("{key} = {{ path = \"{sdk}/sdk/pictures\" }}"),
                 (Some(key), _) => spelled(key).unwrap_or(line).into(),
                 (None, Some((before, rest))) => {
                     let name = rest.split('"').next().unwrap_or(rest);

@@ -158,6 +158,8 @@ record! {
         title: String,
         /// For an asset type, the icon of its files.
         icon: String,
+        /// For an asset type, another kind of asset in whose place it is accepted. This may be empty.
+        stands_for: String,
         /// Its fields.
         ty: StructType,
         /// For state, whether it also survives a restart of the editor. It is then saved for each project.

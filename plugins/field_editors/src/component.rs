@@ -53,7 +53,9 @@ fn edit_component(ui: &mut Ui, component: String, revision: u64) -> Result<()> {
     let Some(values) = selected_values(editor, &component, revision)? else { return Ok(()) };
     let mut form = Form::new(&values.mixed);
     let fields = |ui: &mut Ui| match custom_editors::inspector(info) {
-        Some(id) => form.by_inspector(ui, &id, values.entity, Type::Struct(info.ty.clone()), &values.value),
+        Some(id) => {
+            form.by_inspector(ui, &id, (values.entity, &component), Type::Struct(info.ty.clone()), &values.value)
+        }
         None => ui.enabled(!info.derived, |ui| form.fields(ui, "", &info.ty, &values.value)),
     };
     field_marks::in_section(values.entity, &component, || ui.frame(Color::TRANSPARENT, vec2(4.0, 0.0), fields));

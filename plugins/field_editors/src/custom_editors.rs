@@ -10,8 +10,9 @@ use mortise_sdk::declare::{FieldEditor, Inspector};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::ui::FIELDS_SERVICE;
-use mortise_sdk::{Field, Hints, Type};
+use mortise_sdk::{Field, Hints, Type, extensions, number_of, type_name};
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 
 /// A value that another plugin is drawing.
 struct Handover {
@@ -23,6 +24,8 @@ struct Handover {
 thread_local! {
     /// Innermost last.
     static HANDOVERS: RefCell<Vec<Handover>> = const { RefCell::new(Vec::new()) };
+    /// The errors that are in the log, each with the registry's generation then. An inspector may fail in every frame.
+    static LOGGED: RefCell<BTreeSet<(u64, String)>> = const { RefCell::new(BTreeSet::new()) };
 }
 
 /// The id of the inspector that was registered last for a component.
@@ -63,12 +66,27 @@ impl Form<'_> {
                 edits.extend(between(&apply(&edits, value.clone()), &edited));
                 self.edits.extend(edits.into_iter().map(|edit| below(&self.path, edit)));
             }
-            Err(error) => _ = ui.label(Text::new(error.to_string()).color(Role::Error).wrap()),
+            Err(error) => {
+                if LOGGED.with_borrow_mut(|logged| logged.insert((extensions::generation(), error.to_string()))) {
+                    log::error!("{error}");
+                }
+                ui.label(Text::new(error.to_string()).color(Role::Error).wrap());
+            }
         }
     }
 
-    pub fn by_inspector(&mut self, ui: &mut Ui, id: &str, entity: EntityRef, ty: Type, value: &Value) {
-        let arguments = (entity.scene(), entity.id(), value.clone());
+    pub fn by_inspector(
+        &mut self,
+        ui: &mut Ui,
+        id: &str,
+        (entity, component): (EntityRef, &str),
+        ty: Type,
+        value: &Value,
+    ) {
+        let numbers =
+            if number_of(component) > 1 { entity.component_numbers(type_name(component)) } else { Vec::new() };
+        let index = numbers.iter().position(|number| *number == number_of(component)).filter(|index| *index > 0);
+        let arguments = (entity.scene(), entity.id(), value.clone(), index);
         self.hand_over(ui, ty, value, || Inspector::POINT.call(id, arguments));
     }
 

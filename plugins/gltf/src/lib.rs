@@ -9,6 +9,20 @@ mod writing;
 
 use mortise_sdk::prelude::*;
 
+/// The type of an accessor whose elements have this many numbers.
+fn accessor_type(width: usize) -> &'static str {
+    match width {
+        1 => "SCALAR",
+        2 => "VEC2",
+        3 => "VEC3",
+        4 => "VEC4",
+        _ => "MAT4",
+    }
+}
+
+/// Stands for a camera's far plane at infinity.
+const ENDLESS: f32 = 1e12;
+
 #[importer("glTF", extensions = &["gltf", "glb"], max_mebibytes = 2048)]
 fn import_gltf(import: &mut Import) -> Result<()> {
     reading::read(import)

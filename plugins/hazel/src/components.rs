@@ -1,6 +1,6 @@
 //! Turns Hazel's components into ours. A field that a file leaves out takes Hazel's default.
 
-use crate::files::{HazelCamera, HazelEntity, HazelText, HazelTransform, Rest, Sprite};
+use crate::files::{HazelCamera, HazelEntity, HazelText, HazelTransform, Rest, Sprite, Vector};
 use crate::paths::AssetPaths;
 use crate::unclaimed;
 use mortise_sdk::glam::EulerRot;
@@ -9,9 +9,12 @@ use mortise_sdk::spatial::{Camera, CircleRenderer, Projection, SpriteRenderer};
 use mortise_sdk::spatial::{TextAlignment, TextRenderer, VerticalAlignment};
 
 pub fn add(import: &mut Import, entity: usize, source: &HazelEntity, paths: &AssetPaths) {
-    import.add(entity, &transform(&source.transform));
+    let transform = transform(&source.transform, import);
+    import.add(entity, &transform);
+    leave_out(import, "TransformComponent", &source.transform.rest);
     if let Some(source) = &source.camera {
         import.add(entity, &camera(source));
+        leave_out(import, "CameraComponent", &source.rest);
     }
     if let Some(source) = &source.sprite {
         let sprite = sprite(source, import, paths);
@@ -20,7 +23,7 @@ pub fn add(import: &mut Import, entity: usize, source: &HazelEntity, paths: &Ass
     }
     if let Some(source) = &source.circle {
         let (thickness, fade) = (source.thickness.unwrap_or(1.0), source.fade.unwrap_or(0.005));
-        import.add(entity, &CircleRenderer { color: color(source.color), thickness, fade });
+        import.add(entity, &CircleRenderer { layer: 0, color: color(source.color), thickness, fade });
         leave_out(import, "CircleRendererComponent", &source.rest);
     }
     if let Some(source) = &source.text {
@@ -41,23 +44,28 @@ fn leave_out(import: &mut Import, component: &str, rest: &Rest) {
 }
 
 /// Hazel shows its colours as they are, which makes them sRGB.
-fn color(channels: Option<[f32; 4]>) -> Color {
-    channels.map_or(Color::WHITE, Color::from)
+fn color(channels: Option<Vector>) -> Color {
+    channels.map_or(Color::WHITE, |Vector(rgb, alpha)| rgb.extend(alpha.unwrap_or(1.0)).to_array().into())
 }
 
-fn transform(source: &HazelTransform) -> Transform {
-    let [x, y, z] = source.rotation.unwrap_or_default();
-    let mut transform = Transform {
-        position: source.translation.unwrap_or_default().into(),
-        rotation: Vec3::from([x, y, z].map(f32::to_degrees)),
-        scale: source.scale.map_or(Vec3::ONE, Vec3::from),
-    };
+fn transform(source: &HazelTransform, import: &mut Import) -> Transform {
+    let mut transform = Transform::at(source.translation.unwrap_or_default().0);
+    transform.scale = source.scale.map_or(Vec3::ONE, |scale| scale.0);
+    let Vector(angles @ Vec3 { x, y, z }, fourth) = source.rotation.unwrap_or_default();
+    if let Some(w) = fourth.filter(|fourth| *fourth != 0.0) {
+        import.warn("a Rotation whose fourth number is not 0 is read as a quaternion in the order x, y, z, w");
+        transform.set_quat(Quat::from_vec4(angles.extend(w).normalize_or(Vec4::W)));
+        return transform;
+    }
+    transform.rotation = angles.map(f32::to_degrees);
     // Hazel composes Rz * Ry * Rx. Starting from its angles keeps them wherever the order makes no difference.
     transform.set_quat(Quat::from_euler(EulerRot::ZYX, z, y, x));
     transform
 }
 
 fn camera(source: &HazelCamera) -> Camera {
+    /// Stands for a plane at infinity.
+    const FARTHEST: f32 = 1e12;
     let lens = &source.camera;
     let (projection, near, far) = match lens.projection_type.as_deref() {
         Some("0" | "Perspective") => {
@@ -71,8 +79,8 @@ fn camera(source: &HazelCamera) -> Camera {
         projection,
         fov: fov.clamp(1.0, 179.0),
         size: lens.orthographic_size.unwrap_or(10.0),
-        near,
-        far,
+        near: near.max(-FARTHEST),
+        far: far.min(FARTHEST),
         primary: source.primary.unwrap_or(true),
         fixed_aspect: source.fixed_aspect_ratio,
         ..Camera::default()

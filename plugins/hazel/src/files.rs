@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     // The default budget is that of a settings file, which a few thousand entities use up.
     let budget = serde_saphyr::budget! { max_events: usize::MAX, max_nodes: usize::MAX, max_depth: 32 };
-    let options = serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false };
+    let options = serde_saphyr::options! { budget: budget, strict_booleans: true, with_snippet: false, reject_non_finite_typeless_float: false };
     Ok(serde_saphyr::from_str_with_options(&encoding_rs::UTF_8.decode(bytes).0, options)?)
 }
 
@@ -75,7 +75,7 @@ struct Naming {
 
 #[derive(Deserialize)]
 struct Family {
-    #[serde(rename = "ParentID", alias = "Parent")]
+    #[serde(rename = "ParentID", alias = "Parent", alias = "ParentHandle")]
     parent: Option<String>,
 }
 
@@ -83,9 +83,29 @@ struct Family {
 #[serde(rename_all = "PascalCase")]
 pub struct HazelTransform {
     #[serde(alias = "Position")]
-    pub translation: Option<[f32; 3]>,
-    pub rotation: Option<[f32; 3]>,
-    pub scale: Option<[f32; 3]>,
+    pub translation: Option<Vector>,
+    pub rotation: Option<Vector>,
+    pub scale: Option<Vector>,
+    #[serde(alias = "ParentID", alias = "ParentHandle")]
+    pub parent: Option<String>,
+    #[serde(flatten)]
+    pub rest: Rest,
+}
+
+/// Three numbers and perhaps a fourth. Forks differ in which of the two they write for a pose or a colour.
+#[derive(Deserialize, Clone, Copy, Default)]
+#[serde(try_from = "Vec<f32>")]
+pub struct Vector(pub Vec3, pub Option<f32>);
+
+impl TryFrom<Vec<f32>> for Vector {
+    type Error = Error;
+
+    fn try_from(numbers: Vec<f32>) -> Result<Self> {
+        if !(3..=4).contains(&numbers.len()) || !numbers.iter().all(|number| number.is_finite()) {
+            bail!("expected 3 or 4 finite numbers, but found {numbers:?}");
+        }
+        Ok(Self(Vec3::from_slice(&numbers), numbers.get(3).copied()))
+    }
 }
 
 #[derive(Deserialize, Default)]
@@ -94,6 +114,8 @@ pub struct HazelCamera {
     pub camera: Lens,
     pub primary: Option<bool>,
     pub fixed_aspect_ratio: bool,
+    #[serde(flatten)]
+    pub rest: Rest,
 }
 
 #[derive(Deserialize, Default)]
@@ -112,7 +134,7 @@ pub struct Lens {
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Sprite {
-    pub color: Option<[f32; 4]>,
+    pub color: Option<Vector>,
     pub texture_path: Option<String>,
     pub texture_handle: Option<String>,
     pub tiling_factor: Option<f32>,
@@ -125,7 +147,7 @@ pub struct Sprite {
 #[derive(Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Circle {
-    pub color: Option<[f32; 4]>,
+    pub color: Option<Vector>,
     pub thickness: Option<f32>,
     pub fade: Option<f32>,
     #[serde(flatten)]
@@ -136,7 +158,7 @@ pub struct Circle {
 #[serde(rename_all = "PascalCase")]
 pub struct HazelText {
     pub text_string: Option<String>,
-    pub color: Option<[f32; 4]>,
+    pub color: Option<Vector>,
     pub line_spacing: Option<f32>,
     #[serde(flatten)]
     pub rest: Rest,
@@ -165,7 +187,9 @@ impl<'de> Visitor<'de> for HazelEntity {
                 "Children" => _ = map.next_value::<Untyped>()?,
                 "TagComponent" => self.name = map.next_value::<Naming>()?.tag,
                 "BaseComponent" => self.name = map.next_value::<Naming>()?.name,
-                "FamilyComponent" => self.parent = map.next_value::<Family>()?.parent,
+                "FamilyComponent" | "RelationshipComponent" | "HierarchyComponent" => {
+                    self.parent = map.next_value::<Family>()?.parent.or(self.parent);
+                }
                 "TransformComponent" => self.transform = map.next_value()?,
                 "CameraComponent" => self.camera = Some(map.next_value()?),
                 "SpriteRendererComponent" => self.sprite = Some(map.next_value()?),
@@ -174,6 +198,7 @@ impl<'de> Visitor<'de> for HazelEntity {
                 _ => self.others.push((key, map.next_value::<Untyped>()?.0)),
             }
         }
+        self.parent = self.parent.or(self.transform.parent.take());
         Ok(self)
     }
 }

@@ -34,7 +34,7 @@ fn add_entities(import: &mut Import, scene: SceneFile, paths: &AssetPaths) -> Re
         bail!("it is not a Hazel scene: it has neither Scene nor Entities");
     };
     let mut numbers = vec![0; entities.len()];
-    for (index, parent) in hierarchy::parents_first(&entities)? {
+    for (index, parent) in hierarchy::parents_first(&entities, import)? {
         let source = &entities[index];
         numbers[index] =
             import.entity(source.name.as_deref().unwrap_or("Entity"), parent.map(|parent| numbers[parent]));

@@ -1,34 +1,36 @@
-//! Writes entities as OBJ in world space, with an MTL library and PNG maps beside it.
+//! Writes entities as OBJ in world space. Skins and morphs are applied to the vertices.
 
-use image::ImageEncoder;
-use image::codecs::png::PngEncoder;
+use crate::exporting_materials;
 use mortise_sdk::glam::Mat3;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{AlphaMode, Material, TextureWrap};
+use mortise_sdk::spatial::Material;
 use std::collections::HashMap;
 use std::fmt::Write;
 
 pub fn write(export: &mut Export) -> Result<()> {
     let contents = export.contents();
+    contents.warn_of_the_rest(&[]);
+    if contents.meshes.iter().any(|(_, mesh)| !mesh.joints.0.is_empty() || !mesh.morphs.is_empty()) {
+        log::warn!("OBJ has no skins, morph targets or clips, so each mesh is written in its present shape");
+    }
     let mut material_names = Names::default();
     let names: Vec<String> = contents.materials.iter().map(|(name, _)| material_names.unique(name)).collect();
     let mut file = ObjFile { text: "# Written by Mortise\n".into(), vertices: 0, uvs: 0 };
     if !names.is_empty() {
-        let mut library = Library::default();
-        for (name, (_, material)) in names.iter().zip(&contents.materials) {
-            library.add(export, name, material)?;
-        }
-        writeln!(file.text, "mtllib {}", export.side_file("", "mtl", library.text.into_bytes()))?;
+        writeln!(file.text, "mtllib {}", exporting_materials::write(export, &names, &contents.materials)?)?;
     }
     let (mut objects, mut groups) = (Names::default(), Names::default());
     for entity in &contents.entities {
         let Some((_, mesh)) = entity.mesh.map(|mesh| &contents.meshes[mesh]) else { continue };
+        let bent = entity.bent(mesh);
+        let (mesh, world_from_mesh) =
+            bent.as_ref().map_or((mesh, entity.world_from_local), |(mesh, pose)| (mesh, *pose));
         let object = objects.unique(&entity.entity.name());
         writeln!(file.text, "o {object}")?;
         for (slot, material) in mesh.slots().into_iter().zip(&entity.materials).filter(|(slot, _)| !slot.is_empty()) {
             let name = &names[*material];
             writeln!(file.text, "g {}\nusemtl {name}", groups.unique(&format!("{object}_{name}")))?;
-            file.group(mesh, &mesh.indices.0[slot], entity.world_from_local, &contents.materials[*material].1)
+            file.group(mesh, &mesh.indices.0[slot], world_from_mesh, &contents.materials[*material].1)
                 .map_err(|error| error.within(&object))?;
         }
     }
@@ -106,60 +108,5 @@ impl ObjFile {
         self.vertices += used.len();
         self.uvs += if textured { used.len() } else { 0 };
         Ok(())
-    }
-}
-
-#[derive(Default)]
-struct Library {
-    text: String,
-    /// The file that each image went into, unless the image is missing.
-    maps: HashMap<String, Option<String>>,
-}
-
-impl Library {
-    fn add(&mut self, export: &mut Export, name: &str, material: &Material) -> Result<()> {
-        let [red, green, blue, opacity] = material.color.to_linear().to_array();
-        // A factor without the map that it multiplies would light, or plate, the whole surface.
-        let glow = if material.emissive_map.is_empty() { material.emissive_strength } else { 0.0 };
-        let metallic = if material.metallic_roughness_map.is_empty() { material.metallic } else { 0.0 };
-        let emission = material.emissive.to_linear() * glow;
-        let shininess = (1.0 - material.roughness).powi(2) * 1000.0;
-        writeln!(self.text, "newmtl {name}\nKd {red:.6} {green:.6} {blue:.6}\nKs 0.5 0.5 0.5")?;
-        writeln!(self.text, "Ke {:.6} {:.6} {:.6}\nNs {shininess:.3}", emission.x, emission.y, emission.z)?;
-        writeln!(self.text, "Pr {}\nPm {metallic}\nd {opacity}\nillum 2", material.roughness)?;
-        let clamped = [material.placement.wrap_u, material.placement.wrap_v] == [TextureWrap::Clamp; 2];
-        let options = if clamped { "-clamp on " } else { "" };
-        if let Some(file) = self.map(export, &material.texture)? {
-            writeln!(self.text, "map_Kd {options}{file}")?;
-            if material.alpha != AlphaMode::Opaque {
-                writeln!(self.text, "map_d {options}{file}")?;
-            }
-        }
-        // Blender reads only the first of these two, and some others read the first as heights.
-        if let Some(file) = self.map(export, &material.normal_map)? {
-            let strength =
-                if material.normal_scale == 1.0 { String::new() } else { format!("-bm {} ", material.normal_scale) };
-            writeln!(self.text, "map_Bump {options}{strength}{file}\nnorm {options}{strength}{file}")?;
-        }
-        Ok(writeln!(self.text)?)
-    }
-
-    fn map(&mut self, export: &mut Export, reference: &AssetRef) -> Result<Option<String>> {
-        if let Some(known) = self.maps.get(reference.key()) {
-            return Ok(known.clone());
-        }
-        let mut file = None;
-        if let Some((name, image)) = export.image(reference) {
-            let mut png = Vec::new();
-            PngEncoder::new(&mut png).write_image(
-                &image.pixels.0,
-                image.width,
-                image.height,
-                image::ExtendedColorType::Rgba8,
-            )?;
-            file = Some(export.side_file(&name, "png", png));
-        }
-        self.maps.insert(reference.key().into(), file.clone());
-        Ok(file)
     }
 }

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod exporting;
+mod exporting_materials;
 mod material_libraries;
 mod materials;
 mod mesh_building;

@@ -2,6 +2,7 @@
 
 use crate::materials::{self, Definition};
 use mortise_sdk::prelude::*;
+use mortise_sdk_pictures::SidePictures;
 use std::collections::{HashMap, HashSet};
 
 /// A reference for each of `names`, which is empty where no library defines the material.
@@ -28,9 +29,10 @@ pub fn load(import: &mut Import, statements: &[String], names: &[String]) -> Vec
             }
         }
     }
+    let mut pictures = SidePictures::default();
     let reference = |name: &String| match definitions.remove(name) {
         Some(definition) => {
-            let material = definition.material(import);
+            let material = definition.material(import, &mut pictures);
             import.asset(if name.is_empty() { "Material" } else { name }, &material)
         }
         None => {

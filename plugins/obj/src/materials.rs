@@ -5,6 +5,7 @@ use crate::statements::{self, Statement};
 use mortise_sdk::glam::Mat3;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
+use mortise_sdk_pictures::SidePictures;
 
 /// A map statement.
 struct Map {
@@ -80,7 +81,10 @@ impl Definition {
         Ok(())
     }
 
-    pub fn material(mut self, import: &mut Import) -> Material {
+    pub fn material(mut self, import: &mut Import, pictures: &mut SidePictures) -> Material {
+        if self.normal_map.as_ref().zip(self.bump_map.as_ref()).is_some_and(|(normal, bump)| normal.file != bump.file) {
+            self.left_out.push("bump".into());
+        }
         let normal_map = self.normal_map.or_else(|| self.bump_map.filter(|map| holds_normals(import, &map.file)));
         let cut_out = match (&self.dissolve_map, &self.diffuse_map) {
             (Some(dissolve), Some(diffuse)) if dissolve.file == diffuse.file => true,
@@ -100,8 +104,12 @@ impl Definition {
         let emissive_strength = emission.max_element().max(1.0);
         let from_shininess = self.shininess.map(|exponent| 1.0 - (exponent.max(0.0) / 1000.0).sqrt());
         let maps = [&self.diffuse_map, &normal_map, &self.emission_map];
+        let placement = maps.into_iter().flatten().next().map(|map| map.placement).unwrap_or_default();
+        if maps.into_iter().flatten().any(|map| map.placement != placement) {
+            import.warn("where a material's maps have different options, all take those of the first");
+        }
         let [texture, normals, emissive_map] =
-            maps.map(|map| map.as_ref().map(|map| import.file(&map.file)).unwrap_or_default());
+            maps.map(|map| map.as_ref().map(|map| pictures.refer(import, &map.file)).unwrap_or_default());
         let plain = Material::default();
         Material {
             color: Color::from_linear(factor(self.diffuse, &self.diffuse_map, Vec3::splat(0.8)).extend(opacity)),
@@ -116,7 +124,7 @@ impl Definition {
             alpha: if opacity < 1.0 || cut_out { AlphaMode::Blend } else { AlphaMode::Opaque },
             // OBJ cannot say that a face has no back, and the tools that write it show both sides.
             double_sided: true,
-            placement: maps.into_iter().flatten().next().map(|map| map.placement).unwrap_or_default(),
+            placement,
             ..plain
         }
     }
@@ -148,11 +156,10 @@ fn color(statement: Statement) -> Result<Vec3> {
 /// Whether a bump map holds normals, which are blue on the whole, and not heights, which are grey.
 /// One that cannot be read counts, so that its reference is kept.
 fn holds_normals(import: &mut Import, file: &str) -> bool {
-    let Some(picture) = import.read(file).ok().and_then(|bytes| image::load_from_memory(&bytes).ok()) else {
+    let Ok(picture) = import.read(file).and_then(|bytes| mortise_sdk_pictures::decode(bytes, file.as_ref())) else {
         return true;
     };
-    let pixels = picture.into_rgb8();
-    let sample = pixels.pixels().step_by(1 + pixels.len() / 30_000);
+    let sample = picture.pixels.0.chunks_exact(4).step_by(1 + picture.pixels.0.len() / 40_000);
     let blueness: i64 = sample.map(|pixel| i64::from(pixel[2]) - i64::from(pixel[0].min(pixel[1])) - 16).sum();
     if blueness <= 0 {
         import.warn("bump maps that hold heights and not normals are left out");

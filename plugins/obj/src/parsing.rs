@@ -105,7 +105,19 @@ pub fn parse(import: &mut Import) -> Result<Model> {
         }
         import.warn(format_args!("unknown statements are left out, such as {keyword:?} on line {line}"));
     }
+    let Model { corners, uvs, normals, .. } = &mut parser.model;
+    if uvs.is_empty() && forget(corners.iter_mut().map(|corner| &mut corner.uv)) {
+        import.warn("its faces name texture coordinates, but it has none");
+    }
+    if normals.is_empty() && forget(corners.iter_mut().map(|corner| &mut corner.normal)) {
+        import.warn("its faces name normals, but it has none, so they are computed");
+    }
     Ok(Model { materials: parser.materials.in_order(), groups: parser.groups.in_order(), ..parser.model })
+}
+
+/// Clears the indices into a list that has been stripped from the file, and says whether there were any.
+fn forget<'a>(indices: impl Iterator<Item = &'a mut u32>) -> bool {
+    indices.map(|index| std::mem::replace(index, ABSENT)).filter(|index| *index != ABSENT).count() > 0
 }
 
 impl Parser {
@@ -154,12 +166,18 @@ impl Parser {
         let start = corners.len();
         for word in statement.words() {
             let mut parts = word.as_bytes().split(|byte| *byte == b'/');
-            let mut next = |what, so_far| index(parts.next().unwrap_or_default(), what, so_far);
-            let position = next("vertex", positions.len())?;
+            let position = index(parts.next().unwrap_or_default(), "vertex", positions.len())?;
             if position == ABSENT {
                 bail!("the vertex index in {word:?} is out of range: vertices are counted from 1");
             }
-            let (uv, normal) = (next("texture coordinate", uvs.len())?, next("normal", normals.len())?);
+            let mut optional = |what, so_far| match parts.next().unwrap_or_default() {
+                [b'-', ..] if so_far == 0 => {
+                    import.warn(format_args!("its faces count back to a {what}, but it has none before them"));
+                    Ok(ABSENT)
+                }
+                text => index(text, what, so_far),
+            };
+            let (uv, normal) = (optional("texture coordinate", uvs.len())?, optional("normal", normals.len())?);
             corners.push(Corner { position, uv, normal });
         }
         if corners.len() - start < 3 {

@@ -1,6 +1,7 @@
 //! The syntax that OBJ and MTL share: a keyword and its arguments on each line.
 
 use mortise_sdk::prelude::*;
+use std::borrow::Cow;
 
 /// One line, with those that continue it.
 #[derive(Clone, Copy)]
@@ -47,9 +48,23 @@ impl<'a> Statement<'a> {
     }
 }
 
+/// OBJ names no encoding. Bytes that are not UTF-8 are read as Latin-1, so that different names stay different.
+fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    match encoding_rs::UTF_8.decode(bytes) {
+        (_, encoding, true) if encoding == encoding_rs::UTF_8 => {
+            let chunks = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).utf8_chunks();
+            chunks
+                .flat_map(|chunk| [chunk.valid().into(), encoding_rs::mem::decode_latin1(chunk.invalid())])
+                .collect::<String>()
+                .into()
+        }
+        (text, ..) => text,
+    }
+}
+
 /// Calls `visit` for each statement of a file, and puts the line's number in front of any error.
 pub fn read(bytes: &[u8], mut visit: impl FnMut(Statement) -> Result<()>) -> Result<()> {
-    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
+    let text = decode(bytes);
     let text = text.trim_end_matches(['\0', '\x1a']);
     if text.contains('\0') {
         bail!("it is corrupt: it holds binary data, and should be text");

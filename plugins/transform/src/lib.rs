@@ -7,31 +7,44 @@
 
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::WORLD_POSES;
-use mortise_sdk::spatial::{Isolated, Locked, inverse_pose};
+use mortise_sdk::spatial::{Isolated, Locked, PreviewPose, inverse_pose};
 use mortise_sdk::{EntityMap, Packed};
 
 mortise_sdk::register_component!(Transform);
 mortise_sdk::register_component!(Locked);
 mortise_sdk::register_component!(Isolated);
+mortise_sdk::register_component!(PreviewPose);
 
 /// World matrices for the length of one call, in which each ancestor is read once.
-#[derive(Default)]
-struct Poses(EntityMap<Mat4>);
+struct Poses {
+    known: EntityMap<Mat4>,
+    /// Whether any entity has a [`PreviewPose`], which holds in place of its `Transform`.
+    has_previews: bool,
+}
 
 impl Poses {
+    fn of(scene: Scene) -> Self {
+        Self { known: EntityMap::default(), has_previews: !scene.ids_with(PreviewPose::name()).is_empty() }
+    }
+
+    fn parent_from_local(&self, entity: EntityRef) -> Mat4 {
+        let preview = self.has_previews.then(|| entity.get::<PreviewPose>()).flatten();
+        preview.map(|preview| preview.transform).or_else(|| entity.get()).unwrap_or_default().matrix()
+    }
+
     fn world_from_local(&mut self, entity: EntityRef) -> Mat4 {
         // A loop, because a hierarchy can be deeper than the stack.
         let (mut unknown, mut world_from_local) = (Vec::new(), Mat4::IDENTITY);
         for link in std::iter::successors(Some(entity), |link| link.parent()) {
-            if let Some(known) = self.0.get(&link.id()) {
+            if let Some(known) = self.known.get(&link.id()) {
                 world_from_local = *known;
                 break;
             }
             unknown.push(link);
         }
         for link in unknown.into_iter().rev() {
-            world_from_local *= link.get::<Transform>().unwrap_or_default().matrix();
-            self.0.insert(link.id(), world_from_local);
+            world_from_local *= self.parent_from_local(link);
+            self.known.insert(link.id(), world_from_local);
         }
         world_from_local
     }
@@ -41,12 +54,15 @@ impl Poses {
 fn world_poses(scene: Scene, entities: Packed<Entity>) -> Result<Packed<Mat4>> {
     /// Fewer are read quicker one by one.
     const BULK: usize = 8;
-    let (Packed(entities), mut poses) = (entities, Poses::default());
+    let (Packed(entities), mut poses) = (entities, Poses::of(scene));
     if entities.len() < BULK {
         return Ok(Packed(entities.into_iter().map(|id| poses.world_from_local(scene.entity(id))).collect()));
     }
     let mut matrices = vec![Mat4::IDENTITY; entities.len()];
     scene.each(&entities, true, |index, transform: &Transform| matrices[index] = transform.matrix())?;
+    if poses.has_previews {
+        scene.each(&entities, true, |index, preview: &PreviewPose| matrices[index] = preview.transform.matrix())?;
+    }
     let mut above = (Entity::NONE, Mat4::IDENTITY);
     for ((id, place), matrix) in entities.iter().zip(scene.places(&entities)).zip(&mut matrices) {
         if place.parent != above.0 {
@@ -54,7 +70,7 @@ fn world_poses(scene: Scene, entities: Packed<Entity>) -> Result<Packed<Mat4>> {
         }
         *matrix = above.1 * *matrix;
         if place.children > 0 {
-            poses.0.insert(*id, *matrix);
+            poses.known.insert(*id, *matrix);
         }
     }
     Ok(Packed(matrices))
@@ -69,7 +85,7 @@ struct Warned {
 #[on_reparent]
 fn keep_world_pose(entity: EntityRef, parent: Option<Entity>, warned: &mut Warned) -> Result<()> {
     let Some(mut transform) = entity.get::<Transform>() else { return Ok(()) };
-    let mut poses = Poses::default();
+    let mut poses = Poses::of(entity.scene());
     let [world_from_old, world_from_new] = [entity.parent(), parent.map(|id| entity.scene().entity(id))]
         .map(|parent| parent.map_or(Mat4::IDENTITY, |parent| poses.world_from_local(parent)));
     if world_from_old == world_from_new {

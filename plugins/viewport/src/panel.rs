@@ -2,6 +2,7 @@
 
 use crate::navigation::{self, Navigation};
 use crate::{Pane, Panes, Preferences, axis_widget, debug_lines, picture, selecting, toolbar, tools};
+use mortise_sdk::Changes;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Icon, Shot};
 use mortise_sdk::spatial::{Pointer, View};
@@ -38,7 +39,8 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
 
     let view = View { pixels_per_point: input.pixels_per_point, ..pane.camera.view(rect, preferences) };
     let (shot, canvas) = (picture::shot(ui.scene(), view, pane), format!("viewport.{instance}"));
-    let drawn = picture::paint(ui, &canvas, &shot);
+    let (mut drawn, mut edits) = (picture::paint(ui, &canvas, &shot), Changes::default());
+    edits.skip(shot.scene);
 
     let pointer = pointer(ui, &pane.gesture, &surface);
     let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axis_widget::SIZE + 6.0, 0.0) };
@@ -50,7 +52,10 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     axis_widget::show(ui, &view, &mut pane.camera);
 
     // The texture is sampled only when the frame ends, so it can still take in this frame's edits.
-    if let Some(picture) = drawn.then(|| picture::draw(&canvas, &shot).ok()).flatten().filter(|_| pane.statistics) {
+    if drawn.is_some() && edits.any(shot.scene) {
+        drawn = picture::draw(&canvas, &shot).ok();
+    }
+    if let Some(picture) = drawn.filter(|_| pane.statistics) {
         picture::statistics(ui, &shot, &picture);
     }
     Ok(())

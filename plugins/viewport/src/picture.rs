@@ -9,6 +9,7 @@ use mortise_sdk::ui::Flow;
 
 pub fn shot(scene: Scene, view: View, pane: &Pane) -> Shot {
     Shot {
+        snap: false,
         scene,
         view,
         focus: pane.camera.distance,
@@ -39,8 +40,8 @@ pub fn draw(canvas: &str, shot: &Shot) -> Result<Picture> {
     drawn.ok_or_else(|| failure!("No plugin draws the scene. Enable \"render\" in the Plugins panel."))
 }
 
-/// Paints the picture and gives true, or else paints why there is none.
-pub fn paint(ui: &mut Ui, canvas: &str, shot: &Shot) -> bool {
+/// Paints the picture, or else why there is none.
+pub fn paint(ui: &mut Ui, canvas: &str, shot: &Shot) -> Option<Picture> {
     let (rect, picture) = (shot.view.rect, draw(canvas, shot));
     match &picture {
         Ok(picture) => ui.paint_texture(Handle(picture.texture), rect),
@@ -49,7 +50,7 @@ pub fn paint(ui: &mut Ui, canvas: &str, shot: &Shot) -> bool {
             ui.place(rect.shrink(vec2(24.0, 40.0)), Flow::DOWN, |ui| ui.hint(icons::VIEW_IN_AR, &error.to_string()));
         }
     }
-    picture.is_ok()
+    picture.ok()
 }
 
 pub fn statistics(ui: &mut Ui, shot: &Shot, picture: &Picture) {

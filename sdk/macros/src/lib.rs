@@ -82,6 +82,7 @@ attributes! {
     on_unload => OnUnload,
     on_update => OnUpdate,
     overlay => Overlay,
+    render_pass => RenderPass,
     panel => Panel,
     service => Service,
     status => Status,

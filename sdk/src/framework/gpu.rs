@@ -193,3 +193,8 @@ impl Pipeline {
 pub fn run(pass: Pass, draws: &[Draw]) -> Result<()> {
     check(host().gpu.table()?.pass()(pass, draws.into()))
 }
+
+/// Runs one render pass, in which each draw goes into its own region `[x, y, width, height]` of the targets.
+pub fn run_in_regions(pass: Pass, draws: &[Draw], regions: &[[u32; 4]]) -> Result<()> {
+    check(host().gpu.table()?.pass_in_regions()(pass, draws.into(), regions.into()))
+}

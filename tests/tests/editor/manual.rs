@@ -161,3 +161,22 @@ fn the_c_pages_example_lifts_an_entity() {
     sandbox.write("crane/tests/pickup.lua", script);
     sandbox.mortise(["plugin", "test", "crane"]).ok();
 }
+
+#[test]
+fn the_pages_on_shaders_and_passes_draw() {
+    let sandbox = Sandbox::default();
+    sandbox.write("p/project.ron", r#"(format: 1, name: "Glow", start_scene: "a.scene.ron")"#);
+    sandbox.write("p/assets/glow.wgsl", code("docs/guide/shaders.md", "wgsl"));
+    sandbox.write("p/assets/glow.material.ron", code("docs/guide/shaders.md", "ron"));
+    image::RgbaImage::from_pixel(1, 1, [255; 4].into()).save(sandbox.path("p/assets/runes.png")).unwrap();
+    let script = "scene.spawn('Rune'):add('MeshRenderer', { materials = { 'assets/glow.material.ron' } }):add('Gloom', { reach = 40 })
+        scene.spawn('Eye'):add('Camera').position = vec3(0, 0, 3) editor.save('p/a.scene.ron')";
+    sandbox.write("make.lua", code("docs/guide/light.md", "lua") + script);
+    let gloom = plugin("gloom", &code("docs/plugins/render-passes.md", "rust"));
+    let options = ["--project", "p", "--plugin", gloom.to_str().unwrap()];
+    sandbox.mortise([&["run", "make.lua"][..], &options].concat()).ok();
+    sandbox.mortise([&["render", "p/a.scene.ron", "-o", "a.png", "--size", "64x64"][..], &options].concat()).ok();
+    let picture = image::open(sandbox.path("a.png")).unwrap().into_rgba8();
+    let [red, green, ..] = picture.get_pixel(32, 32).0;
+    assert!(green > 200 && red < 100 && picture.get_pixel(2, 2).0 == [0, 0, 0, 255], "{red}, {green}");
+}

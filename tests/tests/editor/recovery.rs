@@ -233,16 +233,17 @@ fn a_kill_at_any_moment_leaves_a_whole_file_and_a_recent_state() {
         for n = 1, math.huge do
             editor.transaction('Count', function() for _, e in ipairs(all) do e.name = 'n' .. n end end)
             print(n)
-            if n % 5 == 0 then editor.save() end
+            if n % PERIOD == 0 then editor.save() end
         end";
     let (reader, mut random, mut recovered) = (Setup::only(&[]).headless(), fastrand::Rng::with_seed(1), 0);
-    for _ in 0..10 {
+    // Saves may follow each other so closely that the journal never gets ahead. So the last round makes none.
+    for (period, shortest_life) in [(5, 0); 9].into_iter().chain([(u32::MAX, 1500)]) {
         let sandbox = Sandbox::default();
-        let mut child = start(&sandbox, SCRIPT, &[]);
+        let mut child = start(&sandbox, &SCRIPT.replace("PERIOD", &period.to_string()), &[]);
         let mut counts =
             BufReader::new(child.stdout.take().unwrap()).lines().map(|line| line.unwrap().parse::<u32>().unwrap());
         let (mut seen, life) =
-            (vec![(counts.next().unwrap(), Instant::now())], Duration::from_millis(random.u64(..1600)));
+            (vec![(counts.next().unwrap(), Instant::now())], Duration::from_millis(random.u64(shortest_life..1600)));
         let rest = std::thread::spawn(move || counts.map(|count| (count, Instant::now())).collect::<Vec<_>>());
         std::thread::sleep(life);
         let killed = Instant::now();
@@ -257,7 +258,7 @@ fn a_kill_at_any_moment_leaves_a_whole_file_and_a_recent_state() {
             names[0][1..].parse::<u32>().unwrap()
         };
         let (saved, last) = (state("a.scene.ron"), seen[seen.len() - 1].0);
-        assert!(saved % 5 == 0 && (last.saturating_sub(5)..=last).contains(&saved), "{saved} of {last}");
+        assert!(saved % period == 0 && (last.saturating_sub(period)..=last).contains(&saved), "{saved} of {last}");
         let has_edits = sandbox.mortise(["recover", "a.scene.ron", "-o", "out.scene.ron"]).status == Some(0);
         let best = if has_edits { state("out.scene.ron") } else { saved };
         let due = seen.iter().rfind(|(_, when)| *when + Duration::from_secs(1) < killed).map_or(0, |(count, _)| *count);

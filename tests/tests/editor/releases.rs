@@ -151,6 +151,11 @@ fn every_name_that_it_had_is_still_there() {
         .unwrap();
     for release in releases() {
         let frozen = text(release.join("interface.txt"));
-        assert_eq!(frozen.lines().filter(|line| !now.contains(*line)).collect::<Vec<_>>(), [""; 0]);
+        // A command's parameter may come to take more than it did.
+        let is_widened = |line: &str| {
+            line.starts_with("command ")
+                && line.rsplit_once(": ").is_some_and(|(it, _)| now.contains(&format!("{it}: Any")))
+        };
+        assert_eq!(Vec::from_iter(frozen.lines().filter(|line| !now.contains(*line) && !is_widened(line))), [""; 0]);
     }
 }

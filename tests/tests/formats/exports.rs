@@ -128,3 +128,30 @@ fn a_selection_stays_where_it_is_without_its_ancestors() {
         }
     }
 }
+
+#[test]
+fn a_mesh_without_a_material_keeps_its_back() {
+    let (_, gltf) = exported(r#"scene.spawn("Wall"):add("MeshRenderer", { mesh = "builtin:quad" })"#);
+    assert_eq!(gltf["materials"][0]["doubleSided"], true);
+}
+
+#[test]
+fn an_export_names_what_it_leaves_out() {
+    let sandbox = Sandbox::default();
+    sandbox.write("screen.target.ron", "()");
+    sandbox.write("glow.wgsl", "");
+    sandbox.write("tv.material.ron", r#"(texture: "screen.target.ron", shader: "glow.wgsl")"#);
+    for (file, own) in [("out.glb", "switched off"), ("out.obj", "Light")] {
+        let outcome = sandbox.lua(&format!(
+            r#"scene.spawn("TV"):add("MeshRenderer", {{ materials = {{ "tv.material.ron" }} }})
+            scene.spawn("World"):add("Environment")
+            scene.spawn("Lamp"):add("Light").active = false
+            editor.export("{file}")"#
+        ));
+        for cause in
+            ["the shader glow.wgsl", "screen.target.ron is left out of the export, since a camera", "Environment", own]
+        {
+            assert!(outcome.stderr.contains(cause), "{cause}: {}", outcome.stderr);
+        }
+    }
+}

@@ -1,12 +1,9 @@
 //! glTF's many ways to say one thing, and files that break its rules.
 
+use crate::gltf_building::data_uri;
 use crate::reading::*;
 use mortise_tests::{Sandbox, Vec3, vec3};
 use serde_json::{Value, json};
-
-fn data_uri(bytes: &[u8]) -> String {
-    format!("data:application/octet-stream,{}", bytes.iter().map(|byte| format!("%{byte:02x}")).collect::<String>())
-}
 
 /// A unit square as a strip of interleaved, quantised positions. Then come two sparse bytes: the
 /// index 3, and the position (1, 2, 0).
@@ -97,7 +94,7 @@ fn materials_and_their_images_survive_a_glb() {
     let sandbox = sandbox_with(&[
         ("/materials", json!([material])),
         ("/meshes/0/primitives/0/material", json!(0)),
-        ("/textures", json!([{ "source": 0, "sampler": 0 }, { "source": 1 }])),
+        ("/textures", json!([{ "source": 0, "sampler": 0 }, { "source": 1, "sampler": 0 }])),
         ("/samplers", json!([{ "wrapS": 33648, "magFilter": 9728 }])),
         ("/images", json!([{ "uri": data_uri(&png([1, 2, 3])) }, { "uri": "n%C3%B6rmal%20map.png" }])),
     ]);
@@ -156,16 +153,17 @@ fn a_sun_in_physical_units_is_exposed_like_any_other() {
 fn what_is_missing_or_left_out_is_said_once_and_the_geometry_loads() {
     let maps = json!({ "emissiveTexture": { "index": 0 }, "normalTexture": { "index": 1 } });
     let sandbox = sandbox_with(&[
-        ("/animations", json!([{}, {}])),
-        ("/skins", json!([{}, {}])),
+        ("/animations", json!([{ "name": "Idle" }])),
+        ("/meshes/0/primitives/0/attributes/COLOR_1", json!(0)),
+        ("/samplers", json!([{ "wrapS": 33071 }])),
         ("/extensionsUsed", json!(["KHR_materials_sheen"])),
         ("/materials", json!([maps, maps])),
-        ("/textures", json!([{ "source": 0 }, { "source": 1 }])),
+        ("/textures", json!([{ "source": 0, "sampler": 0 }, { "source": 1 }])),
         ("/images", json!([{ "uri": "gone.png" }, { "name": "Torn", "uri": "data:image/png;base64,AAAA" }])),
     ]);
     let (info, warnings) = info(&sandbox, "in.gltf");
     assert_eq!(info["triangles"], 2);
-    for cause in ["animations", "skins", "KHR_materials_sheen", "gone.png", "Torn"] {
+    for cause in ["Idle", "COLOR_1", "different samplers", "KHR_materials_sheen", "gone.png", "Torn"] {
         assert_eq!(warnings.matches(cause).count(), 1, "{cause}: {warnings}");
     }
 }
@@ -174,7 +172,7 @@ fn what_is_missing_or_left_out_is_said_once_and_the_geometry_loads() {
 fn a_broken_rule_is_an_error_that_names_it() {
     let no_data = json!([{ "componentType": 5126, "count": 30_000_000_u32, "type": "VEC3" }]);
     for (pointer, value, cause) in [
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "KHR_draco_mesh_compression"),
+        ("/extensionsRequired", json!(["EXT_mesh_gpu_instancing"]), "EXT_mesh_gpu_instancing"),
         ("/asset/version", json!("1.0"), "glTF 1.0"),
         ("/scene", json!(1), "scene is out of range"),
         ("/nodes/0/mesh", json!(7), "nodes[0].mesh is out of range"),
@@ -238,4 +236,32 @@ fn a_small_file_that_describes_a_vast_model_is_refused() {
     let accessors = [serde_json::json!({"count": 1_000_000, "type": "VEC3", "componentType": 5126})];
     let vast = serde_json::json!({"asset": {"version": "2.0"}, "meshes": meshes, "accessors": accessors});
     refused("vast.gltf", vast.to_string(), "it has 101000000 vertices, and a model can have 100000000 at most");
+}
+
+#[test]
+fn cameras_keep_an_endless_view_and_a_stated_aspect() {
+    let cameras = json!([
+        { "type": "perspective", "perspective": { "yfov": 0.5, "znear": 1 } },
+        { "type": "orthographic", "orthographic": { "xmag": 4, "ymag": 2, "znear": 1, "zfar": 9 } },
+    ]);
+    let nodes = json!([{ "name": "Eye", "camera": 0, "children": [1] }, { "name": "Map", "camera": 1 }]);
+    let sandbox = sandbox_with(&[("/cameras", cameras), ("/nodes", nodes)]);
+    let script = r#"editor.import("in.gltf") local map = scene.find("Map"):get("Camera")
+        print(scene.find("Eye"):get("Camera").far > 1e11, map.fixed_aspect, map.aspect == 2)"#;
+    assert_eq!(sandbox.lua(script).ok(), "true\ttrue\ttrue\n");
+    assert_eq!(as_gltf(&sandbox, "in.gltf")["cameras"][0]["perspective"].get("zfar"), None);
+}
+
+#[test]
+fn a_spot_keeps_its_cones_and_a_light_outside_the_scene_does_not_dim_it() {
+    let spot = json!({ "type": "spot", "intensity": 3, "spot": { "innerConeAngle": 0.1, "outerConeAngle": 0.5 } });
+    let sandbox = sandbox_with(&[
+        ("/extensions", json!({ "KHR_lights_punctual": { "lights": [spot, { "type": "point", "intensity": 400 }] } })),
+        ("/nodes/0/extensions", json!({ "KHR_lights_punctual": { "light": 0 } })),
+    ]);
+    let light = &as_gltf(&sandbox, "in.gltf")["extensions"]["KHR_lights_punctual"]["lights"][0];
+    assert_near(
+        &json!([light["intensity"], light["spot"]["innerConeAngle"], light["spot"]["outerConeAngle"]]),
+        &[3.0, 0.1, 0.5],
+    );
 }

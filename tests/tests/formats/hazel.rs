@@ -95,3 +95,28 @@ fn a_bad_file_is_an_error_that_names_the_cause() {
     refused("bad.hazel", "Name: something else\n", "not a Hazel scene");
     refused("bad.hproj", "Project:\n  StartScene: Gone.hazel\n", "Gone.hazel is missing");
 }
+
+#[test]
+fn a_fork_may_keep_parents_elsewhere_and_write_four_numbers() {
+    for wheel in [
+        "TransformComponent: { Position: [1, 0, 0, 1], Rotation: [0, 1.5707964, 0, 0], Parent: 1 }",
+        "RelationshipComponent: { Parent: 1 }, TransformComponent: { Position: [1, 0, 0], Rotation: [0, 0.5, 0, 0.5] }",
+    ] {
+        let sandbox = Sandbox::default();
+        sandbox.write("in.hazel", format!("Entities:\n- {{ Entity: 1 }}\n- {{ Entity: 2, {wheel} }}\n"));
+        let nodes = &as_gltf(&sandbox, "in.hazel")["nodes"];
+        assert_near(&nodes[0]["children"], &[1.0]);
+        assert_near(&nodes[1]["translation"], &[1.0, 0.0, 0.0]);
+        assert_near(&nodes[1]["rotation"], &[0.0, 0.5_f64.sqrt(), 0.0, 0.5_f64.sqrt()]);
+    }
+}
+
+#[test]
+fn a_number_that_is_not_finite_is_kept_as_text() {
+    let sandbox = Sandbox::default();
+    let camera = "CameraComponent: { Camera: { ProjectionType: 0, PerspectiveFar: .inf } }";
+    sandbox.write("in.hazel", format!("Entities:\n- {{ ScriptComponent: {{ Near: -.inf, Odd: .nan }}, {camera} }}\n"));
+    convert(&sandbox, "in.hazel", "out.scene.ron");
+    let scene = sandbox.read("out.scene.ron");
+    assert!(scene.contains(r#"Near: "-.inf""#) && scene.contains(r#"Odd: ".nan""#), "{scene}");
+}

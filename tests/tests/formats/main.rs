@@ -2,6 +2,9 @@
 
 mod exports;
 mod gltf;
+mod gltf_animation;
+mod gltf_building;
+mod gltf_compression;
 mod hazel;
 mod images;
 mod obj;

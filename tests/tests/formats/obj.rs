@@ -96,7 +96,8 @@ fn maps_are_found_under_odd_names_and_keep_their_options() {
     let library = "newmtl a\nmap_Kd -s 2 4 -clamp on -o 0.5 0 0 карты\\Old Wood.png\nmap_bump -bm 0.5 1 normal.png\n";
     sandbox.write("Looks/my lib.mtl", library);
     sandbox.write("模型 1.OBJ", format!("mtllib looks\\My Lib.mtl\n{TRIANGLE}vt 1 1\nusemtl a\nf 1/1 2/1 3/1\n"));
-    assert_eq!(convert(&sandbox, "模型 1.OBJ", "out.obj"), "");
+    let warnings = convert(&sandbox, "模型 1.OBJ", "out.obj");
+    assert!(warnings.lines().count() == 1 && warnings.contains("maps have different options"), "{warnings}");
     assert_eq!(vectors(&sandbox.read("out.obj"), "vt")[0], vec3(2.5, 4.0, 0.0));
     let library = sandbox.read("out.mtl");
     let map = |start| library.lines().find_map(|line| line.strip_prefix(start)).unwrap();
@@ -126,8 +127,8 @@ fn a_bad_statement_is_an_error_with_its_line() {
         ("f 1 2 -4", "line 4: vertex index -4 is out of range"),
         ("f 0 1 2", "counted from 1"),
         ("f 1 2 99999999999999999999999", "out of range"),
-        ("f 1/2 2/2 3/2", "texture coordinate index 2"),
-        ("f 1//1 2//1 3//1", "normal index 1"),
+        ("vt 0 0\nf 1/2 2/2 3/2", "texture coordinate index 2"),
+        ("vn 0 0 1\nf 1//2 2//2 3//2", "normal index 2"),
         ("f 1 2 x", "\"x\" is not a vertex index"),
         ("f 1 2", "needs 3 corners"),
         ("v 1 2", "needs 3 numbers"),
@@ -158,4 +159,36 @@ fn the_specifications_rarer_statements_are_understood() {
     assert_near(&surface["baseColorFactor"], &[1.0, 0.0, 0.0, 0.25]);
     sandbox.write("m.mtl", "newmtl red\nKd spectral ruby.rfl\n");
     assert!(info(&sandbox, "in.obj").1.contains("line 2: colours that are spectral curves are left out"));
+}
+
+#[test]
+fn names_in_a_code_page_stay_different() {
+    let sandbox = Sandbox::default();
+    sandbox.write("m.mtl", b"newmtl \xca\xf0\nKd 1 0 0\nnewmtl \xd1\xf2\nKd 0 0 1\n");
+    let faces = b"usemtl \xca\xf0\nf 1 2 3\nusemtl \xd1\xf2\nf 1 2 3\n";
+    sandbox.write("in.obj", [b"mtllib m.mtl\n", TRIANGLE.as_bytes(), faces].concat());
+    let materials = &as_gltf(&sandbox, "in.obj")["materials"];
+    assert_near(&materials[0]["pbrMetallicRoughness"]["baseColorFactor"], &[1.0, 0.0, 0.0, 1.0]);
+    assert_near(&materials[1]["pbrMetallicRoughness"]["baseColorFactor"], &[0.0, 0.0, 1.0, 1.0]);
+}
+
+#[test]
+fn faces_may_name_normals_or_coordinates_that_were_stripped() {
+    for face in ["1//1 2//1 3//1", "1/1 2/2 3/3", "-3/-3/-1 -2/-2/-1 -1/-1/-1"] {
+        let sandbox = Sandbox::default();
+        sandbox.write("in.obj", format!("{TRIANGLE}f {face}\n"));
+        assert!(convert(&sandbox, "in.obj", "out.obj").contains("but it has none"));
+        assert_eq!(vectors(&sandbox.read("out.obj"), "vn"), [mortise_tests::Vec3::Z; 3]);
+    }
+}
+
+#[test]
+fn a_grey_bump_map_is_left_out_even_as_a_tga() {
+    for (color, is_kept) in [([90; 3], false), ([128, 128, 255], true)] {
+        let sandbox = Sandbox::default();
+        sandbox.write("b.tga", picture(color, image::ImageFormat::Tga));
+        sandbox.write("m.mtl", "newmtl a\nbump b.tga\n");
+        sandbox.write("in.obj", format!("mtllib m.mtl\n{TRIANGLE}usemtl a\nf 1 2 3\n"));
+        assert_eq!(as_gltf(&sandbox, "in.obj")["materials"][0]["normalTexture"].is_object(), is_kept);
+    }
 }

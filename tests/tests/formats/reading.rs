@@ -7,7 +7,7 @@ pub const TRIANGLE: &str = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 
 /// Runs a command without the plugins that are only panels, since loading them takes most of a run.
 fn run(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
-    let needed = ["assets", "gltf", "hazel", "images", "obj", "render", "transform"];
+    let needed = ["animation", "assets", "gltf", "hazel", "images", "obj", "render", "transform"];
     let others = Setup::built_ins().into_iter().filter(|id| !needed.contains(&id.as_str()));
     Outcome::of(sandbox.command(arguments).args(others.flat_map(|id| ["--without".into(), id])))
 }

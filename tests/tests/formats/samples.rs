@@ -110,3 +110,16 @@ fn hazel_samples_keep_their_entities_and_components() {
         }
     }
 }
+
+#[test]
+fn the_draco_sample_is_the_box_that_it_was_made_from() {
+    for row in rows("expected.tsv").iter().filter(|row| row[0].ends_with("Box/Box.glb")) {
+        let (info, warnings) = info(&Sandbox::default(), &row[0].replace("Box/Box.glb", "Draco/Box_Draco.glb"));
+        assert_eq!(warnings, "");
+        check_figures(
+            row,
+            "Draco",
+            &numbers(&json!([info["triangles"], info["bounds"]["min"], info["bounds"]["max"]])),
+        );
+    }
+}

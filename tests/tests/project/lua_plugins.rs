@@ -55,6 +55,11 @@ fn an_error_is_rolled_back_and_names_its_file_and_line() {
     for (mistake, says) in [
         ("x = = 1", "plugin.lua:11: unexpected symbol"),
         ("plugin.panel('P', { dok = 'left' }, print)", r#"plugin.lua:11: there is no option "dok""#),
+        ("plugin.inspector('Chets', print)", r#"plugin.lua:11: this plugin declares no component "Chets""#),
+        ("plugin.component('B', {}, { requires = 'Chets' })", "plugin.lua:11: this plugin declares no component"),
+        ("plugin.component('B', {}, { icon = icons.NOPE })", "plugin.lua:11: there is no icon NOPE"),
+        ("plugin.component('B', { n = property.number(1, { show_if = { o = true } }) })", r#"show_if names "o""#),
+        ("visits.cuont = 1", r#"plugin.lua:11: there is no field "cuont"; there are count"#),
         ("plugin.component('B', { items = {} })", "items: an empty table does not say"),
         ("plugin.component('B', { n = property.integer(1.5) })", "n: 1.5 cannot be its default"),
         ("plugin.component('B', { c = property.choice({ 'A' }, 'Z') })", "c: Z cannot be its default"),
@@ -215,6 +220,13 @@ fn a_plugin_is_made_tested_packaged_and_installed_with_no_compiler() {
     without_rust(&user, &["plugin", "install", package.to_str().unwrap()]);
     let script = "editor.run('gems.add') print(scene.count(), io.open(editor.asset_file('@gems/ruby.obj')):read())";
     assert_eq!(user.lua(script).ok(), "1\tv 0 0 0\n");
+
+    // An error in the plugin fails its test, even if the test's own script goes on.
+    author.write("gems/plugin.lua", "plugin.listener(function() error('no gems today') end)");
+    author.write("gems/tests/pickup.lua", "print('spawning') scene.spawn('Gem')");
+    let Outcome { status, stdout, stderr } = author.mortise(["plugin", "test", "gems"]);
+    let printed = stdout + &stderr;
+    assert!(status == Some(1) && printed.contains("no gems today") && printed.contains("spawning"), "{printed}");
 }
 
 #[test]
@@ -222,4 +234,42 @@ fn the_fence_example_passes_its_tests() {
     let sandbox = Sandbox::default();
     sandbox.mortise(["plugin", "fork", "fence", "fence"]).ok();
     assert_eq!(sandbox.mortise(["plugin", "test", "fence"]).ok(), "ok     drawing.lua\n1 passed, 0 failed\n");
+}
+
+const WAVES: &str = r#"
+plugin.component("Wave", { count = property.integer(1), from = property.entity() }, { multiple = true })
+plugin.importer("Waves", { extensions = { "waves" } }, function(import)
+  local gate, spawner = import:entity("Gate"), import:entity("Spawner")
+  for field, count in import:text():gmatch("(%a+)=(%d+)") do
+    import:add(spawner, "Wave", { [field] = tonumber(count), from = gate })
+  end
+end)
+plugin.inspector("Wave", function(ui, wave, entity, index)
+  if ui:button("Halve wave " .. index).clicked then wave.count = wave.count / 2 end
+end)
+plugin.listener(function(event)
+  if event.component == "waves.Wave" and event.kind == "component_changed" then print("changed " .. event.index) end
+end)
+"#;
+
+#[test]
+fn an_importer_an_inspector_and_a_listener_tell_several_components_apart() {
+    let studio = with_panels().windowed();
+    studio.lua_plugin("waves", WAVES).unwrap();
+    let file = studio.sandbox.path("level.waves");
+    let import = |text: &str| {
+        std::fs::write(&file, text).unwrap();
+        studio.editor.editor.run::<Value>("assets.import", (file.to_str().unwrap().to_owned(),))
+    };
+    let misspelled = import("cuont=1").unwrap_err().to_string();
+    assert!(misspelled.contains(r#"plugin.lua:6: Wave: there is no field "cuont""#), "{misspelled}");
+    import("count=4 count=6 count=8").unwrap();
+    assert_eq!(studio.lua("#f 'Spawner':all('Wave'), f 'Spawner':get('Wave', 3).from == f 'Gate'"), "3\ttrue");
+
+    studio.lua("editor.select(f 'Spawner') editor.click('Halve wave 2')");
+    assert_eq!(studio.lua("f 'Spawner':get('Wave', 1).count, f 'Spawner':get('Wave', 2).count"), "4\t3");
+    assert!(studio.editor.log().iter().any(|entry| entry.text == "changed 2"));
+    studio.lua("editor.click('Halve wave 2')");
+    let problems = studio.problems().join("\n");
+    assert!(problems.contains("plugin.lua:9: count: it needs a whole number, but has 1.5"), "{problems}");
 }

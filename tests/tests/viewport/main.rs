@@ -1,5 +1,6 @@
 //! Poses, pictures, the Scene panel and its tools, over the built libraries and by real input.
 
+mod animation;
 mod bench;
 mod camera;
 mod examples;
@@ -9,12 +10,15 @@ mod geometry;
 mod gizmo_cases;
 mod gizmos;
 mod hooks;
+mod lamps;
 mod materials;
 mod meshes;
 mod pictures;
 mod poses;
 mod scale;
 mod selecting;
+mod shaders;
 mod studio;
+mod targets_and_sheets;
 mod texts;
 mod walk;

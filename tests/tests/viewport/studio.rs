@@ -45,8 +45,12 @@ impl Studio {
         Self { sandbox, options: vec!["--project".into(), ".".into()] }
     }
 
-    pub fn with_plugin(mut self, fixture: &Fixture) -> Self {
-        self.options.extend(["--plugin".into(), fixture.path().display().to_string()]);
+    pub fn with_plugin(self, fixture: &Fixture) -> Self {
+        self.with_library(fixture.path())
+    }
+
+    pub fn with_library(mut self, library: std::path::PathBuf) -> Self {
+        self.options.extend(["--plugin".into(), library.display().to_string()]);
         self
     }
 

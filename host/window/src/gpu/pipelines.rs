@@ -153,7 +153,8 @@ impl Device {
         })))
     }
 
-    pub fn pass(&self, spec: PassSpec, draws: &[Draw]) -> Result<()> {
+    /// A draw that has no region covers the whole target.
+    pub fn pass(&self, spec: PassSpec, draws: &[Draw], regions: &[[u32; 4]]) -> Result<()> {
         let target = |handle| optional(handle, |handle| self.find_texture(handle));
         let (color, resolve, depth) = (target(spec.color)?, target(spec.resolve)?, target(spec.depth)?);
         let [r, g, b, a] = spec.clear_color.map(f64::from);
@@ -173,10 +174,13 @@ impl Device {
             }),
             ..Default::default()
         });
-        draws
-            .iter()
-            .filter(|draw| draw.count > 0 && draw.instances > 0)
-            .try_for_each(|draw| self.draw(&mut pass, draw))?;
+        for (index, draw) in draws.iter().enumerate().filter(|(_, draw)| draw.count > 0 && draw.instances > 0) {
+            if let Some(&[x, y, width, height]) = regions.get(index) {
+                pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+                pass.set_scissor_rect(x, y, width, height);
+            }
+            self.draw(&mut pass, draw)?;
+        }
         drop(pass);
         self.state.queue.submit(Some(encoder.finish()).filter(|_| !self.skips_passes.get()));
         Ok(())

@@ -6,7 +6,7 @@ use mortise_plugin_api::gpu::{
     Binding, BufferKind, Compare, Draw, GpuHandle, GpuTable, PassSpec, PipelineSpec, TextureSpec, Wrap,
 };
 use mortise_plugin_api::{RSlice, Sink, Status};
-use mortise_value::Result;
+use mortise_value::{Result, bail};
 
 pub const TABLE: GpuTable = GpuTable {
     buffer,
@@ -19,6 +19,7 @@ pub const TABLE: GpuTable = GpuTable {
     pipeline,
     pass,
     release,
+    pass_in_regions,
 };
 
 fn with_device(work: impl FnOnce(&Device) -> Result<()>) -> Status {
@@ -66,7 +67,14 @@ extern "C" fn pipeline(spec: PipelineSpec<'_>, out: &mut GpuHandle) -> Status {
 }
 
 extern "C" fn pass(spec: PassSpec, draws: RSlice<'_, Draw>) -> Status {
-    with_device(|device| device.pass(spec, &draws))
+    with_device(|device| device.pass(spec, &draws, &[]))
+}
+
+extern "C" fn pass_in_regions(spec: PassSpec, draws: RSlice<'_, Draw>, regions: RSlice<'_, [u32; 4]>) -> Status {
+    with_device(|device| match (draws.len(), regions.len()) {
+        (count, given) if count != given => bail!("there are {count} draws but {given} regions"),
+        _ => device.pass(spec, &draws, &regions),
+    })
 }
 
 extern "C" fn release(handle: GpuHandle) {

@@ -85,7 +85,13 @@ impl Keyboard {
             let commands = editor.shortcuts.commands().into_iter();
             self.bindings = commands
                 .filter_map(|(command, info)| {
-                    Some(Binding { keys: parse_shortcut(&info.shortcut)?, command, panel: info.panel })
+                    let keys = parse_shortcut(&info.shortcut);
+                    if keys.is_none() && !info.shortcut.is_empty() {
+                        let text =
+                            format!("the shortcut of {command} is {:?}, which is not a key combination", info.shortcut);
+                        editor.log.warn("editor", text);
+                    }
+                    Some(Binding { keys: keys?, command, panel: info.panel })
                 })
                 .collect();
             self.bindings.sort_by_key(|binding| binding.panel.is_empty());

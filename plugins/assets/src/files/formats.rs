@@ -5,7 +5,7 @@ use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{Listed, Point};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::KeptInfo;
-use mortise_sdk::spatial::{Font, Image};
+use mortise_sdk::spatial::{Clip, Font, Image, SkinBinding};
 use mortise_sdk::{Asset, StructType};
 
 pub const SCENE_SUFFIX: &str = ".scene.ron";
@@ -103,9 +103,14 @@ pub fn type_of_kind(kind: &str) -> Option<StructType> {
 /// The kinds of asset that are known to come from the store. Others, such as scripts, are read from their files.
 pub fn stored_kinds() -> impl Iterator<Item = String> {
     let typed = AssetType::POINT.list().iter().map(|known| known.id.clone()).collect::<Vec<_>>();
-    [Mesh::KIND, Image::KIND, Font::KIND].map(String::from).into_iter().chain(typed)
+    [Mesh::KIND, Image::KIND, Font::KIND, Clip::KIND, SkinBinding::KIND].map(String::from).into_iter().chain(typed)
 }
 
 pub fn is_stored_kind(kind: &str) -> bool {
     stored_kinds().any(|known| known == kind)
+}
+
+/// Whether a file is of a kind that is accepted in place of another.
+pub fn stands_for(path: &str, kind: &str) -> bool {
+    asset_type(path).is_some_and(|own| own.info.stands_for == kind)
 }

@@ -27,11 +27,20 @@ fn import(editor: &mut Editor, path: String) -> Result<Option<Entity>> {
 }
 
 /// Adds a file's entities just as it has them, and copies nothing. The command line uses this.
+///
+/// Components for the whole file, such as an `Animator`, go on its root. A file with several roots gets one for them.
 #[command(OPEN_AS_SCENE, hidden)]
 fn open(editor: &mut Editor, path: String) -> Result<()> {
     let file = read(editor, &path, false)?;
-    let entities = Library::of(editor)?.loaded[&file].entities.clone();
-    if formats::kind(&file).is_some_and(|kind| kind.is_empty()) {
+    let library = Library::of(editor)?;
+    let (mut entities, mut for_root) =
+        (library.loaded[&file].entities.clone(), library.loaded[&file].root_components.clone());
+    drop(library);
+    for_root.retain(|(name, _)| editor.schema(name).is_ok());
+    if entities.iter().filter(|entity| entity.parent.is_none()).count() == 1 {
+        entities[0].components.append(&mut for_root);
+    }
+    if for_root.is_empty() && formats::is_model(&file) {
         return placing::instantiate(editor.scene(), &entities, None).map_err(|error| error.within(path));
     }
     placing::spawn(editor, &file, "", Placement { scene: editor.scene(), ..Placement::default() }).map(drop)

@@ -6,9 +6,11 @@ use crate::library::Library;
 use crate::library::loading::Placement;
 use mortise_sdk::assets::services::PLACE;
 use mortise_sdk::assets::{self, ImportedEntity, OnAssetDrop};
+use mortise_sdk::numbered;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
 use mortise_sdk::ui::Buttons;
+use std::collections::BTreeMap;
 use std::fmt::Write;
 
 fn stem(file: &str) -> &str {
@@ -34,9 +36,17 @@ fn check_names(fields: &mut Value) -> Result<()> {
 /// Adds entities by pasting them, which is the one way to add data that no plugin claims.
 pub fn instantiate(scene: Scene, entities: &[ImportedEntity], parent: Option<Entity>) -> Result<()> {
     let mut text = String::from("(format: 1, entities: [\n");
-    let id = |number: usize| Entity((number as u128 + 1).to_be_bytes()).to_value();
+    let id = |number: usize| Import::reference(number).to_value();
+    let types = Editor::current().component_types();
     for (number, entity) in entities.iter().enumerate() {
-        let mut components = std::collections::BTreeMap::from_iter(entity.components.iter().cloned()).to_value();
+        let mut components = BTreeMap::new();
+        for (name, fields) in &entity.components {
+            let is_multiple = types.iter().any(|known| known.id == *name && known.info.multiple);
+            let mut names = (1..).map(|number| numbered(name, number));
+            let free = names.find(|name| !is_multiple || !components.contains_key(name));
+            components.insert(free.unwrap_or_default(), fields.clone());
+        }
+        let mut components = components.to_value();
         check_names(&mut components)?;
         let fields = [
             ("id", id(number)),
@@ -64,7 +74,8 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
         .filter(|found| found.key == part)
         .map(|found| found.kind.clone())
         .unwrap_or_default();
-    let entities = if kind.is_empty() { loaded.entities.clone() } else { Vec::new() };
+    let (entities, root_components) =
+        if kind.is_empty() { (loaded.entities.clone(), loaded.root_components.clone()) } else { Default::default() };
     // Other plugins hear of the new entities, and ask for their assets.
     drop(library);
 
@@ -85,6 +96,8 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
     editor.transaction(&format!("Add {title}"), || {
         let root = parent.spawn_child(title)?;
         instantiate(scene, &entities, Some(root.id())).map_err(|error| error.within(file))?;
+        let mut known = root_components.iter().filter(|(name, _)| editor.schema(name).is_ok());
+        known.try_for_each(|(name, fields)| root.add_named(name, fields))?;
         component.map_or(Ok(()), |(component, field)| {
             root.add_named(component, &Value::fields([(field, reference.to_value())]))
         })?;

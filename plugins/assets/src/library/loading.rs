@@ -22,6 +22,7 @@ pub struct Loaded {
     /// The keys under which its parts are in the store.
     pub keys: BTreeSet<String>,
     pub entities: Vec<ImportedEntity>,
+    pub root_components: Vec<(String, Value)>,
     /// The other references by which it has been asked for. Each has a copy of a part, or a placeholder.
     pub requests: BTreeSet<AssetRef>,
     /// For a typed asset, the schema under which it was read.

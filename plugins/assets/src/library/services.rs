@@ -6,6 +6,7 @@ use mortise_sdk::assets;
 use mortise_sdk::assets::services::{CURRENT, LIST, LOCATE, REQUEST};
 use mortise_sdk::extensions::requests::FIND_MOVED;
 use mortise_sdk::prelude::*;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 #[service(REQUEST)]
@@ -67,16 +68,24 @@ fn find_moved(editor: &mut Editor, path: String) -> Result<Option<String>> {
 fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
     let library = Library::of(editor)?;
     let wanted = |found: &str| kind.is_empty() || kind == found;
-    let mut listed = Vec::new();
-    for file in library.listing.files.keys().chain(&library.plugin_files()).filter(|file| !file.ends_with(SCENE_SUFFIX))
-    {
-        let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
-        if kind.is_empty() || own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own })) {
-            listed.push(library.reference(file, ""));
-        }
+    let parts_of = |file: &String| {
         let parts = library.loaded.get(file).into_iter().flat_map(|loaded| loaded.parts.present());
         let parts = parts.filter(|part| !part.key.is_empty() && wanted(&part.kind));
-        listed.extend(parts.map(|part| library.reference_named(file, &part.key, part.name())));
+        Vec::from_iter(parts.map(|part| library.reference_named(file, &part.key, part.name())))
+    };
+    let (mut listed, plugin_files) = (Vec::new(), library.plugin_files());
+    for file in library.listing.files.keys().chain(&plugin_files).filter(|file| !file.ends_with(SCENE_SUFFIX)) {
+        let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
+        let is_wanted = own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own }));
+        if kind.is_empty() || is_wanted || formats::stands_for(file, &kind) {
+            listed.push(library.reference(file, ""));
+        }
+        listed.extend(parts_of(file));
+    }
+    // A model that was imported without a project is in no listing, but scenes use its parts.
+    let is_unlisted = |file: &&String| !library.listing.files.contains_key(*file) && !plugin_files.contains(file);
+    if !kind.is_empty() {
+        listed.extend(BTreeSet::from_iter(library.loaded.keys().filter(is_unlisted)).into_iter().flat_map(parts_of));
     }
     Ok(listed)
 }

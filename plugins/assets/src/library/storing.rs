@@ -44,7 +44,7 @@ impl Library {
         editor: &Editor,
         (file, source): (&str, &Path),
         loaded: &mut Loaded,
-        Imported { mut assets, mut entities, warnings, dependencies, .. }: Imported,
+        Imported { mut assets, mut entities, mut root_components, warnings, dependencies, .. }: Imported,
         old_parts: Option<Rc<Parts>>,
     ) -> Result<()> {
         let shown = self.locate(file);
@@ -74,8 +74,9 @@ impl Library {
                 **asset = self.reference(&self.file_at(Path::new(&asset.path), file, source), "");
             }
         };
-        let components = entities.iter_mut().flat_map(|entity| &mut entity.components).map(|(_, value)| value);
+        let components = entities.iter_mut().flat_map(|entity| &mut entity.components).chain(&mut root_components);
         components
+            .map(|(_, value)| value)
             .chain(assets.iter_mut().map(|asset| &mut asset.value))
             .for_each(|value| value.visit_mut(&mut anchor));
 
@@ -101,7 +102,7 @@ impl Library {
         }
         loaded.keys.difference(&keys).try_for_each(|gone| self.forget(editor, gone))?;
         (loaded.keys, loaded.parts) = (keys, Rc::new(Parts::new(parts, 0)));
-        (loaded.entities, loaded.failure) = (entities, None);
+        (loaded.entities, loaded.root_components, loaded.failure) = (entities, root_components, None);
         self.index.note_parts(file, &loaded.parts);
         // The team must learn how a new export was matched, even if no scene is saved after it.
         if editor.is_interactive() && self.index.has_shared_parts(file) {
@@ -196,7 +197,9 @@ impl Library {
             return Ok(());
         }
         let (parts, is_readable) = (loaded.parts.clone(), loaded.failure.is_none());
-        let found = parts.with_key(&self.resolve(reference).1);
+        let key = self.resolve(reference).1;
+        // A file that has only entities is asked for as a whole, as for its thumbnail, and lacks nothing.
+        let (found, is_complete) = (parts.with_key(&key), key.is_empty() && !loaded.entities.is_empty());
         for (place, part) in found.iter().enumerate() {
             let value = editor.assets().get_value(&self.reference(file, &part.key), &part.kind)?;
             self.put(editor, reference, &part.kind, &value, place == 0)?;
@@ -208,7 +211,7 @@ impl Library {
         if is_old && !was_missing {
             return self.forget_request(editor, file, reference);
         }
-        if is_readable && !(is_old && was_missing) {
+        if is_readable && !is_complete && !(is_old && was_missing) {
             let path = self.current(reference).map_or_else(|| reference.path.clone(), |current| current.path);
             log::warn!("{path} is missing: {file} has no such part");
         }

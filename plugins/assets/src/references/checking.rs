@@ -50,6 +50,7 @@ impl<'a> Walk<'a> {
                 let asked = kinds.iter().filter(|kind| wanted.is_empty() || *kind == wanted);
                 asked.into_iter().try_for_each(|kind| self.look_inside(asset, kind)).map(|()| None)?
             }
+            Ok(_) if formats::stands_for(&asset.path, wanted) => None,
             // No plugin reads files for some kinds, such as scripts. Any file that is there will do for those.
             Ok(_) if !formats::is_stored_kind(wanted) => None,
             Ok(_) => Some(format!(

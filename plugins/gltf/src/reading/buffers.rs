@@ -1,11 +1,14 @@
 //! A glTF file's binary data: its buffers, the views of them, and the accessors' numbers.
 
 use super::json::Json;
+use super::meshopt;
+use crate::accessor_type;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use mortise_sdk::prelude::*;
 use percent_encoding::percent_decode_str;
 use std::borrow::Cow;
+use std::cell::OnceCell;
 
 /// What a URI holds or names.
 pub enum Source {
@@ -39,23 +42,38 @@ fn after_scheme<'a>(uri: &'a str, scheme: &str) -> Option<&'a str> {
     uri.split_at_checked(scheme.len()).filter(|(start, _)| start.eq_ignore_ascii_case(scheme)).map(|(_, rest)| rest)
 }
 
-/// Each buffer, or why it cannot be read. That matters only if something we import lies in it.
-pub struct Buffers<'a>(Vec<Result<Cow<'a, [u8]>>>);
+pub struct Buffers<'a> {
+    /// Each buffer, or why it cannot be read. That matters only if something we import lies in it.
+    buffers: Vec<Result<Cow<'a, [u8]>>>,
+    /// For each view that is compressed, its bytes once they have been asked for.
+    unpacked: Vec<OnceCell<Result<Vec<u8>>>>,
+}
 
 impl<'a> Buffers<'a> {
     pub fn load(root: &Json, chunk: Option<&'a [u8]>, import: &mut Import) -> Result<Self> {
         let load = |buffer: Json| match (buffer.get("uri"), chunk) {
+            _ if meshopt::extension(&buffer).is_some_and(|extension| extension.get("fallback").is_true()) => {
+                Err(buffer.error("is only for readers without meshopt, but a plain view lies in it"))
+            }
             (uri, Some(chunk)) if !uri.is_present() && buffer.index == 0 => Ok(chunk.into()),
             (uri, _) => match Source::of(&uri, import)? {
                 Source::Data(bytes) => Ok(bytes.into()),
                 Source::File(name) => Ok(import.read(&name)?.into()),
             },
         };
-        Ok(Self(root.get("buffers").items()?.into_iter().map(load).collect()))
+        let buffers = root.get("buffers").items()?.into_iter().map(load).collect();
+        Ok(Self { buffers, unpacked: vec![OnceCell::new(); root.get("bufferViews").items()?.len()] })
     }
 
     pub fn view(&self, view: &Json) -> Result<&[u8]> {
-        let buffer = self.0[view.get("buffer").follow("buffers")?.index].as_ref().map_err(Error::clone)?;
+        let Some(packed) = meshopt::extension(view) else { return self.range(view) };
+        let unpacked = self.unpacked[view.index].get_or_init(|| meshopt::unpack(&packed, self.range(&packed)?));
+        unpacked.as_deref().map_err(Error::clone)
+    }
+
+    /// The bytes at the `buffer`, `byteOffset` and `byteLength` of `view`.
+    fn range(&self, view: &Json) -> Result<&[u8]> {
+        let buffer = self.buffers[view.get("buffer").follow("buffers")?.index].as_ref().map_err(Error::clone)?;
         let start = view.get("byteOffset").whole_or(0)?;
         let end = start + view.get("byteLength").whole()?;
         let beyond =
@@ -64,22 +82,24 @@ impl<'a> Buffers<'a> {
     }
 
     /// The elements of the accessor that `index` names. One with too few components takes the rest from `fill`.
-    pub fn vectors<const N: usize, T: From<[f32; N]>>(&self, index: &Json, fill: [f32; N]) -> Result<Vec<T>> {
-        let accessor = index.follow("accessors")?;
-        let width = match accessor.get("type").text() {
-            Some("VEC2") if N == 2 => 2,
-            Some("VEC3") if N >= 3 => 3,
-            Some("VEC4") if N == 4 => 4,
-            _ => return Err(index.error(format_args!("needs an accessor of type VEC{N}"))),
-        };
+    pub fn vectors<const N: usize>(&self, index: &Json, fill: [f32; N]) -> Result<Vec<[f32; N]>> {
+        let (accessor, width) = (index.follow("accessors")?, vector_width(index, N)?);
         let (kind, normalized) = (Scalar::of(&accessor)?, accessor.get("normalized").is_true());
         self.elements(&accessor, kind.size() * width, |bytes| {
             let mut element = fill;
             for (number, bytes) in element.iter_mut().zip(bytes.chunks_exact(kind.size())) {
                 *number = kind.number(bytes, normalized);
             }
-            element.into()
+            element
         })
+    }
+
+    /// All the numbers of an accessor whose elements have `N` each.
+    pub fn numbers<const N: usize>(&self, index: &Json) -> Result<Vec<f32>> {
+        if vector_width(index, N)? != N {
+            return Err(index.error(format_args!("needs an accessor of type {}", accessor_type(N))));
+        }
+        Ok(self.vectors(index, [0.0; N])?.into_flattened())
     }
 
     pub fn indices(&self, index: &Json) -> Result<Vec<u32>> {
@@ -98,7 +118,7 @@ impl<'a> Buffers<'a> {
         let mut elements: Vec<T> = if accessor.get("bufferView").is_present() {
             self.run(accessor, count, size)?.map(&read).collect()
         } else if count <= MOST_ZEROS {
-            (0..count).map(|_| read(&[0; 16][..size])).collect()
+            (0..count).map(|_| read(&[0; 64][..size])).collect()
         } else {
             return Err(accessor.error(format_args!("has {count} elements and no data")));
         };
@@ -126,6 +146,15 @@ impl<'a> Buffers<'a> {
     }
 }
 
+/// How many numbers each element has in the accessor that `index` names. Three can stand for four, as in a colour.
+pub fn vector_width(index: &Json, wanted: usize) -> Result<usize> {
+    match index.follow("accessors")?.get("type").text() {
+        Some(kind) if kind == accessor_type(wanted) => Ok(wanted),
+        Some("VEC3") if wanted == 4 => Ok(3),
+        _ => Err(index.error(format_args!("needs an accessor of type {}", accessor_type(wanted)))),
+    }
+}
+
 fn unsigned(bytes: &[u8]) -> u32 {
     match *bytes {
         [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
@@ -136,7 +165,7 @@ fn unsigned(bytes: &[u8]) -> u32 {
 
 /// An accessor's `componentType`.
 #[derive(Clone, Copy, PartialEq)]
-enum Scalar {
+pub enum Scalar {
     Byte,
     UnsignedByte,
     Short,
@@ -146,7 +175,7 @@ enum Scalar {
 }
 
 impl Scalar {
-    fn of(owner: &Json) -> Result<Self> {
+    pub fn of(owner: &Json) -> Result<Self> {
         let code = owner.get("componentType");
         Ok(match code.whole()? {
             5120 => Self::Byte,
@@ -169,14 +198,25 @@ impl Scalar {
 
     fn number(self, bytes: &[u8], normalized: bool) -> f32 {
         let bits = unsigned(bytes);
-        let (number, most) = match self {
-            Self::Float => return f32::from_bits(bits),
-            Self::Byte => (f32::from(bits as i8), 127.0),
-            Self::UnsignedByte => (bits as f32, 255.0),
-            Self::Short => (f32::from(bits as i16), 32767.0),
-            Self::UnsignedShort => (bits as f32, 65535.0),
-            Self::UnsignedInt => (bits as f32, u32::MAX as f32),
+        let number = match self {
+            Self::Float => f32::from_bits(bits),
+            Self::Byte => f32::from(bits as i8),
+            Self::Short => f32::from(bits as i16),
+            Self::UnsignedByte | Self::UnsignedShort | Self::UnsignedInt => bits as f32,
         };
-        if normalized { (number / most).max(-1.0) } else { number }
+        if normalized { self.normalize(number) } else { number }
+    }
+
+    /// Brings a whole number of this type into the range from -1 or 0 to 1.
+    pub fn normalize(self, number: f32) -> f32 {
+        let most = match self {
+            Self::Float => return number,
+            Self::Byte => 127.0,
+            Self::UnsignedByte => 255.0,
+            Self::Short => 32767.0,
+            Self::UnsignedShort => 65535.0,
+            Self::UnsignedInt => u32::MAX as f32,
+        };
+        (number / most).max(-1.0)
     }
 }

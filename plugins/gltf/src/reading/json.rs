@@ -13,6 +13,12 @@ pub struct Json<'a> {
     pub index: usize,
 }
 
+impl std::fmt::Display for Json<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.value.fmt(formatter)
+    }
+}
+
 impl<'a> Json<'a> {
     pub fn root(root: &'a Value) -> Self {
         Self { root, value: root, path: String::new(), index: 0 }
@@ -33,6 +39,11 @@ impl<'a> Json<'a> {
 
     pub fn extension(&self, name: &str) -> Self {
         self.get("extensions").get(name)
+    }
+
+    /// The names of an object's fields. Anything else has none.
+    pub fn keys(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        self.value.as_object().into_iter().flat_map(|fields| fields.keys().map(String::as_str))
     }
 
     pub fn is_present(&self) -> bool {

@@ -2,10 +2,9 @@
 
 use super::buffers::{Buffers, Source};
 use super::json::Json;
-use image::ImageDecoder;
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{AlphaMode, Image, Material, Placement, TextureWrap};
+use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
+use mortise_sdk_pictures::{SidePictures, decode};
 use std::collections::HashMap;
 
 const GLOSSINESS: &str = "KHR_materials_pbrSpecularGlossiness";
@@ -58,11 +57,12 @@ fn placement(map: &Json) -> Result<Placement> {
 pub struct Materials<'a> {
     buffers: &'a Buffers<'a>,
     images: HashMap<usize, AssetRef>,
+    files: SidePictures,
 }
 
 impl<'a> Materials<'a> {
     pub fn new(buffers: &'a Buffers) -> Self {
-        Self { buffers, images: HashMap::new() }
+        Self { buffers, images: HashMap::new(), files: SidePictures::default() }
     }
 
     pub fn read(&mut self, source: &Json, import: &mut Import) -> Result<Material> {
@@ -78,6 +78,9 @@ impl<'a> Materials<'a> {
             let own = placement(map)?;
             if (own.offset, own.rotation, own.scale) != (shared.offset, shared.rotation, shared.scale) {
                 import.warn("where a material's maps have different texture transforms, all take that of the first");
+            }
+            if (own.wrap_u, own.wrap_v, own.pixelated) != (shared.wrap_u, shared.wrap_v, shared.pixelated) {
+                import.warn("where a material's maps have different samplers, all wrap and filter as the first does");
             }
             *image = self.texture(&map.get("index").follow("textures")?, import)?;
         }
@@ -118,13 +121,14 @@ impl<'a> Materials<'a> {
             double_sided: source.get("doubleSided").is_true(),
             unlit: source.extension("KHR_materials_unlit").is_present(),
             placement: shared,
+            ..Material::default()
         })
     }
 
     fn texture(&mut self, texture: &Json, import: &mut Import) -> Result<AssetRef> {
-        let webp = || texture.extension("EXT_texture_webp").get("source").present();
-        let Some(index) = texture.get("source").present().or_else(webp) else {
-            import.warn("textures without a PNG, JPEG or WebP image are left out");
+        let offers = [texture.clone(), texture.extension("EXT_texture_webp"), texture.extension("KHR_texture_basisu")];
+        let Some(index) = offers.iter().find_map(|offer| offer.get("source").present()) else {
+            import.warn("textures without a PNG, JPEG, WebP or KTX2 image are left out");
             return Ok(AssetRef::default());
         };
         let image = index.follow("images")?;
@@ -137,19 +141,12 @@ impl<'a> Materials<'a> {
         };
         let name = image.name("Image");
         let loaded = source.and_then(|source| match source {
-            Source::File(file) => Ok(import.file(&file)),
-            Source::Data(bytes) => Ok(import.asset(&name, &decode(&bytes)?)),
+            Source::File(file) => Ok(self.files.refer(import, &file)),
+            Source::Data(bytes) => Ok(import.asset(&name, &decode(bytes, "".as_ref())?)),
         });
         let warn = |error| import.warn(format_args!("the image {name:?} is left out: {error}"));
         let reference = loaded.map_err(warn).unwrap_or_default();
         self.images.insert(image.index, reference.clone());
         Ok(reference)
     }
-}
-
-fn decode(bytes: &[u8]) -> Result<Image> {
-    let decoder = image::ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    Image::check_size(width, height)?;
-    Ok(Image { width, height, pixels: Packed(image::DynamicImage::from_decoder(decoder)?.into_rgba8().into_raw()) })
 }

@@ -2,24 +2,34 @@
 //! used, because a panic would set the whole plugin aside.
 
 mod buffers;
+mod clips;
+mod draco;
 mod json;
 mod limits;
 mod materials;
 mod meshes;
+mod meshopt;
 mod nodes;
+mod primitives;
+mod skins;
 
 use crate::glb;
 use buffers::Buffers;
 use json::Json;
+use meshes::Drawn;
 use mortise_sdk::prelude::*;
 
-const SUPPORTED: [&str; 7] = [
+const SUPPORTED: [&str; 11] = [
+    "EXT_meshopt_compression",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_lights_punctual",
     "KHR_materials_emissive_strength",
     "KHR_materials_pbrSpecularGlossiness",
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_texture_basisu",
     "KHR_texture_transform",
 ];
 
@@ -31,6 +41,8 @@ pub fn read(import: &mut Import) -> Result<()> {
     let root = Json::root(&document);
     check_support(&root, import)?;
     limits::check_meshes(&root)?;
+    limits::check_animation(&root)?;
+    limits::check_compressed_views(&root)?;
     let buffers = Buffers::load(&root, chunk, import)?;
     limits::check_pictures(&root, &buffers, import)?;
 
@@ -39,7 +51,7 @@ pub fn read(import: &mut Import) -> Result<()> {
     for source in &sources {
         import.progress(0.5 * source.index as f32 / sources.len() as f32)?;
         let (mesh, slots) = meshes::read(source, &buffers, import)?;
-        meshes.push((!mesh.indices.0.is_empty()).then(|| (import.asset(&source.name("Mesh"), &mesh), slots)));
+        meshes.push((!mesh.indices.0.is_empty()).then(|| (Drawn::new(source, &mesh, import), slots)));
     }
     let (sources, mut materials) = (root.get("materials").items()?, Vec::new());
     let mut reader = materials::Materials::new(&buffers);
@@ -48,12 +60,15 @@ pub fn read(import: &mut Import) -> Result<()> {
         let material = reader.read(source, import)?;
         materials.push(import.asset(&source.name("Material"), &material));
     }
-    let renderer = |(mesh, slots): (AssetRef, Vec<Option<usize>>)| {
-        let materials = slots.iter().map(|slot| slot.map(|index| materials[index].clone()).unwrap_or_default());
-        MeshRenderer { mesh, materials: materials.collect(), ..MeshRenderer::default() }
+    let dress = |(mut drawn, slots): (Drawn, Vec<Option<usize>>)| {
+        let material = |slot: Option<usize>| slot.map(|index| materials[index].clone()).unwrap_or_default();
+        drawn.renderer.materials = slots.into_iter().map(material).collect();
+        drawn
     };
-    let renderers: Vec<_> = meshes.into_iter().map(|mesh| mesh.map(renderer)).collect();
-    nodes::read(&root, &renderers, import)
+    let meshes: Vec<_> = meshes.into_iter().map(|mesh| mesh.map(dress)).collect();
+    let entities = nodes::read(&root, &meshes, import)?;
+    clips::read(&root, &entities, &buffers, import)?;
+    skins::read(&root, &entities, &meshes, &buffers, import)
 }
 
 /// Refuses a file that cannot be shown without something we lack, and names the rest that is left out.
@@ -77,11 +92,6 @@ fn check_support(root: &Json, import: &mut Import) -> Result<()> {
     }
     for name in unsupported("extensionsUsed")? {
         import.warn(format_args!("the extension {name} is left out"));
-    }
-    for list in ["animations", "skins"] {
-        if !root.get(list).items()?.is_empty() {
-            import.warn(format_args!("{list} are left out"));
-        }
     }
     Ok(())
 }

@@ -1,39 +1,34 @@
 //! Makes an entity for each node of the default scene, with its pose, mesh, camera and light.
 
 use super::json::Json;
-use crate::lights;
+use super::meshes::Drawn;
+use crate::{ENDLESS, lights};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, Light, LightKind, Projection};
+use mortise_sdk::spatial::{Camera, Light, LightKind, Morph, Projection};
 
 const LIGHTS: &str = "KHR_lights_punctual";
 
-/// `renderers` has one for each of the file's meshes that has triangles.
-pub fn read(root: &Json, renderers: &[Option<MeshRenderer>], import: &mut Import) -> Result<()> {
-    let light_list = root.extension(LIGHTS).get("lights");
-    let mut all_lights = light_list.items()?.iter().map(light).collect::<Result<Vec<_>>>()?;
-    let ours = root.get("asset").get("generator").text() == Some(lights::GENERATOR);
-    let exposure = if ours { 1.0 } else { lights::exposure(all_lights.iter()) };
-    for light in &mut all_lights {
-        light.intensity *= exposure;
-        if light.range <= 0.0 {
-            light.range = lights::reach(light.intensity);
-        }
-    }
-
-    let mut cameras = Vec::new();
+/// Returns the entity of each node that is in the scene. `meshes` has those of the file's meshes that have triangles.
+pub fn read(root: &Json, meshes: &[Option<Drawn>], import: &mut Import) -> Result<Vec<Option<usize>>> {
+    let mut entities = vec![None; root.get("nodes").items()?.len()];
+    let (mut cameras, mut lit) = (Vec::new(), Vec::new());
     let mut waiting: Vec<(Json, Option<usize>)> =
         roots(root, import)?.into_iter().rev().map(|node| (node, None)).collect();
     while let Some((node, parent)) = waiting.pop() {
         let mesh = node.get("mesh").present().map(|index| index.follow("meshes")).transpose()?;
         let named = mesh.as_ref().filter(|_| !node.get("name").is_present());
         let entity = import.entity(&named.map_or_else(|| node.name("Node"), |mesh| mesh.name("Mesh")), parent);
+        entities[node.index] = Some(entity);
         let transform = transform(&node, import)?;
         import.add(entity, &transform);
-        if let Some(renderer) = mesh.and_then(|mesh| renderers[mesh.index].as_ref()) {
-            import.add(entity, renderer);
+        if let Some((source, drawn)) = mesh.and_then(|mesh| Some((mesh.clone(), meshes[mesh.index].as_ref()?))) {
+            import.add(entity, &drawn.renderer);
+            if drawn.morph_targets > 0 {
+                import.add(entity, &morph(&node, &source, drawn.morph_targets)?);
+            }
         }
         if let Some(index) = node.extension(LIGHTS).get("light").present() {
-            import.add(entity, &all_lights[index.pick(&light_list)?.index]);
+            lit.push((light(&index.pick(&root.extension(LIGHTS).get("lights"))?)?, entity));
         }
         if let Some(index) = node.get("camera").present() {
             cameras.push((index.follow("cameras")?, entity));
@@ -47,14 +42,38 @@ pub fn read(root: &Json, renderers: &[Option<MeshRenderer>], import: &mut Import
     for (place, (source, entity)) in cameras.iter().enumerate() {
         import.add(*entity, &Camera { primary: place == 0, ..camera(source)? });
     }
-    Ok(())
+    let ours = root.get("asset").get("generator").text() == Some(lights::GENERATOR);
+    let exposure = if ours { 1.0 } else { lights::exposure(lit.iter().map(|(light, _)| light)) };
+    for (mut light, entity) in lit {
+        light.intensity *= exposure;
+        if light.range <= 0.0 {
+            light.range = lights::reach(light.intensity);
+        }
+        import.add(entity, &light);
+    }
+    Ok(entities)
 }
 
-/// The default scene's roots. It fails unless the nodes are trees, so that a walk down them ends.
-fn roots<'a>(root: &Json<'a>, import: &mut Import) -> Result<Vec<Json<'a>>> {
-    let nodes = root.get("nodes").items()?;
+/// The name that the file gives a node, or else its mesh.
+pub fn given_name<'a>(node: &Json<'a>) -> Result<Option<&'a str>> {
+    let mesh = node.get("mesh").present().map(|index| index.follow("meshes")).transpose()?;
+    Ok([node.clone()]
+        .into_iter()
+        .chain(mesh)
+        .find_map(|owner| owner.get("name").text().filter(|name| !name.is_empty())))
+}
+
+fn morph(node: &Json, mesh: &Json, targets: usize) -> Result<Morph> {
+    let listed = node.get("weights").present().unwrap_or_else(|| mesh.get("weights")).items()?;
+    let mut weights = listed.iter().map(|weight| weight.number_or(0.0)).collect::<Result<Vec<_>>>()?;
+    weights.resize(targets, 0.0);
+    Ok(Morph { weights })
+}
+
+/// The parent of each node. It fails unless the nodes are trees, so that a walk down them ends.
+pub fn parents(nodes: &[Json]) -> Result<Vec<Option<usize>>> {
     let mut parents = vec![None; nodes.len()];
-    for node in &nodes {
+    for node in nodes {
         for index in node.get("children").items()? {
             let child = index.follow("nodes")?;
             if parents[child.index].replace(node.index).is_some() {
@@ -75,7 +94,13 @@ fn roots<'a>(root: &Json<'a>, import: &mut Import) -> Result<Vec<Json<'a>>> {
             }
         }
     }
+    Ok(parents)
+}
 
+/// The default scene's roots.
+fn roots<'a>(root: &Json<'a>, import: &mut Import) -> Result<Vec<Json<'a>>> {
+    let nodes = root.get("nodes").items()?;
+    let parents = parents(&nodes)?;
     let scenes = root.get("scenes").items()?;
     if scenes.len() > 1 {
         import.warn("scenes other than the default one are left out");
@@ -106,16 +131,27 @@ fn transform(node: &Json, import: &mut Import) -> Result<Transform> {
 }
 
 fn camera(source: &Json) -> Result<Camera> {
-    /// Stands for a far plane at infinity.
-    const FAR: f32 = 100_000.0;
+    /// An orthographic camera's depth is linear, so it cannot be endless.
+    const ORTHOGRAPHIC_FAR: f32 = 100_000.0;
     let plain = Camera::default();
     let orthographic = source.get("type").text() == Some("orthographic");
     let lens = source.get(if orthographic { "orthographic" } else { "perspective" });
-    let (near, far) = (lens.get("znear").number_or(plain.near)?, lens.get("zfar").number_or(FAR)?);
+    let (near, far) = (
+        lens.get("znear").number_or(plain.near)?,
+        lens.get("zfar").number_or(if orthographic { ORTHOGRAPHIC_FAR } else { ENDLESS })?,
+    );
     if orthographic {
         let half = |key| lens.get(key).number_or(1.0).map(|half| half.abs().max(0.0005));
         let (size, aspect) = (half("ymag")? * 2.0, (half("xmag")? / half("ymag")?).max(0.01));
-        return Ok(Camera { projection: Projection::Orthographic, size, aspect, near, far, ..plain });
+        return Ok(Camera {
+            projection: Projection::Orthographic,
+            size,
+            fixed_aspect: true,
+            aspect,
+            near,
+            far,
+            ..plain
+        });
     }
     let fov = lens.get("yfov").number_or(plain.fov.to_radians())?.to_degrees().clamp(1.0, 179.0);
     let aspect = Some(lens.get("aspectRatio").number_or(0.0)?).filter(|aspect| *aspect >= 0.01);
@@ -125,6 +161,9 @@ fn camera(source: &Json) -> Result<Camera> {
 /// A light whose range is 0 if the file gives none.
 fn light(source: &Json) -> Result<Light> {
     let half_angle = source.get("spot").get("outerConeAngle").number_or(std::f32::consts::FRAC_PI_4)?;
+    let inner_angle = source.get("spot").get("innerConeAngle").number_or(0.0)?;
+    let is_spot = source.get("type").text() == Some("spot");
+    let softness = if is_spot && half_angle > 0.0 { 1.0 - inner_angle / half_angle } else { Light::default().softness };
     Ok(Light {
         kind: match source.get("type").text() {
             Some("directional") => LightKind::Directional,
@@ -136,6 +175,7 @@ fn light(source: &Json) -> Result<Light> {
         intensity: source.get("intensity").number_or(1.0)?.max(0.0) / lights::UNIT,
         range: source.get("range").number_or(0.0)?,
         angle: (half_angle.to_degrees() * 2.0).clamp(1.0, 179.0),
+        softness: softness.clamp(0.0, 1.0),
         ..Light::default()
     })
 }

@@ -1,11 +1,15 @@
 //! A glTF file in the making: its lists, its one buffer and the extensions that it uses.
 
 use super::Form;
-use crate::{glb, lights};
+use crate::{accessor_type, glb, lights};
+use mortise_sdk::bytemuck::cast_slice;
 use mortise_sdk::prelude::*;
+use mortise_sdk_pictures::ExportedPicture;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
+
+pub const WEBP: &str = "EXT_texture_webp";
 
 pub struct Document<'a> {
     pub export: &'a mut Export,
@@ -51,12 +55,22 @@ impl<'a> Document<'a> {
         self.push("bufferViews", view)
     }
 
-    pub fn image(&mut self, name: &str, png: Vec<u8>) -> usize {
-        let image = match self.form {
-            Form::Binary => json!({ "name": name, "mimeType": "image/png", "bufferView": self.view(&png, None) }),
-            Form::SideFiles => json!({ "name": name, "uri": uri(&self.export.side_file(name, "png", png)) }),
-        };
-        self.push("images", image)
+    /// Adds numbers to the buffer, and gives an accessor whose elements have `width` of them each.
+    pub fn floats(&mut self, numbers: &[f32], width: usize, target: Option<u32>) -> Value {
+        let view = self.view(cast_slice(numbers), target);
+        json!({ "bufferView": view, "componentType": 5126, "count": numbers.len() / width, "type": accessor_type(width) })
+    }
+
+    pub fn image(&mut self, picture: ExportedPicture) {
+        let mut image = json!({ "name": picture.name, "mimeType": picture.format.to_mime_type() });
+        match self.form {
+            Form::Binary => image["bufferView"] = self.view(&picture.file, None).into(),
+            Form::SideFiles => {
+                let extension = picture.extension();
+                image["uri"] = uri(&self.export.side_file(&picture.name, extension, picture.file)).into();
+            }
+        }
+        self.push("images", image);
     }
 
     pub fn finish(mut self) -> Result<()> {
@@ -66,6 +80,10 @@ impl<'a> Document<'a> {
         }
         if !self.extensions.is_empty() {
             root["extensionsUsed"] = json!(self.extensions);
+        }
+        // A WebP picture is written without a fallback.
+        if self.extensions.contains(WEBP) {
+            root["extensionsRequired"] = json!([WEBP]);
         }
         self.lists.into_iter().for_each(|(name, list)| root[name] = list.into());
         if !self.buffer.is_empty() {

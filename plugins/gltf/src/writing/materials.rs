@@ -1,16 +1,15 @@
-//! Writes materials, with each image that they use once, as a PNG.
+//! Writes materials, with each image that they use once.
 
-use super::document::Document;
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
+use super::document::{Document, WEBP};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
+use mortise_sdk_pictures::{ExportedPictures, ImageFormat};
 use serde_json::{Value, json};
-use std::collections::HashMap;
 
 /// Writes the materials in order, and says of each whether it has maps.
 pub fn write(document: &mut Document, materials: &[(String, Material)]) -> Result<Vec<bool>> {
-    let (mut images, mut mapped) = (Images::default(), Vec::new());
+    let mut pictures = ExportedPictures::keeping(&[ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::WebP]);
+    let mut mapped = Vec::new();
     for (name, material) in materials {
         let unit = |number: f32| number.clamp(0.0, 1.0);
         let emissive = material.emissive.to_linear().truncate().clamp(Vec3::ZERO, Vec3::ONE);
@@ -51,8 +50,13 @@ pub fn write(document: &mut Document, materials: &[(String, Material)]) -> Resul
             ),
             (false, "emissiveTexture", &material.emissive_map, json!({})),
         ] {
-            let Some(image) = images.index(document, reference)? else { continue };
-            place(document, &mut map, image, &material.placement);
+            let Some(image) = pictures.add(document.export, reference)? else { continue };
+            let mut texture = json!({ "source": image });
+            if pictures.list[image].format == ImageFormat::WebP {
+                let source = std::mem::replace(&mut texture, json!({}));
+                document.extend(&mut texture, WEBP, source);
+            }
+            place(document, &mut map, texture, &material.placement);
             let owner = if on_surface { &mut written["pbrMetallicRoughness"] } else { &mut written };
             owner[key] = map;
             has_maps = true;
@@ -60,11 +64,12 @@ pub fn write(document: &mut Document, materials: &[(String, Material)]) -> Resul
         document.push("materials", written);
         mapped.push(has_maps);
     }
+    pictures.list.into_iter().for_each(|picture| document.image(picture));
     Ok(mapped)
 }
 
 /// Gives a map its texture and its transform.
-fn place(document: &mut Document, map: &mut Value, image: usize, placement: &Placement) {
+fn place(document: &mut Document, map: &mut Value, mut texture: Value, placement: &Placement) {
     let Placement { offset, rotation, scale, wrap_u, wrap_v, pixelated } = *placement;
     let [wrap_s, wrap_t] = [wrap_u, wrap_v].map(|wrap| match wrap {
         TextureWrap::Repeat => 10497,
@@ -73,36 +78,11 @@ fn place(document: &mut Document, map: &mut Value, image: usize, placement: &Pla
     });
     let (magnify, minify) = if pixelated { (9728, 9986) } else { (9729, 9987) };
     let sampler = json!({ "wrapS": wrap_s, "wrapT": wrap_t, "magFilter": magnify, "minFilter": minify });
-    let sampler = document.push_once("samplers", sampler);
-    map["index"] = document.push_once("textures", json!({ "source": image, "sampler": sampler })).into();
+    texture["sampler"] = document.push_once("samplers", sampler).into();
+    map["index"] = document.push_once("textures", texture).into();
     if (offset, rotation, scale) != (Vec2::ZERO, 0.0, Vec2::ONE) {
         let transform =
             json!({ "offset": offset.to_array(), "rotation": rotation.to_radians(), "scale": scale.to_array() });
         document.extend(map, "KHR_texture_transform", transform);
-    }
-}
-
-/// The index of each image that has been asked for, unless it is missing.
-#[derive(Default)]
-struct Images(HashMap<String, Option<usize>>);
-
-impl Images {
-    fn index(&mut self, document: &mut Document, reference: &AssetRef) -> Result<Option<usize>> {
-        if let Some(known) = self.0.get(reference.key()) {
-            return Ok(*known);
-        }
-        let mut index = None;
-        if let Some((name, image)) = document.export.image(reference) {
-            let mut png = Vec::new();
-            PngEncoder::new(&mut png).write_image(
-                &image.pixels.0,
-                image.width,
-                image.height,
-                ExtendedColorType::Rgba8,
-            )?;
-            index = Some(document.image(&name, png));
-        }
-        self.0.insert(reference.key().into(), index);
-        Ok(index)
     }
 }

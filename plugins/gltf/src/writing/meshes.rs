@@ -5,6 +5,7 @@ use super::document::Document;
 use mortise_sdk::assets::Contents;
 use mortise_sdk::bytemuck::{Pod, cast_slice};
 use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::MorphTarget;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 
@@ -29,7 +30,12 @@ pub fn write(document: &mut Document, contents: &Contents, mapped: &[bool]) -> V
                 Some(primitive)
             };
             let primitives: Vec<Value> = geometry[mesh].iter().zip(&entity.materials).filter_map(dress).collect();
-            document.push("meshes", json!({ "name": contents.meshes[mesh].0, "primitives": primitives }))
+            let (name, Mesh { morphs, .. }) = &contents.meshes[mesh];
+            let mut written = json!({ "name": name, "primitives": primitives });
+            if morphs.iter().any(|target| !target.name.is_empty()) {
+                written["extras"]["targetNames"] = morphs.iter().map(|target| target.name.as_str()).collect();
+            }
+            document.push("meshes", written)
         }))
     });
     entities.collect()
@@ -38,10 +44,7 @@ pub fn write(document: &mut Document, contents: &Contents, mapped: &[bool]) -> V
 /// For each slot that has triangles, a primitive without its material.
 fn primitives(document: &mut Document, mesh: &Mesh, needs_uvs: bool) -> Vec<Option<Value>> {
     let positions = &mesh.positions.0;
-    let mut accessor = floats(document, positions);
-    accessor["min"] = json!(positions.iter().copied().fold(Vec3::INFINITY, Vec3::min).to_array());
-    accessor["max"] = json!(positions.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max).to_array());
-    let mut accessors = vec![("POSITION", accessor), ("NORMAL", floats(document, &mesh.normals.0))];
+    let mut accessors = vec![("POSITION", bounded(document, positions)), ("NORMAL", floats(document, &mesh.normals.0))];
     if !mesh.uvs.0.is_empty() {
         accessors.push(("TEXCOORD_0", floats(document, &mesh.uvs.0)));
     } else if needs_uvs {
@@ -59,6 +62,12 @@ fn primitives(document: &mut Document, mesh: &Mesh, needs_uvs: bool) -> Vec<Opti
         let tangents: Vec<Vec4> = mesh.tangents.0.iter().zip(&mesh.normals.0).map(unit).collect();
         accessors.push(("TANGENT", floats(document, &tangents)));
     }
+    if !mesh.joints.0.is_empty() {
+        let view = document.view(cast_slice(&mesh.joints.0), Some(VERTICES));
+        let joints = json!({ "bufferView": view, "componentType": 5123, "count": positions.len(), "type": "VEC4" });
+        accessors.extend([("JOINTS_0", joints), ("WEIGHTS_0", floats(document, &mesh.weights.0))]);
+    }
+    let targets = Vec::from_iter(mesh.morphs.iter().map(|target| morph_target(document, target, positions.len())));
     let attributes: Value =
         accessors.into_iter().map(|(name, accessor)| (name, document.push("accessors", accessor))).collect();
     let primitive = |slot: std::ops::Range<usize>| {
@@ -71,14 +80,35 @@ fn primitives(document: &mut Document, mesh: &Mesh, needs_uvs: bool) -> Vec<Opti
             (document.view(cast_slice(indices), Some(INDICES)), 5125)
         };
         let accessor = json!({ "bufferView": view, "componentType": kind, "count": indices.len(), "type": "SCALAR" });
-        Some(json!({ "attributes": attributes, "indices": document.push("accessors", accessor) }))
+        let mut primitive = json!({ "attributes": attributes, "indices": document.push("accessors", accessor) });
+        if !targets.is_empty() {
+            primitive["targets"] = json!(targets);
+        }
+        Some(primitive)
     };
     mesh.slots().into_iter().map(primitive).collect()
 }
 
+fn morph_target(document: &mut Document, target: &MorphTarget, vertices: usize) -> Value {
+    // glTF forbids an empty target, so each has positions.
+    let mut offsets = target.positions.0.clone();
+    offsets.resize(vertices, Vec3::ZERO);
+    let mut accessors = vec![("POSITION", bounded(document, &offsets))];
+    if !target.normals.0.is_empty() {
+        accessors.push(("NORMAL", floats(document, &target.normals.0)));
+    }
+    accessors.into_iter().map(|(name, accessor)| (name, document.push("accessors", accessor))).collect()
+}
+
+/// An accessor of positions, which must state their bounds.
+fn bounded(document: &mut Document, positions: &[Vec3]) -> Value {
+    let mut accessor = floats(document, positions);
+    accessor["min"] = json!(positions.iter().copied().fold(Vec3::INFINITY, Vec3::min).to_array());
+    accessor["max"] = json!(positions.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max).to_array());
+    accessor
+}
+
 /// An accessor of vectors, whose data goes into the buffer.
 fn floats<T: Pod>(document: &mut Document, vectors: &[T]) -> Value {
-    let view = document.view(cast_slice(vectors), Some(VERTICES));
-    let kind = format!("VEC{}", size_of::<T>() / size_of::<f32>());
-    json!({ "bufferView": view, "componentType": 5126, "count": vectors.len(), "type": kind })
+    document.floats(cast_slice(vectors), size_of::<T>() / size_of::<f32>(), Some(VERTICES))
 }

@@ -1,19 +1,29 @@
 //! Writes a node for each entity, with its pose, camera and light, and the scene that holds them.
 
 use super::document::Document;
-use crate::lights;
+use super::skins;
+use crate::{ENDLESS, lights};
 use mortise_sdk::assets::ExportedEntity;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, Light, LightKind, Projection};
+use mortise_sdk::spatial::{Camera, CameraTarget, Light, LightKind, Projection};
 use serde_json::{Value, json};
+use std::collections::BTreeSet;
 
-/// `meshes` has the index of each entity's glTF mesh.
-pub fn write(document: &mut Document, entities: &[ExportedEntity], meshes: &[Option<usize>]) {
+/// `meshes` has the index of each entity's glTF mesh, and `animated` has the entities that clips move.
+pub fn write(
+    document: &mut Document,
+    entities: &[ExportedEntity],
+    meshes: &[Option<usize>],
+    animated: &BTreeSet<usize>,
+) {
     let (mut nodes, mut cameras) = (Vec::new(), Vec::new());
     for (exported, mesh) in entities.iter().zip(meshes) {
         let mut node = node(exported.entity);
         if let Some(mesh) = mesh {
             node["mesh"] = json!(mesh);
+        }
+        if !exported.morph_weights.is_empty() {
+            node["weights"] = json!(exported.morph_weights);
         }
         if let Some(light) = in_use(exported.entity).map(light) {
             let index = document.push("lights", light);
@@ -22,6 +32,7 @@ pub fn write(document: &mut Document, entities: &[ExportedEntity], meshes: &[Opt
         cameras.extend(in_use::<Camera>(exported.entity).map(|camera| (nodes.len(), camera)));
         nodes.push(node);
     }
+    warn_of_what_is_left_out(entities);
     // Viewers start with the first camera.
     cameras.sort_by_key(|(_, camera)| !camera.primary);
     for (index, source) in cameras {
@@ -32,27 +43,28 @@ pub fn write(document: &mut Document, entities: &[ExportedEntity], meshes: &[Opt
     for (index, exported) in entities.iter().enumerate() {
         match exported.parent {
             Some(parent) => children[parent].push(index),
-            None => roots.push(place_in_world(exported, index, &mut nodes)),
+            None => roots.push(place_in_world(exported, index, animated.contains(&index), &mut nodes)),
         }
     }
     for (node, children) in nodes.iter_mut().zip(children).filter(|(_, children)| !children.is_empty()) {
         node["children"] = children.into();
     }
+    roots.extend(skins::write(document, entities, &mut nodes));
     nodes.into_iter().for_each(|node| _ = document.push("nodes", node));
     document.push("scenes", if roots.is_empty() { json!({}) } else { json!({ "nodes": roots }) });
 }
 
 /// Keeps a root where it is without its ancestors, and gives the node that the scene is to list.
-fn place_in_world(root: &ExportedEntity, mut index: usize, nodes: &mut Vec<Value>) -> usize {
+fn place_in_world(root: &ExportedEntity, mut index: usize, is_animated: bool, nodes: &mut Vec<Value>) -> usize {
     if root.entity.parent().is_none() {
         return index;
     }
     let mut world = Transform::default();
-    if world.set_matrix(root.world_from_local) {
+    if !is_animated && world.set_matrix(root.world_from_local) {
         pose(&mut nodes[index], world);
         return index;
     }
-    // No one node can hold shear, so the ancestors that cause it come along, empty.
+    // No one node can hold shear, and a clip's keys are in the parent's space. So the ancestors come along, empty.
     for ancestor in root.entity.ancestors() {
         let mut holder = node(ancestor);
         holder["children"] = json!([std::mem::replace(&mut index, nodes.len())]);
@@ -67,7 +79,7 @@ fn node(entity: EntityRef) -> Value {
     node
 }
 
-fn pose(node: &mut Value, transform: Transform) {
+pub fn pose(node: &mut Value, transform: Transform) {
     node["translation"] = json!(transform.position.to_array());
     node["rotation"] = json!(transform.quat().to_array().map(|number| number.clamp(-1.0, 1.0)));
     node["scale"] = json!(transform.scale.to_array());
@@ -76,6 +88,19 @@ fn pose(node: &mut Value, transform: Transform) {
 /// glTF cannot switch a light or camera off, so one that is off is left out.
 fn in_use<T: Component>(entity: EntityRef) -> Option<T> {
     (entity.is_enabled(T::name()) && entity.is_active_in_scene()).then(|| entity.get()).flatten()
+}
+
+fn warn_of_what_is_left_out(entities: &[ExportedEntity]) {
+    fn is_off<T: Component>(entity: EntityRef) -> bool {
+        entity.has::<T>() && in_use::<T>(entity).is_none()
+    }
+    let mut all = entities.iter().map(|exported| exported.entity);
+    if all.clone().any(|entity| is_off::<Light>(entity) || is_off::<Camera>(entity)) {
+        log::warn!("lights and cameras that are switched off are left out of the export");
+    }
+    if all.any(|entity| entity.get::<CameraTarget>().is_some_and(|camera| !camera.target.is_empty())) {
+        log::warn!("the targets of cameras are left out of the export");
+    }
 }
 
 fn camera(camera: Camera) -> Value {
@@ -88,7 +113,10 @@ fn camera(camera: Camera) -> Value {
         let lens = json!({ "xmag": half * aspect, "ymag": half, "znear": near, "zfar": far });
         return json!({ "type": "orthographic", "orthographic": lens });
     }
-    let mut lens = json!({ "yfov": camera.fov.clamp(1.0, 179.0).to_radians(), "znear": near, "zfar": far });
+    let mut lens = json!({ "yfov": camera.fov.clamp(1.0, 179.0).to_radians(), "znear": near });
+    if far < ENDLESS {
+        lens["zfar"] = far.into();
+    }
     if camera.fixed_aspect {
         lens["aspectRatio"] = aspect.into();
     }
@@ -110,7 +138,9 @@ fn light(light: Light) -> Value {
     }
     if light.kind == LightKind::Spot {
         let outer = light.angle.clamp(1.0, 179.0).to_radians() / 2.0;
-        written["spot"] = json!({ "innerConeAngle": outer * 0.8, "outerConeAngle": outer });
+        // The inner cone must be narrower than the outer one.
+        let inner = outer * (1.0 - light.softness.clamp(1e-5, 1.0));
+        written["spot"] = json!({ "innerConeAngle": inner, "outerConeAngle": outer });
     }
     written
 }

@@ -30,7 +30,7 @@ impl LuaEntity {
 }
 
 /// The name that means one of an entity's components of a type. Without an index, that is the first.
-fn name_at(entity: EntityRef, component: &str, index: Option<usize>) -> mortise_sdk::Result<Cow<'_, str>> {
+pub fn name_at(entity: EntityRef, component: &str, index: Option<usize>) -> mortise_sdk::Result<Cow<'_, str>> {
     match index.map(|index| index.checked_sub(1)) {
         None => Ok(component.into()),
         Some(None) => bail!("the index of a component starts at 1"),

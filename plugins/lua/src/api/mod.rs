@@ -8,7 +8,7 @@ pub mod asset;
 pub mod commands;
 mod draw;
 mod editor;
-mod entity;
+pub mod entity;
 pub mod logging;
 pub mod scene;
 mod time_and_input;

@@ -9,7 +9,7 @@
 ---@alias Grab "idle"|"hovered"|"pressed"|"dragged"|"cancelled"
 ---@alias CommandOptions { title?: string, doc?: string, icon?: string, menu?: string, order?: integer, shortcut?: string, panel?: string, hidden?: boolean, own_steps?: boolean, for_scripts?: boolean }
 ---@alias PanelOptions { id?: string, icon?: string, dock?: "left"|"center"|"right"|"bottom"|"bottom_left"|"floating", closed?: boolean, multiple?: boolean, full_bleed?: boolean, min_width?: number }
----@alias Event { kind: string, entity?: Entity, component?: string, undoing: boolean }
+---@alias Event { kind: string, entity?: Entity, component?: string, index?: integer, undoing: boolean }
 
 ---@param corner Flat
 ---@param size Flat
@@ -25,7 +25,7 @@ function rect(corner, size) end
 ---@field state fun(name: string, fields: table, options?: { persistent?: boolean, recovered?: boolean }): table
 ---@field settings fun(name: string, fields: table, options?: { title?: string, project?: boolean }): table
 ---@field asset_type fun(kind: string, fields: table, options?: { title?: string, icon?: string })
----@field inspector fun(component: string, draw: fun(ui: Ui, fields: table, entity: Entity))
+---@field inspector fun(component: string, draw: fun(ui: Ui, fields: table, entity: Entity, index: integer))
 ---@field command (fun(id: string, options: CommandOptions, run: function))|(fun(id: string, run: function))
 ---@field panel (fun(title: string, options: PanelOptions, draw: fun(ui: Ui, instance: integer)))|(fun(title: string, draw: fun(ui: Ui)))
 ---@field tool (fun(title: string, options: { icon?: string, shortcut?: string }, draw: fun(ui: Ui, viewport: Viewport)))|(fun(title: string, draw: fun(ui: Ui, viewport: Viewport)))
@@ -36,6 +36,7 @@ function rect(corner, size) end
 ---@field check fun(check: fun(): string[]?)
 ---@field importer fun(title: string, options: { extensions: string[], kind?: string }, read: fun(import: Import))
 ---@field exporter fun(title: string, options: { extensions: string[] }, write: fun(export: Export): string?)
+---@field render_pass fun(options: { stage?: "after_opaque"|"after_transparent"|"post", with?: string|string[] }, draw: fun(drawing: Drawing))
 ---@field asset_inspector fun(kind: string, draw: fun(ui: Ui, fields: table, path: string))
 ---@field asset_thumbnail fun(kind: string, paint: fun(ui: Ui, fields: table, room: Rect))
 ---@field asset_check fun(kind: string, check: fun(fields: table, path: string): string[]?)
@@ -83,7 +84,7 @@ plugin = {}
 ---@field color_edit fun(self: Ui, label: string, value: Tint, options?: { bare?: boolean }): color, Response
 ---@field choice fun(self: Ui, label: string, value: string, names: string[], options?: { width?: number, bare?: boolean }): string
 ---@field default_fields fun(self: Ui, fields: table, ...: string): boolean
----@field component fun(self: Ui, entity: Entity, type: ComponentName): boolean
+---@field component fun(self: Ui, entity: Entity, type: ComponentName, index?: integer): boolean
 ---@field list_row fun(self: Ui, text: string, selected?: boolean): Response
 ---@field menu_item fun(self: Ui, text: string, icon?: string): Response
 ---@field command_item fun(self: Ui, command: string)
@@ -158,3 +159,8 @@ plugin = {}
 ---@field entities Entity[]
 ---@field write fun(self: Export, text: string)
 ---@field side_file fun(self: Export, label: string, extension: string, text: string): string
+
+---@class Drawing
+---@field time number
+---@field effect fun(self: Drawing, shader: string, numbers?: table)
+---@field triangles fun(self: Drawing, shader: string, numbers: table|nil, vertices: integer, instances?: integer)

@@ -35,6 +35,8 @@ pub struct Plugin {
     pub memory: Memory,
     /// The short names of the components that it has declared.
     pub components: RefCell<Vec<String>>,
+    /// The short names that it has used for components which no plugin had then, each with the place of that use.
+    awaited: RefCell<Vec<(String, String)>>,
     pub is_drawing: Cell<bool>,
     /// Until the top level has ended.
     loading: RefCell<Option<ScriptPlugin>>,
@@ -46,9 +48,10 @@ pub struct Plugin {
 impl Plugin {
     pub fn attach(lua: &Lua, loading: ScriptPlugin) {
         let (id, sources) = (loading.id.clone(), Sources::new(&loading.id, &loading.folder));
-        let (memory, components, is_drawing, counts, is_running) = Default::default();
+        let (memory, components, awaited, is_drawing, counts, is_running) = Default::default();
         let loading = RefCell::new(Some(loading));
-        lua.set_app_data(Rc::new(Self { id, sources, memory, components, is_drawing, loading, counts, is_running }));
+        let plugin = Self { id, sources, memory, components, awaited, is_drawing, loading, counts, is_running };
+        lua.set_app_data(Rc::new(plugin));
     }
 
     pub fn of(lua: &Lua) -> Rc<Self> {
@@ -71,10 +74,23 @@ impl Plugin {
     }
 
     /// The stored name of a component type. A short name is this plugin's own, unless only another plugin has that.
-    pub fn component_named(&self, name: &str) -> String {
+    pub fn component_named(&self, lua: &Lua, name: &str) -> String {
         let is_own = self.components.borrow().iter().any(|own| own == name);
         let other = Editor::current().schema(name).ok().filter(|_| !is_own);
+        let other = other.filter(|other| other.name != self.qualified(name));
+        if other.is_none() && !name.contains('.') {
+            self.awaited.borrow_mut().push((name.into(), place_of_caller(lua)));
+        }
         other.map_or_else(|| self.qualified(name), |other| other.name)
+    }
+
+    /// Fails if the top level has used the name of a component that it has not declared.
+    pub fn check_component_names(&self) -> Result<()> {
+        let (awaited, declared) = (self.awaited.take(), self.components.borrow());
+        let Some((name, place)) = awaited.iter().find(|(name, _)| !declared.contains(name)) else { return Ok(()) };
+        Err(Error::runtime(format!(
+            "{place}: this plugin declares no component {name:?}; for another plugin's, write \"plugin.{name}\""
+        )))
     }
 
     /// An id for an extension that has no name of its own: `loot.overlay`, and then `loot.overlay_2`.
@@ -97,8 +113,22 @@ pub fn declare(
     pace: Pace,
     body: impl Fn(&Lua, &mut Call) -> Result<()> + 'static,
 ) -> Result<()> {
-    let state = lua.clone();
-    Plugin::of(lua).while_loading(|loading| loading.add(id, kind, move |call| run(&state, pace, || body(&state, call))))
+    let (state, place) = (lua.clone(), place_of_caller(lua));
+    // What a function leaves behind can be refused after it has returned. Its declaration is then the nearest place.
+    let placed = move |error| match error {
+        Error::ExternalError(cause) => Error::runtime(format!("{place}: {cause}")),
+        other => other,
+    };
+    let answer = move |call: &mut Call| run(&state, pace, || body(&state, call).map_err(&placed));
+    Plugin::of(lua).while_loading(|loading| loading.add(id, kind, answer))
+}
+
+/// The file and line of the Lua code that has called the present function.
+fn place_of_caller(lua: &Lua) -> String {
+    let place = |frame: &mlua::debug::Debug<'_>| {
+        format!("{}:{}", frame.source().short_src.unwrap_or_default(), frame.current_line().unwrap_or_default())
+    };
+    lua.inspect_stack(1, place).unwrap_or_default()
 }
 
 /// Runs some of a plugin's code. An error names its file by the whole path.

@@ -45,7 +45,7 @@ fn component(lua: &Lua, (name, fields, options): Declaration) -> Result<()> {
         name: id.clone(),
         ty: fields::schema(lua, &id, fields)?,
         was: options.texts("was")?.iter().map(|name| plugin.qualified(name)).collect(),
-        requires: options.texts("requires")?.iter().map(|name| plugin.component_named(name)).collect(),
+        requires: options.texts("requires")?.iter().map(|name| plugin.component_named(lua, name)).collect(),
         doc: options.or_default("doc")?,
         icon: options.or_default("icon")?,
         order: options.or_default("order")?,

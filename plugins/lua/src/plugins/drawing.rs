@@ -40,13 +40,14 @@ pub fn id_for(lua: &Lua, title: &str) -> String {
 }
 
 fn inspector(lua: &Lua, (component, draw): (String, Function)) -> Result<()> {
-    let component = Plugin::of(lua).component_named(&component);
+    let component = Plugin::of(lua).component_named(lua, &component);
     let id = Plugin::of(lua).next_id(&format!("inspect_{}", short_name(&component)));
     let description = Description::new(Inspector::POINT, &id, &InspectorInfo { component: component.clone() });
     calls::declare(lua, &id, description, Pace::Drawing, move |lua, call| {
-        let (scene, entity, fields) = call.arguments(Inspector::POINT).or_raise()?;
+        let (scene, entity, fields, index) = call.arguments(Inspector::POINT).or_raise()?;
         let fields = Edited::new(lua, Context::of(lua).schema(&component)?, fields)?;
-        calls::in_scene(lua, scene, || draw.call::<()>((ui::object(lua)?, &fields.table, LuaEntity(entity))))?;
+        let arguments = (ui::object(lua)?, &fields.table, LuaEntity(entity), index.unwrap_or(0) + 1);
+        calls::in_scene(lua, scene, || draw.call::<()>(arguments))?;
         call.reply(Inspector::POINT, &fields.changes(lua)?.unwrap_or_else(|| Value::fields([])));
         Ok(())
     })

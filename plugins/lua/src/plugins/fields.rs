@@ -98,6 +98,10 @@ impl Reader<'_> {
         if let Some(field) = fields.iter().find(|field| matches!(field.ty, Type::Recursive(_))) {
             bail!("{} would contain itself without end; put it in property.list or property.optional", field.name);
         }
+        let mut conditions = fields.iter().filter_map(|field| field.hints.show_if.as_ref());
+        if let Some(unknown) = conditions.find(|condition| !names.contains(&condition.field)) {
+            bail!("show_if names {:?}, which is not one of the fields beside it", unknown.field);
+        }
         Ok(StructType { name: self.path.join("."), fields })
     }
 

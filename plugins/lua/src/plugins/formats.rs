@@ -6,7 +6,7 @@ use super::options::Options;
 use super::ui::Flat;
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::values::edited::whole;
+use crate::values::edited::{check, whole};
 use crate::values::entity::list;
 use crate::values::from_lua::{self, Point};
 use mlua::{
@@ -116,7 +116,11 @@ impl UserData for LuaImport {
         });
         methods.add_method_mut("add", |lua, this, (entity, component, fields): (usize, String, LuaValue)| {
             let (known, entity) = (Context::of(lua).editor.schema(&component).or_raise()?, this.index(entity)?);
-            let fields = if fields.is_nil() { Ok(Value::fields([])) } else { whole(&Type::Struct(known.ty), &fields) };
+            let (ty, referred) = (Type::Struct(known.ty), |number| this.index(usize::try_from(number).ok()?).ok());
+            let fields = if fields.is_nil() { Ok(Value::fields([])) } else { whole(&ty, &fields) };
+            let fields = fields.and_then(|mut fields| {
+                check(&ty, &mut fields, &|number| referred(number).map(Import::reference)).map(|()| fields)
+            });
             this.import.add_named(entity, &known.name, fields.map_err(|error| error.within(&component)).or_raise()?);
             Ok(())
         });

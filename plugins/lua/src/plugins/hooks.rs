@@ -10,7 +10,7 @@ use mortise_sdk::declare::{Listener, OnAwake, OnDestroy, OnPlay, OnSave, OnSaved
 use mortise_sdk::extensions::point;
 use mortise_sdk::kinds::{Description, Kind, Param};
 use mortise_sdk::play::{HookInfo, HookPoint};
-use mortise_sdk::{Event, Packed, Scene, exact_name, type_name};
+use mortise_sdk::{Entity, Event, Packed, Scene, exact_name, number_of, type_name};
 use std::path::PathBuf;
 
 /// What a check returns: nothing, one problem, or a list of them.
@@ -63,7 +63,13 @@ pub fn add(lua: &Lua, plugin: &Table) -> Result<()> {
     ];
     for (name, point) in lifecycle {
         let declare = move |lua: &Lua, (component, run): (String, Function)| {
-            component_hook(lua, point, &Plugin::of(lua).next_id(name), Plugin::of(lua).component_named(&component), run)
+            component_hook(
+                lua,
+                point,
+                &Plugin::of(lua).next_id(name),
+                Plugin::of(lua).component_named(lua, &component),
+                run,
+            )
         };
         plugin.set(name, lua.create_function(declare)?)?;
     }
@@ -106,6 +112,11 @@ fn listener(lua: &Lua, id: &str, hear: Function) -> Result<()> {
                 let table = lua.create_table_from([("kind", kind)])?;
                 table.set("entity", event.entity().map(LuaEntity))?;
                 table.set("component", event.component().map(|(_, name)| type_name(name)))?;
+                let index = |(entity, name): (Entity, &str)| {
+                    let numbers = scene.entity(entity).component_numbers(type_name(name));
+                    numbers.iter().position(|number| *number == number_of(name)).map(|index| index + 1)
+                };
+                table.set("index", event.component().and_then(index))?;
                 table.set("undoing", is_undoing)?;
                 hear.call::<()>(table)?;
             }

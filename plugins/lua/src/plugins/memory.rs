@@ -2,9 +2,9 @@
 
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
-use crate::values::edited::{Edited, whole};
+use crate::values::edited::{Edited, check, whole};
 use mlua::{Lua, Result, Table};
-use mortise_sdk::{StructType, Type, Value};
+use mortise_sdk::{Field, StructType, Type, Value, log};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -68,8 +68,14 @@ impl Memory {
         let Some(state) = states.get_mut(id).filter(|state| state.is_fetched) else { return Ok(Value::None) };
         let Type::Struct(ty) = &*state.fields.ty else { return Ok(Value::None) };
         state.is_fetched = is_peek;
-        // Other keys are the plugin's caches. A field that holds something odd, such as a function, starts anew.
-        let read = |field: &mortise_sdk::Field| whole(&field.ty, &state.fields.table.raw_get(&*field.name).ok()?).ok();
+        let read = |field: &Field| {
+            let value = whole(&field.ty, &state.fields.table.raw_get(&*field.name).ok()?);
+            let value = value.and_then(|mut value| check(&field.ty, &mut value, &|_| None).map(|()| value));
+            if let (Err(error), false) = (&value, is_peek) {
+                log::warn!("{id}.{} goes back to its default: {error}", field.name);
+            }
+            value.ok()
+        };
         Ok(Value::fields(ty.fields.iter().filter_map(|field| Some((field.name.as_str(), read(field)?)))))
     }
 }

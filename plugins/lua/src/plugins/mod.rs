@@ -1,7 +1,8 @@
 //! Loads the plugins that are a folder with a `plugin.lua`. Each version of each has a Lua state of its own.
 //!
 //! The top level of `plugin.lua` declares extensions through the `plugin` table, which is filled by [`data`],
-//! [`commands`], [`drawing`], [`hooks`], [`formats`] and [`assets`]. [`calls`] registers each, and runs it later.
+//! [`commands`], [`drawing`], [`hooks`], [`formats`], [`assets`] and [`render_passes`]. [`calls`] registers each, and
+//! runs it later.
 //!
 //! [`sources`] loads the plugin's files, [`fields`] makes schemas from tables, and [`options`] reads tables of options.
 //! [`memory`] holds state and settings. [`ui`] and [`viewport`] are the objects that a plugin draws with.
@@ -16,6 +17,7 @@ mod formats;
 mod hooks;
 mod memory;
 mod options;
+mod render_passes;
 mod sources;
 mod ui;
 mod viewport;
@@ -36,7 +38,10 @@ fn load(editor: &mut Editor, loading: &mut ScriptPlugin) -> Result<()> {
     // Loading a plugin is no edit, so whatever its top level does to the scene is taken back.
     let mut outcome = Ok(());
     let _ = editor.transaction::<()>("", || {
-        outcome = calls::run(&lua, Pace::Loading, || Plugin::of(&lua).sources.compile(&lua, ENTRY)?.call(()));
+        outcome = calls::run(&lua, Pace::Loading, || {
+            Plugin::of(&lua).sources.compile(&lua, ENTRY)?.call::<()>(())?;
+            Plugin::of(&lua).check_component_names()
+        });
         bail!("rolled back")
     });
     loading.version = Plugin::of(&lua).finish_loading();
@@ -45,7 +50,7 @@ fn load(editor: &mut Editor, loading: &mut ScriptPlugin) -> Result<()> {
 
 fn install(lua: &Lua, loading: &ScriptPlugin) -> mlua::Result<()> {
     let plugin = lua.create_table_from([("id", &*loading.id), ("folder", &*loading.folder.to_string_lossy())])?;
-    for add in [data::add, commands::add, drawing::add, hooks::add, formats::add, assets::add] {
+    for add in [data::add, commands::add, drawing::add, hooks::add, formats::add, assets::add, render_passes::add] {
         add(lua, &plugin)?;
     }
     lua.globals().set("plugin", plugin)?;

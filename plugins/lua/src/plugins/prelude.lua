@@ -17,4 +17,6 @@ function rect(corner, size)
   return { min = corner, max = corner + size, size = size, center = corner + size / 2 }
 end
 
+setmetatable(icons, { __index = function(_, name) error("there is no icon " .. tostring(name), 2) end })
+
 function os.exit() error("a plugin cannot end the editor with os.exit", 2) end

@@ -4,7 +4,7 @@ use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::values::{from_lua, to_lua};
 use mlua::{FromLua, Lua, Table, UserDataRef, Value as LuaValue};
-use mortise_sdk::{AssetRef, Entity, Result, Type, Value, assets};
+use mortise_sdk::{AssetRef, Entity, Error, Result, StructType, Type, Value, assets, bail, failure};
 use std::rc::Rc;
 
 /// Names, in Lua's registry, the table that has the type of each table that has been lent.
@@ -24,6 +24,29 @@ pub fn type_of(lua: &Lua, table: &Table) -> mlua::Result<Option<Rc<Type>>> {
     Ok(types(lua)?.raw_get::<Option<UserDataRef<Rc<Type>>>>(table)?.map(|ty| Rc::clone(&ty)))
 }
 
+/// The metatable that makes it an error to assign to a misspelled field.
+fn only_declared_fields(lua: &Lua) -> mlua::Result<Table> {
+    const NAME: &str = "only declared fields";
+    if let Some(metatable) = lua.named_registry_value(NAME)? {
+        return Ok(metatable);
+    }
+    let assign = lua.create_function(|lua, (table, name, value): (Table, String, LuaValue)| {
+        match type_of(lua, &table)?.as_deref() {
+            Some(Type::Struct(ty)) if ty.field(&name).is_none() => Err(no_such_field(ty, &name)).or_raise(),
+            _ => table.raw_set(name, value),
+        }
+    })?;
+    let metatable = lua.create_table_from([("__newindex", assign)])?;
+    lua.set_named_registry_value(NAME, &metatable).map(|()| metatable)
+}
+
+fn no_such_field(ty: &StructType, name: &str) -> Error {
+    failure!(
+        "there is no field {name:?}; there are {}",
+        Vec::from_iter(ty.fields.iter().map(|it| &*it.name)).join(", ")
+    )
+}
+
 pub struct Edited {
     pub table: Table,
     pub ty: Rc<Type>,
@@ -36,6 +59,7 @@ impl Edited {
     pub fn new(lua: &Lua, ty: Rc<Type>, value: Value) -> mlua::Result<Self> {
         let mut edited = Self { table: lua.create_table()?, ty, original: Value::None, before: Value::None };
         types(lua)?.raw_set(&edited.table, lua.create_any_userdata(edited.ty.clone())?)?;
+        edited.table.set_metatable(Some(only_declared_fields(lua)?))?;
         edited.replace(lua, value).map(|()| edited)
     }
 
@@ -59,7 +83,12 @@ impl Edited {
             return Ok(None);
         };
         fields.retain(|(name, value)| self.before.field(name) != Some(value));
-        Ok((!fields.is_empty()).then(|| self.with_asset_ids(lua, Value::Struct(fields))))
+        if fields.is_empty() {
+            return Ok(None);
+        }
+        let mut changes = Value::Struct(fields);
+        check(&self.ty, &mut changes, &|_| None).or_raise()?;
+        Ok(Some(self.with_asset_ids(lua, changes)))
     }
 
     /// A script sees only an asset's path. A reference that was there before keeps its id, even if its file is missing.
@@ -86,6 +115,33 @@ pub fn whole(ty: &Type, value: &LuaValue) -> Result<Value> {
     let mut converted = from_lua::convert(ty, value)?;
     settle(ty, &mut converted);
     Ok(converted)
+}
+
+/// Refuses a [`whole`] value's unknown fields, and its plain values of the wrong type. The editor would refuse them too,
+/// but only when the script's place is no longer known. `entity` says which entity a number stands for.
+pub fn check(ty: &Type, value: &mut Value, entity: &dyn Fn(i128) -> Option<Entity>) -> Result<()> {
+    let needed = match (&*ty.unfolded(), &mut *value) {
+        (Type::Struct(ty), Value::Struct(fields)) => {
+            return fields.iter_mut().try_for_each(|(name, value)| {
+                let field = ty.field(name).ok_or_else(|| no_such_field(ty, name))?;
+                check(&field.ty, value, entity).map_err(|error| error.within(&field.name))
+            });
+        }
+        (Type::List(ty), Value::List(items)) => return items.iter_mut().try_for_each(|item| check(ty, item, entity)),
+        (Type::Map(_, ty), Value::Map(all)) => return all.iter_mut().try_for_each(|(_, item)| check(ty, item, entity)),
+        (Type::Option(ty), Value::Some(value)) => return check(ty, value, entity),
+        (Type::Entity, Value::Int(number)) if let Some(entity) = entity(*number) => {
+            *value = Value::Entity(entity);
+            return Ok(());
+        }
+        (Type::Bool, given) if !matches!(given, Value::Bool(_)) => "true or false",
+        (Type::Int { .. }, given) if !matches!(given, Value::Int(_)) => "a whole number",
+        (Type::F32 | Type::F64, given) if given.as_f64().is_none() => "a number",
+        (Type::Text, given) if !matches!(given, Value::Text(_)) => "a text",
+        (Type::Entity, given) if !matches!(given, Value::Entity(_)) => "an entity",
+        _ => return Ok(()),
+    };
+    bail!("it needs {needed}, but has {value}")
 }
 
 fn settle(ty: &Type, value: &mut Value) {

@@ -11,6 +11,8 @@ pub struct Layer<T> {
     pub center: Vec3,
     /// The normal of its plane if it is flat, and otherwise zero.
     pub normal: Vec3,
+    /// A higher one is on top, however far away it is.
+    pub sorting_layer: i32,
     /// Settles a tie: the higher is on top.
     pub rank: usize,
 }
@@ -41,7 +43,9 @@ pub fn back_to_front<T: Copy>(layers: &mut [Layer<T>], view: &View) -> bool {
         });
         places.iter().zip(family).for_each(|(place, layer)| layers[*place] = layer);
     }
-    families.len() > 1
+    layers.sort_by_key(|layer| layer.sorting_layer);
+    // Sorting layers overrule depth.
+    families.len() > 1 && layers[0].sorting_layer == layers[layers.len() - 1].sorting_layer
 }
 
 fn sort_by_distance<T: Copy>(layers: &mut [Layer<T>], distance: impl Fn(&Layer<T>) -> f32) {

@@ -15,13 +15,15 @@ pub struct Frustum {
     /// The error that does not show, in metres: at a depth of one metre if `perspective`.
     tolerance: Option<f32>,
     perspective: bool,
+    /// The lamp that looks through it.
+    pub lamp: Option<Entity>,
 }
 
 impl Frustum {
     /// For the view's own pixels, or the part of them that the matrix is cropped to.
     pub fn of_view(view: View, clip_from_world: Mat4, simplify: bool) -> Self {
         let tolerance = simplify.then(|| STRAY * view.height / view.pixels()[1] as f32);
-        Self { view, planes: planes(clip_from_world), tolerance, perspective: !view.orthographic }
+        Self { view, planes: planes(clip_from_world), tolerance, perspective: !view.orthographic, lamp: None }
     }
 
     /// For a shadow map whose texels are this many metres wide.
@@ -31,7 +33,30 @@ impl Frustum {
             planes: planes(shadow_from_world),
             tolerance: simplify.then_some(STRAY * texel),
             perspective: false,
+            lamp: None,
         }
+    }
+
+    /// For one side of a lamp, whose range is the view's `far`. Its map may be simplified to this many pixels across.
+    pub fn of_lamp(lamp: Entity, view: View, clip_from_world: Mat4, pixels: Option<u32>) -> Self {
+        let mut planes = planes(clip_from_world);
+        planes[5] = (-view.forward).extend(view.forward.dot(view.eye) + view.far);
+        Self {
+            view,
+            planes,
+            tolerance: pixels.map(|pixels| STRAY * 2.0 / pixels as f32),
+            perspective: true,
+            lamp: Some(lamp),
+        }
+    }
+
+    /// Whether an instance is the lamp's own mesh, or a small one around the lamp such as a bulb or a flame.
+    pub fn is_part_of_lamp(&self, instance: &Instance) -> bool {
+        const LARGEST: f32 = 0.5;
+        let (center, radius) = instance.sphere;
+        self.lamp.is_some_and(|lamp| {
+            lamp == instance.entity || (radius < LARGEST && center.distance(self.view.eye) < radius)
+        })
     }
 
     pub fn sees(&self, (center, radius): (Vec3, f32)) -> bool {
@@ -48,6 +73,11 @@ impl Frustum {
         } else {
             Reach::Whole
         }
+    }
+
+    /// Whether the box around a whole batch is in sight.
+    pub fn may_see(&self, batch: &Batch) -> bool {
+        batch.tree.bounds().is_some_and(|bounds| self.reach(bounds) != Reach::Nothing)
     }
 
     /// Hands over the runs of a batch's instances that are in sight.

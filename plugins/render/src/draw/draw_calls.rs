@@ -5,10 +5,10 @@ use super::Painter;
 use super::blend_order::{self, Layer};
 use super::culling::Frustum;
 use super::materials::{Surface, Wanted};
-use super::pipelines::{Job, Program, Variant};
+use super::pipelines::{Job, Look, Program, Variant};
 use super::quads::{self, Quad};
 use super::visible_instances::{self, VisibleInstances};
-use crate::scene::{Batch, BatchKey, Flags, Instance, Level, Model, RenderScene, Shape2d};
+use crate::scene::{Batch, BatchKey, Figure, Flags, Instance, Level, Model, RenderScene, Shape2d};
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Draw, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, View};
@@ -27,14 +27,23 @@ pub fn row(instance: &Instance, number: f32) -> Row {
 /// A mesh's call has its vertices first and its instances second; a 2D shape's has only instances.
 const ROWS: usize = 1;
 const QUADS: usize = 0;
+/// A skinned mesh has its joints and weights third, and its joints' matrices in the last group.
+const INFLUENCES: usize = 2;
+const JOINTS: usize = 3;
 
 #[derive(Default)]
 pub struct Plan {
     pub opaque: Vec<Draw>,
     /// Keeps blended things out of the solid parts of 2D shapes that they cut through.
     pub depth: Vec<Draw>,
-    /// Back to front, and then what is on the screen.
+    /// Back to front.
     pub blended: Vec<Draw>,
+    /// What is anchored to the screen.
+    pub on_screen: Vec<Draw>,
+    /// A shader in it depends on the time.
+    pub is_animated: bool,
+    /// A surface in it shows the target of a camera.
+    pub shows_target: bool,
     /// When picking, the entity of each number; the first is number one.
     pub numbered: Vec<Entity>,
     /// How many mesh instances it draws.
@@ -62,7 +71,7 @@ struct Sight<'a> {
 
 impl Plan {
     pub fn calls(&self) -> Vec<Draw> {
-        [&self.opaque[..], &self.blended].concat()
+        [&self.opaque[..], &self.blended, &self.on_screen].concat()
     }
 
     fn number(&mut self, entity: Entity) -> f32 {
@@ -71,18 +80,18 @@ impl Plan {
     }
 
     /// Adds instances, and gives the byte at which they start.
-    fn add_rows(&mut self, instances: &[&Instance], job: Job) -> u64 {
+    fn add_rows(&mut self, instances: &[&Instance], is_numbered: bool) -> u64 {
         let start = size_of_val(&self.rows[..]) as u64;
         for instance in instances {
-            let number = if job == Job::Identify { self.number(instance.entity) } else { 0.0 };
+            let number = if is_numbered { self.number(instance.entity) } else { 0.0 };
             self.rows.push(row(instance, number));
         }
         start
     }
 
     fn add_blended_mesh(&mut self, mut call: Draw, instance: &Instance) {
-        call.offsets[ROWS] = self.add_rows(&[instance], Job::Shade);
-        let shared = |call: &Draw| (call.pipeline, call.groups, call.indices, call.first);
+        call.offsets[ROWS] = self.add_rows(&[instance], false);
+        let shared = |call: &Draw| (call.pipeline, call.groups, call.buffers, call.indices, call.first);
         match self.blended.last_mut().filter(|last| shared(last) == shared(&call)) {
             Some(last) => last.instances += 1,
             None => self.blended.push(Draw { instances: 1, ..call }),
@@ -108,7 +117,7 @@ impl Plan {
     fn upload(&mut self) -> Result<()> {
         let rows = (!self.rows.is_empty()).then(|| Buffer::new(BufferKind::VERTEX, &self.rows)).transpose()?;
         let quads = (!self.quads.is_empty()).then(|| Buffer::new(BufferKind::VERTEX, &self.quads)).transpose()?;
-        for call in self.opaque.iter_mut().chain(&mut self.depth).chain(&mut self.blended) {
+        for call in self.opaque.iter_mut().chain(&mut self.depth).chain(&mut self.blended).chain(&mut self.on_screen) {
             let (slot, buffer) = if is_flat(call) { (QUADS, &quads) } else { (ROWS, &rows) };
             if call.buffers[slot] == Handle::default() {
                 call.buffers[slot] = buffer.as_ref().map(Buffer::handle).unwrap_or_default();
@@ -132,25 +141,33 @@ impl Painter {
         wanted: impl Fn(Flags) -> bool,
     ) -> Result<Plan> {
         let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
+        let (is_shaded, only_solids) = (matches!(job, Job::Shade(..)), matches!(job, Job::Shadow(_) | Job::Depth));
         for (kind, batch) in render_scene.batches.iter().filter(|(kind, _)| wanted(kind.flags)) {
-            let Some(model) = batch.model.as_deref() else { continue };
+            let Some(model) = batch.model.as_deref().filter(|_| frustum.lamp.is_none() || frustum.may_see(batch))
+            else {
+                continue;
+            };
             // Also for what is out of sight, so that turning round loads nothing.
             let surfaces = self.slot_surfaces(kind, model)?;
-            let sorted =
-                job == Job::Shade && (kind.translucent || surfaces.iter().any(|one| one.alpha == AlphaMode::Blend));
+            let sorted = is_shaded && (kind.translucent || surfaces.iter().any(|one| one.alpha == AlphaMode::Blend));
             for Sight { level, instances, kept, count } in
-                self.sights(model, batch, frustum, sorted || job == Job::Identify)?
+                self.sights(model, batch, frustum, sorted || job == Job::Identify || frustum.lamp.is_some())?
             {
                 plan.meshes += u64::from(count);
-                let start = if instances.is_empty() { 0 } else { plan.add_rows(&instances, job) };
+                let start = if instances.is_empty() { 0 } else { plan.add_rows(&instances, job == Job::Identify) };
                 for (slot, surface) in surfaces.iter().enumerate() {
                     let indices = &level.detail.slots[slot];
                     let see_through = kind.translucent || surface.alpha == AlphaMode::Blend;
-                    if indices.is_empty() || (see_through && job == Job::Shadow) {
+                    if indices.is_empty() || (see_through && only_solids) {
                         continue;
                     }
-                    let blended = see_through && job == Job::Shade;
-                    let mut call = self.mesh_call(job, kind, surface, blended)?;
+                    let blended = see_through && is_shaded;
+                    let mut call = self.mesh_call(job, (kind, model), surface, blended)?;
+                    plan.is_animated |= surface
+                        .shader
+                        .as_ref()
+                        .is_some_and(|shader| shader.changes_with_time(is_shaded || surface.alpha == AlphaMode::Mask));
+                    plan.shows_target |= surface.shows_target;
                     (call.indices, call.first, call.count) =
                         (level.indices()?, indices.start as u32, indices.len() as u32);
                     (call.buffers[0], call.buffers[ROWS]) = (model.vertices()?, kept);
@@ -158,8 +175,9 @@ impl Painter {
                     if blended {
                         layers.extend(instances.iter().map(|instance| Layer {
                             thing: Blended::Mesh(set_aside.len(), instance),
-                            center: instance.world_from_local().transform_point3(model.slot_centers[slot]),
+                            center: instance.world_from_local().transform_point3(model.slot_center(slot)),
                             normal: Vec3::ZERO,
+                            sorting_layer: 0,
                             rank: 0,
                         }));
                         set_aside.push(call);
@@ -170,17 +188,20 @@ impl Painter {
             }
         }
 
-        let mut on_screen = Vec::new();
+        let (mut on_screen, mut has_sheets) = (Vec::new(), false);
+        let has_shapes = !only_solids && !matches!(job, Job::Shade(Look { glow: true, .. }, _));
         for (&(entity, _), shape_2d) in
-            render_scene.shapes_2d.all.iter().filter(|(_, shape_2d)| job != Job::Shadow && wanted(shape_2d.flags))
+            render_scene.shapes_2d.all.iter().filter(|(_, shape_2d)| has_shapes && wanted(shape_2d.flags))
         {
             let (thing, matrix) = (Blended::Shape2d(entity, shape_2d), shape_2d.world_from_local);
             let layer = |center, normal| Layer {
                 thing,
                 center,
                 normal,
+                sorting_layer: shape_2d.layer(),
                 rank: render_scene.shapes_2d.rank(render_scene.scene, entity),
             };
+            has_sheets |= matches!(&shape_2d.figure, Figure::Sprite(sprite) if sprite.is_sheet());
             match shape_2d.bounds() {
                 None => on_screen.push(layer(matrix.w_axis.truncate(), Vec3::ZERO)),
                 // Glyphs can reach past their lines, hence the whole diagonal.
@@ -192,24 +213,27 @@ impl Painter {
             }
         }
         let crossing = blend_order::back_to_front(&mut layers, &frustum.view);
-        self.blend(&mut plan, job, &frustum.view, &layers, &set_aside)?;
-        if crossing && job == Job::Shade {
-            let pipeline = self.pipelines.get(Program::FlatDepth)?;
+        let shapes = Program::shapes_2d(job, has_sheets);
+        self.blend(&mut plan, shapes, &frustum.view, &layers, &set_aside)?;
+        if crossing && is_shaded && has_shapes {
+            let pipeline = self.pipelines.get(Program::FlatDepth { has_sheets })?;
             plan.depth =
                 plan.blended.iter().filter(|call| is_flat(call)).map(|call| Draw { pipeline, ..*call }).collect();
         }
         blend_order::back_to_front(&mut on_screen, &View { forward: Vec3::NEG_Z, ..View::default() });
-        self.blend(&mut plan, job, &frustum.view, &on_screen, &set_aside)?;
+        let in_world = std::mem::take(&mut plan.blended);
+        self.blend(&mut plan, shapes, &frustum.view, &on_screen, &set_aside)?;
+        plan.on_screen = std::mem::replace(&mut plan.blended, in_world);
         plan.upload()?;
         Ok(plan)
     }
 
     fn slot_surfaces(&mut self, kind: &BatchKey, model: &Model) -> Result<Vec<Surface>> {
-        let wanted = |slot: usize| match model.slot_material(slot, &kind.materials) {
+        let wanted = |slot: usize| match model.mesh.slot_material(slot, &kind.materials) {
             _ if model.placeholder => Wanted::Placeholder,
             material => Wanted::Material(material.cloned().unwrap_or_default()),
         };
-        (0..model.slot_centers.len()).map(|slot| self.surfaces.get(&wanted(slot))).collect()
+        (0..model.mesh.slot_centers.len()).map(|slot| self.surfaces.get(&wanted(slot))).collect()
     }
 
     /// The instances in sight, each at the coarsest level whose error does not show. They are listed
@@ -223,10 +247,10 @@ impl Painter {
     ) -> Result<Vec<Sight<'a>>> {
         let coarser = frustum.simplifies().then(|| model.coarser(self.editor)).flatten().unwrap_or_default();
         let empty = |level| Sight { level, instances: Vec::new(), kept: Handle::default(), count: 0 };
-        let mut sights: Vec<_> = std::iter::once(&model.whole).chain(coarser).map(empty).collect();
+        let mut sights: Vec<_> = std::iter::once(&model.mesh.whole).chain(coarser).map(empty).collect();
         if singly || batch.instances.len() < visible_instances::FEWEST {
             frustum.each_run(batch, |run| {
-                for instance in &batch.instances[run] {
+                for instance in batch.instances[run].iter().filter(|instance| !frustum.is_part_of_lamp(instance)) {
                     let sight = &mut sights[frustum.level(instance, coarser)];
                     sight.instances.push(instance);
                     sight.count += 1;
@@ -241,25 +265,39 @@ impl Painter {
         Ok(sights)
     }
 
-    fn mesh_call(&mut self, job: Job, kind: &BatchKey, surface: &Surface, blended: bool) -> Result<Draw> {
-        let (shaded, masked) = (job == Job::Shade, surface.alpha == AlphaMode::Mask);
+    fn mesh_call(
+        &mut self,
+        job: Job,
+        (kind, model): (&BatchKey, &Model),
+        surface: &Surface,
+        blended: bool,
+    ) -> Result<Draw> {
+        let (shaded, masked) = (matches!(job, Job::Shade(..)), surface.alpha == AlphaMode::Mask);
+        let (is_shadow, skin) = (matches!(job, Job::Shadow(_)), model.skin()?);
         let variant = Variant {
             textured: surface.textured && (shaded || masked),
             mapped: surface.mapped && shaded,
             masked,
             blended,
-            // A wall with one side blocks the sun from both.
-            culled: !surface.double_sided && job != Job::Shadow,
-            mirrored: kind.mirrored && job != Job::Shadow,
+            // A wall with one side blocks the light from both.
+            culled: !surface.double_sided && !is_shadow,
+            mirrored: kind.mirrored && (!is_shadow || surface.shader.is_some()),
+            skinned: skin.is_some(),
         };
-        let shadows = if shaded { self.shadow_group.handle() } else { Handle::default() };
-        self.call(Program::Meshes(job, variant), 0, &[surface.group, shadows])
+        let (job, group) = job.split(self.frame_group.handle());
+        let pipeline = match &surface.shader {
+            Some(shader) => shader.pipeline(job, variant)?,
+            None => self.pipelines.get(Program::Meshes(job, variant))?,
+        };
+        let mut call = self.call_of(pipeline, 0, &[surface.group, group]);
+        (call.groups[JOINTS], call.buffers[INFLUENCES]) = skin.unwrap_or_default();
+        Ok(call)
     }
 
     fn blend(
         &mut self,
         plan: &mut Plan,
-        job: Job,
+        shapes: Program,
         view: &View,
         layers: &[Layer<Blended<'_>>],
         set_aside: &[Draw],
@@ -269,20 +307,21 @@ impl Painter {
             match layer.thing {
                 Blended::Mesh(call, instance) => plan.add_blended_mesh(set_aside[call], instance),
                 Blended::Shape2d(entity, shape_2d) => {
-                    let call = *flat_call.insert(flat_call.map_or_else(|| self.flat_call(job), Ok)?);
-                    let number = (job == Job::Identify).then(|| plan.number(entity));
-                    quads::of(shape_2d, view, number, &mut self.surfaces, |quad, texture| {
-                        plan.add_quad(call, quad, texture)
-                    })?;
+                    let call = *flat_call.insert(flat_call.map_or_else(|| self.flat_call(shapes), Ok)?);
+                    let number =
+                        matches!(shapes, Program::Shapes2d { job: Job::Identify, .. }).then(|| plan.number(entity));
+                    let add = |quad, texture| plan.add_quad(call, quad, texture);
+                    let shows_target = quads::of(shape_2d, (view, self.snap), number, &mut self.surfaces, add)?;
+                    plan.shows_target |= shows_target;
                 }
             }
         }
         Ok(())
     }
 
-    fn flat_call(&mut self, job: Job) -> Result<Draw> {
+    fn flat_call(&mut self, shapes: Program) -> Result<Draw> {
         let white =
             self.surfaces.get(&Wanted::Sprite { texture: AssetRef::default(), pixelated: false, repeats: false })?;
-        self.call(Program::Shapes2d(job), 6, &[white.group])
+        self.call(shapes, 6, &[white.group])
     }
 }

@@ -1,10 +1,11 @@
 //! Materials and sprites' pictures as bind groups, made again when an asset that they use changes.
 
-use super::textures::{Encoding, Found, Textures};
-use mortise_sdk::Assets;
-use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Compare, Handle, Sampler, Texture, Wrap};
+use super::surface_shader::{Compiled, Shaders};
+use super::textures::{Encoding, Found, Map, Textures};
+use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Compare, Handle, Sampler, Wrap};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
+use mortise_sdk::{Assets, bytemuck};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -22,7 +23,7 @@ pub enum Wanted {
 }
 
 /// What a draw call has to know of a surface.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone)]
 pub struct Surface {
     pub group: Handle,
     pub alpha: AlphaMode,
@@ -30,6 +31,10 @@ pub struct Surface {
     pub textured: bool,
     /// It has a map besides the texture.
     pub mapped: bool,
+    /// The size of its texture's image.
+    pub size: Vec2,
+    pub shows_target: bool,
+    pub shader: Option<Rc<Compiled>>,
 }
 
 struct Known {
@@ -39,12 +44,13 @@ struct Known {
     /// The store's generation when those were last compared.
     checked: u64,
     last_use: u64,
-    _resources: (BindGroup, Option<Buffer>, Vec<Rc<Texture>>, Sampler),
+    _resources: (BindGroup, Vec<Buffer>, Vec<Rc<Map>>, Sampler),
 }
 
 pub struct Surfaces {
     assets: Assets,
     textures: Textures,
+    shaders: Shaders,
     known: HashMap<Wanted, Known>,
     /// Counts pictures.
     clock: u64,
@@ -52,7 +58,13 @@ pub struct Surfaces {
 
 impl Surfaces {
     pub fn new(assets: Assets) -> Result<Self> {
-        Ok(Self { assets, textures: Textures::new(assets)?, known: HashMap::new(), clock: 0 })
+        Ok(Self {
+            assets,
+            textures: Textures::new(assets)?,
+            shaders: Shaders::default(),
+            known: HashMap::new(),
+            clock: 0,
+        })
     }
 
     /// Frees what many pictures in a row have not asked for.
@@ -69,11 +81,19 @@ impl Surfaces {
         };
         if let Some(known) = self.known.get_mut(wanted).filter(current) {
             (known.checked, known.last_use) = (now, self.clock);
-            return Ok(known.surface);
+            return Ok(known.surface.clone());
         }
         // The old one stays until now, so that the textures which have not changed are shared.
         let made = self.make(wanted)?;
-        Ok(self.known.entry(wanted.clone()).insert_entry(made).get().surface)
+        Ok(self.known.entry(wanted.clone()).insert_entry(made).get().surface.clone())
+    }
+
+    /// The texture of a camera's target.
+    pub fn target(&mut self, reference: &AssetRef) -> Option<Rc<Map>> {
+        match self.textures.get(reference, Encoding::Color) {
+            Found::Ready(map) if map.is_target => Some(map),
+            _ => None,
+        }
     }
 
     /// What is wanted as a material, or none for the placeholder.
@@ -87,28 +107,35 @@ impl Surfaces {
             Wanted::Sprite { texture, pixelated, repeats } => {
                 let wrap = if *repeats { TextureWrap::Repeat } else { TextureWrap::Clamp };
                 let placement = Placement { wrap_u: wrap, wrap_v: wrap, pixelated: *pixelated, ..Placement::default() };
-                Some(Material { texture: texture.clone(), placement, ..plain })
+                Some(Material { texture: texture.clone(), placement, alpha: AlphaMode::Blend, ..plain })
             }
         }
     }
 
     fn make(&mut self, wanted: &Wanted) -> Result<Known> {
         let found = self.material(wanted);
-        let missing = found.is_none();
+        let shader = found.as_ref().and_then(|material| self.shaders.get(self.assets, &material.shader));
+        let missing =
+            found.as_ref().is_none_or(|material| shader.is_none() && self.assets.generation(&material.shader) != 0);
         let mut material = found.unwrap_or(Material { double_sided: true, ..Material::default() });
-        let maps = [
-            (material.texture.clone(), Encoding::Color),
+        let mut maps = vec![
+            (
+                material.texture.clone(),
+                if material.alpha == AlphaMode::Opaque { Encoding::Opaque } else { Encoding::Color },
+            ),
             (material.normal_map.clone(), Encoding::Data),
             (material.metallic_roughness_map.clone(), Encoding::Data),
             (material.occlusion_map.clone(), Encoding::Data),
-            (material.emissive_map.clone(), Encoding::Color),
+            (material.emissive_map.clone(), Encoding::Opaque),
         ];
-        let mut found = maps.each_ref().map(|(reference, encoding)| self.textures.get(reference, *encoding));
+        maps.extend(shader.iter().flat_map(|compiled| compiled.shader.textures(&material.parameters)));
+        let mut found =
+            Vec::from_iter(maps.iter().map(|(reference, encoding)| self.textures.get(reference, *encoding)));
         if missing || matches!(found[0], Found::Missing) {
             found[0] = Found::Ready(self.textures.checks.clone());
             (material.color, material.metallic, material.placement.pixelated) = (Color::WHITE, 0.0, true);
         }
-        let ready = found.each_ref().map(|map| matches!(map, Found::Ready(_)));
+        let ready = Vec::from_iter(found.iter().map(|map| matches!(map, Found::Ready(_))));
         // White stands in for an absent map, which is neutral for all but these two.
         if !ready[1] {
             material.normal_scale = 0.0;
@@ -116,32 +143,40 @@ impl Surfaces {
         if !ready[4] && !material.emissive_map.is_empty() {
             material.emissive_strength = 0.0;
         }
-        let textures =
-            found.map(|map| if let Found::Ready(texture) = map { texture } else { self.textures.white.clone() });
+        let or_white = |map| if let Found::Ready(texture) = map { texture } else { self.textures.white.clone() };
+        let textures = Vec::from_iter(found.into_iter().map(or_white));
 
-        let sampler = sampler(&material.placement)?;
-        let mut bindings = vec![(BindingKind::TEXTURE, textures[0].handle()), (BindingKind::SAMPLER, sampler.handle())];
-        let sprite = matches!(wanted, Wanted::Sprite { .. });
-        let buffer = (!sprite).then(|| Buffer::new(BufferKind::UNIFORM, &uniforms(&material))).transpose()?;
-        if let Some(buffer) = &buffer {
-            bindings.push((BindingKind::UNIFORM, buffer.handle()));
-            bindings.extend(textures[1..].iter().map(|map| (BindingKind::TEXTURE, map.handle())));
+        let (sampler, mut buffers) = (sampler(&material.placement)?, Vec::new());
+        let bound = |map: &Rc<Map>| (BindingKind::TEXTURE, map.texture.handle());
+        let mut bindings = vec![bound(&textures[0]), (BindingKind::SAMPLER, sampler.handle())];
+        let own = (!matches!(wanted, Wanted::Sprite { .. }))
+            .then(|| (bytemuck::cast_slice(&uniforms(&material)).to_vec(), &textures[1..5]));
+        let of_shader =
+            shader.as_ref().map(|compiled| (compiled.shader.uniforms(&material.parameters), &textures[5..]));
+        for (numbers, maps) in own.into_iter().chain(of_shader) {
+            let buffer = Buffer::new::<u32>(BufferKind::UNIFORM, &numbers)?;
+            bindings.extend([(BindingKind::UNIFORM, buffer.handle())].into_iter().chain(maps.iter().map(bound)));
+            buffers.push(buffer);
         }
         let group = BindGroup::new(&bindings)?;
         let own = if let Wanted::Material(reference) = wanted { Some(reference.clone()) } else { None };
-        let sources = maps.into_iter().map(|(reference, _)| reference).chain(own).filter(|source| !source.is_empty());
+        let sources = maps.into_iter().map(|(reference, _)| reference).chain(own).chain([material.shader]);
+        let sources = sources.filter(|source| !source.is_empty());
         Ok(Known {
             surface: Surface {
                 group: group.handle(),
                 alpha: material.alpha,
                 double_sided: material.double_sided,
                 textured: ready[0],
-                mapped: ready[1..].contains(&true),
+                mapped: ready[1..5].contains(&true),
+                size: textures[0].size.map(|side| side as f32).into(),
+                shows_target: textures.iter().any(|map| map.is_target),
+                shader,
             },
             sources: sources.map(|source| (source.clone(), self.assets.generation(&source))).collect(),
             checked: self.assets.store_generation(),
             last_use: self.clock,
-            _resources: (group, buffer, textures.into(), sampler),
+            _resources: (group, buffers, textures, sampler),
         })
     }
 }

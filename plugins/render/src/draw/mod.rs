@@ -1,35 +1,46 @@
-//! Draws a [`RenderScene`] through the `gpu` table, within the limits of WebGL 2. A picture takes up to three passes:
-//! the sun's shadow map, a mask of the selection, and the multisampled view itself.
+//! Draws a [`RenderScene`] through the `gpu` table, within the limits of WebGL 2.
+//!
+//! A picture starts with the [`camera_targets`] and the [`bloom`], if the scene has any. Then [`view`] prepares the
+//! [`light`], and draws the multisampled view itself, with the [`plugin_passes`] between its stages.
 //!
 //! [`draw_calls`] plans a pass, with the help of [`culling`], [`visible_instances`], [`blend_order`] and [`quads`].
-//! [`uniforms`], [`pipelines`], [`materials`], [`textures`] and [`render_targets`] hold what is on the graphics
-//! adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and [`scene_pictures`]
-//! draws through a scene's own camera.
+//! [`uniforms`], [`pipelines`], [`materials`], [`surface_shader`], [`textures`] and [`render_targets`] hold what is on
+//! the graphics adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and
+//! [`scene_pictures`] draws through a scene's own camera.
 
 mod blend_order;
+mod bloom;
+mod camera_targets;
 mod culling;
 mod draw_calls;
+mod light;
 mod materials;
 mod picking;
 mod pipelines;
+mod plugin_passes;
 mod quads;
 mod render_targets;
 pub mod scene_pictures;
+pub mod surface_shader;
 mod textures;
 mod uniforms;
+mod view;
 mod visible_instances;
 
 use crate::scene::RenderScene;
-use culling::Frustum;
+use bloom::Glow;
+use camera_targets::CameraTargets;
+use light::Lighting;
 use materials::Surfaces;
-use mortise_sdk::gpu::{self, BindGroup, BindingKind, Buffer, BufferKind, Compare, Draw, Format, Handle, Pass};
-use mortise_sdk::gpu::{Sampler, Texture, Wrap};
+use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Draw, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Shot};
-use pipelines::{Job, Pipelines, Program};
+use pipelines::{Pipelines, Program};
+use plugin_passes::PluginPasses;
 use render_targets::Targets;
 use std::collections::HashMap;
-use uniforms::{Frame, Region, SHADOW_SIZE};
+use uniforms::{Frame, Region, SAFE_SIDE};
+use view::{Drawn, Piece};
 
 pub struct Painter {
     editor: Editor,
@@ -37,12 +48,13 @@ pub struct Painter {
     surfaces: Surfaces,
     uniforms: Buffer,
     frame_group: BindGroup,
-    shadow_map: Texture,
-    shadow_group: BindGroup,
-    /// Lives as long as the group that names it.
-    _shadow_sampler: Sampler,
-    /// The render scene's version, the sun's matrix, the isolation and the simplifying that the shadow map holds.
-    shadows_of: Option<(u64, Mat4, bool, bool)>,
+    lighting: Lighting,
+    camera_targets: CameraTargets,
+    plugin_passes: PluginPasses,
+    /// The seconds that the scene which is being drawn has played for.
+    time: f32,
+    /// Whether the shot that is being drawn snaps its sprites to pixels.
+    snap: bool,
     canvases: HashMap<String, Canvas>,
     /// Counts requests for a canvas.
     requests: u64,
@@ -51,32 +63,50 @@ pub struct Painter {
 /// The targets of one view, and what they hold.
 struct Canvas {
     targets: Targets,
-    shows: Option<(u64, Shot)>,
+    glow: Option<Glow>,
+    /// The render scene's version, the redraws of the cameras' targets, and the shot.
+    shows: Option<(u64, u64, Shot)>,
+    /// The time that it shows, if that matters.
+    time: Option<f32>,
     picture: Picture,
     last_request: u64,
+}
+
+impl Canvas {
+    /// The old canvas if that has this size, and otherwise a new one.
+    fn of_size(old: Option<Self>, size: [u32; 2]) -> Result<Self> {
+        match old {
+            Some(canvas) if canvas.targets.size == size => Ok(canvas),
+            old => {
+                let picture = old.map(|old| old.picture).unwrap_or_default();
+                Ok(Self { targets: Targets::new(size)?, glow: None, shows: None, time: None, picture, last_request: 0 })
+            }
+        }
+    }
 }
 
 impl Painter {
     pub fn new(editor: Editor) -> Result<Self> {
         let uniforms = Buffer::zeroed(BufferKind::UNIFORM, Frame::BYTES)?;
-        let shadow_map = Texture::target([SHADOW_SIZE; 2], Format::DEPTH32, 1)?;
-        let sampler = Sampler::new(true, [Wrap::CLAMP; 2], Compare::LESS_EQUAL)?;
         Ok(Self {
             editor,
             pipelines: Pipelines::default(),
             surfaces: Surfaces::new(editor.assets())?,
             frame_group: BindGroup::new(&[(BindingKind::UNIFORM, uniforms.handle())])?,
-            shadow_group: BindGroup::new(&[
-                (BindingKind::DEPTH_TEXTURE, shadow_map.handle()),
-                (BindingKind::COMPARISON_SAMPLER, sampler.handle()),
-            ])?,
             uniforms,
-            shadow_map,
-            _shadow_sampler: sampler,
-            shadows_of: None,
+            lighting: Lighting::new()?,
+            camera_targets: CameraTargets::default(),
+            plugin_passes: PluginPasses::default(),
+            time: 0.0,
+            snap: false,
             canvases: HashMap::new(),
             requests: 0,
         })
+    }
+
+    fn set_clock(&mut self, render_scene: &RenderScene) {
+        let frame = (render_scene.scene != render_scene.tab).then(|| self.editor.frame().ok()).flatten();
+        self.time = frame.map_or(0.0, |frame| frame.elapsed as f32);
     }
 
     /// Brings the canvas of this name up to date, which is no work if it already is.
@@ -85,22 +115,25 @@ impl Painter {
         const PATIENCE: u64 = 500;
         self.requests += 1;
         self.canvases.retain(|_, canvas| self.requests - canvas.last_request < PATIENCE);
-        let size @ [width, height] = shot.view.pixels();
-        let mut canvas = match self.canvases.remove(&name) {
-            Some(canvas) if canvas.targets.size == size => canvas,
-            old => {
-                let picture = old.map(|old| old.picture).unwrap_or_default();
-                Canvas { targets: Targets::new(size)?, shows: None, picture, last_request: 0 }
-            }
-        };
-        let wanted = Some((render_scene.version, shot.clone()));
-        if canvas.shows != wanted {
-            let drawn = self.draw(render_scene, shot, [0, 0, width, height], &canvas.targets, true)?;
-            canvas.picture = Picture { redraws: canvas.picture.redraws + 1, ..drawn };
-            canvas.shows = wanted;
+        let mut canvas = Canvas::of_size(self.canvases.remove(&name), shot.view.pixels())?;
+        self.set_clock(render_scene);
+        self.fill_targets(render_scene)?;
+        // Nothing says what a plugin's pass depends on, so a picture with one is never kept.
+        let has_passes = !self.plugin_passes.due(render_scene.scene).is_empty();
+        let wanted = Some((render_scene.version, self.camera_targets.redraws, shot.clone()));
+        if canvas.shows != wanted || has_passes || canvas.time.is_some_and(|time| time != self.time) {
+            let drawn = self.redraw(&mut canvas, render_scene, shot)?;
+            canvas.picture = Picture { redraws: canvas.picture.redraws + 1, ..drawn.picture };
+            (canvas.shows, canvas.time) = (wanted.filter(|_| !has_passes), drawn.is_animated.then_some(self.time));
         }
         canvas.last_request = self.requests;
         Ok(self.canvases.entry(name).insert_entry(canvas).get().picture.clone())
+    }
+
+    fn redraw(&mut self, canvas: &mut Canvas, render_scene: &RenderScene, shot: &Shot) -> Result<Drawn> {
+        canvas.glow = self.glow(render_scene, shot, canvas.glow.take())?;
+        let region = [0, 0, canvas.targets.size[0], canvas.targets.size[1]];
+        self.draw(Piece { render_scene, shot, region, simplify: true, glow: canvas.glow.as_ref() }, &canvas.targets)
     }
 
     /// Draws a view of any size at full detail, piece by piece, and hands over each piece's pixels.
@@ -110,72 +143,32 @@ impl Painter {
         shot: &Shot,
         mut take: impl FnMut(Region, &[u8]),
     ) -> Result<()> {
-        let [width, height] = shot.view.pixels();
-        for region @ [_, _, width, height] in uniforms::tiles([0, 0, width, height]) {
-            let targets = Targets::new([width, height])?;
-            self.draw(render_scene, shot, region, &targets, false)?;
-            take(region, &targets.resolved.read([0, 0, width, height])?);
+        /// Pieces overlap by this much for plugins' passes, which may read the pixels around their own.
+        const OVERLAP: u32 = 128;
+        self.set_clock(render_scene);
+        self.fill_targets(render_scene)?;
+        let (glow, whole) = (self.glow(render_scene, shot, None)?, shot.view.pixels());
+        let is_cut = whole.iter().any(|side| *side > SAFE_SIDE);
+        let margin = if is_cut && !self.plugin_passes.due(render_scene.scene).is_empty() { OVERLAP } else { 0 };
+        for tile @ [x, y, width, height] in uniforms::tiles([0, 0, whole[0], whole[1]], SAFE_SIDE - 2 * margin) {
+            let [left, top] = [x, y].map(|start| start.saturating_sub(margin));
+            let size = [(x + width + margin).min(whole[0]) - left, (y + height + margin).min(whole[1]) - top];
+            let (targets, region) = (Targets::new(size)?, [left, top, size[0], size[1]]);
+            self.draw(Piece { render_scene, shot, region, simplify: false, glow: glow.as_ref() }, &targets)?;
+            take(tile, &targets.resolved.texture.read([x - left, y - top, width, height])?);
         }
         Ok(())
     }
 
-    fn draw(
-        &mut self,
-        render_scene: &RenderScene,
-        shot: &Shot,
-        region: Region,
-        targets: &Targets,
-        simplify: bool,
-    ) -> Result<Picture> {
-        let frame = Frame::new(render_scene, shot, region);
-        self.uniforms.write(0, &frame.uniforms)?;
-        self.surfaces.begin_picture();
-        let shown = |flags| render_scene.shows(flags, shot.isolate);
-        if let Some(shadow) = frame.shadow {
-            let shadows_of = Some((render_scene.version, shadow.0, shot.isolate, simplify));
-            if shadows_of != self.shadows_of {
-                let casters =
-                    self.plan(render_scene, Job::Shadow, &Frustum::of_sun(shot.view, shadow, simplify), shown)?;
-                let pass = Pass { depth: self.shadow_map.handle(), clear: true, clear_depth: 1.0, ..Pass::default() };
-                gpu::run(pass, &casters.opaque)?;
-                self.shadows_of = shadows_of;
-            }
-        }
-
-        let frustum = Frustum::of_view(shot.view, frame.clip_from_world, simplify);
-        let plan = self.plan(render_scene, Job::Shade, &frustum, shown)?;
-        let mut calls = plan.opaque.clone();
-        if shot.sky.a > 0.0 {
-            calls.push(self.call(Program::Sky, 3, &[])?);
-        }
-        calls.extend(&plan.depth);
-        if shot.grid.is_some() {
-            calls.push(self.call(Program::Grid, 6, &[])?);
-        }
-        calls.extend(&plan.blended);
-        let selected = self.plan(render_scene, Job::Mask, &frustum, |flags| {
-            shot.outline.is_some() && flags.selected && shown(flags)
-        })?;
-        if !(selected.opaque.is_empty() && selected.blended.is_empty()) {
-            gpu::run(targets.mask_pass(), &selected.calls())?;
-            calls.push(self.call(Program::Outline, 3, &[targets.mask_group.handle()])?);
-        }
-        gpu::run(targets.view_pass(), &calls)?;
-        let drawn = plan.calls();
-        Ok(Picture {
-            texture: targets.resolved.handle().0,
-            meshes: plan.meshes,
-            triangles: drawn.iter().map(|call| u64::from(call.instances) * u64::from(call.count / 3)).sum(),
-            draw_calls: drawn.len() as u64,
-            ..Picture::default()
-        })
-    }
-
     /// A call for one instance of `count` vertices. The frame's uniforms are the first group of every pipeline.
     fn call(&mut self, program: Program, count: u32, groups: &[Handle]) -> Result<Draw> {
-        let mut call = Draw { pipeline: self.pipelines.get(program)?, count, instances: 1, ..Draw::default() };
+        self.pipelines.get(program).map(|pipeline| self.call_of(pipeline, count, groups))
+    }
+
+    fn call_of(&self, pipeline: Handle, count: u32, groups: &[Handle]) -> Draw {
+        let mut call = Draw { pipeline, count, instances: 1, ..Draw::default() };
         call.groups[0] = self.frame_group.handle();
         call.groups[1..=groups.len()].copy_from_slice(groups);
-        Ok(call)
+        call
     }
 }

@@ -1,7 +1,9 @@
 //! Finds the entities in some pixels, by drawing each one's number into just those pixels.
 
-use super::uniforms::{Frame, tiles};
-use super::{Frustum, Job, Painter};
+use super::Painter;
+use super::pipelines::Job;
+use super::uniforms::{SAFE_SIDE, tiles};
+use super::view::Piece;
 use crate::scene::RenderScene;
 use mortise_sdk::gpu::{self, Format, Pass, Texture};
 use mortise_sdk::prelude::*;
@@ -16,13 +18,12 @@ impl Painter {
         let (start, end) = (pixel(area.min).max(Vec2::ZERO), (pixel(area.max) + 1.0).min(size));
         let whole = [start.x, start.y, end.x - start.x, end.y - start.y].map(|number| number as u32);
 
+        self.set_clock(render_scene);
         let (mut entities, mut seen) = (Vec::new(), HashSet::new());
-        for region @ [_, _, width, height] in tiles(whole) {
+        for region @ [_, _, width, height] in tiles(whole, SAFE_SIDE) {
             let numbers = Texture::target([width, height], Format::RGBA8, 1)?;
             let depth = Texture::target([width, height], Format::DEPTH32, 1)?;
-            let frame = Frame::new(render_scene, shot, region);
-            self.uniforms.write(0, &frame.uniforms)?;
-            let frustum = Frustum::of_view(shot.view, frame.clip_from_world, true);
+            let frustum = self.aim(Piece { render_scene, shot, region, simplify: true, glow: None })?;
             let plan = self.plan(render_scene, Job::Identify, &frustum, |flags| {
                 !flags.locked && render_scene.shows(flags, shot.isolate)
             })?;

@@ -2,7 +2,6 @@
 
 use crate::draw::Painter;
 use crate::scene::{Placed, RenderScene};
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Picture, Shot};
 use mortise_sdk::spatial::{Camera, Image, View};
@@ -24,7 +23,7 @@ fn check_size([width, height]: [u32; 2]) -> Result<Vec2> {
 pub fn take(painter: &mut Painter, render_scene: &RenderScene, size: [u32; 2]) -> Result<Vec<u8>> {
     let whole = check_size(size)?;
     let shot = match render_scene.primary_camera() {
-        Some(camera) => shot(render_scene, through(&camera, fitted(&camera.value, whole))),
+        Some(camera) => through(render_scene, &camera, fitted(&camera.value, whole), 1.0),
         None => framing(render_scene, whole),
     };
     read(painter, render_scene, &shot, size)
@@ -39,8 +38,7 @@ pub fn draw_camera(
     size: Vec2,
     pixels_per_point: f32,
 ) -> Result<Picture> {
-    let view = View { pixels_per_point, ..through(camera, size) };
-    painter.draw_canvas(canvas, render_scene, &shot(render_scene, view))
+    painter.draw_canvas(canvas, render_scene, &through(render_scene, camera, size, pixels_per_point))
 }
 
 /// A square picture of everything, on a clear background.
@@ -52,7 +50,7 @@ pub fn thumbnail(painter: &mut Painter, render_scene: &RenderScene, side: u32) -
         let alpha = u32::from(pixel[3]).max(1);
         pixel[..3].iter_mut().for_each(|channel| *channel = (u32::from(*channel) * 255 / alpha).min(255) as u8);
     }
-    Ok(Image { width: side, height: side, pixels: Packed(pixels) })
+    Ok(Image::new(side, side, pixels))
 }
 
 /// The size of a camera's picture in this much room.
@@ -62,8 +60,18 @@ pub fn fitted(camera: &Camera, room: Vec2) -> Vec2 {
     size.round().max(Vec2::ONE)
 }
 
-fn through(camera: &Placed<Camera>, size: Vec2) -> View {
-    View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size))
+/// The shot through a camera, at this size in points.
+pub fn through(render_scene: &RenderScene, camera: &Placed<Camera>, size: Vec2, pixels_per_point: f32) -> Shot {
+    let view = View::through(&camera.value, camera.position, camera.rotation, Rect::new(Vec2::ZERO, size));
+    let (mut view, density) = (View { pixels_per_point, ..view }, camera.value.pixels_per_metre);
+    let rows = view.pixels()[1] as f32;
+    // How many of the screen's pixels show one of the art's. A picture that is too small for that is simply shrunk.
+    let zoom = (rows / (view.height * density)).round();
+    let snap = view.orthographic && density > 0.0 && zoom >= 1.0;
+    if snap {
+        view.height = rows / (zoom * density);
+    }
+    Shot { snap, ..shot(render_scene, view) }
 }
 
 fn shot(render_scene: &RenderScene, view: View) -> Shot {

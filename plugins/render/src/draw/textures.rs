@@ -1,10 +1,10 @@
 //! Images on the graphics adapter, with their mip levels. Surfaces that use one image share it.
 
+use super::uniforms::SAFE_SIDE;
 use mortise_sdk::Assets;
-use mortise_sdk::Packed;
 use mortise_sdk::gpu::{Format, Texture, TextureSpec};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::Image;
+use mortise_sdk::spatial::{Image, Target};
 use std::collections::HashMap;
 use std::rc::{Rc, Weak};
 use std::sync::LazyLock;
@@ -12,14 +12,24 @@ use std::sync::LazyLock;
 /// What an image's numbers mean.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Encoding {
-    /// sRGB colours.
+    /// sRGB colours with alpha.
     Color,
+    /// sRGB colours whose alpha is ignored.
+    Opaque,
     /// Directions or factors, read as they are.
     Data,
 }
 
+pub struct Map {
+    pub texture: Texture,
+    /// The size of its image, even if the texture had to be made smaller.
+    pub size: [u32; 2],
+    /// A camera draws into it.
+    pub is_target: bool,
+}
+
 pub enum Found {
-    Ready(Rc<Texture>),
+    Ready(Rc<Map>),
     /// Nothing was named, or it is still loading.
     Nothing,
     Missing,
@@ -28,10 +38,10 @@ pub enum Found {
 pub struct Textures {
     assets: Assets,
     /// By the asset's key and generation.
-    known: HashMap<(String, u64, Encoding), Weak<Texture>>,
-    pub white: Rc<Texture>,
+    known: HashMap<(String, u64, Encoding), Weak<Map>>,
+    pub white: Rc<Map>,
     /// The placeholder.
-    pub checks: Rc<Texture>,
+    pub checks: Rc<Map>,
 }
 
 impl Textures {
@@ -50,12 +60,25 @@ impl Textures {
         if generation == 0 {
             return if self.assets.is_missing(reference) { Found::Missing } else { Found::Nothing };
         }
-        let key = (reference.key().to_owned(), generation, encoding);
+        let target = reference
+            .path
+            .to_lowercase()
+            .ends_with(".ron")
+            .then(|| self.assets.get::<Target>(reference).ok())
+            .flatten();
+        // A camera and a material may name one target in different ways, and must get the same texture.
+        let key = match target.map(|target| (self.assets.current(reference), target.size)) {
+            Some((file, (width, height))) => {
+                (file.key().to_owned(), u64::from(width) << 32 | u64::from(height), Encoding::Color)
+            }
+            None => (reference.key().to_owned(), generation, encoding),
+        };
         if let Some(texture) = self.known.get(&key).and_then(Weak::upgrade) {
             return Found::Ready(texture);
         }
         let warn = |error| log::warn!("the texture {:?} cannot be used: {error}", reference.path);
-        let texture = self.assets.get(reference).ok().and_then(|image| upload(image, encoding).map_err(warn).ok());
+        let made = target.map(blank_target).or_else(|| Some(upload(self.assets.get(reference).ok()?, encoding)));
+        let texture = made.and_then(|made| made.map_err(warn).ok());
         let Some(texture) = texture.map(Rc::new) else { return Found::Missing };
         self.known.retain(|_, texture| texture.strong_count() > 0);
         self.known.insert(key, Rc::downgrade(&texture));
@@ -63,15 +86,25 @@ impl Textures {
     }
 }
 
+fn blank_target(Target { size: (width, height) }: Target) -> Result<Map> {
+    const LONGEST_SIDE: u32 = 4096;
+    if width.min(height) == 0 || width.max(height) > LONGEST_SIDE {
+        bail!("it is {width} by {height} pixels, and a target's sides must be from 1 to {LONGEST_SIDE}");
+    }
+    Ok(Map {
+        texture: Texture::target([width, height], Format::RGBA8_SRGB, 1)?,
+        size: [width, height],
+        is_target: true,
+    })
+}
+
 /// A texture with all its mip levels, less any that are too large for the adapter or its memory.
-fn upload(mut image: Image, encoding: Encoding) -> Result<Texture> {
-    /// Every adapter takes a side this long.
-    const SAFE_SIDE: u32 = 2048;
+fn upload(mut image: Image, encoding: Encoding) -> Result<Map> {
     let Image { width, height, .. } = image;
     if image.pixels.0.is_empty() || image.pixels.0.len() as u128 != u128::from(width) * u128::from(height) * 4 {
         bail!("it is {width}x{height} pixels, but has {} bytes", image.pixels.0.len());
     }
-    let format = if encoding == Encoding::Color { Format::RGBA8_SRGB } else { Format::RGBA8 };
+    let format = if encoding == Encoding::Data { Format::RGBA8 } else { Format::RGBA8_SRGB };
     // This is made first, since memory may be short once the texture exists.
     let mut half = halve(&image, encoding);
     loop {
@@ -86,10 +119,11 @@ fn upload(mut image: Image, encoding: Encoding) -> Result<Texture> {
             Ok(texture) => {
                 drop(image);
                 let smaller = std::iter::successors(Some(half), |larger| Some(halve(larger, encoding)));
-                return (1..levels)
-                    .zip(smaller)
-                    .try_for_each(|(level, it)| fill(&texture, level, &it))
-                    .map(|()| texture);
+                return (1..levels).zip(smaller).try_for_each(|(level, it)| fill(&texture, level, &it)).map(|()| Map {
+                    texture,
+                    size: [width, height],
+                    is_target: false,
+                });
             }
         }
     }
@@ -110,13 +144,13 @@ static SRGB: LazyLock<Vec<u8>> = LazyLock::new(|| {
     (0..=STEPS).map(|light| LINEAR.windows(2).filter(|pair| pair[0] + pair[1] < 2 * light).count() as u8).collect()
 });
 
-/// Colours are averaged as light, and by their alpha, so that what is clear does not tint an edge.
+/// Colours are averaged as light. Where alpha counts they are weighted by it, so that what is clear does not tint an edge.
 fn halve(image: &Image, encoding: Encoding) -> Image {
     let (width, height) = ((image.width / 2).max(1), (image.height / 2).max(1));
     let right = if image.width > 1 { 4 } else { 0 };
     let row = image.width as usize * 4;
     let down = if image.height > 1 { row } else { 0 };
-    let (source, linear, srgb, color) = (&image.pixels.0[..], &*LINEAR, &SRGB[..], encoding == Encoding::Color);
+    let (source, linear, srgb, color) = (&image.pixels.0[..], &*LINEAR, &SRGB[..], encoding != Encoding::Data);
     let mut pixels = vec![0; width as usize * height as usize * 4];
     for (y, line) in pixels.chunks_exact_mut(width as usize * 4).enumerate() {
         for (x, pixel) in line.chunks_exact_mut(4).enumerate() {
@@ -126,7 +160,7 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
                 let sum = source[a + at] as u32 + source[b + at] as u32 + source[c + at] as u32 + source[d + at] as u32;
                 ((sum + 2) / 4) as u8
             };
-            let weight = |texel: usize| source[texel + 3] as u32 + 1;
+            let weight = |texel: usize| if encoding == Encoding::Color { source[texel + 3] as u32 + 1 } else { 1 };
             let (wa, wb, wc, wd) = (weight(a), weight(b), weight(c), weight(d));
             let mean_light = |at: usize| {
                 let top = linear[source[a + at] as usize] * wa + linear[source[b + at] as usize] * wb;
@@ -138,5 +172,5 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
             pixel[3] = mean(3);
         }
     }
-    Image { width, height, pixels: Packed(pixels) }
+    Image::new(width, height, pixels)
 }

@@ -1,31 +1,27 @@
 //! A small picture of what the selected camera sees, in a corner of the viewport.
 
 use crate::draw::scene_pictures;
-use crate::services::Renderer;
+use crate::scene::RenderScene;
+use crate::services::paint;
 use mortise_sdk::gpu::Handle;
 use mortise_sdk::prelude::*;
 
-pub fn draw(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
+pub fn draw(ui: &mut Ui, viewport: &mut Viewport, render_scene: &RenderScene) -> Result<()> {
     /// The preview is a small copy of a picture this large, so what is on the screen keeps its proportions.
     const WHOLE: Vec2 = vec2(1280.0, 720.0);
     const SCALE: f32 = 0.175;
     const TITLE: f32 = 22.0;
     let (scene, room) = (viewport.scene, viewport.view.rect);
-    let cameras = &renderer.scenes.current(&ui.editor(), scene).cameras;
+    let cameras = &render_scene.fixtures.cameras;
     let mut selected = cameras.iter().filter(|(id, camera)| camera.flags.selected && scene.entity(**id).is_selected());
     let Some((&id, &camera)) = selected.next().filter(|_| room.size().cmpge(WHOLE * SCALE * 1.5).all()) else {
         return Ok(());
     };
     let size = scene_pictures::fitted(&camera.value, WHOLE);
-    let (painter, render_scene) = renderer.prepare(&ui.editor(), scene)?;
-    let drawn = scene_pictures::draw_camera(
-        painter,
-        render_scene,
-        "preview".into(),
-        &camera,
-        size,
-        viewport.view.pixels_per_point * SCALE,
-    )?;
+    let scale = viewport.view.pixels_per_point * SCALE;
+    let draw =
+        |painter: &mut _| scene_pictures::draw_camera(painter, render_scene, "preview".into(), &camera, size, scale);
+    let drawn = paint(&ui.editor(), draw)?;
     let frame = Rect::new(room.max - WHOLE * SCALE - 9.0, WHOLE * SCALE);
     let card = Rect { min: frame.min - vec2(3.0, TITLE), max: frame.max + 3.0 };
     ui.paint_rect(card, 4.0, Role::Panel.color().with_alpha(0.92), Stroke::NONE);

@@ -1,7 +1,7 @@
 //! The entries of the Create menu. Each makes an entity, selects it and gives its id.
 
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, CircleRenderer, Light, LightKind, SpriteRenderer, TextRenderer};
+use mortise_sdk::spatial::{Camera, CircleRenderer, Environment, Light, LightKind, SpriteRenderer, TextRenderer};
 
 fn create(editor: &Editor, name: &str, pose: Transform, component: impl Component) -> Result<Entity> {
     editor.transaction(&format!("Create {name}"), || {
@@ -82,4 +82,10 @@ fn create_point_light(editor: &mut Editor) -> Result<Entity> {
 fn create_spot_light(editor: &mut Editor) -> Result<Entity> {
     let pose = Transform { rotation: vec3(-90.0, 0.0, 0.0), ..Transform::at(vec3(0.0, 3.0, 0.0)) };
     create(editor, "Spot Light", pose, Light { kind: LightKind::Spot, intensity: 6.0, ..Light::default() })
+}
+
+/// Adds the settings for the whole scene's light, sky and fog.
+#[command(title = "Environment", icon = icons::LANDSCAPE, menu = "Create/Light", order = 313)]
+fn create_environment(editor: &mut Editor) -> Result<Entity> {
+    create(editor, "Environment", Transform::default(), Environment::default())
 }

@@ -2,20 +2,22 @@
 
 use crate::editor_ui::camera_preview;
 use crate::scene::Placed;
-use crate::services::Renderer;
+use crate::services::current;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light, LightKind, View};
 
 #[overlay]
-fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Renderer) -> Result<()> {
-    let render_scene = renderer.scenes.current(&ui.editor(), viewport.scene);
-    for (&id, camera) in render_scene.cameras.iter().filter(|(_, camera)| render_scene.shows(camera.flags, true)) {
+fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport) -> Result<()> {
+    let render_scene = current(&ui.editor(), viewport.scene)?;
+    for (&id, camera) in
+        render_scene.fixtures.cameras.iter().filter(|(_, camera)| render_scene.shows(camera.flags, true))
+    {
         if camera.flags.selected {
             frustum(ui, viewport, camera);
         }
         viewport.icon(ui, (!camera.flags.locked).then_some(id), camera.position, icons::VIDEOCAM, Role::Text);
     }
-    for (&id, light) in render_scene.lights.iter().filter(|(_, light)| render_scene.shows(light.flags, true)) {
+    for (&id, light) in render_scene.fixtures.lights.iter().filter(|(_, light)| render_scene.shows(light.flags, true)) {
         if light.flags.selected {
             reach(ui, viewport, light);
         }
@@ -27,7 +29,7 @@ fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport, renderer: &mut Rende
         viewport.icon(ui, (!light.flags.locked).then_some(id), light.position, icon, Role::Warning);
     }
     // Last, so that no line crosses it.
-    camera_preview::draw(ui, viewport, renderer)
+    camera_preview::draw(ui, viewport, &render_scene)
 }
 
 fn frustum(ui: &mut Ui, viewport: &Viewport, camera: &Placed<Camera>) {

@@ -2,7 +2,7 @@
 
 use super::Flags;
 use super::bounding_tree::{self, BoundingTree};
-use super::prepared_mesh::Model;
+use super::model::Model;
 use mortise_sdk::EntityMap;
 use mortise_sdk::prelude::*;
 use std::any::Any;
@@ -13,7 +13,8 @@ use std::rc::Rc;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     Asset(AssetRef),
-    Generated(Entity),
+    /// A mesh that is generated or bent for this entity.
+    Own(Entity),
 }
 
 /// What the instances of one batch share. With the flags in here, a pass chooses whole batches.
@@ -180,7 +181,7 @@ impl Batches {
     pub fn refresh_models(&mut self, mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>) {
         let models = self.numbers.iter().filter_map(|(kind, number)| match &kind.source {
             Source::Asset(reference) => Some((*number, model(reference))),
-            Source::Generated(_) => None,
+            Source::Own(_) => None,
         });
         Vec::from_iter(models).into_iter().for_each(|(number, model)| self.set_model(number, model));
     }

@@ -68,6 +68,11 @@ impl BoundingTree {
         self.0.truncate(level);
     }
 
+    /// The box around all the instances' spheres.
+    pub fn bounds(&self) -> Option<Bounds> {
+        Some(self.0.last()?.first()?.bounds)
+    }
+
     /// Whether neighbours in the list lie so far apart that the boxes rule out little.
     pub fn is_scattered(&self) -> bool {
         let ([lowest, ..], [.., top]) = (&self.0[..], &self.0[..]) else { return false };

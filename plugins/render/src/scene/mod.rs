@@ -3,37 +3,48 @@
 //!
 //! [`render_scene`] holds one scene, and [`changed_entities`] finds what it must read again. Meshes are in [`batches`],
 //! each with a [`bounding_tree`]. Sprites, circles and texts are in [`shapes_2d`]. [`inherited_flags`] tracks what is
-//! hidden, locked or selected. [`prepared_mesh`] checks a mesh, [`detail_levels`] simplifies it, and
-//! [`builtin_meshes`] makes the cube and the like. [`queries`] answers raycasts and measures bounds.
+//! hidden, locked or selected, and [`fixtures`] has the lights, cameras and environment.
+//!
+//! A [`model`] is a mesh as it is drawn. [`prepared_mesh`] checks it, [`detail_levels`] simplifies it, [`bending`] poses
+//! it for one of the [`bent_entities`], and [`builtin_meshes`] makes the cube and the like.
+//! [`queries`] answers raycasts and measures bounds.
 
 mod batches;
+mod bending;
+mod bent_entities;
 mod bounding_tree;
 mod builtin_meshes;
 mod changed_entities;
 mod detail_levels;
+mod fixtures;
 mod inherited_flags;
+mod model;
 mod prepared_mesh;
 mod queries;
 mod render_scene;
 mod shapes_2d;
 
 pub use batches::{Batch, BatchKey, Instance};
+pub use bending::INFLUENCES;
 pub use bounding_tree::Reach;
+pub use fixtures::Placed;
 pub use inherited_flags::Flags;
-pub use prepared_mesh::{Level, Model, VERTEX};
-pub use render_scene::{Placed, RenderScene};
+pub use model::Model;
+pub use prepared_mesh::{Level, VERTEX};
+pub use render_scene::RenderScene;
 pub use shapes_2d::{Figure, Shape2d};
 
 use crate::text::Typesetter;
+use model::Models;
 use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
-use prepared_mesh::Models;
+use std::rc::Rc;
 
 /// The scenes that were last asked about.
 #[derive(Default)]
 pub struct RenderScenes {
     /// The latest is last.
-    recent: Vec<RenderScene>,
+    recent: Vec<Rc<RenderScene>>,
     models: Models,
     pub typesetter: Typesetter,
     /// Counts changes over all scenes, so that no two states of any share a version.
@@ -45,15 +56,19 @@ impl RenderScenes {
     const KEPT: usize = 4;
 
     /// A scene as it is now. One render scene serves it and the copies of it that play.
-    pub fn current(&mut self, editor: &Editor, scene: Scene) -> &mut RenderScene {
+    ///
+    /// While it is being drawn it stays as it is, so a plugin's pass can ask about it.
+    pub fn current(&mut self, editor: &Editor, scene: Scene) -> Rc<RenderScene> {
         let shown = self.recent.iter().find(|render_scene| render_scene.scene == scene);
         let tab = shown.map_or_else(|| scene.original().unwrap_or(scene), |render_scene| render_scene.tab);
         let known = self.recent.iter().position(|render_scene| render_scene.tab == tab);
-        let mut render_scene = known.map(|index| self.recent.remove(index)).unwrap_or_default();
-        (render_scene.scene, render_scene.tab) = (scene, tab);
-        if render_scene.update(editor.assets(), &mut self.models, &mut self.typesetter) || known.is_none() {
-            self.clock += 1;
-            render_scene.version = self.clock;
+        let mut shared = known.map(|index| self.recent.remove(index)).unwrap_or_default();
+        if let Some(render_scene) = Rc::get_mut(&mut shared) {
+            (render_scene.scene, render_scene.tab) = (scene, tab);
+            if render_scene.update(editor.assets(), &mut self.models, &mut self.typesetter) || known.is_none() {
+                self.clock += 1;
+                render_scene.version = self.clock;
+            }
         }
         if self.recent.len() == Self::KEPT {
             self.recent.remove(0);
@@ -61,8 +76,8 @@ impl RenderScenes {
         if known.is_none() {
             self.models.sweep();
         }
-        self.recent.push(render_scene);
-        self.recent.last_mut().expect("one was just pushed")
+        self.recent.push(shared.clone());
+        shared
     }
 
     /// A render scene of these meshes alone, which belongs to no scene.

@@ -1,8 +1,7 @@
 //! Raycasts, bounds and counts, from the real triangles in world space. 2D shapes and
 //! placeholders can be framed, but are neither measured nor hit.
 
-use super::prepared_mesh::Model;
-use super::{Batch, Flags, Instance, Reach, RenderScene, Shape2d};
+use super::{Batch, Flags, Instance, Model, Reach, RenderScene, Shape2d};
 use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::Probe;
@@ -30,7 +29,7 @@ impl RenderScene {
 
     pub fn triangles(&self) -> u64 {
         self.real_meshes(|_| true)
-            .map(|(model, batch)| model.triangles().len() as u64 * batch.instances.len() as u64)
+            .map(|(model, batch)| model.mesh.triangle_count() as u64 * batch.instances.len() as u64)
             .sum()
     }
 
@@ -44,8 +43,14 @@ impl RenderScene {
         let (_, extent) = known.unwrap_or_else(|| {
             let shapes_2d =
                 self.shapes_2d.all.values().filter(|shape_2d| !shape_2d.flags.hidden).filter_map(Shape2d::bounds);
-            let extent =
-                shapes_2d.chain(self.meshes(|flags| !flags.hidden).filter_map(enclose_batch)).reduce(Bounds::union);
+            // To find a bent mesh's exact box, every vertex would have to be moved in every frame.
+            let quickly = |(model, batch): (&Model, &Batch)| match &batch.instances[..] {
+                [only] if model.is_bent() && self.scene != self.tab => {
+                    Some(model.bounds.transformed(only.world_from_local()))
+                }
+                _ => enclose_batch((model, batch)),
+            };
+            let extent = shapes_2d.chain(self.meshes(|flags| !flags.hidden).filter_map(quickly)).reduce(Bounds::union);
             (self.version, extent.unwrap_or_default())
         });
         self.extent.set(Some((self.version, extent)));
@@ -106,7 +111,7 @@ fn enclose<'a>(instances: impl Iterator<Item = (&'a Model, &'a Instance)>) -> Op
         if so_far.is_some_and(|so_far| so_far.union(model.bounds.transformed(world_from_local)) == so_far) {
             return so_far;
         }
-        let corners = model.corners.iter().map(|corner| world_from_local.transform_point3(*corner));
+        let corners = model.corners().map(|corner| world_from_local.transform_point3(corner));
         Bounds::around(corners).into_iter().chain(so_far).reduce(Bounds::union)
     })
 }

@@ -1,26 +1,19 @@
 //! One scene's meshes, 2D shapes, lights and cameras in world space, and how the scene's changes reach them.
 
 use super::batches::{BatchKey, Batches, Source};
+use super::bent_entities::BentEntities;
 use super::changed_entities::ChangedEntities;
+use super::fixtures::{Fixtures, Placed};
 use super::inherited_flags::{Flags, Inheritance, OwnFlags};
-use super::prepared_mesh::{Model, Models};
+use super::model::{Model, Models};
+use super::prepared_mesh::PreparedMesh;
 use super::shapes_2d::Shapes2d;
 use crate::text::Typesetter;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Camera, Light};
+use mortise_sdk::spatial::{Camera, Environment, PreviewPose};
 use mortise_sdk::{Assets, EntityMap, EntitySet, Mirror};
-use std::cell::{Cell, OnceCell};
-use std::collections::BTreeMap;
+use std::cell::Cell;
 use std::rc::Rc;
-
-/// A light or camera that is switched on, and where it is.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Placed<T> {
-    pub value: T,
-    pub position: Vec3,
-    pub rotation: Quat,
-    pub flags: Flags,
-}
 
 #[derive(Default)]
 pub struct RenderScene {
@@ -31,12 +24,9 @@ pub struct RenderScene {
     pub version: u64,
     pub batches: Batches,
     pub shapes_2d: Shapes2d,
-    pub lights: BTreeMap<Entity, Placed<Light>>,
-    pub cameras: BTreeMap<Entity, Placed<Camera>>,
+    pub fixtures: Fixtures,
     /// The box around all that shows, and the version that it is of.
     pub(super) extent: Cell<Option<(u64, Bounds)>>,
-    /// The cameras in hierarchy order, once that has been needed.
-    camera_order: OnceCell<Vec<Entity>>,
     /// The playing copy in which very many entities have changed at once.
     busy_game: Option<Scene>,
     own_flags: OwnFlags,
@@ -44,14 +34,19 @@ pub struct RenderScene {
     singular: EntitySet,
     /// The model and material of each generated mesh.
     generated: EntityMap<(Option<Rc<Model>>, AssetRef)>,
+    bent: BentEntities,
     mirror: Mirror,
     store_generation: u64,
 }
 
 /// All that is drawn, besides `MeshRenderer`.
-fn rare() -> [&'static str; 6] {
-    let [sprite, circle, text] = Shapes2d::components();
-    [sprite, circle, text, GeneratedMesh::name(), Light::name(), Camera::name()]
+fn rare() -> Vec<&'static str> {
+    [&Shapes2d::components()[..], &Fixtures::components(), &BentEntities::components(), &[GeneratedMesh::name()]]
+        .concat()
+}
+
+fn is_pose(component: &str) -> bool {
+    component == Transform::name() || component == PreviewPose::name()
 }
 
 impl RenderScene {
@@ -62,15 +57,11 @@ impl RenderScene {
 
     /// The first in hierarchy order, if there are several.
     pub fn primary_camera(&self) -> Option<Placed<Camera>> {
-        let primary = |id: &Entity| self.cameras.get(id).copied().filter(|camera| camera.value.primary);
-        if self.cameras.keys().filter_map(primary).count() < 2 {
-            return self.cameras.keys().find_map(primary);
-        }
-        let order = self.camera_order.get_or_init(|| {
-            let cameras = self.cameras.keys().map(|id| self.scene.entity(*id)).collect();
-            self.scene.in_order(cameras).into_iter().map(EntityRef::id).collect()
-        });
-        order.iter().find_map(primary)
+        self.fixtures.primary_camera(self.scene)
+    }
+
+    pub fn environment(&self) -> Option<&Environment> {
+        self.fixtures.environment(self.scene)
     }
 
     /// Catches up with its scene and the asset store, and gives whether a picture might differ.
@@ -83,7 +74,8 @@ impl RenderScene {
             self.batches.refresh_models(|reference| models.get(assets, reference));
             self.shapes_2d.refresh_fonts(assets, typesetter);
         }
-        let drawn = |name: &str| [Transform::name(), MeshRenderer::name()].contains(&name) || rare().contains(&name);
+        let (has_new_assets, rare) = (changed, rare());
+        let drawn = |name: &str| is_pose(name) || name == MeshRenderer::name() || rare.contains(&name);
         let events = self.mirror.read(self.scene, drawn);
         if events.is_empty() && !changed {
             return false;
@@ -94,9 +86,11 @@ impl RenderScene {
             changed = true;
             (self.start_over(), false)
         } else {
-            let stale = self.sort_events(events, &mut changed);
-            let moved = stale.moved;
-            (stale.expand(self.scene, || self.everything()), moved)
+            let mut stale = self.sort_events(events, &mut changed);
+            stale.entities.extend(self.bent.all().filter(|_| has_new_assets));
+            let (moved, mut ids) = (stale.moved, stale.expand(self.scene, || self.everything()));
+            self.bent.add_followers(&mut ids);
+            (ids, moved)
         };
         changed |= was_isolating != self.own_flags.is_isolating();
         if !anew && self.scene != self.tab && ids.len() > BLOCK {
@@ -117,12 +111,7 @@ impl RenderScene {
                 if self.singular.contains(&entity.id()) {
                     changed |= self.shapes_2d.read(entity, pose, flags, assets, typesetter);
                     changed |= moved && self.shapes_2d.of(entity.id()).next().is_some() && self.shapes_2d.reorder();
-                    changed |= read_fixture(&mut self.lights, entity, pose, flags);
-                    let is_new = !self.cameras.contains_key(&entity.id());
-                    read_fixture(&mut self.cameras, entity, pose, flags);
-                    if (moved || is_new) && self.cameras.contains_key(&entity.id()) {
-                        self.camera_order.take();
-                    }
+                    changed |= self.fixtures.read(entity, pose, flags, moved);
                     if !entity.exists() {
                         self.singular.remove(&entity.id());
                     }
@@ -135,7 +124,7 @@ impl RenderScene {
 
     /// Forgets what it holds, and gives all that there is to read.
     fn start_over(&mut self) -> Vec<Entity> {
-        (self.batches, self.generated, self.shapes_2d, self.lights, self.cameras) = Default::default();
+        (self.batches, self.generated, self.shapes_2d, self.fixtures, self.bent) = Default::default();
         self.singular = rare().into_iter().flat_map(|name| self.scene.ids_with(name)).collect();
         self.own_flags = OwnFlags::of(self.scene);
         self.everything()
@@ -153,8 +142,7 @@ impl RenderScene {
         for event in events {
             let Some(id) = event.entity() else { continue };
             let component = event.component().map_or("", |(_, name)| name);
-            if component == Transform::name() || matches!(event, Event::EntityMoved(_) | Event::EntityActiveChanged(_))
-            {
+            if is_pose(component) || matches!(event, Event::EntityMoved(_) | Event::EntityActiveChanged(_)) {
                 stale.moved |= component.is_empty();
                 stale.subtrees.push(id);
             } else if event.is_selection() || flags.contains(&component) {
@@ -217,9 +205,13 @@ impl RenderScene {
             &*self.generated.entry(id).or_insert_with(|| {
                 let mesh = entity.get::<GeneratedMesh>().unwrap_or_default();
                 let material = mesh.material.clone();
-                (Model::new(mesh.into(), &entity.name()).map(Model::without_levels).map(Rc::new), material)
+                let mesh = PreparedMesh::new(mesh.into(), &entity.name()).map(PreparedMesh::without_levels);
+                (mesh.map(Model::new).map(Rc::new), material)
             })
         });
+        let mesh = renderer.as_ref().filter(|_| generated.is_none()).map(|renderer| &renderer.mesh);
+        let read_bent = || self.bent.read((entity, pose), mesh.unwrap_or(&AssetRef::default()), (assets, models));
+        let bent = self.singular.contains(&id).then(read_bent).flatten();
         if (renderer.is_none() && generated.is_none()) || !pose.is_finite() {
             return self.batches.remove(id);
         }
@@ -227,33 +219,20 @@ impl RenderScene {
         let renderer = renderer.unwrap_or_default();
         let color = renderer.color.to_linear();
         let mut kind = BatchKey::new(renderer, pose, flags);
+        if let Some((model, pose, mirrored)) = bent {
+            let kind = BatchKey { source: Source::Own(id), mirrored, ..kind };
+            let batch = self.batches.number(kind, |_| Some(Rc::new(model)));
+            self.batches.put(id, batch, (pose, color));
+            return true;
+        }
         if let Some((_, material)) = generated {
-            kind.source = Source::Generated(id);
+            kind.source = Source::Own(id);
             kind.materials.resize(1, material.clone());
         }
         let batch = self.batches.number(kind, |source| match source {
             Source::Asset(reference) => models.get(assets, reference),
-            Source::Generated(_) => generated?.0.clone(),
+            Source::Own(_) => generated?.0.clone(),
         });
         self.batches.put(id, batch, (pose, color))
     }
-}
-
-/// Gives whether the entity's light or camera changed.
-fn read_fixture<T: Component + Copy + PartialEq>(
-    fixtures: &mut BTreeMap<Entity, Placed<T>>,
-    entity: EntityRef,
-    world_from_local: Mat4,
-    flags: Flags,
-) -> bool {
-    let shown = entity.is_enabled(T::name()) && !flags.hidden && world_from_local.is_finite();
-    let Some(value) = shown.then(|| entity.get::<T>()).flatten() else {
-        return fixtures.remove(&entity.id()).is_some();
-    };
-    let forward = entity.forward();
-    let rotation = entity.world_rotation();
-    // Shear or a mirror can take the true -Z axis away from that of the nearest rotation.
-    let rotation = Quat::from_rotation_arc(rotation * Vec3::NEG_Z, forward) * rotation;
-    let placed = Placed { value, position: world_from_local.w_axis.truncate(), rotation, flags };
-    fixtures.insert(entity.id(), placed) != Some(placed)
 }

@@ -34,6 +34,15 @@ impl Shape2d {
         .place()
     }
 
+    /// Its sorting layer.
+    pub fn layer(&self) -> i32 {
+        match &self.figure {
+            Figure::Sprite(SpriteRenderer { layer, .. })
+            | Figure::Circle(CircleRenderer { layer, .. })
+            | Figure::Text(TextRenderer { layer, .. }, _) => *layer,
+        }
+    }
+
     /// What it covers of its own XY plane.
     pub fn extent(&self) -> Rect {
         match &self.figure {
@@ -52,14 +61,14 @@ impl Shape2d {
 
 #[derive(Default)]
 pub struct Shapes2d {
-    /// By entity and layer: on one entity, a circle lies over a sprite and a text over both.
+    /// By entity and kind: on one entity, a circle lies over a sprite and a text over both.
     pub all: BTreeMap<(Entity, usize), Shape2d>,
     /// The order of their entities in the hierarchy.
     ranks: OnceCell<EntityMap<usize>>,
 }
 
 impl Shapes2d {
-    /// The component of each layer.
+    /// The component of each kind.
     pub fn components() -> [&'static str; 3] {
         [SpriteRenderer::name(), CircleRenderer::name(), TextRenderer::name()]
     }
@@ -101,11 +110,11 @@ impl Shapes2d {
         typesetter: &mut Typesetter,
     ) -> bool {
         let mut changed = false;
-        for (layer, component) in Self::components().into_iter().enumerate() {
-            let key = (entity.id(), layer);
+        for (kind, component) in Self::components().into_iter().enumerate() {
+            let key = (entity.id(), kind);
             let before = self.all.remove(&key);
             let mut world_from_local = pose;
-            let figure = match layer {
+            let figure = match kind {
                 _ if !entity.is_enabled(component) => None,
                 0 => entity.get().map(Figure::Sprite),
                 1 => entity.get().map(Figure::Circle),

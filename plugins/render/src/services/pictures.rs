@@ -1,6 +1,6 @@
 //! The services and the command that draw a scene, and the service that finds the entities in some pixels.
 
-use super::{Renderer, open};
+use super::{Renderer, current, paint};
 use crate::draw::scene_pictures;
 use mortise_sdk::extensions::requests::RENDER;
 use mortise_sdk::prelude::*;
@@ -9,48 +9,44 @@ use mortise_sdk::spatial::services::{DRAW, DRAW_PRIMARY_CAMERA, PICK, Picture, S
 use mortise_sdk::{Bytes, Packed};
 
 #[service(DRAW)]
-fn draw_view(editor: &mut Editor, renderer: &mut Renderer, canvas: String, shot: Shot) -> Result<Picture> {
-    let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
-    let picture = painter.draw_canvas(canvas, render_scene, &shot)?;
-    Ok(Picture { text_layouts: renderer.scenes.typesetter.layouts, ..picture })
+fn draw_view(editor: &mut Editor, canvas: String, shot: Shot) -> Result<Picture> {
+    let render_scene = current(editor, shot.scene)?;
+    let picture = paint(editor, |painter| painter.draw_canvas(canvas, &render_scene, &shot))?;
+    Ok(Picture { text_layouts: editor.state::<Renderer>()?.scenes.typesetter.layouts, ..picture })
 }
 
 #[service(DRAW_PRIMARY_CAMERA)]
 fn draw_primary_camera(
     editor: &mut Editor,
-    renderer: &mut Renderer,
     canvas: String,
     scene: Scene,
     room: Vec2,
     pixels_per_point: f32,
 ) -> Result<Option<(Picture, Vec2)>> {
-    let Some(camera) = renderer.scenes.current(editor, scene).primary_camera() else { return Ok(None) };
+    let render_scene = current(editor, scene)?;
+    let Some(camera) = render_scene.primary_camera() else { return Ok(None) };
     // The size is a whole number of pixels, so that the picture is sharp.
     let size = (scene_pictures::fitted(&camera.value, room) * pixels_per_point).round() / pixels_per_point;
-    let (painter, render_scene) = renderer.prepare(editor, scene)?;
-    Ok(Some((scene_pictures::draw_camera(painter, render_scene, canvas, &camera, size, pixels_per_point)?, size)))
+    let draw =
+        |painter: &mut _| scene_pictures::draw_camera(painter, &render_scene, canvas, &camera, size, pixels_per_point);
+    Ok(Some((paint(editor, draw)?, size)))
 }
 
 #[service(THUMBNAIL)]
-fn draw_thumbnail(
-    editor: &mut Editor,
-    renderer: &mut Renderer,
-    meshes: Vec<(MeshRenderer, Packed<Mat4>)>,
-    side: u32,
-) -> Result<Image> {
-    let render_scene = renderer.scenes.of_meshes(editor, meshes);
-    scene_pictures::thumbnail(open(&mut renderer.painter, editor)?, &render_scene, side)
+fn draw_thumbnail(editor: &mut Editor, meshes: Vec<(MeshRenderer, Packed<Mat4>)>, side: u32) -> Result<Image> {
+    let render_scene = editor.state::<Renderer>()?.scenes.of_meshes(editor, meshes);
+    paint(editor, |painter| scene_pictures::thumbnail(painter, &render_scene, side))
 }
 
 #[service(PICK)]
-fn pick(editor: &mut Editor, renderer: &mut Renderer, shot: Shot, area: Rect) -> Result<Packed<Entity>> {
-    let (painter, render_scene) = renderer.prepare(editor, shot.scene)?;
-    painter.pick(render_scene, &shot, area).map(Packed)
+fn pick(editor: &mut Editor, shot: Shot, area: Rect) -> Result<Packed<Entity>> {
+    let render_scene = current(editor, shot.scene)?;
+    paint(editor, |painter| painter.pick(&render_scene, &shot, area)).map(Packed)
 }
 
 /// The picture from the primary camera, as rows of sRGB red, green, blue and alpha.
 #[command(RENDER, hidden)]
-fn take_picture(editor: &mut Editor, renderer: &mut Renderer, width: u32, height: u32) -> Result<Bytes> {
-    let (painter, render_scene) = renderer.prepare(editor, editor.scene())?;
-    scene_pictures::take(painter, render_scene, [width, height]).map(Packed)
+fn take_picture(editor: &mut Editor, width: u32, height: u32) -> Result<Bytes> {
+    let render_scene = current(editor, editor.scene())?;
+    paint(editor, |painter| scene_pictures::take(painter, &render_scene, [width, height])).map(Packed)
 }

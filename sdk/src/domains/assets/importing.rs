@@ -4,13 +4,14 @@ use super::{Asset, services};
 use mortise_sdk::extensions::{Callable, Extensible, OrNone};
 use mortise_sdk::kinds::{Call, Description, Kind, Wrapper};
 use mortise_sdk::{
-    AssetRef, Component, Data, Editor, FileStamp, Result, Task, Value, bail, builder_methods, extension_points, lends,
-    record,
+    AssetRef, Component, Data, Editor, Entity, FileStamp, Result, Task, Value, bail, builder_methods, extension_points,
+    lends, record,
 };
 use std::collections::HashMap;
 use std::path::{Component as Step, Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
+use unicode_normalization::UnicodeNormalization;
 
 /// The deepest hierarchy that a scene allows. A deeper file is refused here, before the editor has spent any time on
 /// it.
@@ -34,6 +35,8 @@ record! {
         assets: Vec<ImportedAsset>,
         /// Its entities. Each comes after its parent.
         entities: Vec<ImportedEntity>,
+        /// Components for the entity under which the others are placed, each with its stored name.
+        root_components: Vec<(String, Value)>,
         /// Warnings about what was missing or left out. Each is listed once.
         warnings: Vec<String>,
         /// The other files that it refers to, whether or not they were found.
@@ -89,12 +92,12 @@ fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-/// Finds a path on disk, ignoring letter case, and returns it as it is spelled there.
+/// Finds a path on disk, ignoring letter case and how accents are encoded, and returns it as it is spelled there.
 fn on_disk(path: &Path) -> Option<PathBuf> {
     if path.exists() {
         return Some(path.into());
     }
-    let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase();
+    let lower = |name: &std::ffi::OsStr| name.to_string_lossy().to_lowercase().nfc().collect::<String>();
     path.iter().try_fold(PathBuf::new(), |folder, name| {
         Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
             let entries = folder.read_dir().ok()?.flatten();
@@ -128,8 +131,8 @@ impl Import {
 
     /// Finds a file that the imported file refers to by `name`, and returns `None` if there is none.
     ///
-    /// The name may have backslashes, or differ in letter case from the file on disk. It may also be a path on the
-    /// author's computer, if the file now lies beside the imported one.
+    /// The name may have backslashes, or differ from the file on disk in letter case or Unicode normalisation. It may
+    /// also be a path on the author's computer, if the file now lies beside the imported one.
     pub fn find(&self, name: &str) -> Option<PathBuf> {
         let name = name.replace('\\', "/");
         let beside = |file: &Path, name: &str| tidy(&file.with_file_name(name));
@@ -212,6 +215,17 @@ impl Import {
     /// Adds a component to the entity with this index.
     pub fn add<T: Component>(&mut self, entity: usize, component: &T) {
         self.add_named(entity, T::name(), component.to_value());
+    }
+
+    /// Adds a component to the entity under which the whole file is placed, if a loaded plugin has that type.
+    pub fn add_to_root<T: Component>(&mut self, component: &T) {
+        self.imported.root_components.push((T::name().into(), component.to_value()));
+    }
+
+    /// Returns the id by which this import's components refer to the entity with this index. That entity need not have
+    /// been added yet.
+    pub fn reference(entity: usize) -> Entity {
+        Entity((entity as u128 + 1).to_be_bytes())
     }
 
     /// Adds a component by its stored name. `fields` is a struct value whose field names must be identifiers. If no

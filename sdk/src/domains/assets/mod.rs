@@ -167,6 +167,14 @@ impl Assets {
         listed.extend(services::LIST.call_or_log((kind.to_owned(),)).unwrap_or_default());
         listed
     }
+
+    /// Lists the assets of a kind that are in the same file as this one. It first waits for that file to load.
+    pub fn siblings(self, reference: &AssetRef, kind: &str) -> Vec<AssetRef> {
+        services::REQUEST.call_or_log((reference.clone(), true));
+        let file = |asset: &AssetRef| asset.path.rsplit_once('#').map_or(&*asset.path, |(file, _)| file).to_owned();
+        let wanted = file(&self.current(reference));
+        self.list(kind).into_iter().filter(|asset| file(asset) == wanted).collect()
+    }
 }
 
 /// Returns whether a reference is to a file or a part of a file. It returns false for a plugin's own asset, whose name

@@ -25,6 +25,8 @@ impl AssetType {
         title(title: &str) => |this| this.1.title = title.into();
         /// The icon of its files, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.1.icon = icon.into();
+        /// Another kind of asset, whose fields accept this one too.
+        stands_for(kind: &str) => |this| this.1.stands_for = kind.into();
     }
 }
 

@@ -7,7 +7,7 @@ use mortise_sdk::{Entity, Field, Result, Scene, Type, Value, bail, builder_metho
 
 record! {
     /// Describes an extension at [`Inspector::POINT`]. That extension is called with a scene, an entity and the
-    /// component's value. It returns the edited values of the fields that it knows.
+    /// component's value. If that is not the entity's first of its type, its index follows. It returns the edited values of the fields that it knows.
     pub struct InspectorInfo {
         /// The stored name of the component that it draws.
         component: String,
@@ -34,7 +34,7 @@ pub struct Inspector(String, InspectorInfo);
 impl Inspector {
     extension_points! {
         /// The extension point of inspectors.
-        pub const POINT: fn(scene: Scene, entity: Entity, fields: Value) -> Value
+        pub const POINT: fn(scene: Scene, entity: Entity, fields: Value, index: Option<usize>) -> Value
             = "inspector", described by InspectorInfo;
     }
 
@@ -52,7 +52,7 @@ impl Kind for Inspector {
         Ok(Description::new(Self::POINT, &self.0, &self.1))
     }
     fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
-        let (scene, entity, fields) = call.arguments(Self::POINT)?;
+        let (scene, entity, fields, _) = call.arguments(Self::POINT)?;
         call.lend(scene.entity(entity));
         call.lend(fields);
         call.reply(Self::POINT, &Value::fields([]));

@@ -1,7 +1,7 @@
 //! The components for meshes, cameras and lights. The `render` plugin registers them, and other plugins use these
 //! structs as views of them.
 
-use mortise_sdk::{AssetRef, Color, Component, Data, icons};
+use mortise_sdk::{Asset, AssetRef, Color, Component, Data, icons};
 
 /// Draws a mesh at its entity's position.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -53,6 +53,10 @@ pub struct Camera {
     /// The full height of the area that the camera sees.
     #[field(range = 0.001.., step = 0.05, unit = "m", show_if(projection = Projection::Orthographic))]
     pub size: f32,
+    /// For pixel art, how many of the art's pixels make a metre. Each is then shown as a whole number of the screen's
+    /// pixels, and the area that the camera sees is as near to `size` as that allows. At 0, this is off.
+    #[field(range = 0.0.., step = 1.0, show_if(projection = Projection::Orthographic))]
+    pub pixels_per_metre: f32,
     /// Nothing nearer than this is drawn.
     #[field(step = 0.01, unit = "m")]
     pub near: f32,
@@ -74,6 +78,7 @@ impl Default for Camera {
             projection: Projection::Perspective,
             fov: 60.0,
             size: 10.0,
+            pixels_per_metre: 0.0,
             near: 0.1,
             far: 1000.0,
             primary: true,
@@ -81,6 +86,33 @@ impl Default for Camera {
             aspect: 16.0 / 9.0,
         }
     }
+}
+
+/// The field of a [`Camera`] that says where its picture goes. It is a view of its own, so that `Camera` is `Copy`.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[component(view = "Camera")]
+pub struct CameraTarget {
+    /// A target file that the camera draws into. That file can then be used as a texture. A camera with a target never
+    /// shows the game itself.
+    #[field(asset = "target")]
+    pub target: AssetRef,
+}
+
+/// A texture that a camera draws into. It is a `*.target.ron` file, and is accepted wherever an image is.
+#[derive(Data, Clone, Copy, Debug, PartialEq)]
+pub struct Target {
+    /// Its width and height in pixels.
+    pub size: (u32, u32),
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self { size: (512, 512) }
+    }
+}
+
+impl Asset for Target {
+    const KIND: &'static str = "target";
 }
 
 /// How a light spreads.
@@ -104,7 +136,7 @@ pub struct Light {
     /// The light's colour.
     pub color: Color,
     /// The light's brightness. At 1, a directional light fully lights any surface that faces it, and a point or spot
-    /// light does so at one metre.
+    /// light does so at one metre. At twice the distance, it gives a quarter of the light.
     #[field(range = 0.0.., step = 0.02)]
     pub intensity: f32,
     /// The distance at which the light has faded to nothing.
@@ -113,8 +145,11 @@ pub struct Light {
     /// The full angle of the light's cone.
     #[field(range = 1.0..=179.0, unit = "°", show_if(kind = LightKind::Spot))]
     pub angle: f32,
-    /// Whether meshes cast shadows in this light. Only the brightest directional light with this setting casts any.
-    #[field(show_if(kind = LightKind::Directional))]
+    /// The part of the cone's angle over which its edge fades.
+    #[field(range = 0.0..=1.0, show_if(kind = LightKind::Spot))]
+    pub softness: f32,
+    /// Whether meshes cast shadows in this light. Of the directional lights, only the brightest with this setting casts
+    /// any.
     pub shadows: bool,
 }
 
@@ -126,6 +161,7 @@ impl Default for Light {
             intensity: 1.0,
             range: 10.0,
             angle: 45.0,
+            softness: 0.25,
             shadows: true,
         }
     }

@@ -1,11 +1,17 @@
 //! Collects what an exporter writes: the entities, and the meshes, materials and images that they draw.
 
+use super::export_poses::{self, ExportedJoint};
 use super::{AlphaMode, CircleRenderer, GeneratedMesh, Image, Material, Mesh, MeshRenderer};
-use super::{SpriteRenderer, TextRenderer};
+use super::{SpriteRenderer, Target, TextRenderer, Transform};
 use mortise_sdk::assets::{Asset, Export, is_file};
 use mortise_sdk::glam::{Mat4, Vec3};
 use mortise_sdk::{AssetRef, Color, Component, Editor, Entity, EntityRef, Result, bail};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
+
+/// The components that draw something without a mesh.
+fn flat_components() -> [&'static str; 3] {
+    [SpriteRenderer::name(), CircleRenderer::name(), TextRenderer::name()]
+}
 
 impl Export {
     /// Collects the roots and their descendants, including hidden ones, with the meshes and materials that they draw.
@@ -13,40 +19,62 @@ impl Export {
     pub fn contents(&self) -> Contents {
         let entities: Vec<EntityRef> =
             self.roots().iter().flat_map(|root| [*root].into_iter().chain(root.descendants())).collect();
-        let ids: Vec<Entity> = entities.iter().map(|entity| entity.id()).collect();
-        let numbers: HashMap<Entity, usize> = ids.iter().copied().zip(0..).collect();
-        let poses = entities.first().map(|first| first.scene().world_matrices(&ids)).unwrap_or_default();
-        for flat in [SpriteRenderer::name(), CircleRenderer::name(), TextRenderer::name()] {
+        let numbers: HashMap<Entity, usize> = entities.iter().map(|entity| entity.id()).zip(0..).collect();
+        for flat in flat_components() {
             if entities.iter().any(|entity| entity.has_named(flat)) {
                 log::warn!("{flat} components are left out of the export, since they have no mesh");
             }
         }
         let mut gathering = Gathering::default();
-        for (entity, world_from_local) in entities.into_iter().zip(poses) {
+        for entity in entities {
+            let parent = entity.parent().and_then(|parent| numbers.get(&parent.id()).copied());
+            let world_from_local = match parent.map(|parent| &gathering.contents.entities[parent]) {
+                Some(parent) => parent.world_from_local * export_poses::parent_from_local(entity),
+                None => export_poses::world_from_local(entity),
+            };
             let drawn = world_from_local.is_finite().then(|| gathering.drawn(entity)).flatten();
             let (mesh, materials) = drawn.unzip();
             gathering.contents.entities.push(ExportedEntity {
                 entity,
-                parent: entity.parent().and_then(|parent| numbers.get(&parent.id()).copied()),
+                parent,
                 world_from_local,
                 mesh,
                 materials: materials.unwrap_or_default(),
+                joints: Vec::new(),
+                morph_weights: Vec::new(),
             });
+        }
+        let Contents { entities, meshes, .. } = &mut gathering.contents;
+        for index in 0..entities.len() {
+            let Some((_, mesh)) = entities[index].mesh.map(|mesh| &meshes[mesh]) else { continue };
+            entities[index].joints =
+                export_poses::joints(&entities[index], mesh, entities, &numbers).unwrap_or_default();
+            entities[index].morph_weights = export_poses::morph_weights(entities[index].entity, mesh);
         }
         gathering.contents
     }
 
+    /// Loads an asset, and returns it with its name. Returns `None` for an empty reference. If the asset is missing, it
+    /// logs a warning and returns `None`.
+    pub fn asset<T: Asset>(&self, reference: &AssetRef) -> Option<(String, T)> {
+        load(reference).map(|asset| (asset_name(reference), asset))
+    }
+
     /// Loads one of a material's maps, and returns its name and its image. Returns `None` for an empty reference. If
-    /// the image is missing or malformed, it logs a warning and returns `None`.
+    /// the image is missing, malformed or a camera's target, it logs a warning and returns `None`.
     pub fn image(&self, reference: &AssetRef) -> Option<(String, Image)> {
-        let image: Image = load(reference)?;
+        if !reference.is_empty() && Editor::current().assets().get_now::<Target>(reference).is_ok() {
+            log::warn!("the texture {} is left out of the export, since a camera draws it", reference.path);
+            return None;
+        }
+        let (name, image) = self.asset::<Image>(reference)?;
         if image.pixels.0.is_empty()
             || image.pixels.0.len() as u64 / 4 != u64::from(image.width) * u64::from(image.height)
         {
             log::warn!("the image {} is left out of the export: its pixels do not fit its size", reference.path);
             return None;
         }
-        Some((asset_name(reference), image))
+        Some((name, image))
     }
 }
 
@@ -62,18 +90,41 @@ pub struct Contents {
     pub materials: Vec<(String, Material)>,
 }
 
+impl Contents {
+    /// Warns of the materials' shaders, and of the components that the exporter leaves out. `written` names those that
+    /// it writes besides poses and meshes.
+    pub fn warn_of_the_rest(&self, written: &[&str]) {
+        let shaders = self.materials.iter().map(|(_, material)| &material.shader).filter(|shader| !shader.is_empty());
+        for shader in BTreeSet::from_iter(shaders.map(|shader| &shader.path)) {
+            log::warn!("the shader {shader} is left out of the export");
+        }
+        let handled = [written, &flat_components(), &[Transform::name(), MeshRenderer::name()]].concat();
+        let types = Editor::current().component_types();
+        let shown = types.iter().filter(|known| !known.info.hidden && !known.info.derived).map(|known| &*known.id);
+        let is_used = |name: &&str| self.entities.iter().any(|exported| exported.entity.has_named(name));
+        let others = Vec::from_iter(shown.filter(|name| !handled.contains(name)).filter(is_used));
+        if !others.is_empty() {
+            log::warn!("these components are left out of the export: {}", others.join(", "));
+        }
+    }
+}
+
 /// One entity of an export.
 pub struct ExportedEntity {
     /// The entity, from which you can read its name and other components.
     pub entity: EntityRef,
     /// Its parent's index in [`Contents::entities`], or `None` if it is one of the roots.
     pub parent: Option<usize>,
-    /// The matrix from its local space to world space.
+    /// The matrix from its local space to world space, by the saved poses.
     pub world_from_local: Mat4,
     /// Its mesh's index in [`Contents::meshes`], if it has a mesh.
     pub mesh: Option<usize>,
     /// An index in [`Contents::materials`] for each of that mesh's [slots](Mesh::slots).
     pub materials: Vec<usize>,
+    /// The bones of its [`Skin`](super::Skin), which include all that its mesh names. Without a skin, this is empty.
+    pub joints: Vec<ExportedJoint>,
+    /// A weight for each of its mesh's morph targets.
+    pub morph_weights: Vec<f32>,
 }
 
 /// The [`Contents`] collected so far, with the index that each asset has there.
@@ -127,7 +178,9 @@ impl Gathering {
         let key = (reference.key().to_owned(), <[f32; 4]>::from(tint).map(f32::to_bits));
         *self.tinted.entry(key).or_insert_with(|| {
             let loaded = self.loaded.entry(reference.key().into());
-            let mut material = loaded.or_insert_with(|| load(reference).unwrap_or_default()).clone();
+            // The renderer draws both sides of a mesh that has no material.
+            let plain = || Material { double_sided: true, ..Material::default() };
+            let mut material = loaded.or_insert_with(|| load(reference).unwrap_or_else(plain)).clone();
             if material.alpha == AlphaMode::Opaque {
                 material.color.a = 1.0;
             }
@@ -142,7 +195,7 @@ impl Gathering {
     }
 }
 
-fn load<T: Asset>(reference: &AssetRef) -> Option<T> {
+pub(super) fn load<T: Asset>(reference: &AssetRef) -> Option<T> {
     if reference.is_empty() {
         return None;
     }
@@ -165,6 +218,10 @@ fn complete(mesh: &mut Mesh) -> Result<()> {
     mesh.check()?;
     if !mesh.uvs.0.iter().all(|uv| uv.is_finite()) || !mesh.colors.0.iter().all(|color| color.is_finite()) {
         bail!("it has a texture coordinate or a colour that is not finite");
+    }
+    let mut offsets = mesh.morphs.iter().flat_map(|target| target.positions.0.iter().chain(&target.normals.0));
+    if !offsets.all(|offset| offset.is_finite()) || !mesh.weights.0.iter().all(|weights| weights.is_finite()) {
+        bail!("it has a morph target or a joint's weight that is not finite");
     }
     if mesh.flat && mesh.normals.0.is_empty() {
         *mesh = mesh.faceted();

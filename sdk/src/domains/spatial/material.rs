@@ -1,7 +1,8 @@
 //! Materials, which describe how a surface looks in glTF's metallic-roughness model.
 
 use mortise_sdk::glam::Vec2;
-use mortise_sdk::{Asset, AssetRef, Color, Data};
+use mortise_sdk::{Asset, AssetRef, Color, Data, Value};
+use std::collections::BTreeMap;
 
 /// How a material's alpha is used.
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -108,6 +109,12 @@ pub struct Material {
     pub unlit: bool,
     /// How the maps are placed on the surface.
     pub placement: Placement,
+    /// A WGSL file that changes the surface.
+    #[field(asset = "shader")]
+    pub shader: AssetRef,
+    /// The values of the shader's parameters and textures, by name. Those that are left out have the shader's defaults.
+    #[field(hidden)]
+    pub parameters: BTreeMap<String, Value>,
 }
 
 impl Default for Material {
@@ -130,6 +137,8 @@ impl Default for Material {
             double_sided: false,
             unlit: false,
             placement: Placement::default(),
+            shader: AssetRef::default(),
+            parameters: BTreeMap::new(),
         }
     }
 }

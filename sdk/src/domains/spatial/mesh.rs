@@ -1,5 +1,6 @@
 //! Meshes, images and fonts, which a plugin can create for the renderer to draw.
 
+use super::MorphTarget;
 use mortise_sdk::glam::{Vec2, Vec3, Vec4};
 use mortise_sdk::{Asset, AssetRef, Bytes, Color, Component, Packed, Result, bail, record};
 
@@ -27,6 +28,12 @@ record! {
         flat: bool,
         /// Where each slot came from, if the mesh's model has been exported again. [`Mesh::slot_material`] reads this.
         slot_origins: Vec<SlotOrigin>,
+        /// The four joints that move each vertex, as indices in [`Skin::joints`](super::Skin). This may be empty.
+        joints: Packed<[u16; 4]>,
+        /// How much each of those joints moves the vertex. The four weights add up to 1.
+        weights: Packed<Vec4>,
+        /// The shapes that a [`Morph`](super::Morph) blends it toward.
+        morphs: Vec<MorphTarget>,
     }
 
     /// What a model's file says about one material slot of a mesh.
@@ -47,6 +54,12 @@ record! {
         height: u32,
         /// The pixels, row by row from the top. Each is four bytes: sRGB red, green and blue, and alpha.
         pixels: Bytes,
+        /// For an image of high dynamic range, the same pixels as linear light, which can be brighter than white. Each is
+        /// four bytes, as in a Radiance file: red, green, blue and a shared exponent. This may be empty.
+        radiance: Bytes,
+        /// The PNG, JPEG or WebP file that the pixels came from, which an export writes as it is. This may be empty, and
+        /// you must empty it if you change the pixels.
+        file: Bytes,
     }
 
     /// A typeface.
@@ -125,6 +138,11 @@ impl Mesh {
         let positions = spread(&self.positions, indices);
         let normals =
             positions.0.chunks_exact(3).flat_map(|at| [(at[1] - at[0]).cross(at[2] - at[0]).normalize_or(Vec3::Y); 3]);
+        let morph = |target: &MorphTarget| MorphTarget {
+            name: target.name.clone(),
+            positions: spread(&target.positions, indices),
+            normals: Packed::default(),
+        };
         Self {
             normals: Packed(normals.collect()),
             positions,
@@ -133,6 +151,9 @@ impl Mesh {
             indices: Packed((0..indices.len() as u32).collect()),
             submeshes: self.submeshes.clone(),
             slot_origins: self.slot_origins.clone(),
+            joints: spread(&self.joints, indices),
+            weights: spread(&self.weights, indices),
+            morphs: self.morphs.iter().map(morph).collect(),
             ..Self::default()
         }
     }
@@ -140,12 +161,19 @@ impl Mesh {
     /// Checks that the mesh can be drawn. If it cannot, the error says what is wrong.
     pub fn check(&self) -> Result<()> {
         let vertices = self.positions.0.len();
-        for (name, count) in [
+        let morphs = self.morphs.iter().flat_map(|target| [&target.positions, &target.normals]);
+        let counts = [
             ("normals", self.normals.0.len()),
             ("uvs", self.uvs.0.len()),
             ("colours", self.colors.0.len()),
             ("tangents", self.tangents.0.len()),
-        ] {
+            ("sets of joints", self.joints.0.len()),
+        ];
+        if self.joints.0.len() != self.weights.0.len() {
+            bail!("it has {} sets of joints but {} of weights", self.joints.0.len(), self.weights.0.len());
+        }
+        for (name, count) in counts.into_iter().chain(morphs.map(|moved| ("vertices in a morph target", moved.0.len())))
+        {
             if count != 0 && count != vertices {
                 bail!("it has {vertices} positions but {count} {name}");
             }
@@ -184,7 +212,36 @@ impl Image {
     pub fn from_fn(width: u32, height: u32, mut paint: impl FnMut(u32, u32) -> Color) -> Self {
         let places = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
         let channels = places.flat_map(|(x, y)| <[f32; 4]>::from(paint(x, y)));
-        Self { width, height, pixels: Packed(channels.map(|channel| (channel * 255.0).round() as u8).collect()) }
+        Self::new(width, height, channels.map(|channel| (channel * 255.0).round() as u8).collect())
+    }
+
+    /// Creates an image from its [`pixels`](Self::pixels).
+    pub fn new(width: u32, height: u32, pixels: Vec<u8>) -> Self {
+        Self { width, height, pixels: Packed(pixels), ..Self::default() }
+    }
+
+    /// Creates an image of high dynamic range, by calling `light` with the column and row of each pixel.
+    pub fn from_light(width: u32, height: u32, mut light: impl FnMut(u32, u32) -> Vec3) -> Self {
+        let mut radiance = Vec::with_capacity(width as usize * height as usize * 4);
+        let image = Self::from_fn(width, height, |x, y| {
+            let light = light(x, y).max(Vec3::ZERO);
+            let exponent = (light.max_element().log2().floor() + 1.0).clamp(-100.0, 127.0);
+            let [red, green, blue] = (light * (8.0 - exponent).exp2()).to_array().map(|part| part as u8);
+            radiance.extend([red, green, blue, (exponent + 128.0) as u8]);
+            Color::from_linear(light.min(Vec3::ONE).extend(1.0))
+        });
+        Self { radiance: Packed(radiance), ..image }
+    }
+
+    /// Returns the linear light of the pixel with this index, or black if there is no such pixel.
+    pub fn light(&self, index: usize) -> Vec3 {
+        let bytes = |all: &Bytes| {
+            all.0.get(index * 4..index * 4 + 4).map(|at| Vec4::from([0, 1, 2, 3].map(|part| f32::from(at[part]))))
+        };
+        match (bytes(&self.radiance), bytes(&self.pixels).unwrap_or_default() / 255.0) {
+            (Some(shared), _) => shared.truncate() * (shared.w - 136.0).exp2(),
+            (None, color) => Color::rgb(color.x, color.y, color.z).to_linear().truncate(),
+        }
     }
 }
 

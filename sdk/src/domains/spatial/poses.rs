@@ -1,6 +1,6 @@
 //! Reads and sets where entities are in world space. If no plugin provides poses, every entity is at the origin.
 
-use super::{Transform, inverse_pose, services};
+use super::{PreviewPose, Transform, inverse_pose, services};
 use mortise_sdk::extensions::Callable;
 use mortise_sdk::glam::{Mat3, Mat4, Quat, Vec3};
 use mortise_sdk::{Entity, EntityRef, Packed, Result, Scene, bail};
@@ -35,7 +35,9 @@ impl EntityRef {
 
     /// Returns the entity's rotation in world space, without any scale or mirroring.
     pub fn world_rotation(self) -> Quat {
-        let mut pose = Transform { scale: Vec3::ONE, ..self.get().unwrap_or_default() };
+        let preview = self.has::<PreviewPose>().then(|| self.get::<PreviewPose>()).flatten();
+        let shown = preview.map(|preview| preview.transform).or_else(|| self.get());
+        let mut pose = Transform { scale: Vec3::ONE, ..shown.unwrap_or_default() };
         pose.set_matrix(self.parent_matrix() * pose.matrix());
         pose.quat()
     }

@@ -61,6 +61,8 @@ record! {
         outline: Option<Color>,
         /// Whether the picture obeys [`Isolated`](super::Isolated).
         isolate: bool,
+        /// Whether sprites are moved to the nearest whole pixel, for pixel art in an orthographic view.
+        snap: bool,
     }
 
     /// An endless grid through the origin.

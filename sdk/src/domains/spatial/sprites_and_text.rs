@@ -1,6 +1,6 @@
 //! The components for sprites, circles and text. These are neither lit nor tone-mapped, and are blended back to front.
 
-use mortise_sdk::glam::Vec2;
+use mortise_sdk::glam::{Vec2, Vec4};
 use mortise_sdk::{AssetRef, Color, Component, Data, icons};
 
 /// Whether a sprite or text is placed in the world, or at a corner, an edge or the centre of the screen.
@@ -67,11 +67,58 @@ pub struct SpriteRenderer {
     pub pixelated: bool,
     /// Places the sprite in the world or on the screen. On the screen, its position and scale are in pixels.
     pub anchor: Anchor,
+    /// Its sorting layer. It is drawn over the see-through things of lower layers, even those that are nearer.
+    pub layer: i32,
+    /// The part of the image that is used: its left edge, top edge, width and height in pixels.
+    #[field(step = 1.0)]
+    pub region: Option<Vec4>,
+    /// How many frames lie side by side in the image or its region.
+    #[field(range = 1..)]
+    pub columns: u32,
+    /// How many rows of frames it has.
+    #[field(range = 1..)]
+    pub rows: u32,
+    /// The frame that is shown. Frames count from 0 at the top left, row by row.
+    pub frame: u32,
+    /// Whether left and right are swapped.
+    pub flip_x: bool,
+    /// Whether top and bottom are swapped.
+    pub flip_y: bool,
 }
 
 impl Default for SpriteRenderer {
     fn default() -> Self {
-        Self { color: Color::WHITE, texture: AssetRef::default(), tiling: 1.0, pixelated: false, anchor: Anchor::World }
+        Self {
+            color: Color::WHITE,
+            texture: AssetRef::default(),
+            tiling: 1.0,
+            pixelated: false,
+            anchor: Anchor::World,
+            layer: 0,
+            region: None,
+            columns: 1,
+            rows: 1,
+            frame: 0,
+            flip_x: false,
+            flip_y: false,
+        }
+    }
+}
+
+impl SpriteRenderer {
+    /// Returns whether it shows only a part of its image.
+    pub fn is_sheet(&self) -> bool {
+        self.region.is_some() || self.columns > 1 || self.rows > 1
+    }
+
+    /// Returns the corner and the size of the part that it shows, in the pixels of an image of this size. A frame past
+    /// the last counts from the first again.
+    pub fn shown_part(&self, image: Vec2) -> (Vec2, Vec2) {
+        let region = self.region.unwrap_or(Vec4::new(0.0, 0.0, image.x, image.y));
+        let (columns, rows) = (self.columns.max(1), self.rows.max(1));
+        let size = Vec2::new(region.z / columns as f32, region.w / rows as f32);
+        let cell = Vec2::new((self.frame % columns) as f32, (self.frame / columns % rows) as f32);
+        (Vec2::new(region.x, region.y) + cell * size, size)
     }
 }
 
@@ -87,11 +134,13 @@ pub struct CircleRenderer {
     /// The width over which each edge fades out, as a fraction of the radius.
     #[field(range = 0.0..=1.0)]
     pub fade: f32,
+    /// Its sorting layer. It is drawn over the see-through things of lower layers, even those that are nearer.
+    pub layer: i32,
 }
 
 impl Default for CircleRenderer {
     fn default() -> Self {
-        Self { color: Color::WHITE, thickness: 1.0, fade: 0.005 }
+        Self { color: Color::WHITE, thickness: 1.0, fade: 0.005, layer: 0 }
     }
 }
 
@@ -145,6 +194,8 @@ pub struct TextRenderer {
     pub line_spacing: f32,
     /// Places the text in the world or on the screen. On the screen, its position and size are in pixels.
     pub anchor: Anchor,
+    /// Its sorting layer. It is drawn over the see-through things of lower layers, even those that are nearer.
+    pub layer: i32,
 }
 
 impl Default for TextRenderer {
@@ -158,6 +209,7 @@ impl Default for TextRenderer {
             vertical_alignment: VerticalAlignment::Middle,
             line_spacing: 1.2,
             anchor: Anchor::World,
+            layer: 0,
         }
     }
 }

@@ -62,6 +62,13 @@ impl ComponentType {
         was(name: &str) => |this| this.0.was.push(if name.contains('.') { name.into() } else { qualified(name) });
     }
 
+    /// Adds the fields of another view of the same component.
+    #[must_use]
+    pub fn with_fields_of<T: Component>(mut self) -> Self {
+        self.0.ty.fields.extend(fields_of::<T>().fields);
+        self
+    }
+
     /// Lists components that are added with this one and cannot be removed while it is there:
     /// `requires(Transform, Body)`.
     #[must_use]

@@ -3,6 +3,7 @@
 use super::arguments::styled;
 use super::response::LuaResponse;
 use super::{Flat, Methods, Tint};
+use crate::api::entity::name_at;
 use crate::plugins::options::Options;
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
@@ -141,8 +142,9 @@ fn default_fields(lua: &Lua, ui: &mut Ui, (table, names): (Table, Variadic<Strin
 }
 
 /// Draws the fields of an entity's component, and applies the edits.
-fn component(lua: &Lua, ui: &mut Ui, (entity, component): (LuaEntity, String)) -> Result<bool> {
+fn component(lua: &Lua, ui: &mut Ui, (entity, component, index): (LuaEntity, String, Option<usize>)) -> Result<bool> {
     let (ty, entity) = (Context::of(lua).schema(&component)?, entity.live(lua)?);
+    let component = name_at(entity, &component, index).or_raise()?;
     let before = entity.value(&component).or_raise()?;
     let changes = ui.scope((entity.id(), &component), |ui| edit(ui, &ty, &before));
     let is_changed = !changes.is_empty();

@@ -1,7 +1,7 @@
 // What a picture has besides meshes: the sky, the endless grid, and the selection's outline.
 
-@group(1) @binding(0) var mask: texture_2d<f32>;
-@group(1) @binding(1) var mask_sampler: sampler;
+@group(1) @binding(0) var picture: texture_2d<f32>;
+@group(1) @binding(1) var picture_sampler: sampler;
 
 // How far the grid reaches, in multiples of its distance.
 const GRID_REACH = 24.0;
@@ -18,16 +18,48 @@ fn cover(@builtin(vertex_index) index: u32) -> Screen {
     return Screen(vec4<f32>(place, 0.0, 1.0), place);
 }
 
+// The same triangle at a depth of 1, which in a shadow map is the farthest.
+@vertex
+fn cover_far(@builtin(vertex_index) index: u32) -> @builtin(position) vec4<f32> {
+    return vec4<f32>(vec2<f32>(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 1.0, 1.0);
+}
+
+fn uv_of(screen: Screen) -> vec2<f32> {
+    return screen.place * vec2<f32>(0.5, -0.5) + 0.5;
+}
+
+fn texel_at(uv: vec2<f32>) -> vec4<f32> {
+    return textureSampleLevel(picture, picture_sampler, uv, 0.0);
+}
+
+fn direction_of(screen: Screen) -> vec3<f32> {
+    return normalize((frame.direction_from_clip * vec4<f32>(screen.place, 1.0, 1.0)).xyz);
+}
+
+// Fog lies low, so it hides the horizon more than the sky above.
+fn backdrop(color: vec3<f32>, direction: vec3<f32>) -> vec4<f32> {
+    let sky = fogged(color, 20.0 / max(direction.y, 1e-3));
+    return vec4<f32>(encoded(select(sky, from_srgb(frame.background.rgb), frame.background.a > 0.5)), 1.0);
+}
+
 @fragment
 fn sky(screen: Screen) -> @location(0) vec4<f32> {
-    if frame.orthographic > 0.5 {
-        return vec4<f32>(mix(frame.ground.rgb, frame.sky.rgb, 0.35), 1.0);
-    }
-    let height = normalize((frame.direction_from_clip * vec4<f32>(screen.place, 1.0, 1.0)).xyz).y;
+    let direction = direction_of(screen);
     let haze = mix(frame.sky.rgb, vec3<f32>(1.0), 0.16);
-    let above = mix(frame.sky.rgb, haze, exp(-abs(height) * 5.0));
-    let below = mix(frame.ground.rgb, haze, exp(-abs(height) * 14.0));
-    return vec4<f32>(select(below, above, height > 0.0), 1.0);
+    let above = mix(frame.sky.rgb, haze, exp(-abs(direction.y) * 5.0));
+    let below = mix(frame.ground.rgb, haze, exp(-abs(direction.y) * 14.0));
+    let plain = mix(frame.ground.rgb, frame.sky.rgb, 0.35);
+    let color = select(select(below, above, direction.y > 0.0), plain, frame.orthographic > 0.5);
+    if FOG || GLOW {
+        return backdrop(from_srgb(color), direction);
+    }
+    return vec4<f32>(mix(color, frame.background.rgb, frame.background.a), 1.0);
+}
+
+@fragment
+fn panorama(screen: Screen) -> @location(0) vec4<f32> {
+    let direction = direction_of(screen);
+    return backdrop(tone_map(texel_at(panorama_place(direction)).rgb), direction);
 }
 
 struct Floor {
@@ -79,14 +111,14 @@ fn grid(floor_point: Floor) -> @location(0) vec4<f32> {
 
 @fragment
 fn outline(screen: Screen) -> @location(0) vec4<f32> {
-    let uv = screen.place * vec2<f32>(0.5, -0.5) + 0.5;
-    let reach = 2.0 * frame.pixels_per_point / vec2<f32>(textureDimensions(mask));
-    var around = 0.0;
+    let uv = uv_of(screen);
+    let reach = 2.0 * frame.pixels_per_point / vec2<f32>(textureDimensions(picture));
+    var near = 0.0;
     var heading = vec2<f32>(1.0, 0.0);
     for (var tap = 0; tap < 8; tap++) {
-        around = max(around, textureSampleLevel(mask, mask_sampler, uv + heading * reach, 0.0).r);
+        near = max(near, texel_at(uv + heading * reach).r);
         heading = vec2<f32>(heading.x - heading.y, heading.x + heading.y) * 0.70710678;
     }
-    let inside = textureSampleLevel(mask, mask_sampler, uv, 0.0).r;
-    return vec4<f32>(frame.outline.rgb, frame.outline.a * saturate(around - inside));
+    let inside = texel_at(uv).r;
+    return vec4<f32>(frame.outline.rgb, frame.outline.a * saturate(near - inside));
 }

@@ -1,42 +1,39 @@
-// The uniforms that every shader shares, as `frame.rs` writes them.
-
-struct Light {
-    position: vec3<f32>,
-    // Zero for a sun.
-    range: f32,
-    direction: vec3<f32>,
-    // The cosines between which its cone fades in.
-    outer: f32,
-    radiance: vec3<f32>,
-    inner: f32,
-}
+// The uniforms that every shader shares, as `uniforms.rs` writes them. `pipelines.rs` puts constants in front, which
+// say what the scene and the surface need.
 
 struct Frame {
     clip_from_world: mat4x4<f32>,
     direction_from_clip: mat4x4<f32>,
-    shadow_from_world: mat4x4<f32>,
     eye: vec3<f32>,
     focus: f32,
     forward: vec3<f32>,
     orthographic: f32,
-    light_count: f32,
-    // In metres; zero if there are no shadows.
-    shadow_texel: f32,
+    time: f32,
+    sky_turns: f32,
     pixels_per_point: f32,
     // How far off the grid is, which sets its spacing and its reach.
     grid_distance: f32,
+    ambient: f32,
+    exposure: f32,
+    bloom: f32,
+    bloom_threshold: f32,
+    // Its linear colour, and its density.
+    fog: vec4<f32>,
     // The scale and offset for points from the middle of the picture.
     clip_from_screen: vec4<f32>,
+    // The corner and size of the piece that is being drawn, as parts of the whole picture.
+    piece: vec4<f32>,
     grid_across: vec4<f32>,
     grid_along: vec4<f32>,
     // These colours are sRGB, and reach the screen as they are.
     sky: vec4<f32>,
     ground: vec4<f32>,
+    // If this is opaque, it is shown in place of the sky.
+    background: vec4<f32>,
     outline: vec4<f32>,
     grid: vec4<f32>,
     across_axis: vec4<f32>,
     along_axis: vec4<f32>,
-    lights: array<Light, 32>,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -47,13 +44,17 @@ fn unit(vector: vec3<f32>, stand_in: vec3<f32>) -> vec3<f32> {
     return select(stand_in, vector * inverseSqrt(max(squared, 1e-30)), squared > 1e-30);
 }
 
-fn toward_eye(position: vec3<f32>) -> vec3<f32> {
+fn way_to_eye(position: vec3<f32>) -> vec3<f32> {
     return select(unit(frame.eye - position, -frame.forward), -frame.forward, frame.orthographic > 0.5);
 }
 
 fn to_srgb(light: vec3<f32>) -> vec3<f32> {
     let color = saturate(light);
     return select(1.055 * pow(color, vec3<f32>(1.0 / 2.4)) - 0.055, color * 12.92, color <= vec3<f32>(0.0031308));
+}
+
+fn from_srgb(color: vec3<f32>) -> vec3<f32> {
+    return select(pow((color + 0.055) / 1.055, vec3<f32>(2.4)), color / 12.92, color <= vec3<f32>(0.04045));
 }
 
 // The bytes of a number for picking, which are small enough to survive interpolation.

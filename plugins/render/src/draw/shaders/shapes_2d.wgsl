@@ -6,6 +6,7 @@
 const TEXTURED = 1.0;
 const CIRCLE = 2.0;
 const GLYPH = 3.0;
+const SHEET = 4.0;
 
 struct Quad {
     @location(0) corner: vec4<f32>,
@@ -20,10 +21,14 @@ struct Fragment {
     @builtin(position) clip: vec4<f32>,
     @location(0) uv: vec2<f32>,
     @location(1) color: vec4<f32>,
-    // A circle's thickness and fade, or the texels in a glyph's unit of distance.
-    @location(2) own: vec2<f32>,
+    // A circle's thickness and fade, or the texels in a glyph's unit of distance, or the corner and size of a sheet's part.
+    @location(2) own: vec4<f32>,
     @location(3) shape: f32,
     @location(4) number: vec3<f32>,
+    // The least and greatest `uv` of the quad.
+    @location(5) limits: vec4<f32>,
+    // The way from the eye, or zero on the screen.
+    @location(6) from_eye: vec3<f32>,
 }
 
 @vertex
@@ -36,9 +41,11 @@ fn place(@builtin(vertex_index) index: u32, quad: Quad) -> Fragment {
         select(frame.clip_from_world * vec4<f32>(position, 1.0), on_screen, quad.corner.w > 0.5),
         mix(quad.uvs.xy, quad.uvs.zw, part),
         quad.color,
-        quad.own.xy,
+        quad.own,
         quad.across.w,
         number_bytes(quad.up.w),
+        vec4<f32>(min(quad.uvs.xy, quad.uvs.zw), max(quad.uvs.xy, quad.uvs.zw)),
+        (position - frame.eye) * (1.0 - quad.corner.w),
     );
 }
 
@@ -56,6 +63,15 @@ fn ink(fragment: Fragment, across: vec2<f32>, down: vec2<f32>) -> f32 {
     return sum / 4.0;
 }
 
+// It stays half a texel inside the part, so that the frames beside it do not bleed in.
+fn part_of_sheet(fragment: Fragment, across: vec2<f32>, down: vec2<f32>) -> vec4<f32> {
+    let size = fragment.own.zw;
+    let margin = min(0.5 / vec2<f32>(textureDimensions(picture)), size / 2.0);
+    let tile = fract(clamp(fragment.uv, fragment.limits.xy + 1e-4, fragment.limits.zw - 1e-4));
+    let uv = fragment.own.xy + clamp(tile * size, margin, size - margin);
+    return textureSampleGrad(picture, picture_sampler, uv, across * size, down * size);
+}
+
 // What its colour is multiplied by.
 fn pattern(fragment: Fragment) -> vec4<f32> {
     let texel = textureSample(picture, picture_sampler, fragment.uv);
@@ -66,6 +82,11 @@ fn pattern(fragment: Fragment) -> vec4<f32> {
     let shape = round(fragment.shape);
     if shape == TEXTURED {
         return texel;
+    }
+    if SHEETS {
+        if shape == SHEET {
+            return part_of_sheet(fragment, across, down);
+        }
     }
     var coverage = 1.0;
     if shape == CIRCLE {
@@ -80,7 +101,7 @@ fn pattern(fragment: Fragment) -> vec4<f32> {
 @fragment
 fn shade(fragment: Fragment) -> @location(0) vec4<f32> {
     let color = saturate(fragment.color * pattern(fragment));
-    return vec4<f32>(to_srgb(color.rgb), color.a);
+    return vec4<f32>(to_srgb(fogged(color.rgb, metres_to(frame.eye + fragment.from_eye))), color.a);
 }
 
 @fragment
