@@ -106,6 +106,25 @@ impl TestEditor {
         self.release(to, PointerButton::Primary);
     }
 
+    /// Drops files from the desktop on a point of the window.
+    pub fn drop_files(&self, paths: &[std::path::PathBuf], at: Pos2) {
+        #[derive(Debug)]
+        struct Dropped(std::path::PathBuf);
+        impl egui::DroppedFile for Dropped {
+            fn path(&self) -> &std::path::Path {
+                &self.0
+            }
+            fn bytes(&self) -> Result<Vec<u8>, String> {
+                std::fs::read(&self.0).map_err(|error| error.to_string())
+            }
+        }
+        self.send([Event::PointerMoved(at)]);
+        for path in paths {
+            self.window().harness().unwrap().input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.clone())));
+        }
+        self.settle();
+    }
+
     pub fn picture(&self) -> image::RgbaImage {
         self.window().picture().unwrap()
     }

@@ -7,11 +7,13 @@ mod display;
 mod editor;
 mod fixtures;
 mod input;
+mod kit;
 
 pub use command_line::{Outcome, Sandbox};
 pub use display::{Display, RealWindow, Running, eventually};
 pub use editor::{Setup, TestEditor};
 pub use fixtures::{Fixture, built_in, checkout, example, target};
+pub use kit::{boxes, write_kit};
 pub use mortise_value::glam::{Vec3, vec3};
 pub use mortise_value::{Data, Entity, Value};
 

@@ -6,7 +6,7 @@ use super::ops::{Op, Snapshot};
 use super::{Document, Layout, MAX_COMPONENTS, MAX_DEPTH, Row, RowView};
 use mortise_value::{Entity, Error, Result, Value, bail, failure, split_number, type_name};
 
-pub(super) fn new_id() -> Entity {
+pub fn new_id() -> Entity {
     Entity(uuid::Uuid::new_v4().into_bytes())
 }
 

@@ -31,6 +31,7 @@ mod types;
 mod variable_fields;
 
 pub use column_queries::ColumnQuery;
+pub use edits::new_id;
 pub use migration::Migrated;
 pub use ops::{Op, Snapshot};
 pub use pages::Slot;

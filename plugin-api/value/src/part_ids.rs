@@ -57,9 +57,10 @@ pub struct PartIds {
 impl PartIds {
     /// Returns the id that one of the prefab's entities has in the instance.
     pub fn in_instance(self, source: Entity) -> Entity {
-        if source == self.root_source {
-            return self.root;
-        }
+        if source == self.root_source { self.root } else { self.part_in_instance(source) }
+    }
+
+    fn part_in_instance(self, source: Entity) -> Entity {
         let PartNumbering { depth, shift } = self.numbering;
         self.root.derived(entity(number(source).wrapping_mul(factor(depth)).wrapping_add(number(shift))))
     }
@@ -79,5 +80,12 @@ impl PartIds {
     pub fn nested(self, inner_root: Entity, inner: PartNumbering) -> PartNumbering {
         let shift = self.in_prefab(inner_root).source_of(self.part_in_prefab(inner_root.derived(inner.shift)));
         PartNumbering { depth: inner.depth.saturating_add(1).saturating_sub(self.numbering.depth), shift }
+    }
+
+    /// The reverse of [`nested`](Self::nested). Returns the numbering that an instance in this one's prefab needs when it
+    /// is taken out into the scene. `inner_source` is its id in the prefab.
+    pub fn unnested(self, inner_source: Entity, inner: PartNumbering) -> PartNumbering {
+        let shift = self.in_instance(inner_source).source_of(self.part_in_instance(inner_source.derived(inner.shift)));
+        PartNumbering { depth: inner.depth.saturating_sub(1).saturating_add(self.numbering.depth), shift }
     }
 }

@@ -7,6 +7,7 @@ mod filtering;
 mod panel;
 mod prompt;
 mod row;
+mod status;
 mod wrapping;
 
 mortise_sdk::export_plugin!(id = "console");

@@ -1,6 +1,6 @@
-//! Lays out the panel, and shows the latest problem in the status bar.
+//! Lays out the panel.
 
-use crate::entries::{Entries, LEVELS, as_text, headline, level};
+use crate::entries::{Entries, LEVELS, as_text};
 use crate::filtering::{Listing, View};
 use crate::prompt::{self, Prompt};
 use crate::row::{self, Cells, LINE_HEIGHT, Page};
@@ -9,8 +9,8 @@ use mortise_sdk::ui::{Flow, ROW_HEIGHT, Rows};
 use std::collections::BTreeSet;
 
 #[derive(State, Default)]
-struct Console {
-    entries: Entries,
+pub struct Console {
+    pub entries: Entries,
     view: View,
     /// The list stays where it is when entries come.
     paused: bool,
@@ -18,9 +18,9 @@ struct Console {
     listing: Listing,
     /// The numbers of the entries at the two ends of the selection.
     #[field(skip)]
-    selected: Option<(usize, usize)>,
+    pub selected: Option<(usize, usize)>,
     #[field(skip)]
-    jump_to_end: bool,
+    pub jump_to_end: bool,
     /// The number and row of the top entry in sight, unless the list is following its end.
     #[field(skip)]
     reading: Option<(usize, usize)>,
@@ -140,24 +140,4 @@ fn list(ui: &mut Ui, console: &mut Console) -> Result<()> {
         }
         Ok(())
     })
-}
-
-#[status]
-fn latest_problem(ui: &mut Ui, console: &mut Console) -> Result<()> {
-    console.entries.catch_up();
-    let Some(entry) = console.entries.latest_problem.and_then(|number| console.entries.get(number)) else {
-        return Ok(());
-    };
-    let (_, icon, color) = LEVELS[level(entry)];
-    let mut text: String = headline(entry).chars().take(90).collect();
-    if text.len() < entry.text.len() {
-        text.push('…');
-    }
-    let button = Button::new(Text::new(format!("{icon} {text}")).color(color)).label("Show the latest problem").flat();
-    if !ui.button(button).clicked() {
-        return Ok(());
-    }
-    console.selected = console.entries.latest_problem.take().map(|number| (number, number));
-    console.jump_to_end = true;
-    ui.editor().show_panel("console.panel")
 }

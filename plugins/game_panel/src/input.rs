@@ -29,6 +29,15 @@ impl GameFocus {
     }
 }
 
+/// Keeps the editor's shortcuts from acting on the game's keys. Only those that control Play still run.
+pub fn take_shortcuts(ui: &mut Ui) -> Result<()> {
+    let (editor, Some(pressed)) = (ui.editor(), ui.capture_shortcut()) else { return Ok(()) };
+    let commands = editor.commands();
+    let mut of_play = commands.iter().filter(|command| command.id.starts_with("play."));
+    let bound = of_play.find(|command| command.info.shortcut.eq_ignore_ascii_case(&pressed));
+    bound.map_or(Ok(()), |command| editor.run_later(&command.id))
+}
+
 pub fn devices(ui: &Ui, picture: Rect) -> Devices {
     let input = ui.input();
     let buttons = |buttons: Buttons| {

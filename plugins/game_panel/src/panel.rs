@@ -1,6 +1,6 @@
 //! Lays out the panel: the camera's picture, and a hint while the game does not have the keyboard.
 
-use crate::input::{GameFocus, devices};
+use crate::input::{GameFocus, devices, take_shortcuts};
 use mortise_sdk::gpu::Handle;
 use mortise_sdk::play::services::DEVICES;
 use mortise_sdk::prelude::*;
@@ -14,6 +14,7 @@ fn game(ui: &mut Ui, focus: &mut GameFocus) -> Result<()> {
         return Ok(());
     }
     if focus.follow(ui, room) {
+        take_shortcuts(ui)?;
         return DEVICES.call((devices(ui, shown),));
     }
     let pill = Rect::centered(vec2(room.center().x, room.max.y - 26.0), vec2(210.0, 26.0));

@@ -6,7 +6,8 @@ use crate::anchor::Anchor;
 use crate::dragged_entities::Targets;
 use crate::drop_to_surface;
 use crate::handles::{self, Mode, Part, SIZE};
-use crate::options::{Options, Snapping};
+use crate::options::{self, Options, Snapping};
+use crate::snapping::{self, FreeMove};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::View;
 
@@ -27,6 +28,8 @@ pub struct Drag {
     view: View,
     /// Where the button went down.
     start: Vec2,
+    /// The vertex by which the selection is held, if it is.
+    vertex: Option<Vec3>,
     duplicate: bool,
     /// The selection when it began.
     selection: Vec<Entity>,
@@ -38,9 +41,16 @@ pub struct Drag {
 }
 
 impl Drag {
-    pub fn begin(viewport: &Viewport, anchor: Anchor, mode: Mode, part: Part, duplicate: bool) -> Self {
+    pub fn begin(
+        viewport: &Viewport,
+        anchor: Anchor,
+        mode: Mode,
+        part: Part,
+        vertex: Option<Vec3>,
+        duplicate: bool,
+    ) -> Self {
         let (view, start, selection) = (viewport.view, viewport.pointer.origin, viewport.scene.selection());
-        Self { mode, part, anchor, view, start, duplicate, selection, targets: None, angle: 0.0, change: None }
+        Self { mode, part, anchor, view, start, vertex, duplicate, selection, targets: None, angle: 0.0, change: None }
     }
 
     pub fn follow(&mut self, ui: &Ui, viewport: &Viewport, options: &Options, steps: &Snapping) -> Result<()> {
@@ -50,20 +60,31 @@ impl Drag {
         }
         let label = if self.duplicate { "Duplicate".into() } else { format!("{:?}", self.mode) };
         ui.editor().transaction(&label, || {
-            let targets = self.targets.take().map_or_else(|| Targets::take(viewport.scene, self.duplicate), Ok)?;
+            let mut targets = self.targets.take().map_or_else(|| Targets::take(viewport.scene, self.duplicate), Ok)?;
             let snap = |value: f32, step: f32| {
                 if options.snap != input.ctrl && step > 0.0 { (value / step).round() * step + 0.0 } else { value }
             };
+            if self.mode == Mode::Move && viewport.turns != 0 {
+                let axis = if self.view.orthographic && self.view.forward.z.abs() > 0.999 { Vec3::Z } else { Vec3::Y };
+                let pivot = Anchor { origin: self.vertex.unwrap_or(self.anchor.origin), ..self.anchor };
+                targets.turn_start(Change::Turn(axis, -90.0 * viewport.turns as f32), pivot)?;
+            }
             let on_surface = self.part == Part::Screen && options.surface != input.shift;
-            let change = match self.mode {
-                Mode::Move if on_surface => {
-                    drop_to_surface::onto_surface(viewport, self.anchor.origin, &targets)?.map(Change::Move)
+            let change = match (self.mode, self.vertex) {
+                (Mode::Move, Some(vertex)) => snapping::to_other_vertex(viewport, vertex, &targets)?.map(Change::Move),
+                (Mode::Move, None) => {
+                    let mut snapping = options::current(options, steps);
+                    snapping.to_grid ^= input.ctrl;
+                    let free = if on_surface { self.on_surface(viewport, &targets)? } else { self.free_move(pointer) };
+                    let snapped = |(free, rest): (FreeMove, Vec3)| {
+                        free.snapped(viewport, &targets, snapping, steps.move_by_steps).map(|offset| offset + rest)
+                    };
+                    free.map(snapped).transpose()?.map(Change::Move)
                 }
-                Mode::Move => self.offset(pointer, |length| snap(length, steps.move_step)).map(Change::Move),
-                Mode::Rotate => {
+                (Mode::Rotate, _) => {
                     self.turn(pointer).map(|angle| Change::Turn(self.normal(), snap(angle, steps.rotate_step)))
                 }
-                Mode::Scale => self.stretch(pointer, |growth| snap(growth, steps.scale_step)).map(Change::Stretch),
+                (Mode::Scale, _) => self.stretch(pointer, |growth| snap(growth, steps.scale_step)).map(Change::Stretch),
             };
             self.change = change.or(self.change);
             let targets = self.targets.insert(targets);
@@ -107,14 +128,26 @@ impl Drag {
         Some((place(pointer)? - place(self.start)?).dot(direction))
     }
 
-    fn offset(&self, pointer: Vec2, snap: impl Fn(f32) -> f32) -> Option<Vec3> {
-        if matches!(self.part, Part::Axis(_)) {
-            return Some(self.normal() * snap(self.along(self.normal(), pointer)?));
-        }
-        let offset = self.in_plane(pointer)? - self.in_plane(self.start)?;
-        // An axis that is square to the plane gets nothing, not even rounding error.
-        let free = self.anchor.axes.into_iter().filter(|axis| axis.dot(self.normal()).abs() < 0.99999);
-        Some(free.map(|axis| axis * snap(offset.dot(axis))).sum())
+    /// The move along the handle. Nothing is added to it after snapping.
+    fn free_move(&self, pointer: Vec2) -> Option<(FreeMove, Vec3)> {
+        let (offset, is_free) = match self.part {
+            Part::Axis(axis) => (self.normal() * self.along(self.normal(), pointer)?, [0, 1, 2].map(|own| own == axis)),
+            // An axis that is square to the plane gets nothing, not even rounding error.
+            _ => (
+                self.in_plane(pointer)? - self.in_plane(self.start)?,
+                self.anchor.axes.map(|axis| axis.dot(self.normal()).abs() < 0.99999),
+            ),
+        };
+        Some((FreeMove { anchor: self.anchor, offset, is_free }, Vec3::ZERO))
+    }
+
+    /// The move along the surface under the pointer, and the move toward that surface, which does not snap.
+    fn on_surface(&self, viewport: &Viewport, targets: &Targets) -> Result<Option<(FreeMove, Vec3)>> {
+        let landing = drop_to_surface::onto_surface(viewport, self.anchor.origin, targets)?;
+        Ok(landing.map(|(offset, normal)| {
+            let (anchor, toward) = (Anchor { axes: Vec3::AXES, ..self.anchor }, normal.abs().max_position());
+            (FreeMove { anchor, offset, is_free: [0, 1, 2].map(|axis| axis != toward) }, Vec3::AXES[toward] * offset)
+        }))
     }
 
     fn is_edge_on(&self) -> bool {
@@ -152,6 +185,9 @@ impl Drag {
     /// Shows the handle in use, a guide, and the value so far.
     pub fn paint(&self, ui: &mut Ui, viewport: &Viewport) {
         let moved = if let Some(Change::Move(offset)) = self.change { offset } else { Vec3::ZERO };
+        if let Some(vertex) = self.vertex {
+            return snapping::paint_vertex(ui, viewport, vertex + moved);
+        }
         let anchor = Anchor { origin: self.anchor.origin + moved, ..self.anchor };
         let length = self.view.metres_per_point(anchor.origin) * SIZE;
         if let (Part::Axis(_), Mode::Move | Mode::Scale) = (self.part, self.mode) {

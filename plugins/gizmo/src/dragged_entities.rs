@@ -45,7 +45,13 @@ impl Targets {
 
     /// The box around their meshes, where it was when the drag began.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.scene.bounds_of(&self.ids()).map(|now| Bounds { min: now.min - self.moved, max: now.max - self.moved })
+        self.scene.bounds_of(&self.ids()).map(|now| now.moved(-self.moved))
+    }
+
+    /// Turns the poses that the drag began with, so that it goes on with them turned.
+    pub fn turn_start(&mut self, turn: Change, pivot: Anchor) -> Result<()> {
+        self.all.iter_mut().for_each(|target| target.start = target.changed(turn, pivot, true));
+        self.apply(Change::Move(self.moved), pivot, false)
     }
 
     /// With `together` they turn and spread around the anchor; otherwise each stays on its pivot.

@@ -5,13 +5,12 @@
 use crate::dragged_entities::Targets;
 use mortise_sdk::prelude::*;
 
-/// The move that puts the gizmo's origin over the surface under the pointer, with the targets on it.
-pub fn onto_surface(viewport: &Viewport, origin: Vec3, targets: &Targets) -> Result<Option<Vec3>> {
-    let floor = || viewport.pointer_ray().hit_plane(Vec3::ZERO, Vec3::Y).map(|point| (point, Vec3::Y));
-    let surface = viewport.surface(&targets.ids())?.map(|hit| (hit.point, hit.normal)).or_else(floor);
-    Ok(surface.map(|(point, normal)| {
+/// The move that puts the gizmo's origin over the surface under the pointer, with the targets on it, and that surface's
+/// normal.
+pub fn onto_surface(viewport: &Viewport, origin: Vec3, targets: &Targets) -> Result<Option<(Vec3, Vec3)>> {
+    Ok(viewport.ground(&targets.ids())?.map(|Hit { point, normal, .. }| {
         let depth = |bounds: Bounds| (origin - bounds.center()).dot(normal) + bounds.size().dot(normal.abs()) / 2.0;
-        point - origin + normal * targets.bounds().map_or(0.0, depth)
+        (point - origin + normal * targets.bounds().map_or(0.0, depth), normal)
     }))
 }
 

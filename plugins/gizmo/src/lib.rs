@@ -11,10 +11,11 @@ mod dragged_entities;
 mod drop_to_surface;
 mod handles;
 mod options;
+mod snapping;
 
 use anchor::Anchors;
 use drag::Drag;
-use handles::Mode;
+use handles::{Mode, Part};
 use mortise_sdk::prelude::*;
 use options::{Options, Snapping};
 
@@ -67,11 +68,14 @@ impl Gizmo {
 
     fn work_handles(&mut self, ui: &mut Ui, viewport: &mut Viewport, mode: Mode, options: &Options) -> Result<()> {
         let anchor = self.anchors.current(viewport.scene, mode, options);
-        let handles = anchor.map(|anchor| handles::lay_out(&viewport.view, anchor, mode)).unwrap_or_default();
-        let under_pointer = handles::nearest(&handles, viewport.pointer.origin);
+        let by_vertex = mode == Mode::Move && ui.key_down(snapping::VERTEX_KEY) && !ui.input().typing;
+        let vertex = if by_vertex && viewport.pointer.free { snapping::own_vertex(viewport)? } else { None };
+        let shown = anchor.filter(|_| !by_vertex);
+        let handles = shown.map(|anchor| handles::lay_out(&viewport.view, anchor, mode)).unwrap_or_default();
+        let under_pointer = handles::nearest(&handles, viewport.pointer.origin).or(vertex.map(|_| Part::Screen));
         let grab = viewport.grab((), under_pointer.is_some());
         if grab == Grab::Pressed {
-            let begin = |(anchor, part)| Drag::begin(viewport, anchor, mode, part, ui.input().alt);
+            let begin = |(anchor, part)| Drag::begin(viewport, anchor, mode, part, vertex, ui.input().alt);
             self.drag = anchor.zip(under_pointer).map(begin);
         }
         match (grab, &mut self.drag) {
@@ -83,6 +87,7 @@ impl Gizmo {
             _ => {
                 let hovered = under_pointer.filter(|_| grab == Grab::Hovered);
                 handles.iter().rev().for_each(|handle| handle.paint(ui, hovered == Some(handle.part)));
+                vertex.into_iter().for_each(|vertex| snapping::paint_vertex(ui, viewport, vertex));
             }
         }
         Ok(())

@@ -46,6 +46,8 @@ pub fn for_row(ui: &mut Ui, entity: Entity, creation: &mut Option<Creation>) -> 
         ui.separator();
         group.iter().try_for_each(|command| ui.command_item(&format!("hierarchy.{command}")))?;
     }
+    ui.separator();
+    ["selection.same_asset", "assets.reveal"].into_iter().try_for_each(|command| ui.command_item(command))?;
     if ui.editor().commands().iter().any(|command| command.info.menu == PREFAB_MENU) {
         ui.menu(&format!("{}\tPrefab", icons::STACKS), |ui| ui.command_menu(PREFAB_MENU)).transpose()?;
     }

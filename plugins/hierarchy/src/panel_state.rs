@@ -7,10 +7,15 @@ use mortise_sdk::prelude::*;
 use mortise_sdk::{EntitySet, Mirror};
 use std::collections::BTreeSet;
 
+/// The component that links an entity to a prefab or a model.
+const LINK: &str = "Prefab";
+
 #[derive(State, Default)]
 pub struct Tree {
     pub search: String,
     folded: BTreeSet<Entity>,
+    /// The linked models that have been seen. Each is folded at first.
+    models: BTreeSet<Entity>,
     #[field(skip)]
     pub index: Index,
     #[field(skip)]
@@ -52,7 +57,14 @@ impl Tree {
         let (scene, mut picked) = (editor.scene(), Vec::new());
         for event in self.mirror.read(scene, |_| false) {
             match event {
-                Event::Reset => (self.listed, self.catalog) = (None, None),
+                Event::Reset => {
+                    (self.listed, self.catalog) = (None, None);
+                    scene.ids_with(LINK).into_iter().for_each(|id| self.fold_if_new_model(scene.entity(id)));
+                }
+                Event::ComponentAdded(id, LINK) => {
+                    self.listed.take_if(|_| !self.search.trim().is_empty());
+                    self.fold_if_new_model(scene.entity(id));
+                }
                 Event::EntityCreated(id) | Event::EntityDeleted(id) | Event::EntityMoved(id) => {
                     self.stale.insert(id);
                     self.catalog = None;
@@ -86,6 +98,13 @@ impl Tree {
         }
         self.listed = Some(self.search.clone());
         self.index.position(reveal?)
+    }
+
+    /// A level has many pieces, and their parts would fill the list.
+    fn fold_if_new_model(&mut self, entity: EntityRef) {
+        if entity.linked_asset().is_some_and(|asset| !asset.path.ends_with(".ron")) && self.models.insert(entity.id()) {
+            self.set_folded(entity.id(), true);
+        }
     }
 
     pub fn set_folded(&mut self, entity: Entity, folded: bool) {

@@ -1,6 +1,6 @@
 //! Moves what an instance has of its own into its prefab's file. Every entity keeps its id in the scene.
 
-use crate::expansion::{self, IMPLIED_ROOT, component_of, is_essential, record_of};
+use crate::expansion::{self, IMPLIED_ROOT, component_of, is_essential};
 use crate::instances::{Instance, Prefabs};
 use crate::overrides::{ADDED, Changes, Overrides, REMOVED};
 use crate::part_ids::{PrefabIds, numbering_of, numbering_of_record};
@@ -53,7 +53,7 @@ impl AppliedSubtree {
         stored.inside = entity.inside.some().map_or(Entity::NONE, |inside| self.ids.in_prefab(inside));
         if entity.components.iter().any(|component| component.name == Prefab::name()) {
             let numbering = self.ids.nested(entity.id, numbering_of_record(entity));
-            stored.components.extend(PrefabIds::new(numbering).map(|ids| record_of(&ids)));
+            stored.components.extend(PrefabIds::new(numbering).map(|ids| ids.to_record()));
         }
         stored
     }
@@ -142,8 +142,11 @@ pub fn create(editor: Editor, root: EntityRef, file: &Path) -> Result<()> {
     let (assets, file) = (prefabs.asset_root(editor, root.scene())?, editor.full_path(file)?);
     let ids = PartIds { root: root.id(), root_source: root.id(), numbering: PartNumbering::default() };
     let absorption = AppliedSubtree::new(root, ids, true)?;
-    let top =
+    let mut top =
         EntityRecord { parent: Entity::NONE, inside: Entity::NONE, ..absorption.for_file(&absorption.entities[0]) };
+    // Where it stands belongs to the instance.
+    let pose = top.components.iter_mut().find(|own| own.name == Transform::name());
+    pose.and_then(|pose| pose.fields.field_mut("position")).into_iter().for_each(|at| *at = Vec3::ZERO.to_value());
     // If the root is an instance already, its parts become those of a nested one.
     write(editor, &assets, &file, [top].into_iter().chain(absorption.saved_for_file(|_| Some(root.id()))).collect())?;
     let path = mortise_sdk::slashed(file.strip_prefix(&assets).unwrap_or(&file));

@@ -2,47 +2,14 @@
 
 use crate::expansion::is_essential;
 use crate::instances::{Instance, Prefabs};
+use crate::model_files::is_model;
 use crate::overrides::{Changes, Overrides, current_key, is_within};
-use crate::part_ids::PrefabIds;
-use crate::source_files::Sources;
-use crate::{BrokenPrefab, NestedPrefab, OVERRIDES, Prefab, SUFFIX, applying, instance_of, is_prefab};
-use mortise_sdk::StateGuard;
+use crate::{BrokenPrefab, OVERRIDES, Prefab, SUFFIX, applying, instance_of, is_prefab, unpacking};
 use mortise_sdk::prelude::*;
-use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Component as Step, Path};
-
-/// Adds an instance of a prefab, and gives its root.
-#[command("prefab.instantiate", title = "Add Prefab Instance")]
-fn instantiate(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) -> Result<Entity> {
-    let (editor, scene, source) = (*editor, editor.scene(), editor.assets().current(&prefab));
-    // A game's scripts come here too, and may reach no other file.
-    let is_inside = Path::new(&source.path).components().all(|step| matches!(step, Step::Normal(_) | Step::CurDir));
-    if scene.original().is_some() && !(is_inside && is_prefab(Path::new(&source.path))) {
-        bail!("{:?} is not a prefab of this project", source.path);
-    }
-    let mut prefabs = Prefabs::current(editor, scene)?;
-    if let Some(file) = scene.path().filter(|file| is_prefab(file) && scene.original().is_none()) {
-        Sources::check_outside(editor, &prefabs.asset_root(editor, scene)?, &source, &file)?;
-    }
-    prefabs.look_at(editor, scene, &source)?;
-    let expanded = prefabs.source(editor, scene, &source)?;
-    let root = scene.entity(parent.unwrap_or_default()).spawn_child(&expanded.root().name)?;
-    root.set_active(expanded.root().active)?;
-    for given in expanded.root().components.iter().filter(|given| is_essential(editor, &given.name)) {
-        let (Value::Struct(mut fields), own) = (given.fields.clone(), root.value(&given.name)?) else { continue };
-        fields.retain(|(name, _)| own.field(name).is_some());
-        root.set_value(&given.name, &Value::Struct(fields))?;
-    }
-    root.add(Prefab { source, ..Prefab::default() })?;
-    prefabs.derive(editor, root)?;
-    prefabs.settle(scene);
-    Ok(root.id())
-}
-
-#[service(mortise_sdk::assets::services::placer("prefab"))]
-fn place(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) -> Result<Entity> {
-    instantiate(editor, prefab, parent)
-}
+use mortise_sdk::records::EntityRecord;
+use mortise_sdk::{EntitySet, StateGuard};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 /// Writes an entity and what is below it as a prefab, and makes it an instance of that.
 #[command("prefab.create", title = "Create Prefab")]
@@ -87,15 +54,44 @@ fn create_from_selection_at(editor: &mut Editor, path: String) -> Result<()> {
     create(editor, only_selected(editor)?, path)
 }
 
-/// The instance of this entity, or else those of the selection.
+/// Saves the selected instance as a variant: a prefab that follows the instance's own, and adds its overrides.
+#[command("prefab.create_variant_from_selection", title = "Create Variant…", menu = "Edit/Prefab", order = 600)]
+fn create_variant_from_selection(editor: &mut Editor) -> Result<()> {
+    if !editor.scene().entity(only_selected(editor)?).has::<Prefab>() {
+        bail!("select the instance of a prefab or a model to make a variant of");
+    }
+    check_editing(editor)?;
+    editor.choose_file("Create Variant", vec![SUFFIX[1..].into()], true, "prefab.create_from_selection_at")
+}
+
+/// Writes a variant of a prefab or a model beside it, with no overrides yet, and gives its path.
+#[command("prefab.create_variant", title = "Create Variant")]
+fn create_variant(editor: &mut Editor, base: AssetRef) -> Result<String> {
+    let (scene, source) = (editor.scene(), editor.assets().current(&base));
+    let mut prefabs = Prefabs::current(*editor, scene)?;
+    let (assets, expanded) = (prefabs.asset_root(*editor, scene)?, prefabs.source(*editor, scene, &source)?);
+    let file_name = source.path.rsplit('/').next().unwrap_or_default();
+    let (folder, stem) = (source.path.trim_end_matches(file_name), file_name.split('.').next().unwrap_or_default());
+    let names = [format!("{stem} Variant")].into_iter().chain((2..).map(|number| format!("{stem} Variant {number}")));
+    let path = |name: &String| format!("{folder}{name}{SUFFIX}");
+    let name = names.into_iter().find(|name| !assets.join(path(name)).exists()).unwrap_or_default();
+    let mut components = expanded.root().components.clone();
+    components.retain(|given| is_essential(*editor, &given.name));
+    components.push(Prefab { source: source.clone(), ..Prefab::default() }.to_record());
+    let id = expanded.root().id.derived(expanded.root().id);
+    let root = EntityRecord { id, name: name.clone(), active: true, components, ..EntityRecord::default() };
+    editor.write_entities(&assets.join(path(&name)), vec![root]).map(|()| path(&name))
+}
+
+/// The instance of this entity, or else those of the selection in its order.
 fn instances(editor: &Editor, entity: Option<Entity>) -> Result<Vec<EntityRef>> {
     let (scene, chosen) = (editor.scene(), entity.map_or_else(|| editor.scene().selection(), |entity| vec![entity]));
-    let roots: BTreeSet<Entity> =
-        chosen.into_iter().filter_map(|id| instance_of(scene.entity(id))).map(EntityRef::id).collect();
+    let (roots, mut seen) = (chosen.into_iter().filter_map(|id| instance_of(scene.entity(id))), EntitySet::default());
+    let roots = Vec::from_iter(roots.filter(|root| seen.insert(root.id())));
     if roots.is_empty() {
         bail!("that is not an instance of a prefab, nor a part of one");
     }
-    Ok(roots.into_iter().map(|root| scene.entity(root)).collect())
+    Ok(roots)
 }
 
 /// Opens an instance's prefab in a tab, to edit it like a scene.
@@ -105,6 +101,9 @@ fn open(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
 }
 
 pub fn open_source(editor: Editor, source: &AssetRef) -> Result<()> {
+    if is_model(source) {
+        return editor.run("assets.reveal", (source.clone(),));
+    }
     let assets = editor.state::<Prefabs>()?.asset_root(editor, editor.scene())?;
     editor.open_scene(&crate::source_files::locate(editor, &assets, source))
 }
@@ -175,9 +174,16 @@ pub fn revert_in(editor: Editor, root: EntityRef, entity: Option<Entity>, key: O
     Prefabs::current(editor, root.scene()).map(drop)
 }
 
+pub fn is_of_model(root: EntityRef) -> bool {
+    root.linked_asset().is_some_and(|source| is_model(&source))
+}
+
 /// Applies what [`revert_in`] would revert. With no key, added components and children go too.
 pub fn apply_in(editor: Editor, root: EntityRef, entity: Option<Entity>, key: Option<String>) -> Result<()> {
     check_editing(&editor)?;
+    if is_of_model(root) {
+        bail!("{:?} is linked to a model, which Mortise cannot change: create a variant of it instead", root.name());
+    }
     let (mut prefabs, instance) = to_change(editor, root)?;
     check_whole(&instance)?;
     let choice = key.map(|key| Choice::new(editor, &mut prefabs, &instance, entity, &key)).transpose()?;
@@ -194,34 +200,37 @@ fn revert(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> R
     instances(editor, entity)?.into_iter().try_for_each(one)
 }
 
-/// Writes an instance's overrides and additions to its prefab.
+/// Writes an instance's overrides and additions to its prefab. Where several differ, the last selected one wins.
 #[command("prefab.apply", title = "Apply to Prefab", icon = icons::ARROW_UPWARD, menu = "Edit/Prefab", order = 603)]
 fn apply(editor: &mut Editor, entity: Option<Entity>, key: Option<String>) -> Result<()> {
+    let mut roots = instances(editor, entity)?;
+    if !roots.iter().copied().all(is_of_model) {
+        roots.retain(|root| !is_of_model(*root));
+    }
     // An instance that was added under another one has become a part once that is applied.
     let one =
         |root: EntityRef| if root.has::<Prefab>() { apply_in(*editor, root, entity, key.clone()) } else { Ok(()) };
-    instances(editor, entity)?.into_iter().try_for_each(one)
+    roots.into_iter().try_for_each(one)
 }
 
 /// Makes an instance and those nested in it ordinary entities, which follow no prefab.
 #[command("prefab.unpack", title = "Unpack Instance", icon = icons::LINK_OFF, menu = "Edit/Prefab", order = 604)]
 fn unpack(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
-    for root in instances(editor, entity)? {
-        let (scene, (mut prefabs, instance)) = (root.scene(), to_change(*editor, root)?);
+    unpack_each(*editor, entity, false)
+}
+
+/// Makes an instance ordinary entities. The instances nested in it stay instances.
+#[command("prefab.unpack_one_level", title = "Unpack One Level", icon = icons::UNARCHIVE, menu = "Edit/Prefab", order = 605)]
+fn unpack_one_level(editor: &mut Editor, entity: Option<Entity>) -> Result<()> {
+    unpack_each(*editor, entity, true)
+}
+
+fn unpack_each(editor: Editor, entity: Option<Entity>, keeps_nested: bool) -> Result<()> {
+    instances(&editor, entity)?.into_iter().try_for_each(|root| {
+        let (mut prefabs, instance) = to_change(editor, root)?;
         check_whole(&instance)?;
-        let own = root.descendants().into_iter().filter(|part| part.owner() == Some(root)).chain([root]);
-        let nested: Vec<EntityRef> = own.filter(|part| part.has::<NestedPrefab>()).collect();
-        prefabs.followed(scene).models.clear();
-        root.keep_derived()?;
-        nested.into_iter().try_for_each(|part| part.remove::<NestedPrefab>())?;
-        root.remove::<Prefab>()?;
-        if root.has::<PrefabIds>() {
-            root.remove::<PrefabIds>()?;
-        }
-        prefabs.followed(scene).prefabs.remove(&root.id());
-        prefabs.settle(scene);
-    }
-    Ok(())
+        unpacking::unpack(editor, &mut prefabs, &instance, keeps_nested)
+    })
 }
 
 /// Why each of the scene's instances cannot be shown whole. A missing file is a broken reference like any other.

@@ -16,6 +16,8 @@ pub struct Expanded {
     pub entities: Vec<EntityRecord>,
     /// Why a nested instance is empty, if one is.
     pub lack: Option<String>,
+    /// The instances in the file itself, each with its numbering.
+    pub nested: Vec<(Entity, PartNumbering)>,
     positions: HashMap<Entity, usize>,
     children: OnceCell<HashMap<Entity, Vec<Entity>>>,
 }
@@ -46,10 +48,6 @@ pub fn component_of<T: Component>(entity: &EntityRecord) -> Option<T> {
     T::from_value(component.fields.clone()).ok()
 }
 
-pub fn record_of<T: Component>(component: &T) -> ComponentRecord {
-    ComponentRecord { name: T::name().into(), enabled: true, fields: component.to_value(), ..Default::default() }
-}
-
 /// A file's entities under one root.
 pub fn rooted(mut entities: Vec<EntityRecord>, name: &str) -> Vec<EntityRecord> {
     if entities.iter().filter(|entity| entity.parent == Entity::NONE).count() != 1 {
@@ -77,7 +75,7 @@ impl Expanded {
         file: Vec<EntityRecord>,
         mut inner: impl FnMut(&AssetRef) -> Result<Result<Rc<Self>, String>>,
     ) -> Result<Self> {
-        let (mut entities, mut positions, mut lack) = (Vec::new(), HashMap::new(), None);
+        let (mut entities, mut positions, mut lack, mut nested) = (Vec::new(), HashMap::new(), None, Vec::new());
         let saved: HashSet<Entity> = file.iter().map(|entity| entity.id).collect();
         for mut entity in file {
             let mut parts = Vec::new();
@@ -86,10 +84,11 @@ impl Expanded {
             }
             if let Some(Prefab { source, overrides, .. }) = component_of(&entity) {
                 let numbering = numbering_of_record(&entity);
+                nested.push((entity.id, numbering));
                 entity.components.retain(|own| {
                     ![Prefab::name(), PrefabIds::name(), NestedPrefab::name()].contains(&own.name.as_str())
                 });
-                entity.components.push(record_of(&NestedPrefab { source: source.clone() }));
+                entity.components.push(NestedPrefab { source: source.clone() }.to_record());
                 match inner(&source)? {
                     Ok(inner) => {
                         let root;
@@ -108,7 +107,7 @@ impl Expanded {
                 entities.push(entity);
             }
         }
-        Ok(Self { entities, lack, positions, children: OnceCell::new() })
+        Ok(Self { entities, lack, nested, positions, children: OnceCell::new() })
     }
 
     pub fn root(&self) -> &EntityRecord {

@@ -5,7 +5,6 @@
 //! where the part belongs becomes the part, and its differences become overrides. Otherwise it stays as it is, and
 //! stands in for the part.
 
-use crate::expansion::record_of;
 use crate::instances::{Instance, Prefabs};
 use crate::overrides::{REMOVED, YES};
 use crate::part_ids::PrefabIds;
@@ -46,7 +45,7 @@ pub fn derive_around(editor: Editor, prefabs: &mut Prefabs, instance: &Instance,
     prefab.overrides.retain(|_, changes| !changes.is_empty());
     let (mut own, mut parts) = expanded.instance(editor, *ids, &prefab.overrides);
     expansion::leave_out(&mut parts, |part| left_out.contains(&part.id));
-    own.components.extend((!absorbed.is_empty()).then(|| record_of(&prefab)));
+    own.components.extend((!absorbed.is_empty()).then(|| prefab.to_record()));
     root.derive_absorbing(own, parts, absorbed)
 }
 

@@ -1,6 +1,6 @@
 //! Instances in the Inspector: the list of overrides, and the mark beside each overridden field.
 
-use crate::commands::{apply_in, open_source, revert_in};
+use crate::commands::{apply_in, is_of_model, open_source, revert_in};
 use crate::instances::Prefabs;
 use crate::overrides::{current_key, is_within};
 use crate::{BrokenPrefab, NestedPrefab, Prefab, instance_of};
@@ -34,7 +34,26 @@ fn choose(ui: &Ui, is_revert: bool, root: EntityRef, entity: Entity, key: &str) 
 
 fn carry_out(editor: Editor, label: &str) -> Result<()> {
     let Some((action, root, entity, key)) = editor.state::<DeferredEdit>()?.action.take() else { return Ok(()) };
-    editor.transaction(&format!("{label} {}", title(&key)), || action(editor, root, Some(entity), Some(key)))
+    editor.transaction(&format!("{label} {}", title(&key)), || {
+        for (root, other) in counterparts(editor, root, entity, &key) {
+            action(editor, root, Some(other), Some(key.clone()))?;
+        }
+        action(editor, root, Some(entity), Some(key.clone()))
+    })
+}
+
+/// The entities in the other selected instances that have the same override as the one that the Inspector shows.
+fn counterparts(editor: Editor, root: EntityRef, entity: Entity, key: &str) -> Vec<(EntityRef, Entity)> {
+    let ids = |root| Some(editor.state::<Prefabs>().ok()?.instance(editor, root).ok()?.ids);
+    let counterpart = |selected: EntityRef| {
+        let other = if root.scene().entity(entity).is_selected() {
+            selected.id()
+        } else {
+            ids(instance_of(selected)?)?.in_instance(ids(root)?.in_prefab(entity))
+        };
+        Some((overriding(editor, root.scene().entity(other), key)?, other)).filter(|_| other != entity)
+    };
+    root.scene().selected().into_iter().filter_map(counterpart).collect()
 }
 
 #[command("prefab.revert_chosen", hidden)]
@@ -53,11 +72,12 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
     let editor = ui.editor();
     let instance = editor.state::<Prefabs>()?.instance(editor, root).ok();
     let (is_built, is_whole) = (instance.is_some(), !root.has::<BrokenPrefab>());
+    let can_apply = is_whole && !is_of_model(root);
     ui.horizontal(|ui| {
         let buttons = [
             ("Open", "open", is_built),
             ("Revert All", "revert", is_built),
-            ("Apply All", "apply", is_whole),
+            ("Apply All", "apply", can_apply),
             ("Unpack", "unpack", is_whole),
         ];
         let clicked = buttons
@@ -83,7 +103,7 @@ fn instance(ui: &mut Ui, prefab: &mut Prefab, root: EntityRef) -> Result<()> {
                     for (is_revert, icon, verb) in
                         [(false, icons::ARROW_UPWARD, "Apply"), (true, icons::UNDO, "Revert")]
                     {
-                        if ui.enabled(if is_revert { is_built } else { is_whole && found.is_some() }, |ui| {
+                        if ui.enabled(if is_revert { is_built } else { can_apply && found.is_some() }, |ui| {
                             ui.button(Button::icon(icon, &format!("{verb} {text}"))).clicked()
                         }) {
                             choose(ui, is_revert, root, entity, &key)?;
@@ -125,7 +145,7 @@ fn items(ui: &mut Ui, root: EntityRef, entity: Entity, key: &str) -> Result<()> 
     for (is_revert, icon, title) in
         [(true, icons::UNDO, "Revert to Prefab"), (false, icons::ARROW_UPWARD, "Apply to Prefab")]
     {
-        if ui.menu_item(icon, title) {
+        if (is_revert || !is_of_model(root)) && ui.menu_item(icon, title) {
             choose(ui, is_revert, root, entity, key)?;
         }
     }

@@ -1,11 +1,11 @@
-//! Prefabs: scenes that other scenes hold instances of.
+//! Prefabs: scenes that other scenes hold instances of. A model can have instances too.
 //!
 //! An instance is one saved entity with a [`Prefab`] component. Its parts are derived from the file
 //! and the overrides, and users edit them like any entity; [`syncing`] turns that into overrides.
 //!
-//! [`source_files`] reads prefabs, [`expansion`] works out an instance's parts, and [`instances`] puts them in the
-//! scene. [`applying`] goes the other way, from an instance into its prefab. Users meet all this through [`commands`]
-//! and the [`inspector`].
+//! [`source_files`] reads prefabs and [`model_files`], [`expansion`] works out an instance's parts, and [`instances`]
+//! puts them in the scene. [`placing`] makes an instance, and [`unpacking`] ends one. [`applying`] goes from an instance
+//! into its prefab. Users meet all this through [`commands`] and the [`inspector`].
 
 #![forbid(unsafe_code)]
 
@@ -15,25 +15,28 @@ mod expansion;
 mod id_clashes;
 mod inspector;
 mod instances;
+mod model_files;
 mod overrides;
 mod part_ids;
+mod placing;
 mod prefab_file;
 mod recording_overrides;
 mod source_files;
 mod syncing;
 mod unclaimed_data;
 mod undo_check;
+mod unpacking;
 
 use mortise_sdk::prelude::*;
 use overrides::Overrides;
 
 const SUFFIX: &str = ".prefab.ron";
 
-/// Makes its entity an instance of a prefab.
+/// Makes its entity an instance of a prefab or a model.
 #[derive(Component, Default, Clone)]
 #[component(name = "Prefab", icon = icons::STACKS, order = -200)]
 struct Prefab {
-    /// The prefab's file.
+    /// The file of the prefab or the model.
     #[field(asset = "prefab")]
     source: AssetRef,
     #[field(hidden)]
@@ -59,7 +62,7 @@ struct BrokenPrefab {
     reason: String,
 }
 
-/// This part of an instance is itself an instance of another prefab.
+/// This part of an instance is itself an instance. On an instance's root, it names what that prefab is a variant of.
 #[derive(Component, Default)]
 #[component(name = "NestedPrefab", icon = icons::STACKS, order = -200)]
 struct NestedPrefab {

@@ -1,7 +1,7 @@
 //! Writes an instance's overrides into the entities of its prefab's file.
 
 use crate::Prefab;
-use crate::expansion::{Expanded, component_of, record_of};
+use crate::expansion::{Expanded, component_of};
 use crate::overrides::{self, ADDED, Changes, REMOVED, remove_within};
 use crate::part_ids::numbering_of_record;
 use mortise_sdk::PartIds;
@@ -94,7 +94,7 @@ impl<'a> PrefabFile<'a> {
         for (holder, mut prefab) in self.nested {
             prefab.overrides.retain(|_, changes| !changes.is_empty());
             let components = self.entities[self.places[&holder]].components.iter_mut();
-            components.filter(|own| own.name == Prefab::name()).for_each(|own| own.fields = record_of(&prefab).fields);
+            components.filter(|own| own.name == Prefab::name()).for_each(|own| own.fields = prefab.to_record().fields);
         }
         self.entities.retain(|entity| !self.removed.contains(&entity.id));
         self.entities

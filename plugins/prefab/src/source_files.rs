@@ -2,6 +2,7 @@
 
 use crate::SUFFIX;
 use crate::expansion::{self, Expanded};
+use crate::model_files::{Models, is_model};
 use mortise_sdk::extensions::requests::FIND_MOVED;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::FileChange;
@@ -28,6 +29,7 @@ struct Source {
 #[derive(Default)]
 pub struct Sources {
     read: HashMap<Key, Source>,
+    pub models: Models,
     /// For each file, the sources that were read from it.
     readers: HashMap<PathBuf, BTreeSet<Key>>,
     /// Every file that was asked for, as it then was.
@@ -105,18 +107,30 @@ impl Sources {
     }
 
     /// Looks at the files of one source only.
-    pub fn forget_if_stale(&mut self, key: &Key) -> BTreeSet<Key> {
-        let files = self.read.get(key).into_iter().flat_map(|source| &source.files);
-        let changed: Vec<PathBuf> = files.filter(|file| self.has_changed(file)).cloned().collect();
+    pub fn forget_if_stale(&mut self, editor: Editor, key: &Key) -> BTreeSet<Key> {
+        let files = self.read.get(key).map(|source| source.files.clone()).unwrap_or_default();
+        let mut changed = self.models.refresh(editor, |file| files.contains(file));
+        changed.extend(files.into_iter().filter(|file| self.has_changed(file) && !self.models.has_file(file)));
         self.forget(changed)
     }
 
-    /// A prefab, expanded. A problem with one is logged once.
-    pub fn get(&mut self, editor: Editor, key: &Key) -> Result<Rc<Expanded>> {
-        let found = match self.read.get(key) {
+    /// Looks at every model, and forgets the sources that hold one which has changed.
+    pub fn forget_changed_models(&mut self, editor: Editor) -> BTreeSet<Key> {
+        let changed = self.models.refresh(editor, |_| true);
+        self.forget(changed)
+    }
+
+    /// A prefab, expanded.
+    pub fn read(&mut self, editor: Editor, key: &Key) -> Result<Rc<Expanded>> {
+        match self.read.get(key) {
             Some(known) => known.expanded.clone(),
             None => self.nested(editor, key, &mut Vec::new(), &mut BTreeSet::new()),
-        };
+        }
+    }
+
+    /// Like [`Sources::read`], but a problem with the prefab is logged once.
+    pub fn get(&mut self, editor: Editor, key: &Key) -> Result<Rc<Expanded>> {
+        let found = self.read(editor, key);
         let problem = found.as_ref().map_or_else(|error| Some(error.to_string()), |expanded| expanded.lack.clone());
         match problem.filter(|_| !key.1.is_empty()) {
             Some(problem) if self.warned.insert(key.clone(), problem.clone()).as_ref() != Some(&problem) => {
@@ -171,6 +185,10 @@ impl Sources {
         }
         let file = locate(editor, root, source);
         files.insert(file.clone());
+        if is_model(source) {
+            let entities = self.models.entities(editor, &(root.clone(), source.clone()), &file)?;
+            return Expanded::new(editor, entities, |_| Ok(Err("a model cannot hold an instance".into())));
+        }
         let stamp = self.stamp(&file)?;
         let shown = |file: &PathBuf| file.strip_prefix(root).unwrap_or(file).display().to_string();
         let (is_cycle, name) = (chain.contains(&real(&file)), shown(&file));

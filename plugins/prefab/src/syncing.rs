@@ -72,21 +72,24 @@ impl Prefabs {
         self.edited_scenes().into_iter().try_for_each(|scene| self.catch_up(editor, scene))
     }
 
-    /// Follows what the editor has done to files.
+    /// Follows what the editor has done to files, and the models that have been read again.
     pub fn follow_files(&mut self, editor: Editor) -> Result<()> {
-        let changes = self.file_changes.read()?;
-        if changes.is_empty() {
+        let (changes, has_other_models) = (self.file_changes.read()?, self.sources.models.may_have_changed());
+        if changes.is_empty() && !has_other_models {
             return Ok(());
         }
         self.catch_up_everywhere(editor)?;
-        let stale = self.sources.forget_changed(editor, &changes);
+        let mut stale = self.sources.forget_changed(editor, &changes);
+        if has_other_models {
+            stale.extend(self.sources.forget_changed_models(editor));
+        }
         self.derive_users(editor, &stale)
     }
 
     /// Follows what another program has done to one prefab. With no window, nothing else would notice.
     pub fn look_at(&mut self, editor: Editor, scene: Scene, source: &AssetRef) -> Result<()> {
         let key = self.key(editor, scene, source)?;
-        let stale = self.sources.forget_if_stale(&key);
+        let stale = self.sources.forget_if_stale(editor, &key);
         self.derive_users(editor, &stale)
     }
 
@@ -308,6 +311,12 @@ fn follow(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()
 #[on_files_changed]
 fn follow_files(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
     prefabs.follow_files(*editor)
+}
+
+/// Models are read again in the background. A drag goes on with the parts that it began with.
+#[status]
+fn follow_models(ui: &mut Ui, prefabs: &mut Prefabs) -> Result<()> {
+    if ui.input().down == Default::default() { prefabs.follow_files(ui.editor()) } else { Ok(()) }
 }
 
 #[on_save]

@@ -47,8 +47,12 @@ pub fn take_drop(ui: &mut Ui, target: &Response, folder: &str) -> Result<()> {
     let can_move = |path: &String| parent(path) != folder && !format!("{folder}/").starts_with(&format!("{path}/"));
     let Some(path) = dragged.map(|asset| asset.path).filter(can_move) else { return Ok(()) };
     ui.paint_rect(target.rect(), 3.0, Color::TRANSPARENT, Stroke::new(2.0, Role::Accent));
-    match ui.dropped::<AssetRef>(assets::DRAG, target) {
-        Some(_) => browsing::MOVE.call((path.clone(), join(folder, name(&path)))),
-        None => Ok(()),
+    if ui.dropped::<AssetRef>(assets::DRAG, target).is_none() {
+        return Ok(());
     }
+    // A selected file takes the others along.
+    let all = Some(browsing::SELECTED.call(())?).filter(|selected| selected.contains(&path)).unwrap_or(vec![path]);
+    let is_outermost = |path: &&String| !folders_above(path).any(|above| all.iter().any(|other| other == above));
+    let mut moved = all.iter().filter(is_outermost).filter(|path| can_move(path));
+    moved.try_for_each(|path| browsing::MOVE.call((path.clone(), join(folder, name(path)))))
 }

@@ -7,6 +7,8 @@ use mortise_sdk::assets::browsing;
 use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::prelude::*;
 
+const CREATE_VARIANT: &str = "prefab.create_variant";
+
 /// The items that make something in a folder.
 pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
     let types = AssetType::POINT.list();
@@ -26,17 +28,28 @@ pub fn create(ui: &mut Ui, folder: &str) -> Result<()> {
     {
         if ui.menu_item(icon, &format!("New {title}")) {
             let path = browsing::CREATE.call((folder.to_owned(), format!("New {title}{ending}")))?;
+            if let Some(project) = ui.editor().project().filter(|_| ending == ".scene.ron") {
+                ui.editor().write_file(&project.join(&path), ui.editor().starter_scene()?.into_bytes())?;
+            }
             browsing::ASK_FOR_NAME.call((path,))?;
         }
     }
     ui.command_item("assets.choose_import")
 }
 
-/// The items for one file or folder. Gives whether Open was chosen.
+/// The items for a selected file or folder. Gives whether Open was chosen.
 pub fn for_tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool) -> Result<bool> {
     let (editor, open) = (ui.editor(), ui.menu_item(icons::FILE_OPEN, "Open"));
     if ui.menu_item(icons::EDIT, "Rename") {
         browsing::ASK_FOR_NAME.call((path.to_owned(),))?;
+    }
+    if ui.menu_item(icons::LIBRARY_ADD, "Duplicate") {
+        editor.run_later("assets.duplicate_selected")?;
+    }
+    let can_vary = || browsing::FILES_OF_TYPES.call((vec!["Model".into(), "Prefab".into()],));
+    let has_variants = editor.commands().iter().any(|command| command.id == CREATE_VARIANT);
+    if has_variants && can_vary()?.iter().any(|file| file == path) && ui.menu_item(icons::STACKS, "Create Variant") {
+        browsing::ASK_FOR_NAME.call((editor.run(CREATE_VARIANT, (AssetRef::new(path),))?,))?;
     }
     if !is_folder && ui.menu_item(icons::LINK, "Copy Reference") {
         editor.set_clipboard(path)?;
@@ -46,7 +59,7 @@ pub fn for_tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool)
     }
     ui.separator();
     if ui.menu_item(icons::DELETE, "Move to Trash") {
-        browsing::TRASH.call((path.to_owned(),))?;
+        editor.run_later("assets.trash_selected")?;
     }
     Ok(open)
 }

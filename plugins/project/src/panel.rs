@@ -18,7 +18,8 @@ fn panel(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
     let before = browser.location.clone();
     let drawn = draw(ui, browser);
     if browser.location != before {
-        browsing::SET_LOCATION.call((browser.location.clone(),))?;
+        browser.share_location()?;
+        ui.repaint_after(0.0);
     }
     drawn
 }
@@ -48,6 +49,22 @@ fn draw(ui: &mut Ui, browser: &mut Browser) -> Result<()> {
 fn toolbar(ui: &mut Ui, Browser { location, selected, .. }: &mut Browser, width: f32) -> Result<()> {
     let created = ui.button(Button::icon(icons::ADD, "Create asset")).menu(|ui| menus::create(ui, &location.folder));
     ui.group(Flow::RIGHT, (width * 0.4).min(260.0), |ui| ui.search("Search assets", &mut location.search));
-    ui.label(Text::new(selected.as_ref().unwrap_or(&location.folder)).weak());
-    created.unwrap_or(Ok(()))
+    let text = format!("{} {}", icons::FILTER_LIST, location.file_type);
+    let filter = Button::new(text.trim_end()).label("Filter by type").selected(!location.file_type.is_empty());
+    let filtered = ui.button(if location.file_type.is_empty() { filter.flat() } else { filter }).menu(|ui| {
+        for file_type in [String::new()].into_iter().chain(browsing::FILE_TYPES.call(())?) {
+            let icon = if file_type == location.file_type { icons::CHECK } else { "" };
+            if ui.menu_item(icon, if file_type.is_empty() { "All Types" } else { &file_type }) {
+                location.file_type = file_type;
+            }
+        }
+        Ok(())
+    });
+    let place = match &selected[..] {
+        [] => location.folder.clone(),
+        [only] => only.clone(),
+        several => format!("{} selected", several.len()),
+    };
+    ui.label(Text::new(place).weak());
+    created.into_iter().chain(filtered).collect()
 }

@@ -7,12 +7,13 @@
 
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::WORLD_POSES;
-use mortise_sdk::spatial::{Isolated, Locked, PreviewPose, inverse_pose};
+use mortise_sdk::spatial::{Isolated, Locked, PreviewPose, Whole, inverse_pose};
 use mortise_sdk::{EntityMap, Packed};
 
 mortise_sdk::register_component!(Transform);
 mortise_sdk::register_component!(Locked);
 mortise_sdk::register_component!(Isolated);
+mortise_sdk::register_component!(Whole);
 mortise_sdk::register_component!(PreviewPose);
 
 /// World matrices for the length of one call, in which each ancestor is read once.

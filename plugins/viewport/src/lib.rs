@@ -6,10 +6,13 @@
 mod axis_widget;
 mod camera;
 mod commands;
+mod context_menu;
 mod debug_lines;
+mod floors;
 mod navigation;
 mod panel;
 mod picture;
+mod quarter_turns;
 mod selecting;
 mod toolbar;
 mod tools;
@@ -50,6 +53,15 @@ struct Pane {
     rect: Rect,
     #[field(skip)]
     gesture: panel::Gesture,
+    /// The ghosts that its picture has.
+    #[field(skip)]
+    ghosts: mortise_sdk::spatial::PosedMeshes,
+    /// What lay under the pointer when its menu was opened.
+    #[field(skip)]
+    under_pointer: Vec<(Entity, usize)>,
+    /// A tool had the pointer when the right button went down, or the camera has flown since.
+    #[field(skip)]
+    skips_menu: bool,
 }
 
 /// Every Scene panel, by the number of its instance.
@@ -59,6 +71,10 @@ struct Panes {
     panes: BTreeMap<u32, Pane>,
     /// The one that the pointer was last in, on which commands act.
     current: u32,
+    grid_height: f32,
+    /// The quarter turns that the tool in use gets in the next frame.
+    #[field(skip)]
+    waiting_turns: i32,
 }
 
 impl Panes {

@@ -21,6 +21,10 @@ impl Navigation {
         Self { button, pointer: input.press_origin, throttle: 1.0, flew_at: None }
     }
 
+    pub fn is_flying(&self) -> bool {
+        self.flew_at.is_some()
+    }
+
     /// Follows one frame of the drag, and gives whether it goes on.
     pub fn follow(&mut self, ui: &mut Ui, camera: &mut Camera, rect: Rect, preferences: &Preferences) -> bool {
         let (input, view) = (ui.input(), camera.view(rect, preferences));

@@ -1,7 +1,8 @@
 //! One frame of a Scene panel, and who has the pointer in it: the camera, a handle or the selection.
 
 use crate::navigation::{self, Navigation};
-use crate::{Pane, Panes, Preferences, axis_widget, debug_lines, picture, selecting, toolbar, tools};
+use crate::{Pane, Panes, Preferences, axis_widget, context_menu, debug_lines, floors};
+use crate::{picture, quarter_turns, selecting, toolbar, tools};
 use mortise_sdk::Changes;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{Icon, Shot};
@@ -33,26 +34,34 @@ fn scene(ui: &mut Ui, instance: u32, panes: &mut Panes, preferences: &Preference
     if surface.clicks.contains_pointer() || !panes.panes.contains_key(&panes.current) {
         panes.current = instance;
     }
+    let is_current = panes.current == instance;
+    let turns = if is_current { std::mem::take(&mut panes.waiting_turns) + quarter_turns::during_drag(ui) } else { 0 };
+    let grid_height = panes.grid_height;
     let pane = panes.panes.entry(instance).or_default();
     pane.rect = rect;
     navigate(ui, pane, &surface, preferences);
 
     let view = View { pixels_per_point: input.pixels_per_point, ..pane.camera.view(rect, preferences) };
-    let (shot, canvas) = (picture::shot(ui.scene(), view, pane), format!("viewport.{instance}"));
+    let (mut shot, canvas) = (picture::shot(ui.scene(), view, pane, grid_height), format!("viewport.{instance}"));
     let (mut drawn, mut edits) = (picture::paint(ui, &canvas, &shot), Changes::default());
     edits.skip(shot.scene);
 
     let pointer = pointer(ui, &pane.gesture, &surface);
     let toolbar_room = Rect { min: rect.min + 6.0, max: rect.max - vec2(axis_widget::SIZE + 6.0, 0.0) };
-    let mut viewport = Viewport { scene: shot.scene, view, pointer, toolbar_room, ..Viewport::default() };
+    let mut viewport =
+        Viewport { scene: shot.scene, view, pointer, toolbar_room, grid_height, turns, ..Viewport::default() };
     debug_lines::paint(ui, &viewport)?;
     let icons = tools::run(ui, &mut viewport, !pane.hide_overlays)?;
     finish_gesture(ui, &mut pane.gesture, viewport.pointer, &shot, &icons)?;
+    show_menu(ui, pane, &surface, &viewport, &icons)?;
     toolbar::view_controls(ui, &mut viewport, pane)?;
+    floors::show_height(ui, &mut viewport)?;
     axis_widget::show(ui, &view, &mut pane.camera);
 
     // The texture is sampled only when the frame ends, so it can still take in this frame's edits.
-    if drawn.is_some() && edits.any(shot.scene) {
+    pane.ghosts = viewport.ghosts;
+    if drawn.is_some() && (edits.any(shot.scene) || shot.ghosts != pane.ghosts) {
+        shot.ghosts.clone_from(&pane.ghosts);
         drawn = picture::draw(&canvas, &shot).ok();
     }
     if let Some(picture) = drawn.filter(|_| pane.statistics) {
@@ -97,6 +106,21 @@ fn navigate(ui: &mut Ui, pane: &mut Pane, surface: &Surface, preferences: &Prefe
     {
         pane.gesture = Gesture::None;
     }
+}
+
+/// A right click opens a menu, unless it was meant for a tool or for the camera.
+fn show_menu(ui: &Ui, pane: &mut Pane, surface: &Surface, viewport: &Viewport, icons: &[Icon]) -> Result<()> {
+    if surface.clicks.secondary_clicked() {
+        if pane.skips_menu {
+            return Ok(());
+        }
+        pane.under_pointer = context_menu::under(viewport.scene, &viewport.view, icons, ui.input().pointer)?;
+    }
+    pane.skips_menu = match &pane.gesture {
+        Gesture::Camera(navigation) => pane.skips_menu || navigation.is_flying(),
+        _ => surface.clicks.hovered() && !viewport.pointer.free,
+    };
+    surface.clicks.context_menu(|ui| context_menu::show(ui, &pane.under_pointer)).unwrap_or(Ok(()))
 }
 
 /// The pointer as tools and overlays get it.

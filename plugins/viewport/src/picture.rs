@@ -7,7 +7,7 @@ use mortise_sdk::spatial::View;
 use mortise_sdk::spatial::services::{self, Grid, Picture, Shot};
 use mortise_sdk::ui::Flow;
 
-pub fn shot(scene: Scene, view: View, pane: &Pane) -> Shot {
+pub fn shot(scene: Scene, view: View, pane: &Pane, grid_height: f32) -> Shot {
     Shot {
         snap: false,
         scene,
@@ -16,23 +16,24 @@ pub fn shot(scene: Scene, view: View, pane: &Pane) -> Shot {
         sky: Role::Sky.color(),
         ground: Role::Ground.color(),
         default_sun: None,
-        grid: (!pane.hide_grid).then(|| grid(&view)),
+        grid: (!pane.hide_grid).then(|| grid(&view, grid_height)),
         outline: Some(Role::Outline.color()),
         isolate: true,
+        ghosts: pane.ghosts.clone(),
     }
 }
 
 /// The floor, unless an orthographic view looks along another axis and would see that edge-on.
-fn grid(view: &View) -> Grid {
+fn grid(view: &View, height: f32) -> Grid {
     let [x, y, z] = [(Vec3::X, Role::AxisX), (Vec3::Y, Role::AxisY), (Vec3::Z, Role::AxisZ)]
         .map(|(axis, role)| (axis, role.color()));
     let facing = |axis: Vec3| view.orthographic && view.forward.dot(axis).abs() > 0.999;
-    let axes = match (facing(Vec3::X), facing(Vec3::Z)) {
-        (true, _) => (z, y),
-        (_, true) => (x, y),
-        _ => (x, z),
+    let (axes, height) = match (facing(Vec3::X), facing(Vec3::Z)) {
+        (true, _) => ((z, y), 0.0),
+        (_, true) => ((x, y), 0.0),
+        _ => ((x, z), height),
     };
-    Grid { axes, color: Role::Grid.color().with_alpha(0.42) }
+    Grid { axes, height, color: Role::Grid.color().with_alpha(0.42) }
 }
 
 pub fn draw(canvas: &str, shot: &Shot) -> Result<Picture> {

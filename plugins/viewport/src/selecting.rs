@@ -1,9 +1,9 @@
 //! Selects by a click or a box. Shift adds to the selection. Ctrl-click toggles an entity, and Ctrl-drag removes
-//! everything in the box.
+//! everything in the box. A box takes whole models and prefabs. So does a first click, and each further one goes inside.
 
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::{self, Icon, Shot};
+use mortise_sdk::{EntitySet, Packed};
 
 /// The box from a corner to the pointer, once that is too far away for a click.
 fn dragged_box(ui: &Ui, corner: Vec2) -> Option<Rect> {
@@ -22,10 +22,15 @@ pub fn select(ui: &Ui, corner: Vec2, shot: &Shot, icons: &[Icon]) -> Result<()> 
     let found = match (area, icons.iter().rfind(|icon| icon.rect.contains(corner))) {
         (Some(area), _) => {
             let boxed = icons.iter().filter(|icon| area.contains(icon.rect.center())).map(|icon| icon.entity);
-            meshes_in(shot, area)?.into_iter().chain(boxed).collect()
+            let mut seen = EntitySet::default();
+            let wholes = meshes_in(shot, area)?.into_iter().chain(boxed).map(|id| scene.entity(id).whole().id());
+            wholes.filter(|whole| seen.insert(*whole)).collect()
         }
-        (None, Some(icon)) => vec![icon.entity],
-        (None, None) => meshes_in(shot, Rect::between(corner, corner))?,
+        (None, icon) => {
+            let found =
+                icon.map_or_else(|| meshes_in(shot, Rect::between(corner, corner)), |icon| Ok(vec![icon.entity]))?;
+            Vec::from_iter(found.first().map(|id| clicked(scene.entity(*id), input.ctrl || input.shift).id()))
+        }
     };
     if input.ctrl && (area.is_some() || found.iter().all(|id| scene.entity(*id).is_selected())) {
         scene.deselect(&found)
@@ -33,6 +38,19 @@ pub fn select(ui: &Ui, corner: Vec2, shot: &Shot, icons: &[Icon]) -> Result<()> 
         scene.select_also(&found)
     } else {
         scene.select(&found)
+    }
+}
+
+/// What a click on an entity means: the outermost thing that it is a part of, unless the selection is already that deep.
+/// A click that `toggles` goes no deeper than what is selected.
+fn clicked(entity: EntityRef, toggles: bool) -> EntityRef {
+    let (wholes, latest) = (entity.wholes(), entity.scene().selected().pop());
+    let above_latest = latest.map(EntityRef::wholes).unwrap_or_default();
+    let shared = wholes.iter().zip(&above_latest).take_while(|(own, other)| own == other).count();
+    match wholes.iter().position(|whole| whole.is_selected()) {
+        Some(selected) if toggles => wholes[selected],
+        Some(selected) if entity.scene().selection_count() > 1 => wholes[selected],
+        _ => wholes[shared.min(wholes.len() - 1)],
     }
 }
 

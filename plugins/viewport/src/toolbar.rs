@@ -3,7 +3,8 @@
 use crate::Pane;
 use mortise_sdk::prelude::*;
 
-const MENU: [&[&str]; 3] = [
+const MENU: [&[&str]; 4] = [
+    &["viewport.raise_grid", "viewport.lower_grid"],
     &["viewport.frame_selection", "viewport.frame_all"],
     &["viewport.front", "viewport.right", "viewport.top"],
     &["viewport.align_with_view", "viewport.look_through"],

@@ -34,6 +34,13 @@ fn select(toolbox: &mut Toolbox) {
     use_tool(toolbox, None);
 }
 
+/// Whether the tool in use is one that places things.
+pub fn is_placing(editor: &Editor) -> Result<bool> {
+    let tools = Tool::POINT.list();
+    let in_use = editor.state::<Toolbox>()?.in_use(&tools);
+    Ok(tools.iter().any(|tool| Some(tool.id.as_str()) == in_use && tool.info.places))
+}
+
 /// Runs them all for one frame, and gives the icons that they drew.
 pub fn run(ui: &mut Ui, viewport: &mut Viewport, overlays: bool) -> Result<Vec<Icon>> {
     let (editor, tools, mut icons) = (ui.editor(), Tool::POINT.list(), Vec::new());
@@ -70,8 +77,9 @@ fn button(ui: &mut Ui, id: &str, icon: &str, title: &str, in_use: bool) -> bool 
 
 /// Calls a tool or an overlay. Its failure stops none of the others.
 fn call<I: Data>(point: &Point<I, (Viewport,), OrNone<Viewport>>, id: &str, viewport: &mut Viewport) -> Vec<Icon> {
-    let argument = Viewport { caller: id.into(), ..viewport.clone() };
+    let argument = Viewport { caller: id.into(), ghosts: Vec::new(), ..viewport.clone() };
     let Some(OrNone(Some(drawn))) = point.call_or_log(id, (argument,)) else { return Vec::new() };
     (viewport.pointer, viewport.toolbar_room) = (drawn.pointer, drawn.toolbar_room);
+    viewport.ghosts.extend(drawn.ghosts);
     drawn.icons
 }

@@ -220,19 +220,8 @@ fn the_panel_creates_edits_renames_moves_and_finds_files() {
 
 #[test]
 fn files_come_in_by_a_drop_or_the_menu_and_go_out_by_the_menu() {
-    #[derive(Debug)]
-    struct Dropped(std::path::PathBuf);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &std::path::Path {
-            &self.0
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            std::fs::read(&self.0).map_err(|error| error.to_string())
-        }
-    }
     let editor = project(Setup::default().without(&["viewport"]).watching(), |_| {});
-    let dropped = Dropped(editor.sandbox.write("desktop/tri.obj", TRIANGLE));
-    editor.window().harness().unwrap().input_mut().dropped_files.push(std::sync::Arc::new(dropped));
+    editor.drop_files(&[editor.sandbox.write("desktop/tri.obj", TRIANGLE)], editor.rect("Hierarchy tab").center());
     editor.wait_until(|editor| triangles(editor) == 1 && editor.sees("tri.obj"));
     editor.menu(&["File", "Import…"]);
     editor.type_into("File name", editor.sandbox.write("desktop/square.obj", SQUARE).to_str().unwrap());

@@ -31,3 +31,21 @@ fn opengl_3_3_is_enough() {
     Outcome::of(&mut render).ok();
     assert_eq!(image::open(sandbox.path("out.png")).unwrap().width(), 16);
 }
+
+#[test]
+fn a_panel_in_its_own_window_takes_keys_and_is_there_at_the_next_start() {
+    let sandbox = Sandbox::default();
+    sandbox.mortise(["new", "p"]).ok();
+    write_kit(&sandbox, "p/assets");
+    let mut window = RealWindow::open(sandbox, &["p"]);
+    window.lua("editor.select(scene.instantiate('assets/wall.obj')) editor.run('window.detach', 'Scene')");
+    eventually(|| window.display.focus("^Scene \\("));
+    window.display.xdotool(&["key", "t", "ctrl+s"]).ok();
+    eventually(|| window.sandbox.read("p/scenes/main.scene.ron").contains("-90.0"));
+
+    window.press("ctrl+q");
+    eventually(|| window.process.0.try_wait().unwrap().is_some());
+    let mut again = window.sandbox.command(["p"]);
+    let _again = Running(again.env("DISPLAY", &window.display.name).spawn().unwrap());
+    eventually(|| window.display.focus("^Scene \\("));
+}

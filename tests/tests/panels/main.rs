@@ -9,6 +9,7 @@ mod fields;
 mod hierarchy;
 mod hooks;
 mod inspector;
+mod keyboard;
 mod lua;
 mod play;
 mod plugins;

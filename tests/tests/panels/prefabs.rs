@@ -254,7 +254,11 @@ fn a_game_can_make_instances_but_reach_no_other_file() {
     editor.lua(r#"editor.play(); add("C", "lamp")"#);
     assert_eq!(editor.outline(), "Lamp(Pole(Bulb)) B(Pole(Bulb)) C(Pole(Bulb))");
     for path in ["../outside.prefab.ron", "project.ron"] {
-        assert!(editor.lua(&format!("pcall(scene.instantiate, {path:?})")).contains("is not a prefab of this project"));
+        assert!(
+            editor
+                .lua(&format!("pcall(scene.instantiate, {path:?})"))
+                .contains("is not a prefab or a model of this project")
+        );
     }
 }
 

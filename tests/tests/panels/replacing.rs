@@ -98,13 +98,13 @@ fn tools_and_editing_outlive_the_scene_panel() {
 #[test]
 fn assets_outlive_the_project_panel() {
     let body = r#"for asset in ui.editor().assets().list("material") {
-        if ui.button(asset.path.as_str()).clicked() { ui.editor().call::<()>("assets.select/1", (Some(asset.path),))?; }
+        if ui.button(asset.path.as_str()).clicked() { ui.editor().call::<()>("assets.select/1", (vec![asset.path],))?; }
     }"#;
     let panel = Fixture::new(
         "project",
         &format!(r#"#[panel("Project", dock = Dock::Bottom)] fn panel(ui: &mut Ui) -> Result<()> {{ {body} Ok(()) }}"#),
     );
-    let editor = Setup::default().without(&["viewport", "console", "plugins"]).plugin(panel.path()).headless();
+    let editor = Setup::default().without(&["viewport", "console", "plugins", "paint"]).plugin(panel.path()).headless();
     editor.editor.projects.create(&editor.sandbox.path("p"), false).unwrap();
     editor.editor.projects.open(&editor.sandbox.path("p"), None).unwrap();
     let editor = editor.with_window([1280, 900]);

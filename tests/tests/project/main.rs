@@ -1,9 +1,11 @@
 //! A whole project and a team: one history for scenes and files, identity that survives git, and `mortise check`.
 
 mod check;
+mod file_browser;
 mod history;
 mod identity;
 mod instances;
+mod linked_models;
 mod lua_plugins;
 mod merging;
 mod models;
@@ -12,3 +14,4 @@ mod random;
 mod several;
 mod studio;
 mod typed_assets;
+mod variants;

@@ -75,7 +75,9 @@ fn both_sides_of_a_merge_keep_what_they_added_and_edited() {
 fn the_inspector_has_a_section_for_each() {
     let studio = tagging(Setup::default()).windowed();
     studio.lua("editor.select(tag(scene.spawn('Box'), 'a'))");
-    studio.menu(&["Add Component", "Tag"]);
+    studio.click("Add Component");
+    studio.type_text("Tag");
+    studio.press("Enter");
     studio.type_into("Word", "b");
     assert_eq!(studio.lua("words 'Box'"), "a b");
 }

@@ -140,7 +140,7 @@ fn the_scrubber_poses_the_scene_without_changing_it() {
         "near(middle(body), vec3(1.5, 0, 0))
         editor.play() near(middle(body), vec3()) editor.stop() editor.select() editor.click('Scene tab')",
     );
-    bench.lua("editor.click(editor.on_screen(vec3(1.5, 0, 0))) assert(editor.selection()[1] == body)");
+    bench.lua("editor.click(editor.on_screen(vec3(1.5, 0, 0))) assert(editor.selection()[1] == arm)");
     bench.lua("editor.select(arm) editor.click('End Preview') near(middle(body), vec3())");
     bench.lua("editor.type('Preview Time', '0.5') editor.select(bone)");
     bench.lua("editor.hover('Scene view') near(middle(body), vec3())");

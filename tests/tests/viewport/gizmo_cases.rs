@@ -103,6 +103,12 @@ fn case_16_snapping_a_group_moves_it_by_one_shared_step() {
     let cubes = starts.map(|position| bench.cube(position));
     bench.select(&cubes);
     bench.holding(Modifiers::COMMAND, || bench.pull(starts[1], Vec3::X, 1.15));
+    assert_eq!(cubes.map(|cube| bench.position(cube)), starts.map(|start| start + Vec3::X * 1.375));
+
+    bench.undo();
+    bench.menu(&["Snap steps", "Move by steps, not onto the grid"]);
+    bench.press("Escape");
+    bench.holding(Modifiers::COMMAND, || bench.pull(starts[1], Vec3::X, 1.15));
     assert_eq!(cubes.map(|cube| bench.position(cube)), starts.map(|start| start + Vec3::X));
 }
 

@@ -50,7 +50,7 @@ fn row(component: ComponentRecord, types: &Types, schemas: &mut BTreeMap<String,
 }
 
 /// With `complete`, each entity gets the essential components that it lacks.
-fn contents(records: Vec<EntityRecord>, types: &Types, complete: bool) -> Result<Contents> {
+pub(super) fn contents(records: Vec<EntityRecord>, types: &Types, complete: bool) -> Result<Contents> {
     let mut contents = Contents::default();
     for EntityRecord { id, name, parent, active, inside, components, .. } in records {
         let rows = components.into_iter().map(|component| row(component, types, &mut contents.schemas));
@@ -89,6 +89,7 @@ pub(super) fn provide(editor: &Editor) {
         let document = editor.scenes.read_file(Path::new(&path))?;
         Ok(document.descendants(Entity::NONE).map(|entity| record(&document, entity)).collect())
     });
+    editor.provide(host::STARTER_SCENE, |editor, ()| editor.starter_text());
     editor.provide(host::WRITE_ENTITIES, |editor, (path, records)| write_entities(editor, Path::new(&path), records));
 }
 

@@ -6,6 +6,7 @@ mod editor;
 mod files;
 mod history;
 mod scenes;
+mod starters;
 mod typed_files;
 mod unclaimed_data;
 

@@ -74,7 +74,7 @@ impl Tabs {
         self.add(Opened::untitled(Document::new(self.scenes.types())))
     }
 
-    pub(super) fn add(&self, opened: Opened) -> DocumentId {
+    pub(crate) fn add(&self, opened: Opened) -> DocumentId {
         let tab = self.scenes.add_tab(self.take_in(opened));
         self.activate(tab);
         self.transactions.settle();

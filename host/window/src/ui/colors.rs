@@ -74,11 +74,13 @@ pub extern "C" fn color_field(label: RStr<'_>, value: &mut Rgba, look: Look, wid
         let popup = egui::Popup::from_toggle_button_response(&response)
             .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
         let shown = popup.show(|ui| {
-            let spacing = ui.spacing_mut();
-            (spacing.slider_width, spacing.item_spacing.x, spacing.button_padding.x) = (PICKER_WIDTH, 3.0, 4.0);
-            let picked = color_picker_hsva_2d(ui, &mut picking.picked, Alpha::OnlyBlend);
-            let typed = hex_field(ui, id.with("hex"), *value).map(|typed| picking.picked = to_hsva(typed));
-            picked || typed.is_some()
+            super::popups::apart_from_scrolling(ui, |ui| {
+                let spacing = ui.spacing_mut();
+                (spacing.slider_width, spacing.item_spacing.x, spacing.button_padding.x) = (PICKER_WIDTH, 3.0, 4.0);
+                let picked = color_picker_hsva_2d(ui, &mut picking.picked, Alpha::OnlyBlend);
+                let typed = hex_field(ui, id.with("hex"), *value).map(|typed| picking.picked = to_hsva(typed));
+                picked || typed.is_some()
+            })
         });
         let Some(shown) = shown else { return response };
         at.canvas.picker_gesture.set(Some(picking.gesture));

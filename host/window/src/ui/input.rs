@@ -8,7 +8,16 @@ use mortise_plugin_api::{RSlice, RStr, Sink, Status};
 pub const TABLE: InputTable =
     InputTable { input, key_down, key_pressed, capture_shortcut, start_drag, dragged, cursor, repaint };
 
+/// A panel has asked for a key in this frame.
+#[derive(Clone)]
+pub struct Claim {
+    pub keys: (egui::Modifiers, Key),
+    /// The panel is focused, and would keep the key to itself. Otherwise it is only under the pointer.
+    pub is_firm: bool,
+}
+
 /// What is being dragged between plugins.
+#[derive(Clone)]
 pub struct Dragged {
     kind: String,
     value: Vec<u8>,
@@ -97,8 +106,9 @@ extern "C" fn key_pressed(keys: RStr<'_>, consume: bool) -> bool {
         else {
             return false;
         };
-        if consume && at.canvas.panel_focused.get() {
-            at.canvas.claimed_keys.borrow_mut().push((modifiers, key));
+        let is_firm = consume && at.canvas.panel_focused.get();
+        if is_firm || at.ui.rect_contains_pointer(at.ui.clip_rect()) {
+            at.canvas.claimed_keys.borrow_mut().push(Claim { keys: (modifiers, key), is_firm });
         }
         // A key that is named alone counts whatever modifiers are down.
         let is_wanted = |event: &Event| match event {

@@ -238,7 +238,7 @@ pub fn dialog<T>(
         if !title.is_empty() {
             ui.heading(title);
         }
-        contents(ui)
+        super::popups::apart_from_scrolling(ui, contents)
     })
 }
 

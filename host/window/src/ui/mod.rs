@@ -44,7 +44,7 @@ pub struct Canvas {
     /// A plugin is reading a shortcut, so the next frame must not act on one.
     pub capturing: Cell<bool>,
     /// The key combinations that the focused panel has asked to take. No shortcut gets them in the next frame.
-    pub claimed_keys: RefCell<Vec<(egui::Modifiers, egui::Key)>>,
+    pub claimed_keys: RefCell<Vec<input::Claim>>,
     /// Counts the popups that are drawn, so that each can tell whether another is open inside it.
     popups_shown: Cell<u64>,
     /// The open containers, innermost last.

@@ -50,7 +50,7 @@ pub fn show(canvas: &Canvas, owner: &Response, trigger: Trigger, contents: impl 
     popup.show(|ui| {
         // Rows of fields measure their columns on what is visible.
         ui.shrink_clip_rect(ui.max_rect().expand2(egui::vec2(MARGIN, f32::INFINITY)));
-        contents(ui);
+        apart_from_scrolling(ui, contents);
         is_closed_by_plugin = ui.should_close();
     });
 
@@ -63,4 +63,11 @@ pub fn show(canvas: &Canvas, owner: &Response, trigger: Trigger, contents: impl 
     if stays_open || (is_for_child && !is_closed_by_plugin) {
         context.data_mut(|data| data.insert_temp(id, Some(Open { pass, has_child, ..open })));
     }
+}
+
+/// Draws a popup's contents. A text field asks to be scrolled into view, and that must not move the panel underneath.
+pub fn apart_from_scrolling<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
+    // A scroll area takes every request that is made while it is open, even if it holds nothing and cannot scroll.
+    let nowhere = egui::UiBuilder::new().max_rect(egui::Rect::from_min_size(ui.max_rect().min, egui::Vec2::ZERO));
+    egui::ScrollArea::neither().id_salt("apart").show(&mut ui.new_child(nowhere.invisible()), |_| contents(ui)).inner
 }

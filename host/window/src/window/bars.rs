@@ -103,7 +103,7 @@ impl Window {
                 submenus.push(name);
                 submenu(ui, &format!("\t{name}"), |ui| self.menu(ui, &format!("{path}/{name}"), commands));
             } else if item(ui, &format!("{}\t{}", info.icon, info.title), &info.shortcut).clicked() {
-                self.drawing.editor.run_later(id.clone());
+                self.drawing.editor.run_later(self.keyboard.for_focused_panel(id, &self.focus).into());
             }
             if id == "file.open" {
                 self.recent_projects(ui);

@@ -74,7 +74,7 @@ impl Window {
     }
 
     pub(super) fn choose_where_to_save(&mut self, scene: DocumentId, then: AfterSaving) {
-        self.dialog = Some(Dialog::Files(FilePicker::new(&self.drawing.editor, Purpose::Save { scene, then })));
+        self.dialog = Some(Dialog::Files(FilePicker::new(&self.drawing.editor, Purpose::Save { scene, then }, None)));
     }
 
     fn ask_for_trust(&mut self, context: &Context) -> bool {
@@ -188,6 +188,12 @@ impl Window {
                 Choice::Cancelled => true,
                 Choice::Path(path) => {
                     self.chosen(context, picker.purpose.clone(), path);
+                    true
+                }
+                Choice::Paths { paths, command } => {
+                    self.import_folder = paths[0].parent().map(PathBuf::from);
+                    let paths = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy().into_owned()));
+                    self.show_failure(editor.run(&command, (paths,)));
                     true
                 }
             },

@@ -15,12 +15,13 @@ const MARGIN: f32 = 6.0;
 pub struct Focus {
     /// The one that the user last clicked, dropped something on or asked to see, and its title.
     pub(super) clicked: Option<(Tab, String)>,
-    hovered: Option<String>,
+    /// The title of the one under the pointer.
+    pub(super) hovered: Option<String>,
 }
 
 impl Focus {
     pub fn is_on(&self, title: &str) -> bool {
-        self.hovered.as_deref() == Some(title) || self.clicked.as_ref().is_some_and(|(_, clicked)| clicked == title)
+        self.clicked.as_ref().is_some_and(|(_, clicked)| clicked == title)
     }
 }
 
@@ -28,9 +29,20 @@ struct Viewer<'a> {
     drawing: &'a Drawing,
     panels: &'a BTreeMap<String, (String, PanelInfo)>,
     focus: &'a mut Focus,
+    /// The tab that the user wants in a window of its own.
+    leaving: &'a mut Option<Tab>,
 }
 
-pub fn show(ui: &mut Ui, drawing: &Drawing, layout: &mut Layout, focus: &mut Focus) {
+/// Draws one panel over all of a window.
+pub fn show_alone(ui: &mut Ui, drawing: &Drawing, layout: &Layout, focus: &mut Focus, tab: &Tab) {
+    egui::CentralPanel::no_frame().frame(egui::Frame::new().fill(drawing.canvas.color("panel"))).show(ui, |ui| {
+        Viewer { drawing, panels: &layout.panels, focus, leaving: &mut None }.ui(ui, &mut tab.clone());
+    });
+}
+
+/// Returns the tab that the user wants in a window of its own, if there is one.
+pub fn show(ui: &mut Ui, drawing: &Drawing, layout: &mut Layout, focus: &mut Focus) -> Option<Tab> {
+    let mut leaving = None;
     focus.hovered = None;
     layout.keep_least_widths();
     egui::CentralPanel::no_frame().frame(egui::Frame::new().fill(drawing.canvas.color("window"))).show(ui, |ui| {
@@ -46,8 +58,9 @@ pub fn show(ui: &mut Ui, drawing: &Drawing, layout: &mut Layout, focus: &mut Foc
             .style(theme::dock_style(ui.style(), &drawing.canvas))
             .show_leaf_collapse_buttons(false)
             .show_leaf_close_all_buttons(false)
-            .show_inside(ui, &mut Viewer { drawing, panels: &layout.panels, focus });
+            .show_inside(ui, &mut Viewer { drawing, panels: &layout.panels, focus, leaving: &mut leaving });
     });
+    leaving
 }
 
 fn notice(ui: &mut Ui, icon: &str, text: &str, more: impl FnOnce(&mut Ui)) {
@@ -79,6 +92,12 @@ impl TabViewer for Viewer<'_> {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Tab, true, format!("{title} tab")));
         if response.clicked() {
             self.focus.clicked = self.panels.get(&tab.panel).map(|(_, info)| (tab.clone(), info.title.clone()));
+        }
+    }
+
+    fn context_menu(&mut self, ui: &mut Ui, tab: &mut Tab, _: egui_dock::NodePath) {
+        if ui.button("Move to Its Own Window").clicked() {
+            *self.leaving = Some(tab.clone());
         }
     }
 

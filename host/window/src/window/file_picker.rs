@@ -1,17 +1,20 @@
 //! The file dialog. It is the editor's own, because a system one needs a desktop portal that a bare
 //! Linux does not have, and tests cannot click it.
 
-use super::bars::{icon_button, item};
+use super::bars::icon_button;
 use super::dialogs::buttons;
 use super::file_jobs::AfterSaving;
 use crate::ui::ROW;
 use crate::ui::layout::dialog;
+use crate::ui::widgets::add_button;
 use egui::{Align, Key, Layout, TextEdit, Ui};
 use egui_material_icons::icons::{ICON_ARROW_UPWARD, ICON_DEPLOYED_CODE, ICON_DESCRIPTION, ICON_FOLDER};
 use mortise_core::Editor;
 use mortise_files::disk::{entries, file_name};
 use mortise_files::project::{self, SCENE_SUFFIX};
 use mortise_plugin_api::DocumentId;
+use mortise_plugin_api::widgets::{Look, TextStyle};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
@@ -23,6 +26,8 @@ pub enum Purpose {
         title: String,
         extensions: Vec<String>,
         saving: bool,
+        /// The user can choose several files or a folder, and the command gets a list.
+        several: bool,
         command: String,
     },
     Save {
@@ -34,6 +39,11 @@ pub enum Purpose {
 impl Purpose {
     fn is_saving(&self) -> bool {
         matches!(self, Self::Save { .. } | Self::Command { saving: true, .. })
+    }
+
+    /// The command, if it takes several paths.
+    fn takes_several(&self) -> Option<&String> {
+        if let Self::Command { several: true, command, .. } = self { Some(command) } else { None }
     }
 
     /// Whether a file of this name is of the kind that is wanted.
@@ -53,6 +63,11 @@ pub enum Choice {
     Undecided,
     Cancelled,
     Path(PathBuf),
+    /// There is at least one.
+    Paths {
+        paths: Vec<PathBuf>,
+        command: String,
+    },
 }
 
 pub struct FilePicker {
@@ -60,6 +75,9 @@ pub struct FilePicker {
     folder: PathBuf,
     /// Folders first; with each, whether it is one.
     listing: Vec<(bool, String)>,
+    /// The rows that are marked, where several can be, and the one that was clicked last.
+    marked: BTreeSet<usize>,
+    anchor: usize,
     /// A name, or a whole path.
     name: String,
     /// The file that the user has been warned about replacing.
@@ -69,7 +87,8 @@ pub struct FilePicker {
 }
 
 impl FilePicker {
-    pub fn new(editor: &Editor, purpose: Purpose) -> Self {
+    /// A choice of several files begins in `last_folder`.
+    pub fn new(editor: &Editor, purpose: Purpose, last_folder: Option<PathBuf>) -> Self {
         let (scene, project) = (editor.scenes.path(editor.scenes.active()), editor.project.folder());
         let parent = |path: &Option<PathBuf>| path.as_deref().and_then(Path::parent).map(Path::to_owned);
         let scenes = editor.project.read(|project| project.folder.join(&project.file.folders.scenes));
@@ -77,7 +96,7 @@ impl FilePicker {
         let folder = if matches!(purpose, Purpose::NewProject) {
             parent(&project)
         } else {
-            parent(&scene).or(scenes).or(project)
+            last_folder.filter(|_| purpose.takes_several().is_some()).or(parent(&scene)).or(scenes).or(project)
         };
         let name = if matches!(purpose, Purpose::Save { .. }) {
             scene.as_deref().map(file_name).unwrap_or_default()
@@ -88,6 +107,8 @@ impl FilePicker {
             purpose,
             folder: PathBuf::new(),
             listing: Vec::new(),
+            marked: BTreeSet::new(),
+            anchor: 0,
             name,
             replacing: None,
             problem: String::new(),
@@ -105,10 +126,14 @@ impl FilePicker {
         self.listing.sort_by_key(|(is_folder, name)| (!is_folder, name.to_lowercase()));
         self.folder = mortise_files::platform::real_path(&folder).unwrap_or(folder);
         self.problem.clear();
+        (self.marked, self.anchor) = Default::default();
     }
 
     /// Acts on the typed name: goes into a folder, or gives a path that will do.
     fn confirm(&mut self) -> Choice {
+        if !self.marked.is_empty() && self.name.is_empty() {
+            return self.several(self.marked.iter().map(|row| self.folder.join(&self.listing[*row].1)).collect());
+        }
         let (name, mut path) = (self.name.trim(), self.folder.join(self.name.trim()));
         let saving = self.purpose.is_saving();
         let opening = !saving && !matches!(self.purpose, Purpose::NewProject);
@@ -128,9 +153,28 @@ impl FilePicker {
             _ if saving && path.exists() && self.replacing.replace(path.clone()).as_ref() != Some(&path) => {
                 format!("{} exists already. Replace it?", file_name(&path))
             }
+            _ if self.purpose.takes_several().is_some() => return self.several(vec![path]),
             _ => return Choice::Path(path),
         };
         Choice::Undecided
+    }
+
+    fn several(&self, paths: Vec<PathBuf>) -> Choice {
+        Choice::Paths { paths, command: self.purpose.takes_several().cloned().unwrap_or_default() }
+    }
+
+    /// Marks a row as a click does: Ctrl toggles it, and Shift marks a range.
+    fn mark(&mut self, row: usize, keys: egui::Modifiers) {
+        if !keys.command {
+            self.marked.clear();
+        }
+        if keys.shift {
+            self.marked.extend(row.min(self.anchor)..=row.max(self.anchor));
+        } else {
+            self.anchor = row;
+            self.marked = &self.marked ^ &BTreeSet::from([row]);
+        }
+        self.name.clear();
     }
 
     pub fn show(&mut self, context: &egui::Context) -> Choice {
@@ -169,10 +213,13 @@ impl FilePicker {
             if !self.problem.is_empty() {
                 ui.colored_label(ui.visuals().warn_fg_color, &self.problem);
             }
-            buttons(ui, &[action, "Cancel"]).or(confirmed.then_some(action))
+            let answers = [action, "Cancel", "This Whole Folder"];
+            buttons(ui, &answers[..2 + usize::from(self.purpose.takes_several().is_some())])
+                .or(confirmed.then_some(action))
         });
         match shown.inner {
             Some("Cancel") => Choice::Cancelled,
+            Some("This Whole Folder") => self.several(vec![self.folder.join(self.name.trim())]),
             Some(_) => self.confirm(),
             None if shown.should_close() => Choice::Cancelled,
             None => Choice::Undecided,
@@ -188,7 +235,7 @@ impl FilePicker {
             let area = egui::ScrollArea::vertical().auto_shrink(false).min_scrolled_height(260.0).max_height(260.0);
             area.show_rows(ui, ROW, self.listing.len(), |ui, rows| {
                 ui.with_layout(Layout::top_down_justified(Align::Min), |ui| {
-                    for (is_folder, name) in &self.listing[rows] {
+                    for (index, (is_folder, name)) in rows.clone().zip(&self.listing[rows]) {
                         let icon = if *is_folder {
                             ICON_FOLDER
                         } else if name == project::FILE {
@@ -196,21 +243,25 @@ impl FilePicker {
                         } else {
                             ICON_DESCRIPTION
                         };
-                        let row = item(ui, &format!("{}\t{name}", icon.codepoint), "");
-                        clicked =
-                            clicked.take().or(row.clicked().then(|| (*is_folder, name.clone(), row.double_clicked())));
+                        let look = Look::default().with(Look::SELECTED, self.marked.contains(&index));
+                        let (text, style) =
+                            (format!("{}\t{name}", icon.codepoint), TextStyle { look, ..Default::default() });
+                        let row = add_button(ui, "", &text, "", style, egui::Vec2::ZERO);
+                        clicked = clicked.or(row.clicked().then(|| (index, row.double_clicked())));
                     }
                 });
             });
         });
-        match clicked {
-            Some((true, name, true)) => self.enter(self.folder.join(name)),
-            Some((false, name, twice)) => {
-                (self.name, self.replacing) = (name, None);
-                return twice;
-            }
-            _ => {}
+        let Some((row, twice)) = clicked else { return false };
+        let (keys, (is_folder, name)) = (ui.input(|input| input.modifiers), self.listing[row].clone());
+        let twice = twice && keys.is_none();
+        if is_folder && twice {
+            self.enter(self.folder.join(name));
+        } else if self.purpose.takes_several().is_some() {
+            self.mark(row, keys);
+        } else if !is_folder {
+            (self.name, self.replacing) = (name, None);
         }
-        false
+        twice && !is_folder
     }
 }

@@ -1,5 +1,6 @@
-//! Which panel is docked where. It is kept for each project, outside the project.
+//! Which panel is docked where, and which have windows of their own. It is kept for each project, outside the project.
 
+use super::detached::Detached;
 use egui_dock::{DockState, Node, NodeIndex, Split, Tree};
 use mortise_core::Editor;
 use mortise_core::log::WARNING;
@@ -10,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Tab {
     pub panel: String,
     pub instance: u32,
@@ -24,10 +25,13 @@ struct LayoutFile {
     /// Every panel that has been offered, so that one which the user closed stays closed.
     seen: BTreeSet<String>,
     dock: DockState<Tab>,
+    #[serde(default)]
+    detached: Vec<Detached>,
 }
 
 pub struct Layout {
     pub dock: DockState<Tab>,
+    pub detached: Vec<Detached>,
     seen: BTreeSet<String>,
     /// The registered panels by id, each with its plugin.
     pub panels: BTreeMap<String, (String, PanelInfo)>,
@@ -45,9 +49,11 @@ impl Layout {
             };
             format::read_ron::<LayoutFile>(path).inspect_err(warn).ok()
         });
-        let (dock, seen) =
-            saved.map_or_else(|| (DockState::new(Vec::new()), BTreeSet::new()), |saved| (saved.dock, saved.seen));
-        Self { dock, seen, panels: BTreeMap::new(), generation: 0, path }
+        let (dock, seen, detached) = saved.map_or_else(
+            || (DockState::new(Vec::new()), BTreeSet::new(), Vec::new()),
+            |saved| (saved.dock, saved.seen, saved.detached),
+        );
+        Self { dock, detached, seen, panels: BTreeMap::new(), generation: 0, path }
     }
 
     pub fn text(&self) -> Result<String> {
@@ -55,13 +61,14 @@ impl Layout {
             format: format::FORMAT as u32,
             seen: self.seen.clone(),
             dock: self.dock.clone(),
+            detached: self.detached.clone(),
         })?)
     }
 
     /// Takes the layout that [`Layout::text`] gave in an earlier editor.
     pub fn restore(&mut self, text: &str) -> Result<()> {
-        let LayoutFile { seen, dock, .. } = ron::from_str(text)?;
-        (self.seen, self.dock, self.generation) = (seen, dock, 0);
+        let LayoutFile { seen, dock, detached, .. } = ron::from_str(text)?;
+        (self.seen, self.dock, self.detached, self.generation) = (seen, dock, detached, 0);
         Ok(())
     }
 
@@ -71,6 +78,7 @@ impl Layout {
 
     pub fn reset(&mut self) {
         (self.dock, self.seen, self.generation) = (DockState::new(Vec::new()), BTreeSet::new(), 0);
+        self.detached.clear();
     }
 
     /// Docks the panels that are new, and drops those that their plugin no longer has. The panel of
@@ -87,6 +95,9 @@ impl Layout {
         while let Some(tab) = self.dock.find_tab_from(gone).and_then(|path| self.dock.remove_tab(path)) {
             self.seen.remove(&tab.panel);
         }
+        for window in self.detached.extract_if(.., |window| gone(&window.tab)) {
+            self.seen.remove(&window.tab.panel);
+        }
         let mut new: Vec<&String> =
             registered.iter().map(|panel| &panel.id).filter(|id| self.seen.insert(id.to_string())).collect();
         new.retain(|id| !self.panels[*id].1.closed);
@@ -99,27 +110,65 @@ impl Layout {
 
     /// Opens a panel or brings it to the front. With `another`, opens one more of it.
     pub fn show(&mut self, id: &str, another: bool) -> Option<(Tab, String)> {
-        let find =
-            |dock: &DockState<Tab>, instance| dock.find_tab_from(|tab| tab.panel == id && tab.instance == instance);
-        let open = self
-            .dock
-            .iter_all_tabs()
-            .find(|(_, tab)| tab.panel == id)
-            .map(|(_, tab)| tab.instance)
-            .filter(|_| !another);
-        let instance =
-            open.unwrap_or_else(|| (0..).find(|instance| find(&self.dock, *instance).is_none()).unwrap_or(0));
-        if open.is_none() {
+        let open = Vec::from_iter(self.tabs().filter(|tab| tab.panel == id).map(|tab| tab.instance));
+        let free = (0..).find(|instance| !open.contains(instance)).unwrap_or(0);
+        let instance = open.first().copied().filter(|_| !another).unwrap_or(free);
+        if instance == free {
             self.add(id, instance);
         }
-        if let Some(path) = find(&self.dock, instance) {
-            let _ = self.dock.set_active_tab(path);
-        }
         let (plugin, info) = self.panels.get(id)?;
-        Some((Tab { panel: id.into(), instance, plugin: plugin.clone() }, info.title.clone()))
+        let shown = (Tab { panel: id.into(), instance, plugin: plugin.clone() }, info.title.clone());
+        self.activate(&shown.0);
+        Some(shown)
     }
 
-    fn add(&mut self, id: &str, instance: u32) {
+    /// Brings an open tab to the front.
+    pub fn activate(&mut self, tab: &Tab) {
+        if let Some(path) = self.dock.find_tab(tab) {
+            let _ = self.dock.set_active_tab(path);
+        }
+        self.detached.iter_mut().filter(|window| window.tab == *tab).for_each(|window| window.wants_focus = true);
+    }
+
+    fn tabs(&self) -> impl Iterator<Item = &Tab> {
+        self.dock.iter_all_tabs().map(|(_, tab)| tab).chain(self.detached.iter().map(|window| &window.tab))
+    }
+
+    /// What a tab is called, such as `Scene 2`.
+    pub fn title(&self, tab: &Tab) -> String {
+        let title = self.panels.get(&tab.panel).map_or(&tab.plugin, |(_, info)| &info.title);
+        if tab.instance == 0 { title.clone() } else { format!("{title} {}", tab.instance + 1) }
+    }
+
+    /// The open tab with this title, or else the first of the panel that has it.
+    pub fn titled(&self, title: &str) -> Option<Tab> {
+        self.tabs().find(|tab| self.title(tab) == title).cloned().or_else(|| {
+            let (id, (plugin, _)) = self.panels.iter().find(|(_, (_, info))| info.title == title)?;
+            Some(Tab { panel: id.clone(), instance: 0, plugin: plugin.clone() })
+        })
+    }
+
+    /// Gives a tab a window of its own.
+    pub fn detach(&mut self, tab: Tab) {
+        self.dock.find_tab(&tab).into_iter().for_each(|path| drop(self.dock.remove_tab(path)));
+        if self.detached.iter().all(|window| window.tab != tab) {
+            self.detached.push(Detached::new(tab));
+        }
+    }
+
+    /// Docks the tab with this title again, or with none every tab that has a window of its own.
+    pub fn attach(&mut self, title: Option<&str>) {
+        let tabs = Vec::from_iter(self.detached.iter().map(|window| window.tab.clone()));
+        for tab in tabs {
+            if title.is_none_or(|title| self.title(&tab) == title) {
+                self.detached.retain(|window| window.tab != tab);
+                self.add(&tab.panel, tab.instance);
+                self.activate(&tab);
+            }
+        }
+    }
+
+    pub fn add(&mut self, id: &str, instance: u32) {
         let Some((plugin, PanelInfo { dock: side, min_width, .. })) = self.panels.get(id) else { return };
         let tab = Tab { panel: id.into(), instance, plugin: plugin.clone() };
         if side == "floating" {
@@ -134,15 +183,16 @@ impl Layout {
             let is_there = |other: &Tab| self.panels.get(&other.panel).is_some_and(|(_, info)| info.dock == wanted);
             tree.find_tab_from(is_there).map(|(node, _)| node)
         };
-        let (neighbour, toward) = match side.as_str() {
-            "bottom" => (docked("bottomleft"), Split::Right),
-            "bottomleft" => (docked("bottom"), Split::Left),
-            _ => (None, Split::Right),
+        let (neighbour, toward, share) = match side.as_str() {
+            "bottom" => (docked("bottomleft"), Split::Right, 0.44),
+            "bottomleft" => (docked("bottom"), Split::Left, 0.44),
+            "center" => (docked("left"), Split::Right, 0.24),
+            _ => (None, Split::Right, 0.5),
         };
         match docked(side) {
             Some(node) if instance > 0 => drop(tree.split_right(node, 0.5, vec![tab])),
             Some(node) => tree.leaf_mut(node).into_iter().for_each(|leaf| leaf.tabs.push(tab.clone())),
-            None if let Some(node) = neighbour => drop(tree.split_tabs(node, toward, 0.44, vec![tab])),
+            None if let Some(node) = neighbour => drop(tree.split_tabs(node, toward, share, vec![tab])),
             None if tree.num_tabs() == 0 => *tree = Tree::new(vec![tab]),
             None => {
                 let (split, fraction) = match side.as_str() {

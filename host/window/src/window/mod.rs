@@ -2,10 +2,13 @@
 
 mod bars;
 mod changed_scenes;
+mod detached;
 mod dialogs;
 mod dock;
+mod drops;
 mod file_jobs;
 mod file_picker;
+mod input_queue;
 mod keyboard;
 mod layout;
 mod notes;
@@ -17,7 +20,6 @@ pub use notes::{Notes, Placement};
 
 use crate::gpu::Gpu;
 use crate::ui::Canvas;
-use crate::ui::input::Dragged;
 use egui::Ui;
 use mortise_core::Editor;
 use mortise_core::jobs::Job;
@@ -52,6 +54,7 @@ pub struct Window {
     layout: layout::Layout,
     focus: dock::Focus,
     keyboard: keyboard::Keyboard,
+    drops: drops::Drops,
     dialog: Option<dialogs::Dialog>,
     /// Dialogs that wait for their turn.
     questions: VecDeque<dialogs::Dialog>,
@@ -60,6 +63,8 @@ pub struct Window {
     changed_scenes: Option<changed_scenes::ChangedScenes>,
     theme: theme::Applied,
     title: String,
+    /// The folder from which several files were last chosen.
+    import_folder: Option<std::path::PathBuf>,
     closing: bool,
 }
 
@@ -70,6 +75,7 @@ impl Window {
         requests::register(&editor, &requests);
         let mut window = Self {
             layout: layout::Layout::open(&editor),
+            drops: drops::Drops::new(&editor),
             changed_scenes: editor.watcher.as_deref().map(changed_scenes::ChangedScenes::new),
             drawing: Drawing { editor, canvas: Rc::default() },
             requests,
@@ -81,6 +87,7 @@ impl Window {
             after_save: None,
             theme: theme::Applied::default(),
             title: String::new(),
+            import_folder: None,
             closing: false,
         };
         window.queue_questions();
@@ -100,6 +107,12 @@ impl Window {
 
     pub fn prepare(editor: &Editor, context: &egui::Context) {
         theme::install_fonts(context);
+        context.add_plugin(input_queue::InputQueues::default());
+        context.options_mut(|options| {
+            // A drag that starts elsewhere takes the keyboard from a field, and a slow frame does not spoil a click.
+            options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses;
+            options.input_options.max_click_duration = f64::INFINITY;
+        });
         let context = context.clone();
         editor.log.on_repaint(move || context.request_repaint());
     }
@@ -120,12 +133,14 @@ impl Window {
         self.theme.follow_preferences(&self.drawing, &context);
         self.keyboard.begin_frame(&self.drawing, &context, &self.focus);
         // A reload in the middle of a drag would take the drag's own state with it.
-        if canvas.pointer_gesture.get().is_none() {
+        let is_dragging = canvas.pointer_gesture.get().is_some()
+            || self.layout.detached.iter().any(|window| window.hands.is_dragging());
+        if !is_dragging {
             editor.poll();
         }
         self.finish_file_jobs(&context);
         self.serve_requests(&context);
-        if self.dialog.is_none() && !self.is_busy() && canvas.pointer_gesture.get().is_none() {
+        if self.dialog.is_none() && !self.is_busy() && !is_dragging {
             self.dialog = self.questions.pop_front();
             if self.dialog.is_none() {
                 self.follow_disk();
@@ -136,19 +151,17 @@ impl Window {
         let before = self.revision();
         self.menu_bar(ui);
         self.status_bar(ui);
-        dock::show(ui, &self.drawing, &mut self.layout, &mut self.focus);
+        self.drops.begin_window(&context);
+        let leaving = dock::show(ui, &self.drawing, &mut self.layout, &mut self.focus);
+        leaving.into_iter().for_each(|tab| self.layout.detach(tab));
         self.show_dialog(&context);
         self.show_reading(&context);
-        if let Some(dragged) =
-            egui::DragAndDrop::payload::<Dragged>(&context).filter(|dragged| !dragged.text.is_empty())
-        {
-            let (layer, id) = (egui::LayerId::background(), egui::Id::unique("dragged"));
-            egui::Tooltip::always_open(context.clone(), layer, id, egui::PopupAnchor::Pointer)
-                .gap(14.0)
-                .show(|ui| ui.label(&dragged.text));
-        }
+        self.show_detached(&context);
+        self.finish_drops(&context);
+        self.drops.end_frame(&context);
 
-        self.keyboard.end_frame(&self.drawing, &context);
+        self.keyboard.end_frame(&canvas, &context);
+        self.keyboard.finish_gesture(&self.drawing, self.layout.detached.iter().map(|window| &window.hands));
         if before != self.revision() || context.input(|input| input.pointer.any_released()) {
             context.request_repaint();
         }

@@ -25,7 +25,7 @@ impl Placement {
         viewport.with_maximized(self.is_maximized)
     }
 
-    fn now(context: &Context) -> Self {
+    pub(super) fn now(context: &Context) -> Self {
         let (zoom, size) = (context.zoom_factor(), context.viewport_rect().size());
         let (outer, is_maximized) = context.input(|input| (input.viewport().outer_rect, input.viewport().maximized));
         Self {

@@ -6,15 +6,15 @@ use super::file_jobs::AfterReading;
 use super::file_picker::{FilePicker, Purpose};
 use egui::ViewportCommand;
 use egui_material_icons::icons::{
-    ICON_CLOSE, ICON_CREATE_NEW_FOLDER, ICON_FOLDER_OPEN, ICON_LOGOUT, ICON_NOTE_ADD, ICON_RESET_WRENCH, ICON_SAVE,
-    ICON_SAVE_AS, ICON_VERIFIED_USER,
+    ICON_CLOSE, ICON_CREATE_NEW_FOLDER, ICON_FOLDER_OPEN, ICON_LOGOUT, ICON_NOTE_ADD, ICON_OPEN_IN_NEW,
+    ICON_OPEN_IN_NEW_DOWN, ICON_RESET_WRENCH, ICON_SAVE, ICON_SAVE_AS, ICON_VERIFIED_USER,
 };
 use mortise_core::Editor;
-use mortise_files::project::{self, Project};
+use mortise_files::project::Project;
 use mortise_plugin_api::DocumentId;
 use mortise_value::interface::{Function, host};
-use mortise_value::records::{CommandInfo, point};
-use mortise_value::{Data, Result};
+use mortise_value::records::{CommandInfo, PanelInfo, point};
+use mortise_value::{Data, Result, bail, failure};
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -36,6 +36,10 @@ pub enum Request {
         id: String,
         another: bool,
     },
+    /// The panel with this title, or else the focused one, gets a window of its own.
+    Detach(Option<String>),
+    /// The panel with this title, or else every one, comes back into the dock.
+    Attach(Option<String>),
     ResetLayout,
 }
 
@@ -63,15 +67,40 @@ pub fn register(editor: &Editor, requests: &Rc<RefCell<Vec<Request>>>) {
         let info = CommandInfo { title, icon, menu, order, shortcut, ..CommandInfo::default() };
         forward(editor, requests, &Function::command(id, &[]), info, move |_, ()| Ok(request.clone()));
     }
+    let in_window_menu = |title: &str, icon: &str, order| {
+        let [title, icon, menu] = [title, icon, "Window"].map(String::from);
+        CommandInfo { title, icon, menu, order, ..CommandInfo::default() }
+    };
+    let detach = in_window_menu("Move Panel to Its Own Window", ICON_OPEN_IN_NEW.codepoint, 800);
+    forward(editor, requests, host::DETACH_PANEL, detach, |editor, (title,)| {
+        check_title(editor, title.as_deref()).map(|()| Request::Detach(title))
+    });
+    let attach = in_window_menu("Bring Panels Back", ICON_OPEN_IN_NEW_DOWN.codepoint, 801);
+    forward(editor, requests, host::ATTACH_PANEL, attach, |editor, (title,)| {
+        check_title(editor, title.as_deref()).map(|()| Request::Attach(title))
+    });
     let unlisted = CommandInfo::default;
     forward(editor, requests, host::OPEN_SCENE, unlisted(), |_, (path,)| Ok(Request::Open(path.into())));
     forward(editor, requests, host::CHOOSE_FILE, unlisted(), |_, (title, extensions, saving, command)| {
-        Ok(Request::Choose(Purpose::Command { title, extensions, saving, command }))
+        Ok(Request::Choose(Purpose::Command { title, extensions, saving, several: false, command }))
+    });
+    forward(editor, requests, host::CHOOSE_FILES, unlisted(), |_, (title, extensions, command)| {
+        Ok(Request::Choose(Purpose::Command { title, extensions, saving: false, several: true, command }))
     });
     forward(editor, requests, host::SHOW_PANEL, unlisted(), |editor, (id,)| {
         editor.registry.require(point::PANEL, &id)?;
         Ok(Request::ShowPanel { id, another: false })
     });
+}
+
+/// Fails unless a panel has this title. A further instance has a number after it.
+fn check_title(editor: &Editor, title: Option<&str>) -> Result<()> {
+    let titles = Vec::from_iter(editor.registry.all_at(point::PANEL).iter().map(|it| it.info::<PanelInfo>().title));
+    let is_known = |title: &str| titles.iter().any(|own| own == title || title.rsplit_once(' ').unzip().0 == Some(own));
+    match title.filter(|title| !is_known(title)) {
+        Some(title) => bail!("no panel is called {title:?}; there is {}", titles.join(", ")),
+        None => Ok(()),
+    }
 }
 
 /// Registers a command that leaves a request for the window's next frame.
@@ -100,17 +129,6 @@ impl Window {
         if context.input(|input| input.viewport().close_requested()) && !self.closing {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.requests.borrow_mut().push(Request::Quit);
-        }
-        for path in
-            context.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect::<Vec<_>>())
-        {
-            if Project::named_by(&path).is_some_and(|folder| folder.join(project::FILE).exists())
-                || project::is_scene(&path)
-            {
-                self.requests.borrow_mut().push(Request::Open(path));
-            } else {
-                self.drawing.editor.transactions.notify_all(point::FILE_DROP, &(path.to_string_lossy().into_owned(),));
-            }
         }
         while !self.is_busy() && !self.requests.borrow().is_empty() {
             let request = self.requests.borrow_mut().remove(0);
@@ -143,8 +161,10 @@ impl Window {
     fn carry_out(&mut self, context: &egui::Context, request: Request, given_up: &[DocumentId]) -> Result<()> {
         let editor = self.drawing.editor.clone();
         match request {
-            Request::NewScene => drop(editor.tabs.new_scene()),
-            Request::Choose(purpose) => self.dialog = Some(Dialog::Files(FilePicker::new(&editor, purpose))),
+            Request::NewScene => editor.new_scene_with_starters()?,
+            Request::Choose(purpose) => {
+                self.dialog = Some(Dialog::Files(FilePicker::new(&editor, purpose, self.import_folder.clone())))
+            }
             Request::Open(path) => match project_entered(&editor, &path) {
                 Some(folder) => self.switch_project(
                     &folder,
@@ -155,7 +175,8 @@ impl Window {
                 None => self.read(editor.tabs.start_reading(&path), AfterReading::Show),
             },
             Request::NewProject(folder) => {
-                editor.projects.create(&folder, false).and_then(|()| self.switch_project(&folder, None, given_up))?
+                editor.new_project_with_starters(&folder)?;
+                self.switch_project(&folder, None, given_up)?;
             }
             Request::Save | Request::SaveAs => {
                 let scene = editor.scenes.active_tab();
@@ -175,6 +196,14 @@ impl Window {
                 self.layout.follow_registry(&editor);
                 self.focus.clicked = self.layout.show(&id, another);
             }
+            Request::Detach(title) => {
+                self.layout.follow_registry(&editor);
+                let focused = || self.focus.clicked.clone().map(|(tab, _)| tab);
+                let tab = title.map_or_else(focused, |title| self.layout.titled(&title));
+                self.layout
+                    .detach(tab.ok_or_else(|| failure!("first click the panel that is to have its own window"))?);
+            }
+            Request::Attach(title) => self.layout.attach(title.as_deref()),
             Request::ResetLayout => self.layout.reset(),
         }
         Ok(())

@@ -39,6 +39,8 @@ commands! {
     pub const SAVE: fn(path: Option<String>) = "document.save";
     /// Returns a scene's file.
     pub const SCENE_PATH: fn(scene: DocumentId) -> Option<String> = "document.path";
+    /// Returns the text of a scene that has what File > New Scene begins with.
+    pub const STARTER_SCENE: fn() -> String = "document.starter_text";
     /// Returns a few entities that stand for the whole selection.
     pub const SELECTION_SAMPLES: fn(scene: DocumentId) -> Packed<Entity> = "selection.samples";
     /// Pastes entities that were cut, and returns their roots.
@@ -191,6 +193,14 @@ commands! {
     /// Shows the file dialog, and runs a command with the chosen path.
     pub const CHOOSE_FILE: fn(title: String, extensions: Vec<String>, saving: bool, command: String)
         = "window.choose_file";
+    /// Shows the file dialog, and runs a command with the list of files and folders that the user chooses.
+    pub const CHOOSE_FILES: fn(title: String, extensions: Vec<String>, command: String) = "window.choose_files";
+    /// Returns the title of the panel that files were last dropped on.
+    pub const DROP_PANEL: fn() -> String = "window.drop_panel";
+    /// Puts the panel with this title, or else the focused one, in a window of its own.
+    pub const DETACH_PANEL: fn(title: Option<String>) = "window.detach";
+    /// Docks the panel with this title again, or else every panel that has a window of its own.
+    pub const ATTACH_PANEL: fn(title: Option<String>) = "window.attach";
     /// Opens a panel, or brings it to the front.
     pub const SHOW_PANEL: fn(id: String) = "window.show_panel";
 }

@@ -1,6 +1,7 @@
 //! What the host asks of plugins by name. Built-in plugins provide these, and so can their replacements.
 
 use crate::glam::Vec3;
+use crate::records::EntityRecord;
 use crate::{AssetRef, Bytes, Value, commands, record, services};
 
 services! {
@@ -9,6 +10,9 @@ services! {
     /// Returns each reference as it should be written to that file.
     pub const SAVED_REFERENCES: fn(file: String, references: Vec<AssetRef>) -> Vec<AssetRef>
         = "assets.saved_references/1";
+    /// Returns the entities with which a scene begins when the user makes one in the window. They are all roots, and
+    /// the host gives them their ids.
+    pub const STARTER_ENTITIES: fn() -> Vec<EntityRecord> = "scene.starter_entities/1";
     /// A family with a member for each component type whose hidden fields hold values of other components, as a prefab
     /// instance holds its overrides. It takes the holder's fields, and returns them without the unclaimed data of
     /// `component`.

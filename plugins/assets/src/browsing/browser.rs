@@ -1,8 +1,7 @@
-//! Where the user is among the project's files, and which file is selected.
+//! Where the user is among the project's files, and which files are selected.
 //!
 //! This state is here and not in the Project panel, so that the Inspector and the commands work with any panel.
 
-use crate::editing::file_operations;
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::import_export::placing;
 use crate::library::Library;
@@ -15,43 +14,53 @@ use std::collections::BTreeSet;
 /// Where the user is among the project's files. It survives a restart.
 #[derive(State, Default, Clone)]
 #[state(persistent)]
-struct Browser {
+pub struct Browser {
     /// The folder whose files are shown.
-    folder: String,
+    pub folder: String,
     /// The folders that are folded in the tree.
     folded: BTreeSet<String>,
-    search: String,
+    pub search: String,
+    pub file_type: String,
 }
 
-/// The path of the selected file or folder.
+impl Browser {
+    /// Goes to a folder, and unfolds those above it.
+    pub fn enter(&mut self, folder: &str) {
+        self.folded.retain(|folded| !folder.starts_with(&format!("{folded}/")));
+        (self.folder, self.search, self.file_type) = (folder.into(), String::new(), String::new());
+    }
+}
+
+/// The paths of the selected files and folders.
 #[derive(State, Default)]
-pub struct SelectedAsset {
+pub struct SelectedAssets {
     #[field(skip)]
-    pub path: Option<String>,
+    pub paths: Vec<String>,
 }
 
 #[service(LOCATION)]
 fn location(browser: &Browser) -> Location {
-    let Browser { folder, folded, search } = browser.clone();
-    Location { folder, folded, search }
+    let Browser { folder, folded, search, file_type } = browser.clone();
+    Location { folder, folded, search, file_type }
 }
 
 #[service(SET_LOCATION)]
 fn set_location(browser: &mut Browser, location: Location) {
-    *browser = Browser { folder: location.folder, folded: location.folded, search: location.search };
+    let Location { folder, folded, search, file_type } = location;
+    *browser = Browser { folder, folded, search, file_type };
 }
 
 #[service(SELECTED)]
-fn selected(selected: &SelectedAsset) -> Option<String> {
-    selected.path.clone()
+fn selected(selected: &SelectedAssets) -> Vec<String> {
+    selected.paths.clone()
 }
 
 /// This deselects the entities, since the Inspector shows those first.
 #[service(SELECT)]
-pub fn select(editor: &mut Editor, path: Option<String>) -> Result<()> {
-    let selects_one = path.is_some();
-    editor.state::<SelectedAsset>()?.path = path;
-    if selects_one { editor.scene().select(&[]) } else { Ok(()) }
+pub fn select(editor: &mut Editor, paths: Vec<String>) -> Result<()> {
+    let selects_any = !paths.is_empty();
+    editor.state::<SelectedAssets>()?.paths = paths;
+    if selects_any { editor.scene().select(&[]) } else { Ok(()) }
 }
 
 #[service(REFERENCE)]
@@ -68,25 +77,19 @@ fn open_file(editor: &mut Editor, path: String) -> Result<()> {
     } else if let Some(handler) = formats::handlers(OnAssetOpen::POINT, &path).first() {
         OnAssetOpen::POINT.call(handler, (asset,))
     } else if formats::is_model(&path) {
-        placing::place(editor, &asset, Placement { scene: editor.scene(), ..Placement::default() })
+        placing::place(editor, &asset, Placement::linked_in(editor.scene()))
     } else if formats::asset_type(&path).is_some() {
-        select(editor, Some(path))
+        select(editor, vec![path])
     } else {
         editor.open_source(&place.to_string_lossy(), 1)
     }
 }
 
-/// Puts the selected file or folder in the trash.
-#[command("assets.trash_selected", title = "Move Asset to Trash", shortcut = "Delete", panel = "Project")]
-fn trash_selected(editor: &mut Editor, selected: &mut SelectedAsset) -> Result<()> {
-    selected.path.take().map_or(Ok(()), |path| file_operations::throw_away(editor, path))
-}
-
-/// One thing is selected at a time, so Delete never takes a file when an entity was meant.
+/// Files and entities are never selected together, so Delete never takes a file when an entity was meant.
 #[listener(batch)]
 fn yield_to_entities(editor: &mut Editor, scene: Scene) -> Result<()> {
     if scene == editor.scene() && scene.selection_count() > 0 {
-        editor.state::<SelectedAsset>()?.path = None;
+        editor.state::<SelectedAssets>()?.paths.clear();
     }
     Ok(())
 }

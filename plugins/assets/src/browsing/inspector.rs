@@ -1,6 +1,7 @@
 //! The selected asset in the Inspector. One that is a RON file is edited there, by its fields.
 
-use crate::browsing::browser::SelectedAsset;
+use crate::browsing::browser::SelectedAssets;
+use crate::browsing::model_inspector::ShownModels;
 use crate::browsing::thumbnails::{is_loaded, paint_file};
 use crate::editing::typed_assets::TypedFile;
 use crate::files::formats;
@@ -12,7 +13,7 @@ use mortise_sdk::assets::{AssetInspector, AssetThumbnail};
 use mortise_sdk::extensions::{self, Listed};
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::{KeptInfo, Unclaimed};
-use mortise_sdk::{FileStamp, Type, title_case};
+use mortise_sdk::{FileStamp, Type};
 
 /// A longer value is cut short; the file has all of it.
 const MOST_LETTERS: usize = 200;
@@ -28,9 +29,25 @@ struct UnclaimedValues {
 }
 
 #[service(INSPECT)]
-fn inspect(ui: &mut Ui, unclaimed: &mut UnclaimedValues, problems: &mut Problems) -> Result<bool> {
+fn inspect(
+    ui: &mut Ui,
+    unclaimed: &mut UnclaimedValues,
+    problems: &mut Problems,
+    models: &mut ShownModels,
+) -> Result<bool> {
     let editor = ui.editor();
-    let Some(file) = &editor.state::<SelectedAsset>().map(|selected| selected.path.clone())? else { return Ok(false) };
+    let paths = editor.state::<SelectedAssets>()?.paths.clone();
+    let listing = editor.state::<Library>()?.listing.clone();
+    let is_model = |path: &&String| listing.files.contains_key(*path) && formats::is_model(path);
+    let selected_models = Vec::from_iter(paths.iter().filter(is_model).cloned());
+    let file = match &paths[..] {
+        [] => return Ok(false),
+        [file] => file,
+        _ => {
+            ui.label(Text::new(format!("{} files, of which {} are models", paths.len(), selected_models.len())).bold());
+            return models.settings(ui, &selected_models).map(|()| true);
+        }
+    };
     let (asset, is_file) = editor
         .state::<Library>()
         .map(|library| (library.reference(file, ""), library.listing.files.contains_key(file)))?;
@@ -40,28 +57,27 @@ fn inspect(ui: &mut Ui, unclaimed: &mut UnclaimedValues, problems: &mut Problems
     ui.label(Text::new(name(file)).bold()).tooltip(file);
     ui.scroll(("asset", file), |ui| {
         let has_picture = formats::kind(file).is_some_and(|kind| ["", "image", "material"].contains(&kind.as_str()));
-        if has_picture || !formats::handlers(AssetThumbnail::POINT, file).is_empty() {
+        if has_picture
+            || formats::placeable(file).is_some()
+            || !formats::handlers(AssetThumbnail::POINT, file).is_empty()
+        {
             let room = ui.allocate("Preview", vec2(ui.available().width(), 128.0), Sense::default()).rect();
             paint_file(ui, file.clone(), room)?;
         }
         let is_ready = formats::kind(file).is_some_and(|kind| kind != "font") && is_loaded(&editor, &asset);
         let custom = formats::handlers(AssetInspector::POINT, file).into_iter().next().filter(|_| is_ready);
         let draw_custom = |_: &mut Ui| custom.and_then(|id| AssetInspector::POINT.call_or_log(&id, (asset.clone(),)));
-        let found =
-            editor.state::<Library>()?.loaded.get(file).map(|loaded| (loaded.failure.clone(), loaded.parts.clone()));
-        match (found.unwrap_or_default(), formats::asset_type(file)) {
-            ((Some(failure), _), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
+        let failure = editor.state::<Library>()?.loaded.get(file).and_then(|loaded| loaded.failure.clone());
+        match (failure, formats::asset_type(file)) {
+            (Some(failure), _) => _ = ui.label(Text::new(failure).color(Role::Error).wrap()),
             (_, Some(kind)) => {
                 ui.scope("custom", draw_custom).map_or_else(|| edit(ui, &asset, kind), Ok)?;
                 show_unclaimed(ui, &asset, unclaimed)?;
             }
-            ((_, parts), None) => {
+            (None, None) => {
                 ui.scope("custom", draw_custom);
-                for part in parts.present().filter(|part| !part.key.is_empty()) {
-                    ui.scope((&part.kind, &part.key), |ui| {
-                        ui.property(&title_case(&part.kind), |ui| ui.label(part.name()))
-                    });
-                }
+                models.settings(ui, &selected_models)?;
+                models.parts(ui, file)?;
             }
         }
         if is_ready {

@@ -1,6 +1,6 @@
 //! The dialog that asks for the new name of a file or folder.
 
-use crate::browsing::browser::{self, SelectedAsset};
+use crate::browsing::browser::{self, SelectedAssets};
 use crate::editing::file_operations;
 use crate::files::paths::{join, name, parent};
 use mortise_sdk::assets::browsing::ASK_FOR_NAME;
@@ -25,8 +25,8 @@ fn ask_for_name(dialog: &mut RenameDialog, path: String) {
 
 /// Renames the selected file or folder.
 #[command("assets.rename_selected", title = "Rename Asset", shortcut = "F2", panel = "Project")]
-fn rename_selected(selected: &SelectedAsset, dialog: &mut RenameDialog) {
-    if let Some(path) = selected.path.clone() {
+fn rename_selected(selected: &SelectedAssets, dialog: &mut RenameDialog) {
+    if let Some(path) = selected.paths.last().cloned() {
         ask_for_name(dialog, path);
     }
 }
@@ -64,5 +64,5 @@ fn rename(editor: &mut Editor, path: String, mut new: String) -> Result<()> {
     }
     let target = join(parent(&path), &new);
     file_operations::move_to(editor, path, target.clone())?;
-    browser::select(editor, Some(target))
+    browser::select(editor, vec![target])
 }

@@ -1,11 +1,11 @@
-//! Small pictures of images, materials and models, made for the tiles that can be seen.
+//! Small pictures of images, materials, models and prefabs, made for the tiles that can be seen.
 
 use crate::files::formats::{self, SCENE_SUFFIX};
-use crate::library::Library;
+use crate::library::{Library, models};
 use mortise_sdk::Packed;
+use mortise_sdk::assets::AssetThumbnail;
 use mortise_sdk::assets::browsing::PAINT_FILE;
 use mortise_sdk::assets::services::THUMBNAIL;
-use mortise_sdk::assets::{AssetThumbnail, ImportedEntity};
 use mortise_sdk::gpu::{Format, Texture};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::Image;
@@ -34,13 +34,15 @@ impl Thumbnails {
     /// Paints a file's picture, and gives whether it has one.
     fn paint(&mut self, ui: &mut Ui, asset: &AssetRef, room: Rect) -> bool {
         let (editor, now) = (ui.editor(), ui.input().time);
-        let Some(kind) = formats::kind(&asset.path).filter(|kind| ["", "image", "material"].contains(&kind.as_str()))
-        else {
+        let kind = formats::kind(&asset.path).or_else(|| formats::placeable(&asset.path).map(String::from));
+        let Some(kind) = kind.filter(|kind| ["", "prefab", "image", "material"].contains(&kind.as_str())) else {
             return false;
         };
         let own = editor.assets().generation(asset);
         // A model or material may look different after any other asset has changed.
-        let generation = if kind == "image" || own == 0 { own } else { editor.assets().store_generation() };
+        let any_change =
+            || editor.assets().store_generation() + editor.state::<Library>().map_or(0, |it| it.change_count);
+        let generation = if kind == "image" || own == 0 { own } else { any_change() };
         if generation != self.made.get(&asset.path).map_or(0, |made| made.generation) {
             if self.made_at.replace(now) != Some(now) {
                 if self.made.len() > MOST {
@@ -108,21 +110,9 @@ fn draw(editor: &Editor, asset: &AssetRef, kind: &str) -> Result<Image> {
             MeshRenderer { materials: vec![asset.clone()], ..MeshRenderer::new("builtin:sphere") },
             Packed(vec![Mat4::IDENTITY]),
         )],
-        _ => Library::of(editor)?.loaded.get(&asset.path).map(|loaded| posed(&loaded.entities)).unwrap_or_default(),
+        _ => models::shape(&mut Editor::current(), asset.clone())?.unwrap_or_default().meshes,
     };
     if meshes.is_empty() { bail!("it has no meshes") } else { THUMBNAIL.call((meshes, SIDE)) }
-}
-
-fn posed(entities: &[ImportedEntity]) -> Vec<(MeshRenderer, Packed<Mat4>)> {
-    fn component<T: Component>(entity: &ImportedEntity) -> Option<T> {
-        T::from_value(entity.components.iter().find(|(name, _)| name == T::name())?.1.clone()).ok()
-    }
-    let mut poses: Vec<Mat4> = Vec::new();
-    for entity in entities {
-        let parent = entity.parent.and_then(|parent| poses.get(parent)).copied().unwrap_or(Mat4::IDENTITY);
-        poses.push(parent * component::<Transform>(entity).unwrap_or_default().matrix());
-    }
-    entities.iter().zip(poses).filter_map(|(entity, pose)| Some((component(entity)?, Packed(vec![pose])))).collect()
 }
 
 /// Shrinks an image by averaging a few pixels for each, with alpha multiplied in as the UI wants it.

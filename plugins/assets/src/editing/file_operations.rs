@@ -1,6 +1,6 @@
-//! Creates, moves and trashes files. Each of these is a command and an undo step.
+//! Creates, duplicates, moves and trashes files. Each of these is a command and an undo step.
 
-use crate::files::formats::{self, SCENE_SUFFIX};
+use crate::files::formats::{self, SCENE_SUFFIX, SETTINGS_SUFFIX};
 use crate::files::paths::{join, name, parent, rebased};
 use crate::library::Library;
 use crate::library::bundling::same_contents;
@@ -37,17 +37,19 @@ fn split_ending(name: &str) -> (&str, &str) {
     name.split_at(name.strip_suffix(".ron").and_then(last_dot).or(last_dot(name)).unwrap_or(name.len()))
 }
 
+/// The path of a name in a folder. The name gets a number if it is taken.
+fn free_path(library: &Library, folder: &str, name: &str) -> String {
+    let (stem, ending) = split_ending(name);
+    let names = [name.into()].into_iter().chain((2..).map(|number| format!("{stem} {number}{ending}")));
+    names.map(|name: String| join(folder, &name)).find(|path| !library.folder().join(path).exists()).unwrap_or_default()
+}
+
 /// Makes a folder, a scene or an asset in a folder, by the name's ending, and gives its path. The
 /// name gets a number if it is taken.
 #[command(CREATE, hidden)]
 fn create(editor: &mut Editor, folder: String, name: String) -> Result<String> {
     let mut library = Library::of(editor)?;
-    let (stem, ending) = split_ending(&name);
-    let mut paths = [name.clone()]
-        .into_iter()
-        .chain((2..).map(|number| format!("{stem} {number}{ending}")))
-        .map(|name| join(&folder, &name));
-    let path = paths.find(|path| !library.folder().join(path).exists()).unwrap_or_default();
+    let (path, ending) = (free_path(&library, &folder, &name), split_ending(&name).1);
     let place = inside(&library, &path)?;
     library.index.expect_blank(&path);
     match formats::asset_type(&name) {
@@ -75,7 +77,9 @@ fn rival_side_file(library: &mut Library, editor: &Editor, from: &str, to: &str)
         let other = rebased(&own, parent(from), parent(to)).into_iter().chain([beside]).find(differs)?;
         Some((own, other))
     };
-    Ok(side_files.into_iter().filter(|(own, _)| library.listing.files.contains_key(own)).find_map(rival))
+    let is_named =
+        |own: &String| library.listing.files.contains_key(own) && library.loaded[from].stamps.contains_key(own);
+    Ok(side_files.into_iter().filter(|(own, _)| is_named(own)).find_map(rival))
 }
 
 /// Moves or renames a file or folder. Every reference to it still holds.
@@ -94,6 +98,9 @@ pub fn move_to(editor: &mut Editor, from: String, to: String) -> Result<()> {
     if let Some((own, other)) = rival_side_file(&mut library, editor, &from, &to)? {
         bail!("{from} was not moved, since it would use {other} in place of {own}; move it to another folder");
     }
+    if let Some(settings) = library.settings_file(&from) {
+        editor.move_file(&library.locate(&settings), &library.folder().join(format!("{to}{SETTINGS_SUFFIX}")))?;
+    }
     editor.move_file(&source, &target)?;
     if !target.exists() {
         bail!("{from} was not moved, since it is a link that would lead nowhere from {to}");
@@ -109,6 +116,38 @@ pub fn throw_away(editor: &mut Editor, path: String) -> Result<()> {
     let mut library = Library::of(editor)?;
     library.look_for(editor, &path)?;
     let label = format!("Trash {}", name(&path));
-    editor.transaction(&label, || editor.trash_file(&listed(&library, &path)?))?;
+    let files = Vec::from_iter(library.settings_file(&path).into_iter().chain([path]));
+    editor.transaction(&label, || files.iter().try_for_each(|file| editor.trash_file(&listed(&library, file)?)))?;
     library.catch_up(editor)
+}
+
+/// Copies a file or folder beside itself, or into another folder, and gives the copy's path.
+#[command("assets.duplicate", hidden)]
+pub fn duplicate(editor: &mut Editor, path: String, folder: Option<String>) -> Result<String> {
+    let mut library = Library::of(editor)?;
+    library.refresh(editor)?;
+    let copy = free_path(&library, folder.as_deref().unwrap_or(parent(&path)), name(&path));
+    listed(&library, &path).and(listed(&library, &copy))?;
+    let (listing, root) = (library.listing.clone(), library.folder().to_owned());
+    let copy_of = |own: &String| Some((own.clone(), rebased(own, &path, &copy)?));
+    let (folders, mut files) =
+        (listing.folders.iter().filter_map(copy_of), Vec::from_iter(listing.files.keys().filter_map(copy_of)));
+    if files.is_empty() && !listing.folders.contains(&path) {
+        bail!("{path} is missing");
+    }
+    // A model looks for its side files by where they lie from itself.
+    if formats::is_model(&path) && parent(&copy) != parent(&path) {
+        if let Some((own, other)) = rival_side_file(&mut library, editor, &path, &copy)? {
+            bail!("{path} was not copied, since it would use {other} in place of {own}; choose another folder");
+        }
+        let side_files = library.loaded[&path].stamps.keys().filter(|side| **side != path && root.join(side).is_file());
+        let beside = |side: &String| {
+            rebased(side, parent(&path), parent(&copy)).unwrap_or_else(|| join(parent(&copy), name(side)))
+        };
+        files.extend(side_files.map(|side| (side.clone(), beside(side))).filter(|(_, to)| !root.join(to).exists()));
+    }
+    files.extend(library.settings_file(&path).map(|settings| (settings, format!("{copy}{SETTINGS_SUFFIX}"))));
+    folders.into_iter().try_for_each(|(_, to)| editor.create_folder(&root.join(to)))?;
+    files.iter().try_for_each(|(from, to)| editor.copy_file(&root.join(from), &root.join(to)))?;
+    library.catch_up(editor).map(|()| copy)
 }

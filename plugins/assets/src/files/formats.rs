@@ -10,6 +10,8 @@ use mortise_sdk::{Asset, StructType};
 
 pub const SCENE_SUFFIX: &str = ".scene.ron";
 pub const PREFAB_SUFFIX: &str = ".prefab.ron";
+/// The ending of the file that holds a model's import settings.
+pub const SETTINGS_SUFFIX: &str = ".import.ron";
 
 fn has_ending(path: &str, ending: &str) -> bool {
     path.to_lowercase().strip_suffix(ending).is_some_and(|rest| rest.ends_with('.'))
@@ -112,5 +114,15 @@ pub fn is_stored_kind(kind: &str) -> bool {
 
 /// Whether a file is of a kind that is accepted in place of another.
 pub fn stands_for(path: &str, kind: &str) -> bool {
-    asset_type(path).is_some_and(|own| own.info.stands_for == kind)
+    (kind == "prefab" && is_model(path)) || asset_type(path).is_some_and(|own| own.info.stands_for == kind)
+}
+
+/// What users call a file of this name, such as `Model`.
+pub fn type_title(path: &str) -> String {
+    match asset_type(path).map(|kind| kind.info.title).or_else(|| kind(path)).as_deref().or_else(|| placeable(path)) {
+        Some("") => "Model".into(),
+        Some(kind) => mortise_sdk::title_case(kind),
+        None if path.ends_with(SCENE_SUFFIX) => "Scene".into(),
+        None => "Other".into(),
+    }
 }

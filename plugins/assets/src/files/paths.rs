@@ -21,3 +21,8 @@ pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 pub fn rebased(path: &str, from: &str, to: &str) -> Option<String> {
     path.strip_prefix(from).filter(|rest| rest.is_empty() || rest.starts_with('/')).map(|rest| format!("{to}{rest}"))
 }
+
+/// A file's name without any of its endings.
+pub fn stem(path: &str) -> &str {
+    name(path).split('.').find(|piece| !piece.is_empty()).unwrap_or(path)
+}

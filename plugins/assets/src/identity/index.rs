@@ -101,6 +101,11 @@ impl Index {
         self.entries[self.id(path)?].earlier.first().map(String::as_str).filter(|first| *first != path)
     }
 
+    /// The paths that a file has left, the latest first.
+    pub fn earlier_paths(&self, path: &str) -> impl Iterator<Item = &str> {
+        self.id(path).into_iter().flat_map(|id| self.entries[id].earlier.iter().rev().map(String::as_str))
+    }
+
     /// Whether an id is that of a file which has gone.
     pub fn is_missing(&self, id: &str) -> bool {
         self.entries.get(id).is_some_and(|entry| entry.missing)

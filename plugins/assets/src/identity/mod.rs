@@ -5,8 +5,9 @@
 //!
 //! For files, [`index`] holds the ids, [`index_file`] reads and writes them, and [`move_detection`] follows the moves
 //! that other programs make. For models, [`parts`] lists the parts, and [`part_matching`] and [`material_slots`] find
-//! them again in a new export.
+//! them again in a new export. The [`entities`] of a linked model are parts too.
 
+mod entities;
 mod index;
 mod index_file;
 mod material_slots;
@@ -14,9 +15,10 @@ mod move_detection;
 mod part_matching;
 mod parts;
 
+pub use entities::{entity_id, identify_entities};
 pub use index::{Index, UndoRecord};
 pub use index_file::FILE as INDEX_FILE;
 pub use material_slots::arrange_slots;
 pub use move_detection::{Stamp, hash};
 pub use part_matching::identify;
-pub use parts::{Part, Parts};
+pub use parts::{ENTITY, Part, Parts};

@@ -8,8 +8,8 @@ use mortise_sdk::prelude::*;
 use std::collections::{HashMap, HashSet, VecDeque};
 
 /// The parts of a new export, each with the key that it had before. Those of `assets` come first, in their order,
-/// and then those that have gone. A mesh still has the slots that it had.
-pub fn identify(file: &str, assets: &[ImportedAsset], old: &[Part]) -> Vec<Part> {
+/// and then those that have gone. A mesh still has the slots that it had. With a `file`, the log tells of renames.
+pub fn identify(file: Option<&str>, assets: &[ImportedAsset], old: &[Part]) -> Vec<Part> {
     let new = described(assets);
     let mut pairing = Pairing { old, new: &new, sources: vec![None; new.len()], is_taken: vec![false; old.len()] };
     if old.is_empty() {
@@ -117,7 +117,7 @@ impl Pairing<'_> {
         paired
     }
 
-    fn finish(&self, file: &str, by_place: &HashSet<usize>) -> Vec<Part> {
+    fn finish(&self, file: Option<&str>, by_place: &HashSet<usize>) -> Vec<Part> {
         let mut keys: HashSet<(String, String)> =
             self.old.iter().map(|old| (old.kind.clone(), old.key.clone())).collect();
         let (mut parts, mut renames) = (Vec::with_capacity(self.new.len()), [Vec::new(), Vec::new()]);
@@ -167,8 +167,8 @@ fn runs<'a>(
 }
 
 /// Says in one line which parts are taken to have been renamed.
-fn announce(level: log::Level, file: &str, renames: &[(&Part, &Part)], reason: &str) {
-    let Some((old, new)) = renames.first() else { return };
+fn announce(level: log::Level, file: Option<&str>, renames: &[(&Part, &Part)], reason: &str) {
+    let Some((file, (old, new))) = file.zip(renames.first()) else { return };
     let others = if renames.len() > 1 { format!("; so are {} more parts", renames.len() - 1) } else { String::new() };
     log::log!(level, "{file}: the {} {:?} is taken for {:?}, since it {reason}{others}", new.kind, new.key, old.name());
 }

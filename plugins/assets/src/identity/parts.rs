@@ -7,6 +7,9 @@ use mortise_sdk::prelude::*;
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+/// The kind of a part that is one of a linked model's entities. No reference names such a part.
+pub const ENTITY: &str = "entity";
+
 #[derive(Data, Default, Clone, PartialEq)]
 pub struct Part {
     pub kind: String,
@@ -65,7 +68,7 @@ impl PartialEq for Parts {
 impl Parts {
     pub fn new(list: Vec<Part>, revision: u32) -> Self {
         let (mut by_key, mut by_name) = (HashMap::<String, Vec<usize>>::new(), HashMap::new());
-        for (place, part) in list.iter().enumerate().filter(|(_, part)| !part.gone) {
+        for (place, part) in list.iter().enumerate().filter(|(_, part)| !part.gone && part.kind != ENTITY) {
             by_key.entry(part.key.clone()).or_default().push(place);
             by_name.entry(part.name().to_owned()).or_insert(place);
         }
@@ -79,8 +82,9 @@ impl Parts {
         Self::new(self.list.clone(), revision)
     }
 
+    /// The assets that the file has now.
     pub fn present(&self) -> impl Iterator<Item = &Part> {
-        self.list.iter().filter(|part| !part.gone)
+        self.list.iter().filter(|part| !part.gone && part.kind != ENTITY)
     }
 
     /// False for a file that is one asset as a whole, such as a picture.

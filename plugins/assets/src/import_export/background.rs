@@ -1,5 +1,6 @@
 //! Shows the progress of the imports that run on other threads, and takes in their results.
 
+use crate::import_export::batches::ADVANCE;
 use crate::import_export::importing::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
@@ -14,6 +15,12 @@ fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error:
     let mut library = Library::of(editor)?;
     let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
     let outcome = imported.0.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
+    if job.is_in_batch {
+        if let Some(batch) = library.batches.first_mut() {
+            batch.read.insert(job.source, outcome);
+        }
+        return editor.run_later(ADVANCE);
+    }
     finish_import(editor, &job.source, job.placements, || {
         let file = match job.file {
             Some(file) => library.take_in(editor, &file, &job.source, outcome).map(|()| file),
@@ -31,6 +38,9 @@ fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error:
 #[status]
 fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let editor = ui.editor();
+    if !library.batches.is_empty() && library.jobs.iter().all(|job| !job.is_in_batch) {
+        editor.run_later(ADVANCE)?;
+    }
     let Some(job) = library.jobs.first() else { return Ok(()) };
     ui.repaint_after(0.1);
     let is_there = Importer::POINT.has(&job.importer);
@@ -38,6 +48,10 @@ fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let Some(done) = done else {
         // Its importer was reloaded or set aside, which ended it.
         let job = library.jobs.remove(0);
+        if let Some(batch) = library.batches.first_mut().filter(|_| job.is_in_batch) {
+            batch.unread.push(job.source);
+            return Ok(());
+        }
         match (library.start(&editor, &job.source, job.file.as_deref()), job.file) {
             (Some(again), _) => again.placements.extend(job.placements),
             (None, Some(file)) => library.load(&editor, &file, true)?,
@@ -45,7 +59,8 @@ fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
         }
         return Ok(());
     };
-    let (name, others) = (job.source.file_name().unwrap_or_default().to_string_lossy(), library.jobs.len() - 1);
+    let name = job.source.file_name().unwrap_or_default().to_string_lossy();
+    let others = library.jobs.len() - 1 + library.batches.iter().map(|batch| batch.unread.len()).sum::<usize>();
     let others = if others == 0 { String::new() } else { format!(", and {others} more") };
     ui.label(Text::new(format!("Importing {name} ({:.0}%){others}", done * 100.0)).color(Role::Accent));
     if ui.button(Button::icon(icons::CLOSE, "Cancel import")).clicked() {

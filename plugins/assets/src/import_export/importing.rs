@@ -1,10 +1,10 @@
 //! Importing, for the menus, Lua and the command line.
 
 use crate::files::formats;
-use crate::import_export::placing;
+use crate::import_export::{batches, placing};
 use crate::library::Library;
 use crate::library::loading::Placement;
-use mortise_sdk::assets::Importer;
+use mortise_sdk::assets::{Importer, browsing};
 use mortise_sdk::extensions::requests::OPEN_AS_SCENE;
 use mortise_sdk::prelude::*;
 use std::path::{Path, PathBuf};
@@ -20,7 +20,7 @@ fn read(editor: &Editor, path: &str, keep: bool) -> Result<String> {
     library.adopt(editor, &source, imported, keep)
 }
 
-/// Adds a file to the scene under one new entity, which it gives.
+/// Adds a file to the scene under one new entity, which it gives. The entities are not linked to the file.
 #[command("assets.import", hidden)]
 fn import(editor: &mut Editor, path: String) -> Result<Option<Entity>> {
     placing::spawn(editor, &read(editor, &path, true)?, "", Placement { scene: editor.scene(), ..Placement::default() })
@@ -49,9 +49,7 @@ fn open(editor: &mut Editor, path: String) -> Result<()> {
 /// Imports a file without holding up the window. A model is also added to the scene.
 #[command("assets.import_later", hidden)]
 fn import_later(editor: &mut Editor, path: String) -> Result<()> {
-    let placement = formats::kind(&path)
-        .filter(String::is_empty)
-        .map(|_| Placement { scene: editor.scene(), ..Placement::default() });
+    let placement = formats::is_model(&path).then(|| Placement::linked_in(editor.scene()));
     if let Some(job) = Library::of(editor)?.start(editor, &whole(editor, &path)?, None) {
         job.placements.extend(placement);
         return Ok(());
@@ -74,13 +72,50 @@ pub fn finish_import(
     })
 }
 
-#[on_file_drop]
-fn dropped(editor: &mut Editor, path: PathBuf) -> Result<()> {
-    import_later(editor, path.to_string_lossy().into_owned())
+/// The files of one drop, which the editor reports one by one.
+#[derive(State, Default)]
+struct Dropped {
+    #[field(skip)]
+    paths: Vec<String>,
+    #[field(skip)]
+    is_on_project_panel: bool,
 }
 
-/// Copies a model, picture or font into the project.
+#[on_file_drop]
+fn note_drop(editor: &mut Editor, dropped: &mut Dropped, path: PathBuf) -> Result<()> {
+    dropped.paths.push(path.to_string_lossy().into_owned());
+    dropped.is_on_project_panel = editor.drop_panel() == "Project";
+    if dropped.paths.len() == 1 { editor.run_later("assets.import_dropped") } else { Ok(()) }
+}
+
+#[command("assets.import_dropped", hidden, own_steps)]
+fn import_dropped(editor: &mut Editor) -> Result<()> {
+    let Dropped { paths, is_on_project_panel } = std::mem::take(&mut *editor.state()?);
+    if is_on_project_panel {
+        return batches::begin(editor, &paths, browsing::LOCATION.call(())?.folder, None);
+    }
+    let has_folder = paths.iter().any(|path| Path::new(path).is_dir());
+    import_any(editor, paths, (!has_folder).then(|| editor.scene()))
+}
+
+#[command("assets.import_chosen", hidden, own_steps)]
+fn import_chosen(editor: &mut Editor, paths: Vec<String>) -> Result<()> {
+    import_any(editor, paths, None)
+}
+
+/// A single model is added to the scene. Several are added only if a scene is given, or if there is no project to copy
+/// them into.
+fn import_any(editor: &mut Editor, paths: Vec<String>, scene: Option<Scene>) -> Result<()> {
+    let is_one_by_one = paths.len() == 1 || !Library::of(editor)?.root.is_project;
+    if is_one_by_one && paths.iter().all(|path| !Path::new(path).is_dir()) {
+        return editor
+            .transaction("", || paths.into_iter().try_for_each(|path| import_later(&mut Editor::current(), path)));
+    }
+    batches::begin(editor, &paths, String::new(), scene)
+}
+
+/// Copies models, pictures, fonts or a whole folder into the project.
 #[command("assets.choose_import", title = "Import…", icon = icons::FILE_OPEN, menu = "File", order = 200, shortcut = "Ctrl+I")]
 fn choose_import(editor: &mut Editor) -> Result<()> {
-    editor.choose_file("Import", formats::endings(Importer::POINT), false, "assets.import_later")
+    editor.choose_files("Import", formats::endings(Importer::POINT), "assets.import_chosen")
 }

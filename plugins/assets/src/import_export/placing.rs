@@ -1,21 +1,16 @@
 //! Adds an asset to the scene: a model's entities, a mesh, a picture, a font or a material.
 
 use crate::files::formats;
-use crate::files::paths::name;
+use crate::files::paths::stem;
 use crate::library::Library;
 use crate::library::loading::Placement;
-use mortise_sdk::assets::services::PLACE;
-use mortise_sdk::assets::{self, ImportedEntity, OnAssetDrop};
-use mortise_sdk::numbered;
+use crate::library::models::{SETTINGS_ENTITY, stored_components};
+use mortise_sdk::assets::services::{PLACE, placer};
+use mortise_sdk::assets::{ImportedEntity, OnAssetDrop};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::inverse_pose;
-use mortise_sdk::ui::Buttons;
-use std::collections::BTreeMap;
+use mortise_sdk::spatial::models::SPAWN;
+use mortise_sdk::spatial::{Whole, inverse_pose};
 use std::fmt::Write;
-
-fn stem(file: &str) -> &str {
-    name(file).split('.').find(|piece| !piece.is_empty()).unwrap_or(file)
-}
 
 /// A name goes into a scene's text as it is, so it must not be able to say anything else.
 fn check_names(fields: &mut Value) -> Result<()> {
@@ -37,16 +32,8 @@ fn check_names(fields: &mut Value) -> Result<()> {
 pub fn instantiate(scene: Scene, entities: &[ImportedEntity], parent: Option<Entity>) -> Result<()> {
     let mut text = String::from("(format: 1, entities: [\n");
     let id = |number: usize| Import::reference(number).to_value();
-    let types = Editor::current().component_types();
     for (number, entity) in entities.iter().enumerate() {
-        let mut components = BTreeMap::new();
-        for (name, fields) in &entity.components {
-            let is_multiple = types.iter().any(|known| known.id == *name && known.info.multiple);
-            let mut names = (1..).map(|number| numbered(name, number));
-            let free = names.find(|name| !is_multiple || !components.contains_key(name));
-            components.insert(free.unwrap_or_default(), fields.clone());
-        }
-        let mut components = components.to_value();
+        let mut components = stored_components(&entity.components).to_value();
         check_names(&mut components)?;
         let fields = [
             ("id", id(number)),
@@ -59,8 +46,19 @@ pub fn instantiate(scene: Scene, entities: &[ImportedEntity], parent: Option<Ent
     scene.paste(&(text + "])"), parent).map(drop)
 }
 
-/// Makes the entity for a loaded file or a part of one, and selects it.
+/// Makes the entity for a loaded file or a part of one, puts it in its place and selects it.
 pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> Result<Option<Entity>> {
+    let is_material = formats::kind(file).is_some_and(|kind| kind == "material");
+    let label = if is_material {
+        "Set Material".into()
+    } else {
+        format!("Add {}", if part.is_empty() { stem(file) } else { part })
+    };
+    editor
+        .transaction(&label, || make(editor, file, part, placement)?.map_or(Ok(None), |root| set_down(root, placement)))
+}
+
+fn make(editor: &Editor, file: &str, part: &str, placement: Placement) -> Result<Option<EntityRef>> {
     let library = Library::of(editor)?;
     let (reference, loaded) =
         (library.reference(file, part), library.loaded.get(file).ok_or_else(|| failure!("{file} is not loaded"))?);
@@ -74,8 +72,17 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
         .filter(|found| found.key == part)
         .map(|found| found.kind.clone())
         .unwrap_or_default();
-    let (entities, root_components) =
-        if kind.is_empty() { (loaded.entities.clone(), loaded.root_components.clone()) } else { Default::default() };
+    // A file with no mesh is a scene of another editor, and is there to be taken apart.
+    let has_mesh = kind.is_empty() && loaded.parts.present().any(|part| part.kind == "mesh");
+    if has_mesh && placement.is_linked && placer("prefab").is_provided() {
+        drop(library);
+        return Ok(Some(placement.scene.entity(placer("prefab").call((reference, placement.parent))?)));
+    }
+    let ((entities, pose), root_components) = if kind.is_empty() {
+        (library.dressed(editor, file)?, loaded.root_components.clone())
+    } else {
+        Default::default()
+    };
     // Other plugins hear of the new entities, and ask for their assets.
     drop(library);
 
@@ -89,25 +96,28 @@ pub fn spawn(editor: &Editor, file: &str, part: &str, placement: Placement) -> R
         "material" if parent.has::<MeshRenderer>() => {
             let paint =
                 |renderer: &mut MeshRenderer| renderer.materials = vec![reference; renderer.materials.len().max(1)];
-            return editor.transaction("Set Material", || parent.update(paint)).map(|()| None);
+            return parent.update(paint).map(|()| None);
         }
         _ => return Ok(None),
     };
-    editor.transaction(&format!("Add {title}"), || {
-        let root = parent.spawn_child(title)?;
-        instantiate(scene, &entities, Some(root.id())).map_err(|error| error.within(file))?;
-        let mut known = root_components.iter().filter(|(name, _)| editor.schema(name).is_ok());
-        known.try_for_each(|(name, fields)| root.add_named(name, fields))?;
-        component.map_or(Ok(()), |(component, field)| {
-            root.add_named(component, &Value::fields([(field, reference.to_value())]))
-        })?;
-        set_down(root, placement)
-    })
+    let root = parent.spawn_child(title)?;
+    let holder =
+        pose.map_or(Ok(root), |pose| root.spawn_child(SETTINGS_ENTITY).and_then(|it| it.insert(pose).map(|()| it)))?;
+    instantiate(scene, &entities, Some(holder.id())).map_err(|error| error.within(file))?;
+    let mark = has_mesh.then(|| (Whole::name().to_owned(), Whole {}.to_value()));
+    let mut known = root_components.iter().chain(&mark).filter(|(name, _)| editor.schema(name).is_ok());
+    known.try_for_each(|(name, fields)| root.add_named(name, fields))?;
+    if let Some((component, field)) = component {
+        root.add_named(component, &Value::fields([(field, reference.to_value())]))?;
+    }
+    Ok(Some(root))
 }
 
 /// Moves a new entity to its place, and selects it.
 fn set_down(root: EntityRef, placement: Placement) -> Result<Option<Entity>> {
-    if let Some(position) = placement.position.filter(|_| root.has::<Transform>()) {
+    if let Some(pose) = placement.pose.filter(|_| root.has::<Transform>()) {
+        root.set_world_matrix(pose * root.world_matrix())?;
+    } else if let Some(position) = placement.position.filter(|_| root.has::<Transform>()) {
         // It rests on the surface, wherever its own origin is.
         let lift = root.bounds().map_or(0.0, |bounds| root.world_position().y - bounds.min.y);
         let local = inverse_pose(root.parent_matrix()).transform_point3(position + Vec3::Y * lift);
@@ -120,7 +130,7 @@ fn set_down(root: EntityRef, placement: Placement) -> Result<Option<Entity>> {
 pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Result<()> {
     if let Some(kind) = formats::placeable(&reference.path) {
         return editor.transaction(&format!("Add {}", stem(&reference.path)), || {
-            let root = assets::services::placer(kind).call((reference.clone(), placement.parent))?;
+            let root = placer(kind).call((reference.clone(), placement.parent))?;
             set_down(placement.scene.entity(root), placement).map(drop)
         });
     }
@@ -146,25 +156,20 @@ pub fn place(editor: &Editor, reference: &AssetRef, placement: Placement) -> Res
     spawn(editor, &file, &part, placement).map(drop)
 }
 
-/// Takes an asset that is dragged into a viewport. It lands on the surface under the pointer.
-#[overlay]
-fn landing(ui: &mut Ui, viewport: &mut Viewport) -> Result<()> {
-    let over = ui.visible().contains(ui.input().pointer);
-    let Some(asset) = over.then(|| ui.dragged::<AssetRef>(assets::DRAG)).flatten() else { return Ok(()) };
-    let ray = viewport.view.ray(ui.input().pointer);
-    let hit = viewport.scene.raycast(ray.origin, ray.direction)?;
-    let floor = || ray.hit_plane(Vec3::ZERO, Vec3::Y).or_else(|| ray.hit_plane(Vec3::ZERO, Vec3::Z));
-    let point = hit.map(|hit| hit.point).or_else(floor).unwrap_or_else(|| ray.at(8.0));
-    viewport.circle(ui, point, hit.map_or(Vec3::Y, |hit| hit.normal), 0.4, Stroke::new(2.0, Role::Accent));
-    if !ui.input().released.has(Buttons::PRIMARY) {
-        return Ok(());
-    }
-    let onto = hit.map(|hit| hit.entity);
-    let painted = onto.filter(|_| formats::kind(&asset.path).is_some_and(|kind| kind == "material"));
-    place(&ui.editor(), &asset, Placement { scene: viewport.scene, parent: painted, onto, position: Some(point) })
-}
-
 #[service(PLACE)]
 fn place_under(editor: &mut Editor, reference: AssetRef, parent: Option<Entity>) -> Result<()> {
-    place(editor, &reference, Placement { scene: editor.scene(), parent, onto: parent, position: None })
+    place(editor, &reference, Placement { parent, onto: parent, ..Placement::linked_in(editor.scene()) })
+}
+
+#[service(SPAWN)]
+fn spawn_now(editor: &mut Editor, asset: AssetRef, parent: Option<Entity>) -> Result<Entity> {
+    if let Some(kind) = formats::placeable(&asset.path) {
+        return placer(kind).call((asset.clone(), parent));
+    }
+    let mut library = Library::of(editor)?;
+    let (file, part) = library.resolve(&asset);
+    library.load_latest(editor, &file)?;
+    drop(library);
+    let root = make(editor, &file, &part, Placement { parent, ..Placement::linked_in(editor.scene()) })?;
+    root.map(EntityRef::id).ok_or_else(|| failure!("{file} is not something that a scene can hold"))
 }

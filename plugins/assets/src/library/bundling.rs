@@ -1,6 +1,6 @@
 //! Brings files from elsewhere under the root, so that a scene opens later with all that it uses.
 
-use crate::files::formats;
+use crate::files::formats::{self, SETTINGS_SUFFIX};
 use crate::files::paths::{join, name, parent};
 use crate::identity;
 use crate::library::Library;
@@ -43,12 +43,25 @@ impl Library {
             self.look_for(editor, &place(from))?;
         }
         let file = place(source);
-        self.staged.insert(folder.clone(), base.to_string_lossy().into_owned());
-        let outcome = self.take_in(editor, &file, source, Ok(imported));
         if is_copied {
-            self.staged.remove(&folder);
+            return self.take_in_copy(editor, &file, (source, imported), (&folder, base)).map(|()| file);
         }
-        outcome.map(|()| file)
+        self.staged.insert(folder, base.to_string_lossy().into_owned());
+        self.take_in(editor, &file, source, Ok(imported)).map(|()| file)
+    }
+
+    /// Takes in what was read from the original of a file. All that it names has been copied from `base` into `folder`.
+    pub fn take_in_copy(
+        &mut self,
+        editor: &Editor,
+        file: &str,
+        (source, imported): (&Path, Imported),
+        (folder, base): (&str, &Path),
+    ) -> Result<()> {
+        self.staged.insert(folder.into(), base.to_string_lossy().into_owned());
+        let outcome = self.take_in(editor, file, source, Ok(imported));
+        self.staged.remove(folder);
+        outcome
     }
 
     /// A folder in which none of these files would replace another.
@@ -97,6 +110,11 @@ impl Library {
             (side.clone(), if undisturbed { side.clone() } else { join(parent(place), name(first.unwrap_or(side))) })
         };
         let mut needs: Vec<_> = self.loaded[file].stamps.keys().filter(|side| *side != file).map(locate).collect();
+        if let Some(settings) = self.settings_file(file) {
+            let extracted = self.read_settings(editor, &settings).unwrap_or_default().materials;
+            needs.extend(extracted.values().map(|extracted| self.written(&extracted.file)));
+            needs.push((settings, format!("{place}{SETTINGS_SUFFIX}")));
+        }
         if let Some(kind) = own_type {
             let mut value: Value = editor.assets().get_value(&self.reference(file, ""), &kind.id).unwrap_or_default();
             value.visit_mut(&mut |value| match value {

@@ -27,6 +27,8 @@ pub struct Loaded {
     pub requests: BTreeSet<AssetRef>,
     /// For a typed asset, the schema under which it was read.
     pub schema: Option<StructType>,
+    /// The library's count of changes when it was last read without a failure, or zero if it never was.
+    pub version: u64,
     /// Why it could not be read.
     pub failure: Option<String>,
 }
@@ -40,6 +42,28 @@ pub struct Placement {
     pub onto: Option<Entity>,
     /// In the world.
     pub position: Option<Vec3>,
+    /// In the world. It holds in place of `position`.
+    pub pose: Option<Mat4>,
+    /// A model stays linked to its file.
+    pub is_linked: bool,
+}
+
+impl Placement {
+    pub fn linked_in(scene: Scene) -> Self {
+        Self { scene, is_linked: true, ..Self::default() }
+    }
+}
+
+/// An import of many files.
+pub struct Batch {
+    /// The files, by the folder that they come from and whether that is imported as a whole.
+    pub groups: BTreeMap<(PathBuf, bool), BTreeSet<PathBuf>>,
+    /// The project's folder that they go into.
+    pub folder: String,
+    /// The scene that gets the models, if any does.
+    pub scene: Option<Scene>,
+    pub unread: Vec<PathBuf>,
+    pub read: BTreeMap<PathBuf, Result<Imported>>,
 }
 
 /// An import on another thread.
@@ -52,6 +76,8 @@ pub struct ImportJob {
     /// The file that it loads, or `None` if it is new to the library.
     pub file: Option<String>,
     pub placements: Vec<Placement>,
+    /// It reads a model of the first batch.
+    pub is_in_batch: bool,
 }
 
 impl Library {
@@ -94,6 +120,7 @@ impl Library {
             stamp,
             file: file.map(String::from),
             placements,
+            is_in_batch: false,
         });
         self.jobs.last_mut()
     }
@@ -107,6 +134,7 @@ impl Library {
 
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
     pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
+        self.batches.clear();
         for ImportJob { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
             // An importer that has gone has stopped already.
             if Importer::POINT.has(&importer) {
@@ -133,6 +161,14 @@ impl Library {
     pub fn load(&mut self, editor: &Editor, file: &str, wait: bool) -> Result<()> {
         let done = self.loaded.get(file).is_some_and(|loaded| !loaded.stamps.is_empty());
         if done || (self.is_loading(file) && !wait) { Ok(()) } else { self.reload(editor, file, wait) }
+    }
+
+    /// Loads a file and waits for it. With no window nothing watches files, so one that has changed is read again.
+    pub fn load_latest(&mut self, editor: &Editor, file: &str) -> Result<()> {
+        let mut stamps = self.loaded.get(file).into_iter().flat_map(|loaded| &loaded.stamps);
+        let is_stale =
+            !editor.is_interactive() && stamps.any(|(file, then)| *then != FileStamp::of(&self.locate(file)));
+        if is_stale { self.reload(editor, file, true) } else { self.load(editor, file, true) }
     }
 
     fn reload(&mut self, editor: &Editor, file: &str, wait: bool) -> Result<()> {

@@ -4,11 +4,14 @@
 //! [`scanning`] and [`watching`] keep the list of files up to date, and [`active_scene`] changes the root. [`loading`]
 //! reads files, [`storing`] puts them in the asset store, and [`services`] offers that to other plugins. When a scene
 //! is saved, [`bundling`] copies in the files that it needs and [`saved_uses`] records them in the index.
-//! [`plugin_assets`] adds the files that come with plugins.
+//! [`plugin_assets`] adds the files that come with plugins. [`models`] gives a model's entities to scenes, as its
+//! [`import_settings`] say.
 
 mod active_scene;
 pub mod bundling;
+pub mod import_settings;
 pub mod loading;
+pub mod models;
 mod plugin_assets;
 mod saved_uses;
 pub mod scanning;
@@ -18,7 +21,7 @@ mod watching;
 
 use crate::files::paths::{folders_above, join};
 use crate::identity::{Index, Parts, UndoRecord};
-use crate::library::loading::{ImportJob, Loaded};
+use crate::library::loading::{Batch, ImportJob, Loaded};
 use crate::library::scanning::Listing;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
@@ -36,6 +39,8 @@ pub struct Library {
     /// The key of everything that this plugin has put in the store.
     pub stored: BTreeSet<String>,
     pub undo_record: UndoRecord,
+    /// Counts up whenever a file has been read, or may have changed.
+    pub change_count: u64,
     #[field(skip)]
     pub root: AssetRoot,
     #[field(skip)]
@@ -56,6 +61,9 @@ pub struct Library {
     pub dependents: HashMap<String, BTreeSet<String>>,
     #[field(skip)]
     pub jobs: Vec<ImportJob>,
+    /// The imports of many files. The first is under way.
+    #[field(skip)]
+    pub batches: Vec<Batch>,
     #[field(skip)]
     pub tickets: u64,
     /// The `assets` folder of each plugin that has one, by `@` and its id.
@@ -98,6 +106,7 @@ impl Library {
             written_prefabs,
             changes,
             tickets: self.tickets,
+            change_count: self.change_count + 1,
             ..Self::unscanned(editor, root)
         };
         self.find_plugin_assets(editor)?;

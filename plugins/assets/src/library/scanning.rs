@@ -3,7 +3,7 @@
 //! What the editor does to files arrives as a log, and costs only what changed. What other programs do is found by a
 //! scan of the whole project.
 
-use crate::files::formats::{PREFAB_SUFFIX, SCENE_SUFFIX};
+use crate::files::formats::{PREFAB_SUFFIX, SCENE_SUFFIX, SETTINGS_SUFFIX};
 use crate::files::paths::{folders_above, rebased};
 use crate::identity::{INDEX_FILE, Stamp};
 use crate::library::Library;
@@ -26,9 +26,9 @@ pub struct Listing {
 /// The files and folders that are symbolic links, each with its target.
 pub type Links = BTreeMap<String, PathBuf>;
 
-/// Nothing refers to a scene, so it needs no id.
+/// Nothing refers to a scene or to import settings, so they need no id.
 fn has_id(file: &str) -> bool {
-    !file.ends_with(SCENE_SUFFIX)
+    !file.ends_with(SCENE_SUFFIX) && !file.ends_with(SETTINGS_SUFFIX)
 }
 
 impl Library {
@@ -83,6 +83,7 @@ impl Library {
         self.is_index_due |= self.index.reconcile(&assets) && editor.is_interactive();
         if listing != *self.listing {
             self.listing = Rc::new(listing);
+            self.change_count += 1;
         }
     }
 
@@ -130,6 +131,8 @@ impl Library {
         }
         let (mut needs_scan, mut written) = (self.index.follow_disk(editor), BTreeSet::new());
         for change in &changes {
+            self.change_count +=
+                u64::from([&change.before, &change.after].iter().any(|it| self.listed_path(Path::new(it)).is_some()));
             needs_scan |= !self.follow_change(change);
             let paths = [&change.before, &change.after].map(|path| Path::new(path).strip_prefix(self.folder()).ok());
             written.extend(paths.into_iter().flatten().map(slashed));

@@ -1,6 +1,6 @@
 //! The services behind the SDK's `Assets`, which load, list and find assets for other plugins.
 
-use crate::files::formats::{self, SCENE_SUFFIX};
+use crate::files::formats::{self, SCENE_SUFFIX, SETTINGS_SUFFIX};
 use crate::library::Library;
 use mortise_sdk::assets;
 use mortise_sdk::assets::services::{CURRENT, LIST, LOCATE, REQUEST};
@@ -70,11 +70,27 @@ fn list(editor: &mut Editor, kind: String) -> Result<Vec<AssetRef>> {
     let wanted = |found: &str| kind.is_empty() || kind == found;
     let parts_of = |file: &String| {
         let parts = library.loaded.get(file).into_iter().flat_map(|loaded| loaded.parts.present());
-        let parts = parts.filter(|part| !part.key.is_empty() && wanted(&part.kind));
-        Vec::from_iter(parts.map(|part| library.reference_named(file, &part.key, part.name())))
+        let mut parts = Vec::from_iter(parts.filter(|part| !part.key.is_empty() && wanted(&part.kind)));
+        // An extracted material is listed once, as its own file, and so are its pictures.
+        let settings = if parts.is_empty() { None } else { library.settings(editor, file).ok() };
+        let extracted = settings.map(|settings| library.stand_ins(editor, file, &settings)).unwrap_or_default();
+        let mut materials =
+            library.parts(file).into_iter().flat_map(|it| it.present()).filter(|it| it.kind == "material");
+        let has_own = extracted.is_empty() || materials.any(|part| !extracted.contains_key(&part.key));
+        parts.retain(|part| match part.kind.as_str() {
+            "material" => !extracted.contains_key(&part.key),
+            kind => has_own || kind != "image",
+        });
+        Vec::from_iter(parts.into_iter().map(|part| library.reference_named(file, &part.key, part.name())))
     };
     let (mut listed, plugin_files) = (Vec::new(), library.plugin_files());
-    for file in library.listing.files.keys().chain(&plugin_files).filter(|file| !file.ends_with(SCENE_SUFFIX)) {
+    for file in library
+        .listing
+        .files
+        .keys()
+        .chain(&plugin_files)
+        .filter(|file| !file.ends_with(SCENE_SUFFIX) && !file.ends_with(SETTINGS_SUFFIX))
+    {
         let own = formats::kind(file).or_else(|| formats::placeable(file).map(String::from));
         let is_wanted = own.is_some_and(|own| wanted(if own.is_empty() { "mesh" } else { &own }));
         if kind.is_empty() || is_wanted || formats::stands_for(file, &kind) {

@@ -1,7 +1,7 @@
 //! Puts what was read from a file into the asset store, under every reference by which it is asked for.
 
 use crate::files::formats;
-use crate::identity::{self, Part, Parts};
+use crate::identity::{self, ENTITY, Part, Parts};
 use crate::library::Library;
 use crate::library::loading::Loaded;
 use mortise_sdk::FileStamp;
@@ -16,6 +16,7 @@ impl Library {
     pub fn take_in(&mut self, editor: &Editor, file: &str, source: &Path, outcome: Result<Imported>) -> Result<()> {
         let old_parts = self.parts(file).cloned();
         let mut loaded = self.loaded.remove(file).unwrap_or_default();
+        self.change_count += 1;
         loaded.stamps.iter_mut().for_each(|(file, then)| *then = FileStamp::of(&self.locate(file)));
         loaded.stamps.insert(file.into(), FileStamp::of(&self.locate(file)));
         (loaded.id, loaded.schema) = (self.index.id(file).cloned(), formats::asset_type(file).map(|kind| kind.info.ty));
@@ -56,7 +57,9 @@ impl Library {
             dependencies.iter().map(|path| self.file_at(Path::new(path), file, source)).collect(),
         );
 
-        let mut parts = identity::identify(file, &assets, old_parts.as_ref().map_or(&[], |old| &old.list));
+        let old = old_parts.iter().flat_map(|old| &old.list).cloned();
+        let (old_entities, old_assets): (Vec<Part>, Vec<Part>) = old.partition(|part| part.kind == ENTITY);
+        let mut parts = identity::identify(Some(file), &assets, &old_assets);
         if old_parts.is_none() && self.index.has_changed_unlisted(file) {
             self.learn_from_scene(editor, file, &mut parts);
         }
@@ -96,6 +99,10 @@ impl Library {
             .map(|((own, part), asset)| (own.key().to_owned(), part, &mut asset.value));
         identity::arrange_slots(meshes, &mut entities, slot_name, material_of)?;
 
+        if !old_entities.is_empty() {
+            parts.extend(identity::identify_entities(&entities, &old_entities));
+        }
+
         let mut keys = BTreeSet::new();
         for (reference, asset) in references.iter().zip(&assets) {
             self.put(editor, reference, &asset.kind, &asset.value, keys.insert(reference.key().to_owned()))?;
@@ -103,12 +110,17 @@ impl Library {
         loaded.keys.difference(&keys).try_for_each(|gone| self.forget(editor, gone))?;
         (loaded.keys, loaded.parts) = (keys, Rc::new(Parts::new(parts, 0)));
         (loaded.entities, loaded.root_components, loaded.failure) = (entities, root_components, None);
-        self.index.note_parts(file, &loaded.parts);
+        loaded.version = self.change_count;
+        self.note_parts(editor, file, &loaded.parts);
+        Ok(())
+    }
+
+    pub(super) fn note_parts(&mut self, editor: &Editor, file: &str, parts: &Rc<Parts>) {
+        self.index.note_parts(file, parts);
         // The team must learn how a new export was matched, even if no scene is saved after it.
         if editor.is_interactive() && self.index.has_shared_parts(file) {
             self.is_index_due |= self.index.share_parts(file);
         }
-        Ok(())
     }
 
     fn note_side_files(&mut self, file: &str, loaded: &mut Loaded, side_files: Vec<String>) {
@@ -182,6 +194,7 @@ impl Library {
 
     /// Takes all that came from a file out of the store.
     pub fn unload(&mut self, editor: &Editor, file: &str) -> Result<()> {
+        self.change_count += 1;
         let Loaded { keys, requests, .. } = self.loaded.remove(file).unwrap_or_default();
         keys.iter()
             .map(String::as_str)

@@ -106,7 +106,9 @@ impl<'a> Walk<'a> {
             let lacking = loaded.stamps.iter().filter(|(_, stamp)| stamp.is_none());
             self.problems.extend(lacking.map(|(side, _)| format!("{file} has a broken reference: {side} is missing")));
         }
-        let kinds: Vec<String> = loaded.parts.with_key(&key).iter().map(|part| part.kind.clone()).collect();
+        let mut kinds: Vec<String> = loaded.parts.with_key(&key).iter().map(|part| part.kind.clone()).collect();
+        // A model with no mesh can still have instances.
+        kinds.extend((kinds.is_empty() && key.is_empty() && !loaded.entities.is_empty()).then(|| "prefab".into()));
         drop(library);
         modules.iter().try_for_each(|module| self.cause(module, "").map(drop))?;
         Ok(if kinds.is_empty() { missing() } else { Ok(kinds) })

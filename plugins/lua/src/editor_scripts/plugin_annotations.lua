@@ -28,7 +28,7 @@ function rect(corner, size) end
 ---@field inspector fun(component: string, draw: fun(ui: Ui, fields: table, entity: Entity, index: integer))
 ---@field command (fun(id: string, options: CommandOptions, run: function))|(fun(id: string, run: function))
 ---@field panel (fun(title: string, options: PanelOptions, draw: fun(ui: Ui, instance: integer)))|(fun(title: string, draw: fun(ui: Ui)))
----@field tool (fun(title: string, options: { icon?: string, shortcut?: string }, draw: fun(ui: Ui, viewport: Viewport)))|(fun(title: string, draw: fun(ui: Ui, viewport: Viewport)))
+---@field tool (fun(title: string, options: { icon?: string, shortcut?: string, places?: boolean }, draw: fun(ui: Ui, viewport: Viewport)))|(fun(title: string, draw: fun(ui: Ui, viewport: Viewport)))
 ---@field overlay fun(draw: fun(ui: Ui, viewport: Viewport))
 ---@field toolbar fun(draw: fun(ui: Ui))
 ---@field status fun(draw: fun(ui: Ui))
@@ -133,6 +133,11 @@ plugin = {}
 ---@field ray fun(self: Viewport): vec3, vec3
 ---@field surface fun(self: Viewport, ignored?: Entity[]): Hit?
 ---@field on_plane fun(self: Viewport, point?: Point, normal?: Point): vec3?
+---@field grid_height number
+---@field turns integer
+---@field ground fun(self: Viewport): vec3?
+---@field snap fun(self: Viewport, point: Point): vec3
+---@field ghost fun(self: Viewport, asset: string, position: Point, rotation?: Point)
 ---@field project fun(self: Viewport, point: Point): vec2?
 ---@field line fun(self: Viewport, points: Point[], color?: Tint, width?: number)
 ---@field circle fun(self: Viewport, center: Point, radius: number, color?: Tint, normal?: Point)

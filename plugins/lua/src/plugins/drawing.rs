@@ -85,8 +85,9 @@ fn bar(lua: &Lua, point: &Point<(), (), ()>, draw: Function) -> Result<()> {
 fn tool(lua: &Lua, (title, second, third): Declaration) -> Result<()> {
     let (id, (options, draw)) = (id_for(lua, &title), Options::and_function(lua, second, third)?);
     let (icon, shortcut): (String, _) = (options.get("icon")?.unwrap_or(icons::BUILD.into()), options.get("shortcut")?);
+    let places = options.or_default("places")?;
     options.finish()?;
-    in_viewport(lua, Tool::POINT, &id, &ToolInfo { title: title.clone(), icon: icon.clone() }, draw)?;
+    in_viewport(lua, Tool::POINT, &id, &ToolInfo { title: title.clone(), icon: icon.clone(), places }, draw)?;
     let Some(shortcut) = shortcut else { return Ok(()) };
     let (info, tool) =
         (CommandInfo { title, icon, shortcut, order: USUAL_ORDER, ..CommandInfo::default() }, id.clone());

@@ -7,8 +7,11 @@ use crate::values::entity::LuaEntity;
 use crate::values::from_lua::Point;
 use crate::values::to_lua::data;
 use mlua::{AnyUserData, Function, Lua, MultiValue, Result, Table, UserData, UserDataFields, UserDataMethods};
+use mortise_sdk::AssetRef;
+use mortise_sdk::extensions::Callable;
 use mortise_sdk::glam::Vec3;
-use mortise_sdk::spatial::{Grab, Pointer, Viewport};
+use mortise_sdk::spatial::models::SHAPE;
+use mortise_sdk::spatial::{Grab, Pointer, Snapping, Transform, Viewport};
 use mortise_sdk::ui::{Role, Stroke};
 
 pub struct LuaViewport(pub Viewport);
@@ -39,6 +42,8 @@ impl UserData for LuaViewport {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
         fields.add_field_method_get("pointer", |lua, this| pointer(lua, this.0.pointer));
         fields.add_field_method_get("rect", |_, this| Ok(Area(this.0.view.rect)));
+        fields.add_field_method_get("grid_height", |_, this| Ok(this.0.grid_height));
+        fields.add_field_method_get("turns", |_, this| Ok(this.0.turns));
     }
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
@@ -52,6 +57,17 @@ impl UserData for LuaViewport {
         });
         methods.add_method("on_plane", |lua, this, (point, normal): (Option<Point>, Option<Point>)| {
             data(lua, &this.0.pointer_ray().hit_plane(point.map_or(Vec3::ZERO, |point| point.0), or_up(normal)))
+        });
+        methods.add_method("ground", |lua, this, ()| data(lua, &this.0.ground(&[]).or_raise()?.map(|hit| hit.point)));
+        methods.add_method("snap", |lua, this, Point(point)| {
+            let snapping = Snapping::current();
+            data(lua, &if snapping.to_grid { snapping.nearest(point, this.0.grid_height) } else { point })
+        });
+        methods.add_method_mut("ghost", |_, this, (path, Point(at), rotation): (String, Point, Option<Point>)| {
+            let pose = Transform { rotation: rotation.map_or(Vec3::ZERO, |angles| angles.0), ..Transform::at(at) };
+            let shape = SHAPE.call_if_provided((AssetRef::new(&path),)).or_raise()?.flatten();
+            this.0.ghost(&shape.unwrap_or_default(), &[pose.matrix()]);
+            Ok(())
         });
         methods.add_method("project", |lua, this, Point(point)| data(lua, &this.0.view.project(point)));
 

@@ -58,7 +58,7 @@ impl Painter {
                     1.0,
                 );
                 let mut canvas = Canvas::of_size(self.camera_targets.canvases.remove(id), size)?;
-                let drawn = self.redraw(&mut canvas, render_scene, &shot)?;
+                let drawn = self.redraw(&mut canvas, render_scene, &shot, None)?;
                 gpu::run(
                     pass_into(target),
                     &[self.call(Program::CopyToTarget, 3, &[canvas.targets.resolved.group.handle()])?],

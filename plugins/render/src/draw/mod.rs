@@ -110,7 +110,13 @@ impl Painter {
     }
 
     /// Brings the canvas of this name up to date, which is no work if it already is.
-    pub fn draw_canvas(&mut self, name: String, render_scene: &RenderScene, shot: &Shot) -> Result<Picture> {
+    pub fn draw_canvas(
+        &mut self,
+        name: String,
+        render_scene: &RenderScene,
+        shot: &Shot,
+        ghosts: Option<&RenderScene>,
+    ) -> Result<Picture> {
         /// Nothing says when a view closes, so a canvas goes once this many requests were for others.
         const PATIENCE: u64 = 500;
         self.requests += 1;
@@ -122,7 +128,7 @@ impl Painter {
         let has_passes = !self.plugin_passes.due(render_scene.scene).is_empty();
         let wanted = Some((render_scene.version, self.camera_targets.redraws, shot.clone()));
         if canvas.shows != wanted || has_passes || canvas.time.is_some_and(|time| time != self.time) {
-            let drawn = self.redraw(&mut canvas, render_scene, shot)?;
+            let drawn = self.redraw(&mut canvas, render_scene, shot, ghosts)?;
             canvas.picture = Picture { redraws: canvas.picture.redraws + 1, ..drawn.picture };
             (canvas.shows, canvas.time) = (wanted.filter(|_| !has_passes), drawn.is_animated.then_some(self.time));
         }
@@ -130,10 +136,20 @@ impl Painter {
         Ok(self.canvases.entry(name).insert_entry(canvas).get().picture.clone())
     }
 
-    fn redraw(&mut self, canvas: &mut Canvas, render_scene: &RenderScene, shot: &Shot) -> Result<Drawn> {
+    fn redraw(
+        &mut self,
+        canvas: &mut Canvas,
+        render_scene: &RenderScene,
+        shot: &Shot,
+        ghosts: Option<&RenderScene>,
+    ) -> Result<Drawn> {
         canvas.glow = self.glow(render_scene, shot, canvas.glow.take())?;
         let region = [0, 0, canvas.targets.size[0], canvas.targets.size[1]];
-        self.draw(Piece { render_scene, shot, region, simplify: true, glow: canvas.glow.as_ref() }, &canvas.targets)
+        self.draw(
+            Piece { render_scene, shot, region, simplify: true, glow: canvas.glow.as_ref() },
+            &canvas.targets,
+            ghosts,
+        )
     }
 
     /// Draws a view of any size at full detail, piece by piece, and hands over each piece's pixels.
@@ -154,7 +170,7 @@ impl Painter {
             let [left, top] = [x, y].map(|start| start.saturating_sub(margin));
             let size = [(x + width + margin).min(whole[0]) - left, (y + height + margin).min(whole[1]) - top];
             let (targets, region) = (Targets::new(size)?, [left, top, size[0], size[1]]);
-            self.draw(Piece { render_scene, shot, region, simplify: false, glow: glow.as_ref() }, &targets)?;
+            self.draw(Piece { render_scene, shot, region, simplify: false, glow: glow.as_ref() }, &targets, None)?;
             take(tile, &targets.resolved.texture.read([x - left, y - top, width, height])?);
         }
         Ok(())

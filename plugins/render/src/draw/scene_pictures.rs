@@ -38,7 +38,7 @@ pub fn draw_camera(
     size: Vec2,
     pixels_per_point: f32,
 ) -> Result<Picture> {
-    painter.draw_canvas(canvas, render_scene, &through(render_scene, camera, size, pixels_per_point))
+    painter.draw_canvas(canvas, render_scene, &through(render_scene, camera, size, pixels_per_point), None)
 }
 
 /// A square picture of everything, on a clear background.

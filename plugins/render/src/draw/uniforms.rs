@@ -50,13 +50,13 @@ impl Frame {
         let height = if view.orthographic { 1.0 } else { view.height };
         let looking = View { eye: Vec3::ZERO, near: 1.0, far: 2.0, orthographic: false, height, ..*view };
         let direction_from_clip = (crop * looking.clip_from_world()).inverse();
-        let Grid { axes: ((across, across_color), (along, along_color)), color } =
+        let Grid { axes: ((across, across_color), (along, along_color)), height: raised, color } =
             shot.grid.clone().unwrap_or_default();
         // An orthographic eye is no nearer to one thing than another, so the view's size stands in.
         let distance = if view.orthographic {
             view.height / 2.0
         } else {
-            view.eye.dot(across.cross(along)).abs().max(shot.focus / 4.0)
+            (view.eye - Vec3::Y * raised).dot(across.cross(along)).abs().max(shot.focus / 4.0)
         };
 
         let (clip_from_world, environment) =
@@ -75,7 +75,7 @@ impl Frame {
             environment.fog_color.to_linear().with_w(environment.fog_density),
             vec4(screen.x, screen.y, crop.w_axis.x, crop.w_axis.y),
             vec4(x / whole_width, y / whole_height, width / whole_width, height / whole_height),
-            across.extend(0.0),
+            across.extend(raised),
             along.extend(0.0),
         ]);
         let background = environment.background.map_or(Color::TRANSPARENT, |color| color.with_alpha(1.0));

@@ -2,6 +2,7 @@
 
 use super::bloom::Glow;
 use super::culling::Frustum;
+use super::draw_calls::Plan;
 use super::pipelines::{Job, Look, Program};
 use super::render_targets::Targets;
 use super::uniforms::{Frame, Region};
@@ -61,7 +62,7 @@ impl Painter {
         self.call(Program::Sky(look), 3, panorama.as_slice())
     }
 
-    pub(super) fn draw(&mut self, piece: Piece<'_>, targets: &Targets) -> Result<Drawn> {
+    pub(super) fn draw(&mut self, piece: Piece<'_>, targets: &Targets, ghosts: Option<&RenderScene>) -> Result<Drawn> {
         let Piece { render_scene, shot, .. } = piece;
         self.surfaces.begin_picture();
         let frustum = self.aim(piece)?;
@@ -92,6 +93,9 @@ impl Painter {
             pending.calls.push(self.call(Program::Grid, 6, &[])?);
         }
         pending.calls.extend(&plan.blended);
+        let ghosts = ghosts.map(|ghosts| self.plan(ghosts, Job::Shade(lit.look, lit.group), &frustum, |_| true));
+        let ghosts = ghosts.transpose()?;
+        pending.calls.extend(ghosts.iter().flat_map(Plan::calls));
         run_stage(self, &mut pending, Stage::AfterTransparent)?;
         if let Some(glow) = piece.glow {
             let so_far = targets.so_far()?;

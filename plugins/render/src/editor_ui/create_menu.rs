@@ -1,7 +1,27 @@
-//! The entries of the Create menu. Each makes an entity, selects it and gives its id.
+//! The entries of the Create menu, and what a new scene begins with. Each entry makes an entity, selects it and gives
+//! its id.
 
+use mortise_sdk::extensions::requests::STARTER_ENTITIES;
 use mortise_sdk::prelude::*;
+use mortise_sdk::records::{ComponentRecord, EntityRecord};
 use mortise_sdk::spatial::{Camera, CircleRenderer, Environment, Light, LightKind, SpriteRenderer, TextRenderer};
+
+const CAMERA_POSE: Transform = Transform { rotation: vec3(-15.0, 0.0, 0.0), ..Transform::at(vec3(0.0, 1.5, 5.0)) };
+const SUN_POSE: Transform = Transform { rotation: vec3(-50.0, -30.0, 0.0), ..Transform::at(vec3(0.0, 3.0, 0.0)) };
+
+#[service(STARTER_ENTITIES)]
+fn starter_entities() -> Vec<EntityRecord> {
+    let entity = |name: &str, pose: Transform, component: ComponentRecord| EntityRecord {
+        name: name.into(),
+        active: true,
+        components: vec![pose.to_record(), component],
+        ..EntityRecord::default()
+    };
+    vec![
+        entity("Camera", CAMERA_POSE, Camera::default().to_record()),
+        entity("Directional Light", SUN_POSE, Light::default().to_record()),
+    ]
+}
 
 fn create(editor: &Editor, name: &str, pose: Transform, component: impl Component) -> Result<Entity> {
     editor.transaction(&format!("Create {name}"), || {
@@ -59,15 +79,13 @@ fn create_text(editor: &mut Editor) -> Result<Entity> {
 fn create_camera(editor: &mut Editor) -> Result<Entity> {
     let cameras = editor.scene().with::<Camera>();
     let primary = !cameras.into_iter().filter_map(EntityRef::get::<Camera>).any(|camera| camera.primary);
-    let pose = Transform { rotation: vec3(-15.0, 0.0, 0.0), ..Transform::at(vec3(0.0, 1.5, 5.0)) };
-    create(editor, "Camera", pose, Camera { primary, ..Camera::default() })
+    create(editor, "Camera", CAMERA_POSE, Camera { primary, ..Camera::default() })
 }
 
 /// Adds a sun.
 #[command(title = "Directional Light", icon = icons::SUNNY, menu = "Create/Light", order = 310)]
 fn create_directional_light(editor: &mut Editor) -> Result<Entity> {
-    let pose = Transform { rotation: vec3(-50.0, -30.0, 0.0), ..Transform::at(vec3(0.0, 3.0, 0.0)) };
-    create(editor, "Directional Light", pose, Light::default())
+    create(editor, "Directional Light", SUN_POSE, Light::default())
 }
 
 /// Adds a lamp that shines all around.

@@ -7,7 +7,7 @@
 //!
 //! A [`model`] is a mesh as it is drawn. [`prepared_mesh`] checks it, [`detail_levels`] simplifies it, [`bending`] poses
 //! it for one of the [`bent_entities`], and [`builtin_meshes`] makes the cube and the like.
-//! [`queries`] answers raycasts and measures bounds.
+//! [`queries`] answers raycasts and measures bounds, and [`snapping_queries`] finds neighbours and vertices.
 
 mod batches;
 mod bending;
@@ -23,6 +23,7 @@ mod prepared_mesh;
 mod queries;
 mod render_scene;
 mod shapes_2d;
+mod snapping_queries;
 
 pub use batches::{Batch, BatchKey, Instance};
 pub use bending::INFLUENCES;
@@ -36,8 +37,8 @@ pub use shapes_2d::{Figure, Shape2d};
 
 use crate::text::Typesetter;
 use model::Models;
-use mortise_sdk::Packed;
 use mortise_sdk::prelude::*;
+use mortise_sdk::spatial::PosedMeshes;
 use std::rc::Rc;
 
 /// The scenes that were last asked about.
@@ -81,7 +82,7 @@ impl RenderScenes {
     }
 
     /// A render scene of these meshes alone, which belongs to no scene.
-    pub fn of_meshes(&mut self, editor: &Editor, meshes: Vec<(MeshRenderer, Packed<Mat4>)>) -> RenderScene {
+    pub fn of_meshes(&mut self, editor: &Editor, meshes: PosedMeshes) -> RenderScene {
         let mut render_scene = RenderScene::default();
         for (renderer, poses) in meshes {
             for pose in poses.0.into_iter().filter(Mat4::is_finite) {

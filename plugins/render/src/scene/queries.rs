@@ -17,7 +17,7 @@ impl RenderScene {
         self.meshes(wanted).filter(|(model, _)| !model.placeholder)
     }
 
-    fn subtrees(&self, roots: &[Entity]) -> EntitySet {
+    pub(super) fn subtrees(&self, roots: &[Entity]) -> EntitySet {
         let mut found = EntitySet::default();
         for &root in roots {
             if found.insert(root) {
@@ -116,7 +116,7 @@ fn enclose<'a>(instances: impl Iterator<Item = (&'a Model, &'a Instance)>) -> Op
     })
 }
 
-fn meets_box(ray: Ray, bounds: Bounds, reach: f32) -> bool {
+pub(super) fn meets_box(ray: Ray, bounds: Bounds, reach: f32) -> bool {
     // The margin lets a ray that runs along a face, or meets a flat box, through to the triangles.
     let margin = (bounds.min.abs().max(bounds.max.abs()).max_element() * 1e-5).max(1e-9);
     let [low, high] = [bounds.min - margin, bounds.max + margin].map(|side| (side - ray.origin) / ray.direction);
@@ -124,7 +124,7 @@ fn meets_box(ray: Ray, bounds: Bounds, reach: f32) -> bool {
 }
 
 /// The distance and the normal toward the ray, by the method of Möller and Trumbore.
-fn meets_triangle(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
+pub(super) fn meets_triangle(ray: Ray, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
     /// Neighbours overlap by this much, so that no ray slips between them.
     const SEAM: f32 = 1e-5;
     let (first, second, offset) = (b - a, c - a, ray.origin - a);

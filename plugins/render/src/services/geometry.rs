@@ -1,10 +1,11 @@
 //! The services and the command that measure a scene. They need no graphics adapter.
 
-use super::Renderer;
+use super::{Renderer, current};
 use mortise_sdk::Packed;
 use mortise_sdk::extensions::requests::{Corners, MEASURE, Measure};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::{BOUNDS, Probe, RAYCAST};
+use mortise_sdk::spatial::services::{ALL_ALONG, BOUNDS, BOUNDS_OF_MESHES, MESHES_IN, NEAREST_VERTEX, Probe, RAYCAST};
+use mortise_sdk::spatial::{PosedMeshes, View};
 
 #[service(RAYCAST)]
 fn raycast(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, probe: Probe) -> Option<Hit> {
@@ -14,6 +15,33 @@ fn raycast(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, probe: Pr
 #[service(BOUNDS)]
 fn bounds(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, entities: Packed<Entity>) -> Option<Bounds> {
     renderer.scenes.current(editor, scene).bounds_of(&entities.0)
+}
+
+#[service(BOUNDS_OF_MESHES)]
+fn bounds_of_meshes(editor: &mut Editor, renderer: &mut Renderer, meshes: PosedMeshes) -> Option<Bounds> {
+    renderer.scenes.of_meshes(editor, meshes).triangle_bounds()
+}
+
+#[service(MESHES_IN)]
+fn meshes_in(editor: &mut Editor, scene: Scene, area: Bounds, ignored: Packed<Entity>) -> Result<Packed<Entity>> {
+    Ok(Packed(current(editor, scene)?.meshes_in(area, &ignored.0)))
+}
+
+#[service(ALL_ALONG)]
+fn all_along(editor: &mut Editor, scene: Scene, ray: Ray) -> Result<Packed<Entity>> {
+    Ok(Packed(current(editor, scene)?.all_along(ray)))
+}
+
+#[service(NEAREST_VERTEX)]
+fn nearest_vertex(
+    scene: Scene,
+    view: View,
+    point: Vec2,
+    reach: f32,
+    entities: Packed<Entity>,
+    among: bool,
+) -> Result<Option<Vec3>> {
+    Ok(current(&Editor::current(), scene)?.nearest_vertex(view, point, reach, &entities.0, among))
 }
 
 /// Counts the triangles of every mesh in the scene, and finds the box around them in the world.

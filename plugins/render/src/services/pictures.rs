@@ -4,14 +4,19 @@ use super::{Renderer, current, paint};
 use crate::draw::scene_pictures;
 use mortise_sdk::extensions::requests::RENDER;
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::Image;
 use mortise_sdk::spatial::services::{DRAW, DRAW_PRIMARY_CAMERA, PICK, Picture, Shot, THUMBNAIL};
+use mortise_sdk::spatial::{Image, PosedMeshes};
 use mortise_sdk::{Bytes, Packed};
 
 #[service(DRAW)]
 fn draw_view(editor: &mut Editor, canvas: String, shot: Shot) -> Result<Picture> {
-    let render_scene = current(editor, shot.scene)?;
-    let picture = paint(editor, |painter| painter.draw_canvas(canvas, &render_scene, &shot))?;
+    /// How opaque a ghost is.
+    const GHOST: f32 = 0.7;
+    let (render_scene, mut ghosts) = (current(editor, shot.scene)?, shot.ghosts.clone());
+    ghosts.iter_mut().for_each(|(renderer, _)| renderer.color.a *= GHOST);
+    let ghosts =
+        if ghosts.is_empty() { None } else { Some(editor.state::<Renderer>()?.scenes.of_meshes(editor, ghosts)) };
+    let picture = paint(editor, |painter| painter.draw_canvas(canvas, &render_scene, &shot, ghosts.as_ref()))?;
     Ok(Picture { text_layouts: editor.state::<Renderer>()?.scenes.typesetter.layouts, ..picture })
 }
 
@@ -33,7 +38,7 @@ fn draw_primary_camera(
 }
 
 #[service(THUMBNAIL)]
-fn draw_thumbnail(editor: &mut Editor, meshes: Vec<(MeshRenderer, Packed<Mat4>)>, side: u32) -> Result<Image> {
+fn draw_thumbnail(editor: &mut Editor, meshes: PosedMeshes, side: u32) -> Result<Image> {
     let render_scene = editor.state::<Renderer>()?.scenes.of_meshes(editor, meshes);
     paint(editor, |painter| scene_pictures::thumbnail(painter, &render_scene, side))
 }

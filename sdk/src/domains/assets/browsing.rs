@@ -1,6 +1,6 @@
 //! What a panel needs in order to show the project's files. The built-in Project panel uses only this.
 //!
-//! The plugin that loads assets keeps the list of files, the user's place in it and the selected file. So the Inspector
+//! The plugin that loads assets keeps the list of files, the user's place in it and the selected files. So the Inspector
 //! and the commands work with any such panel. Paths start at the project's folder, and use `/`.
 
 use mortise_sdk::ui::Rect;
@@ -14,10 +14,17 @@ services! {
     pub const LOCATION: fn() -> Location = "assets.location/1";
     /// Changes where the user is among the files.
     pub const SET_LOCATION: fn(location: Location) = "assets.set_location/1";
-    /// Returns the path of the selected file or folder.
-    pub const SELECTED: fn() -> Option<String> = "assets.selected/1";
-    /// Selects a file or folder, or none. Selecting one deselects the entities.
-    pub const SELECT: fn(path: Option<String>) = "assets.select/1";
+    /// Returns the paths of the selected files and folders. The one that was selected last comes last.
+    pub const SELECTED: fn() -> Vec<String> = "assets.selected/1";
+    /// Selects files and folders. Selecting any deselects the entities.
+    pub const SELECT: fn(paths: Vec<String>) = "assets.select/1";
+    /// Returns the paths that belong at the user's [`Location`]: a folder's folders and files, or every file that the
+    /// search and the filter find.
+    pub const SHOWN: fn() -> Vec<String> = "assets.shown/1";
+    /// Returns what the project's files can be filtered by, such as `Model` and `Material`.
+    pub const FILE_TYPES: fn() -> Vec<String> = "assets.file_types/1";
+    /// Returns the files of these types, in any folder.
+    pub const FILES_OF_TYPES: fn(types: Vec<String>) -> Vec<String> = "assets.files_of_types/1";
     /// Returns the reference to a file or folder, which is what a drag of it carries.
     pub const REFERENCE: fn(path: String) -> AssetRef = "assets.reference/1";
     /// Paints a file's thumbnail, or an icon for its kind if it has none.
@@ -61,6 +68,8 @@ record! {
         folded: BTreeSet<String>,
         /// The text in the search field.
         search: String,
+        /// One of the [`FILE_TYPES`], to show only those files. It is empty to show all.
+        file_type: String,
     }
 }
 
@@ -84,8 +93,8 @@ impl FileList {
 }
 
 impl Location {
-    /// Goes to a folder, and ends any search.
+    /// Goes to a folder, and ends any search and filter.
     pub fn enter(&mut self, folder: &str) {
-        (self.folder, self.search) = (folder.into(), String::new());
+        (self.folder, self.search, self.file_type) = (folder.into(), String::new(), String::new());
     }
 }

@@ -26,6 +26,23 @@ impl Bounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Returns the box with each side moved outward by `margin`.
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// Returns the box moved by `offset`.
+    #[must_use]
+    pub fn moved(self, offset: Vec3) -> Self {
+        Self { min: self.min + offset, max: self.max + offset }
+    }
+
+    /// Returns whether the two boxes have any point in common.
+    pub fn touches(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     /// Returns the box's centre.
     pub fn center(self) -> Vec3 {
         self.min.midpoint(self.max)
@@ -99,7 +116,8 @@ impl Scene {
         self.probe(Probe { ray: Ray { origin, direction }, ignored: Packed(ignored.to_vec()), isolate: false })
     }
 
-    pub(super) fn probe(self, probe: Probe) -> Result<Option<Hit>> {
+    /// Returns the first triangle that a probe hits. Unlike [`Scene::raycast`], it can see only what a viewport shows.
+    pub fn probe(self, probe: Probe) -> Result<Option<Hit>> {
         Ok(services::RAYCAST.call_if_provided((self, probe))?.flatten())
     }
 

@@ -15,6 +15,8 @@ mod geometry;
 mod handles;
 mod material;
 mod mesh;
+pub mod models;
+mod placing;
 mod poses;
 mod render_passes;
 pub mod services;
@@ -24,6 +26,7 @@ mod transform;
 mod view;
 mod viewport;
 mod visibility;
+mod wholes;
 
 pub use animation::{AnimationTarget, Animator, Channel, Clip, Interpolation, Property};
 pub use animation::{Morph, MorphTarget, PreviewPose, Skin, SkinBinding};
@@ -36,6 +39,7 @@ pub use geometry::{Bounds, Hit, Ray};
 pub use handles::Grab;
 pub use material::{AlphaMode, Material, Placement, TextureWrap};
 pub use mesh::{Font, GeneratedMesh, Image, Mesh, SlotOrigin};
+pub use placing::{PosedMeshes, Shape, Snapping};
 pub use render_passes::{Drawing, RenderPass, RenderPassInfo, Stage};
 pub use sprites_and_text::{Anchor, CircleRenderer, SpriteRenderer, TextAlignment, TextRenderer, VerticalAlignment};
 pub use tools::{Overlay, Tool, ToolInfo};
@@ -43,6 +47,7 @@ pub use transform::{Transform, inverse_pose};
 pub use view::View;
 pub use viewport::{Pointer, Viewport};
 pub use visibility::{Isolated, Locked};
+pub use wholes::Whole;
 
 /// The items of this module that the SDK's prelude includes.
 pub mod prelude {

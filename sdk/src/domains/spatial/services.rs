@@ -1,7 +1,7 @@
 //! The names and records of the spatial services. You need them only to provide one of these services, or to draw a
 //! view of your own. For other uses, the rest of [`spatial`](super) wraps them.
 
-use super::{Bounds, Hit, Image, MeshRenderer, Ray, View};
+use super::{Bounds, Hit, Image, PosedMeshes, Ray, Snapping, View};
 use mortise_sdk::glam::{Mat4, Vec2, Vec3};
 use mortise_sdk::ui::Rect;
 use mortise_sdk::{Color, Entity, Packed, Scene, record, services};
@@ -13,6 +13,20 @@ services! {
     pub const RAYCAST: fn(scene: Scene, probe: Probe) -> Option<Hit> = "geometry.raycast/1";
     /// Returns the box around the meshes, sprites and texts of these entities and their descendants.
     pub const BOUNDS: fn(scene: Scene, entities: Packed<Entity>) -> Option<Bounds> = "geometry.bounds/1";
+    /// Returns the box around some meshes that are in no scene.
+    pub const BOUNDS_OF_MESHES: fn(meshes: PosedMeshes) -> Option<Bounds> = "geometry.bounds_of_meshes/1";
+    /// Returns the entities whose meshes show in a viewport and whose boxes touch `area`. It leaves out `ignored` and
+    /// their descendants.
+    pub const MESHES_IN: fn(scene: Scene, area: Bounds, ignored: Packed<Entity>) -> Packed<Entity>
+        = "geometry.meshes_in/1";
+    /// Returns every unlocked entity that a ray passes through in a viewport, the nearest first.
+    pub const ALL_ALONG: fn(scene: Scene, ray: Ray) -> Packed<Entity> = "geometry.all_along/1";
+    /// Returns the vertex that a viewport shows nearest to a point of the screen, within `reach` points. With `among`, it
+    /// looks only at `entities` and their descendants. Otherwise it looks at all others.
+    pub const NEAREST_VERTEX: fn(scene: Scene, view: View, point: Vec2, reach: f32, entities: Packed<Entity>, among: bool)
+        -> Option<Vec3> = "geometry.nearest_vertex/1";
+    /// Returns how the user wants things to snap.
+    pub const SNAPPING: fn() -> Snapping = "snapping.current/1";
     /// Draws a view into the *canvas* of this name, which is a texture that the renderer keeps between calls. It does
     /// no work if nothing that the canvas shows has changed.
     pub const DRAW: fn(canvas: String, shot: Shot) -> Picture = "view.draw/1";
@@ -23,7 +37,7 @@ services! {
     /// Returns the unlocked entities that are visible in the pixels which the rectangle touches.
     pub const PICK: fn(shot: Shot, area: Rect) -> Packed<Entity> = "view.pick/1";
     /// Draws some meshes, framed and lit, on a transparent square background. Each mesh comes with one world matrix.
-    pub const THUMBNAIL: fn(meshes: Vec<(MeshRenderer, Packed<Mat4>)>, side: u32) -> Image = "thumbnail.draw/1";
+    pub const THUMBNAIL: fn(meshes: PosedMeshes, side: u32) -> Image = "thumbnail.draw/1";
     /// Makes the tool with this id the current one.
     pub const USE_TOOL: fn(id: Option<String>) = "viewport.use_tool/1";
     /// Shows a line in every viewport for a while.
@@ -63,12 +77,16 @@ record! {
         isolate: bool,
         /// Whether sprites are moved to the nearest whole pixel, for pixel art in an orthographic view.
         snap: bool,
+        /// Meshes that are not in the scene. They are drawn see-through, and cast no shadows.
+        ghosts: PosedMeshes,
     }
 
-    /// An endless grid through the origin.
+    /// An endless grid.
     pub struct Grid {
         /// The two directions that span it, each with the colour of its line through the origin.
         axes: ((Vec3, Color), (Vec3, Color)),
+        /// How far its plane is raised above the origin.
+        height: f32,
         /// The colour of the other lines.
         color: Color,
     }

@@ -12,6 +12,8 @@ record! {
         title: String,
         /// The icon on its button.
         icon: String,
+        /// Whether it places things. The keys for quarter turns then reach it, and leave the selection alone.
+        places: bool,
     }
 }
 
@@ -30,7 +32,7 @@ impl Tool {
 
     #[doc(hidden)]
     pub fn new(function: &str, _doc: &str) -> Self {
-        Self(qualified(function), ToolInfo { title: title_case(function), icon: icons::BUILD.into() })
+        Self(qualified(function), ToolInfo { title: title_case(function), icon: icons::BUILD.into(), places: false })
     }
 
     builder_methods! {
@@ -38,6 +40,8 @@ impl Tool {
         named(title: &str) => |this| this.1.title = title.into();
         /// The icon on its button, from [`icons`](crate::icons).
         icon(icon: &str) => |this| this.1.icon = icon.into();
+        /// Declares that the tool places things. It then gets quarter turns in [`Viewport::turns`].
+        places() => |this| this.1.places = true;
     }
 }
 

@@ -1,7 +1,7 @@
 //! [`Viewport`], which gives a tool or overlay the camera and the pointer for one frame, and lets it draw.
 
 use super::services::{Icon, Probe};
-use super::{Hit, Ray, View, circle_points};
+use super::{Bounds, Hit, PosedMeshes, Ray, View, circle_points};
 use mortise_sdk::glam::{Vec2, Vec3, vec2};
 use mortise_sdk::ui::{Flow, Rect, Role, Stroke, Text, Ui};
 use mortise_sdk::{Color, Entity, Packed, Result, Scene, record};
@@ -22,6 +22,13 @@ record! {
         icons: Vec<Icon>,
         /// The id of the tool or overlay that is being called.
         caller: String,
+        /// The height of the grid, which the user can raise floor by floor.
+        grid_height: f32,
+        /// How many quarter turns to the right the user has asked for in this frame, for what is being dragged or placed.
+        /// A turn to the left counts as minus one.
+        turns: i32,
+        /// What [`Viewport::ghost`] has added during this call.
+        ghosts: PosedMeshes,
     }
 
     /// The pointer and its primary button in one viewport.
@@ -78,6 +85,17 @@ impl Viewport {
     /// Draws a circle in the plane that is perpendicular to `normal`.
     pub fn circle(&self, ui: &mut Ui, center: Vec3, normal: Vec3, radius: f32, stroke: Stroke) {
         self.line(ui, &circle_points(center, normal, radius), stroke);
+    }
+
+    /// Draws the edges of a box.
+    pub fn outline(&self, ui: &mut Ui, Bounds { min, max }: Bounds, stroke: Stroke) {
+        let corners = [min, min.with_x(max.x), max, min.with_z(max.z), min];
+        for height in [min.y, max.y] {
+            self.line(ui, &corners.map(|corner| corner.with_y(height)), stroke);
+        }
+        for corner in &corners[1..] {
+            self.line(ui, &[corner.with_y(min.y), corner.with_y(max.y)], stroke);
+        }
     }
 
     /// Draws an icon at a point in world space. Clicking the icon, or dragging a selection box over it, selects

@@ -49,7 +49,8 @@ impl Command {
         order(order: i32) => |this| this.info.order = order;
         /// Its shortcut, such as `"Ctrl+Shift+D"` or `"F2"`. Users can rebind it.
         shortcut(keys: &str) => |this| this.info.shortcut = keys.into();
-        /// The shortcut works only while the panel of this title is hovered or focused.
+        /// The shortcut works only while the panel of this title is hovered or focused. While it is focused, the
+        /// command also stands in for an item of the Edit menu that has the same shortcut.
         panel(title: &str) => |this| this.info.panel = title.into();
         /// Makes each of the command's edits a separate undo step. An error then rolls none of them back.
         own_steps() => |this| this.info.own_steps = true;

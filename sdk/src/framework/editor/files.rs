@@ -157,6 +157,22 @@ impl Editor {
         host_functions::CHOOSE_FILE.call((title.to_owned(), extensions, saving, command.to_owned()))
     }
 
+    /// Shows the file dialog, and runs `command` with the list of the files and folders that the user chooses.
+    pub fn choose_files(&self, title: &str, extensions: Vec<String>, command: &str) -> Result<()> {
+        host_functions::CHOOSE_FILES.call((title.to_owned(), extensions, command.to_owned()))
+    }
+
+    /// In an [`OnFileDrop`](crate::declare::OnFileDrop) hook, returns the title of the panel that the file was dropped on.
+    /// It is empty if there is none.
+    pub fn drop_panel(&self) -> String {
+        host_functions::DROP_PANEL.call_or_log(()).unwrap_or_default()
+    }
+
+    /// Returns the text of a scene file that has what File > New Scene begins with.
+    pub fn starter_scene(&self) -> Result<String> {
+        host_functions::STARTER_SCENE.call(())
+    }
+
     /// Returns whether a user is working in the window. If so, do long work in the background.
     pub fn is_interactive(&self) -> bool {
         host_functions::IS_INTERACTIVE.call_or_log(()).unwrap_or(false)

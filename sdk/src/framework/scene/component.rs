@@ -5,7 +5,7 @@ use crate::builder_methods;
 use crate::framework::runtime::call::{Description, Kind};
 use crate::framework::runtime::names::{is_own_module, qualified, short_name};
 use crate::framework::schema::fields_of;
-use mortise_value::records::{ComponentInfo, point};
+use mortise_value::records::{ComponentInfo, ComponentRecord, point};
 use mortise_value::{Data, Result};
 
 /// A struct that entities can have. Implement it with `#[derive(Component, Default)]`.
@@ -13,6 +13,11 @@ use mortise_value::{Data, Result};
 pub trait Component: Data + Default + Fielded {
     /// Returns its *stored name*, which is the name that scene files use, such as `spinner.Spinner`.
     fn name() -> &'static str;
+
+    /// Returns the component as plain values, for an [`EntityRecord`](crate::records::EntityRecord).
+    fn to_record(&self) -> ComponentRecord {
+        ComponentRecord { name: Self::name().into(), enabled: true, fields: self.to_value(), ..Default::default() }
+    }
 
     #[doc(hidden)]
     fn declaration() -> ComponentType;

@@ -77,7 +77,7 @@ fn lay_grid(@builtin(vertex_index) index: u32) -> Floor {
     let across = frame.grid_across.xyz;
     let along = frame.grid_along.xyz;
     let place = vec2<f32>(dot(middle, across), dot(middle, along)) + spread * frame.grid_distance * GRID_REACH;
-    var clip = frame.clip_from_world * vec4<f32>(across * place.x + along * place.y, 1.0);
+    var clip = frame.clip_from_world * vec4<f32>(across * place.x + along * place.y + vec3<f32>(0.0, frame.grid_across.w, 0.0), 1.0);
     // A little farther than it is, so that a floor in its plane hides it cleanly.
     clip.z -= select(clip.z * 0.003, 1e-5, frame.orthographic > 0.5);
     return Floor(clip, place, spread);

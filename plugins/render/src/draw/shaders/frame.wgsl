@@ -23,6 +23,7 @@ struct Frame {
     clip_from_screen: vec4<f32>,
     // The corner and size of the piece that is being drawn, as parts of the whole picture.
     piece: vec4<f32>,
+    // Its last number is how far the grid is raised.
     grid_across: vec4<f32>,
     grid_along: vec4<f32>,
     // These colours are sRGB, and reach the screen as they are.
