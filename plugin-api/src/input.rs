@@ -79,7 +79,8 @@ table! {
         /// Reads the value of this kind that is being dragged. The value can be read up to and including the frame in
         /// which it is dropped.
         dragged: extern "C" fn(kind: RStr<'_>, out: Sink<'_, u8>) -> Status,
-        /// Sets the pointer's shape for this frame, by its CSS name, such as `not-allowed`.
+        /// Sets the pointer's shape for this frame, by its CSS name, such as `not-allowed`. The name `captured`
+        /// hides the pointer, and holds it in the middle of what is being drawn.
         cursor: extern "C" fn(name: RStr<'_>),
         /// Asks for another frame after `seconds`. Otherwise the window draws a frame only after input or a change.
         repaint: extern "C" fn(seconds: f32),

@@ -50,7 +50,7 @@ mod domains;
 mod framework;
 
 pub use domains::assets::{Asset, Assets};
-pub use domains::{panels, play, spatial};
+pub use domains::{audio, panels, physics, play, spatial};
 pub use framework::editor::{
     Editor, FileChanges, FileStamp, LogReader, Settings, State, StateGuard, Store, Task, Watch, slashed,
 };
@@ -102,7 +102,7 @@ pub mod declare {
     pub use crate::domains::assets::{Exporter, FileTemplate, Importer};
     pub use crate::domains::inspector::{ComponentMenu, FieldEditor, FieldEditorInfo, FieldMark};
     pub use crate::domains::inspector::{Inspector, InspectorInfo, MarkedField};
-    pub use crate::domains::play::{OnAwake, OnDestroy, OnPlay, OnStart, OnStop, OnUpdate};
+    pub use crate::domains::play::{OnAwake, OnDestroy, OnEvent, OnPlay, OnStart, OnStop, OnUpdate};
     pub use crate::domains::spatial::{Overlay, RenderPass, Tool};
     pub use crate::framework::declare::{Command, Dock, EditingSystem, Extension, Later, Listener, Panel, Service};
     pub use crate::framework::declare::{OnCheck, OnFileDrop, OnFilesChanged, OnLoad, OnNewProject, OnPluginsChanged};
@@ -192,6 +192,7 @@ attributes! {
     on_awake => OnAwake,
     on_destroy => OnDestroy,
     on_check => OnCheck,
+    on_event => OnEvent,
     on_file_drop => OnFileDrop,
     on_files_changed => OnFilesChanged,
     on_load => OnLoad,
@@ -221,7 +222,7 @@ pub mod prelude {
     pub use crate::declare::{Dock, Later, Time};
     pub use crate::extensions::{Callable as _, Extensible as _};
     pub use crate::glam::{Mat4, Quat, Vec2, Vec3, Vec4, vec2, vec3, vec4};
-    pub use crate::play::{GameInput, Timer};
+    pub use crate::play::{GameEvent, GameInput, Timer};
     pub use crate::spatial::prelude::*;
     pub use crate::ui::{Button, Number, Rect, Response, Role, Sense, Stroke, Text, TextEdit, Ui};
     pub use crate::{
@@ -233,7 +234,7 @@ pub mod prelude {
     pub use crate::{commands, declare_as, extension, extension_points, services};
     pub use crate::{component_menu, file_template, on_new_project};
     pub use crate::{exporter, field_mark, importer, on_check, on_file_drop, on_save, on_saved};
-    pub use crate::{on_awake, on_destroy, on_play, on_start, on_stop, on_update};
+    pub use crate::{on_awake, on_destroy, on_event, on_play, on_start, on_stop, on_update};
     pub use crate::{on_files_changed, on_plugins_changed, render_pass};
 }
 

@@ -42,12 +42,6 @@ pub fn printed(command: &mut Command) -> Result<String> {
 /// Builds the editor and its plugins. It takes the whole workspace, as the tests do, so that they share one set of
 /// features and nothing is built twice.
 pub fn build() -> Result {
+    crate::packages::install(crate::packages::TO_BUILD)?;
     succeed(&mut cargo("build --workspace --locked --lib --bin mortise"))
-}
-
-/// The arguments that choose what users get: the editor and its built-in plugins.
-pub fn shipped_packages() -> Result<Vec<String>> {
-    let plugins = checkout().join("plugins").read_dir()?.flatten();
-    let ids = plugins.filter(|folder| folder.path().join("Cargo.toml").exists()).map(|folder| folder.file_name());
-    Ok(ids.chain(["editor".into()]).map(|id| format!("--package=mortise-{}", id.display())).collect())
 }

@@ -11,6 +11,7 @@ pub fn test(arguments: &[String]) -> Result {
 }
 
 pub fn lint() -> Result {
+    packages::install(packages::TO_BUILD)?;
     succeed(&mut cargo("fmt --all --check"))?;
     succeed(&mut cargo("clippy --workspace --locked --all-targets -- -D warnings"))?;
     succeed(&mut cargo("check --workspace --locked"))?;

@@ -1,7 +1,7 @@
 //! The archive of a release. It is laid out as a prefix, such as `~/.local`, under one folder.
 
+use crate::Result;
 use crate::cargo::{cargo, checkout, printed, succeed, target};
-use crate::{Result, licences};
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -27,6 +27,7 @@ const MANUAL: [&str; 6] =
 pub fn make(binary: Option<&Path>) -> Result {
     let target = target()?;
     if binary.is_none() {
+        crate::packages::install(crate::packages::TO_BUILD)?;
         succeed(&mut cargo("build --release --locked --package mortise-editor"))?;
     }
     let binary = binary.map_or(Ok(target.join(format!("release/mortise{EXE_SUFFIX}"))), std::path::absolute)?;
@@ -50,18 +51,18 @@ fn archive(binary: &Path, folder: &Path) -> Result<PathBuf> {
     for part in MANUAL {
         copy(&checkout().join(part), &root.join(DOC).join(part))?;
     }
-    licences::gather(&root.join(DOC).join("licences"))?;
+    write(&root.join(DOC).join("licences.txt"), printed(Command::new(binary).arg("licences"))?)?;
     succeed(Command::new("tar").args(["-czf", &archive, &name]).current_dir(folder))?;
     Ok(folder.join(archive))
 }
 
-pub fn write(file: &Path, text: impl AsRef<[u8]>) -> Result {
+fn write(file: &Path, text: impl AsRef<[u8]>) -> Result {
     file.parent().map_or(Ok(()), fs::create_dir_all)?;
     Ok(fs::write(file, text)?)
 }
 
 /// Copies a file, or a folder with all that is in it.
-pub fn copy(from: &Path, to: &Path) -> Result {
+fn copy(from: &Path, to: &Path) -> Result {
     for entry in WalkDir::new(from).follow_links(true) {
         let entry = entry?;
         let place = if entry.depth() == 0 { to.into() } else { to.join(entry.path().strip_prefix(from)?) };
@@ -88,23 +89,24 @@ mod tests {
         let text = |file: &str| fs::read_to_string(root.join(file)).unwrap();
         assert!(printed(Command::new(root.join("bin/mortise")).arg("--version")).unwrap().starts_with("mortise "));
         assert!(COMPLETIONS.iter().all(|(_, place)| text(place).contains("screenshot")));
-        for (file, words) in [
-            ("docs/plugins/tutorial.md", "mortise plugin new"),
-            ("docs/guide/editor.md", "Hierarchy"),
-            ("licences/README.md", "| wgpu |"),
-            ("licences/README.md", "| mlua |"),
-            ("licences/lua.txt", "Lua.org, PUC-Rio"),
-            ("licences/meshoptimizer.txt", "Arseny Kapoulkine"),
-            ("licences/fonts/inter.txt", "The Inter Project Authors"),
-            ("licences/fonts/material-symbols.txt", "Apache License"),
-            ("licences/fonts/egui/UFL.txt", "UBUNTU FONT LICENCE"),
-        ] {
+        for (file, words) in [("docs/plugins/tutorial.md", "mortise plugin new"), ("docs/guide/editor.md", "Hierarchy")]
+        {
             assert!(text(&format!("{DOC}/{file}")).contains(words), "{file}");
         }
-        for part in ["/mortise.desktop", "/mortise.svg", "/mortise.png", "/crates/egui-", "/crates/repr_offset-"] {
+        let licences = text(&format!("{DOC}/licences.txt"));
+        let notices = [
+            "\nwgpu ",
+            "\nmlua ",
+            "PUC-Rio",
+            "Kapoulkine",
+            "The Inter Project",
+            "UBUNTU FONT",
+            "Mozilla Public License",
+        ];
+        assert!(notices.iter().all(|words| licences.contains(words)) && !licences.contains("\nproptest "));
+        for part in ["/mortise.desktop", "/mortise.svg", "/mortise.png"] {
             assert!(listing.contains(part), "{part}");
         }
-        assert!(!listing.contains("/proptest-"));
         fs::remove_dir_all(folder).unwrap();
     }
 }

@@ -6,7 +6,6 @@ mod cross;
 mod dist;
 mod fuzz;
 mod header;
-mod licences;
 mod packages;
 mod run;
 

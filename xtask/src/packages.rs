@@ -4,6 +4,9 @@ use crate::Result;
 use crate::cargo::succeed;
 use std::process::Command;
 
+/// What the plugins for sound and gamepads are linked with.
+pub const TO_BUILD: &[&str] = &["pkg-config", "libasound2-dev", "libudev-dev"];
+
 /// A window, and a Vulkan driver that works with or without a graphics card.
 pub const TO_RUN: &[&str] = &[
     "libvulkan1",

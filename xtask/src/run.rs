@@ -30,7 +30,7 @@ pub fn editor(arguments: &[String]) -> Result {
 
 /// The baseline is built apart, so that the editor has the features of a plain release build.
 pub fn bench(arguments: &[String]) -> Result {
-    packages::install(packages::TO_RUN)?;
+    packages::install(&[packages::TO_BUILD, packages::TO_RUN].concat())?;
     succeed(&mut cargo("build --release --locked --package mortise-bench-baseline"))?;
     succeed(&mut cargo("build --release --locked --package mortise-editor --package mortise-bench"))?;
     succeed(Command::new(target()?.join("release/mortise-bench")).args(arguments))

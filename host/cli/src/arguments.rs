@@ -111,6 +111,28 @@ pub enum Command {
         #[arg(value_name = "PROJECT|SCENE")]
         path: PathBuf,
     },
+    /// Play a project or a scene in a window, with no editor around it
+    #[command(after_help = help::PLAY)]
+    Play {
+        /// The project or scene to play [default: the last project, or a copy of the demo]
+        #[arg(value_name = "PROJECT|SCENE")]
+        path: Option<PathBuf>,
+        #[command(flatten)]
+        game: GameOptions,
+    },
+    /// Make a folder with a game that runs with no Mortise and no Rust, and print its program's path
+    #[command(after_help = help::BUILD)]
+    Build {
+        /// The project's folder
+        #[arg(value_name = "PROJECT")]
+        path: PathBuf,
+        /// A new or empty folder, or that of an earlier build
+        #[arg(short, long, value_name = "DIR")]
+        output: PathBuf,
+    },
+    /// Print the licences of all that this program holds
+    #[command(after_help = help::LICENCES)]
+    Licences,
     /// Merge two versions of a scene or prefab, by entity and field; fails if there are conflicts
     #[command(after_help = help::MERGE)]
     Merge {
@@ -163,6 +185,29 @@ pub struct Picture {
     /// Its size in pixels
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: [u32; 2],
+}
+
+/// A game that was made with Mortise. F11 fills the screen.
+#[derive(Parser)]
+pub struct GameArguments {
+    #[command(flatten)]
+    pub game: GameOptions,
+}
+
+#[derive(Args)]
+pub struct GameOptions {
+    /// Run this many updates of 1/60 s with no window, and end
+    #[arg(long, value_name = "N")]
+    pub frames: Option<u32>,
+    /// Write the last of those as a picture
+    #[arg(short, long, value_name = "PNG", requires = "frames")]
+    pub output: Option<PathBuf>,
+    /// The size of the window or the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: [u32; 2],
+    /// A Lua script to run once the game has begun, which can press keys and step it
+    #[arg(long, value_name = "FILE")]
+    pub script: Option<PathBuf>,
 }
 
 fn size(text: &str) -> Result<[u32; 2], String> {

@@ -17,35 +17,44 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 pub fn run(options: &Options, path: &Path) -> Result<()> {
-    let mut problems = Vec::new();
-    if let Some(folder) = Project::named_by(path) {
-        let project = Project::open(&folder)?;
-        let editor = options.viewer(Some(&project.folder))?;
-        problems.extend(missing_game_script(&editor, &project));
-        problems.extend(
-            editor.builds.missing_plugins().iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)),
-        );
-        for scene in project.scenes().into_iter().chain([project.start_scene()]).collect::<BTreeSet<_>>() {
-            match editor.tabs.open_instead(&scene) {
-                Ok(()) => problems.extend(in_scene(&editor, &scene)?),
-                Err(error) => problems.push(error.to_string()),
-            }
+    let problems = match Project::named_by(path) {
+        Some(folder) => {
+            let project = Project::open(&folder)?;
+            of_project(&*options.viewer(Some(&project.folder))?, &project)?
         }
-        problems.extend(provided(&editor, "assets", requests::CHECK_PROJECT_ASSETS, ())?);
-        problems.extend(in_scripts(&editor, project.files()));
-    } else {
-        let editor = scenes::open(options, path)?;
-        problems = in_scene(&editor, path)?;
-        problems.extend(provided(&editor, "assets", requests::CHECK_ASSET_INDEX, ())?);
-        let used: Vec<String> = provided(&editor, "assets", requests::USED_FILES, ())?;
-        problems.extend(in_scripts(&editor, used.into_iter().map(PathBuf::from).collect()));
-    }
+        None => of_file(&*scenes::open(options, path)?, path)?,
+    };
     problems.iter().try_for_each(output)?;
     match problems.len() {
         0 => Ok(()),
         1 => bail!("there is 1 problem"),
         count => bail!("there are {count} problems"),
     }
+}
+
+/// The editor must be in the project.
+pub fn of_project(editor: &Editor, project: &Project) -> Result<Vec<String>> {
+    let mut problems = Vec::from_iter(missing_game_script(editor, project));
+    let missing = editor.builds.missing_plugins();
+    problems.extend(missing.iter().map(|id| format!("{}: the plugin {id:?} is missing", project::FILE)));
+    for scene in project.scenes().into_iter().chain([project.start_scene()]).collect::<BTreeSet<_>>() {
+        match editor.tabs.open_instead(&scene) {
+            Ok(()) => problems.extend(in_scene(editor, &scene)?),
+            Err(error) => problems.push(error.to_string()),
+        }
+    }
+    problems.extend(provided(editor, "assets", requests::CHECK_PROJECT_ASSETS, ())?);
+    problems.extend(in_scripts(editor, project.files()));
+    Ok(problems)
+}
+
+/// The editor must have the file open.
+fn of_file(editor: &Editor, path: &Path) -> Result<Vec<String>> {
+    let mut problems = in_scene(editor, path)?;
+    problems.extend(provided(editor, "assets", requests::CHECK_ASSET_INDEX, ())?);
+    let used: Vec<String> = provided(editor, "assets", requests::USED_FILES, ())?;
+    problems.extend(in_scripts(editor, used.into_iter().map(PathBuf::from).collect()));
+    Ok(problems)
 }
 
 /// The script is still found after it has moved, as it is when the game plays.

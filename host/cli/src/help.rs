@@ -14,10 +14,11 @@ Exit status:
   2  Wrong usage
 
 Environment:
-  MORTISE_HOME  One folder for all per-user settings, plugins, caches and recovery data
-  WGPU_BACKEND  The graphics interface: vulkan, gl, metal or dx12
-  CC            The compiler for C plugins [default: cc]
-  CARGO_HOME    Where to look for bin/cargo if it is not on the PATH [default: ~/.cargo]";
+  MORTISE_HOME       One folder for all per-user settings, plugins, caches and recovery data
+  WGPU_BACKEND       The graphics interface: vulkan, gl, metal or dx12
+  MORTISE_AUDIO_OUT  A WAV file that gets the sound in place of a device
+  CC                 The compiler for C plugins [default: cc]
+  CARGO_HOME         Where to look for bin/cargo if it is not on the PATH [default: ~/.cargo]";
 
 pub const NEW: &str = "\
 The project has a start scene, is ready for git, and is trusted.
@@ -68,6 +69,25 @@ conflict, and then has exit status 1. For a project that has plugins of its own 
 
 Examples:
   mortise check game";
+
+pub const PLAY: &str = "\
+F11 fills the screen. A script's `print` goes to standard output. A built game takes the same options.
+
+Examples:
+  mortise play game --frames 60 -o last.png --size 640x360";
+
+pub const BUILD: &str = "\
+The game is for this operating system and processor. A project that fails `check` is refused. Only a project that has
+Rust or C plugins of its own needs a compiler.
+
+Examples:
+  mortise build game -o built-game";
+
+pub const LICENCES: &str = "\
+A built game has the same text in its licences folder.
+
+Examples:
+  mortise licences";
 
 pub const MERGE: &str = "\
 It prints one line for each conflict, and then has exit status 1; the merged file still opens. To have git use it:

@@ -93,10 +93,14 @@ pub fn convert(options: &Options, input: &Path, output: &Path) -> Result<()> {
     provided(&editor, "assets", requests::EXPORT, (path_text(output), None))
 }
 
-pub fn render(options: &Options, file: &Path, Picture { output, size: [width, height] }: &Picture) -> Result<()> {
-    let editor = open(options, file)?;
-    gpu::device(&editor)?;
-    let pixels = provided(&editor, "render", requests::RENDER, (*width, *height))?;
+pub fn render(options: &Options, file: &Path, picture: &Picture) -> Result<()> {
+    write_picture(&*open(options, file)?, picture)
+}
+
+/// Draws the active scene from its primary camera.
+pub fn write_picture(editor: &Editor, Picture { output, size: [width, height] }: &Picture) -> Result<()> {
+    gpu::device(editor)?;
+    let pixels = provided(editor, "render", requests::RENDER, (*width, *height))?;
     write_png(
         output,
         &image::RgbaImage::from_raw(*width, *height, pixels.0)

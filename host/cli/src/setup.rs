@@ -20,6 +20,9 @@ enum Source {
 
 include!(concat!(env!("OUT_DIR"), "/resources.rs"));
 
+/// The licences of all that this program and its built-in plugins hold.
+pub(crate) const LICENCES: &str = include_str!(concat!(env!("OUT_DIR"), "/licences.txt"));
+
 /// A release build unpacks them into the user's cache, once.
 pub(crate) fn resources(home: &Home) -> Result<Resources> {
     match SOURCE {
@@ -36,7 +39,18 @@ pub fn start_editor(home: Home, options: Options, log: Arc<Log>) -> Result<Rc<Ed
 }
 
 pub(crate) fn start_editor_on(gpu: Gpu, home: Home, options: Options, log: Arc<Log>) -> Result<Rc<Editor>> {
-    let resources = Arc::new(resources(&home)?);
+    let resources = resources(&home)?;
+    start_with(gpu, home, resources, options, log).inspect(|editor| crate::building::add_command(editor))
+}
+
+pub(crate) fn start_with(
+    gpu: Gpu,
+    home: Home,
+    resources: Resources,
+    options: Options,
+    log: Arc<Log>,
+) -> Result<Rc<Editor>> {
+    let resources = Arc::new(resources);
     let toolchain = Arc::new(Compilers(resources.clone()));
     mortise_core::start(Setup { home, resources, options, log, toolchain: Some(toolchain), screen: Some(Rc::new(gpu)) })
 }

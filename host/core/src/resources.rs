@@ -10,14 +10,26 @@ pub struct Resources {
     /// Laid out like the checkout.
     root: PathBuf,
     libraries: PathBuf,
-    built_ins: &'static [&'static str],
+    /// The id and library of each built-in plugin.
+    built_ins: Vec<(String, PathBuf)>,
     _in_use: Option<File>,
 }
 
 impl Resources {
     /// Uses them where they lie. `libraries` is the folder that holds the built-in plugins with these ids.
     pub fn in_checkout(root: &Path, libraries: &Path, built_ins: &'static [&'static str]) -> Self {
-        Self { root: root.into(), libraries: libraries.into(), built_ins, _in_use: None }
+        let library = |id: &&str| (id.to_string(), libraries.join(format!("{DLL_PREFIX}mortise_{id}{DLL_SUFFIX}")));
+        Self {
+            root: root.into(),
+            libraries: libraries.into(),
+            built_ins: built_ins.iter().map(library).collect(),
+            _in_use: None,
+        }
+    }
+
+    /// A built game has nothing but its plugins, which all count as built in.
+    pub fn of_game(folder: &Path, built_ins: Vec<(String, PathBuf)>) -> Self {
+        Self { root: folder.into(), libraries: folder.into(), built_ins, _in_use: None }
     }
 
     /// Writes embedded files into a folder named `hash` inside `all`, unless they are there already.
@@ -41,7 +53,7 @@ impl Resources {
         for (name, bytes) in files.iter().filter(|(name, _)| !root.join(name).exists()) {
             disk::write(&root.join(name), bytes)?;
         }
-        Ok(Self { libraries: root.join("lib"), root, built_ins, _in_use: Some(lock) })
+        Ok(Self { _in_use: Some(lock), ..Self::in_checkout(&root, &root.join("lib"), built_ins) })
     }
 
     pub fn root(&self) -> &Path {
@@ -49,17 +61,18 @@ impl Resources {
     }
 
     /// The id and library of each built-in plugin.
-    pub fn built_ins(&self) -> impl Iterator<Item = (&'static str, PathBuf)> {
-        self.built_ins.iter().map(|id| (*id, self.library(id)))
+    pub fn built_ins(&self) -> impl Iterator<Item = (&str, PathBuf)> {
+        self.built_ins.iter().map(|(id, library)| (id.as_str(), library.clone()))
     }
 
     /// The library of the built-in plugin with this id, if there is one.
     pub fn built_in(&self, id: &str) -> Option<PathBuf> {
-        self.built_ins.contains(&id).then(|| self.library(id))
+        self.built_ins().find(|(own, _)| *own == id).map(|(_, library)| library)
     }
 
-    fn library(&self, id: &str) -> PathBuf {
-        self.libraries.join(format!("{DLL_PREFIX}mortise_{id}{DLL_SUFFIX}"))
+    /// Where the library of an example is, if it is shipped.
+    pub fn example_library(&self, name: &str) -> PathBuf {
+        self.libraries.join(format!("{DLL_PREFIX}example_{name}{DLL_SUFFIX}"))
     }
 
     /// The files of a shipped folder, each with its path inside that.

@@ -185,6 +185,23 @@ impl Scenes {
         Ok(id)
     }
 
+    /// Has a copy of a scene file take the place of a copy. A scene that is open is copied with its unsaved edits.
+    pub(crate) fn change_copy(&self, copy: DocumentId, file: &Path) -> Result<DocumentId> {
+        let tab = self.original(copy);
+        let plugin = self.copies.borrow().get(&tab).filter(|_| tab != copy).map(|copy| copy.plugin.clone());
+        let plugin = plugin.ok_or_else(|| failure!("only a scene that is playing can change to another"))?;
+        let mut document = match self.tab_of(file) {
+            Some(open) => self.read(open, |document| Ok(document.copy()))?,
+            None => self.read_file(file)?.copy(),
+        };
+        // No cache of the tab's own scene can go on into this one.
+        document.copied_at = u64::MAX;
+        self.end_copy(copy)?;
+        let id = self.insert(Opened::untitled(document));
+        self.copies.borrow_mut().insert(tab, PlayCopy { id, plugin });
+        Ok(id)
+    }
+
     pub(crate) fn end_copy(&self, copy: DocumentId) -> Result<()> {
         let tab = self.original(copy);
         if tab != copy {

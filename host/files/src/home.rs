@@ -10,11 +10,13 @@ pub struct Home {
     data: PathBuf,
     /// What can be made again.
     pub cache: PathBuf,
+    /// It belongs to one built game, and so to one project.
+    is_of_game: bool,
 }
 
 impl Home {
     pub fn at(folder: &Path) -> Self {
-        Self { data: folder.into(), cache: folder.join("cache") }
+        Self { data: folder.into(), cache: folder.join("cache"), is_of_game: false }
     }
 
     /// `MORTISE_HOME`, or else the system's folders for this user.
@@ -25,7 +27,18 @@ impl Home {
         let folders = directories::ProjectDirs::from("", "", "mortise");
         let folders = folders
             .ok_or_else(|| failure!("this user has no home folder: set MORTISE_HOME to a folder for settings"))?;
-        Ok(Self { data: folders.data_dir().into(), cache: folders.cache_dir().into() })
+        Ok(Self { data: folders.data_dir().into(), cache: folders.cache_dir().into(), is_of_game: false })
+    }
+
+    /// The folders of the built game with this name, for this user.
+    pub fn of_game(name: &str) -> Result<Self> {
+        let (all, own) = (Self::find()?, Path::new("games").join(crate::game_folder::safe_name(name)));
+        Ok(Self { data: all.data.join(&own), cache: all.cache.join(own), is_of_game: true })
+    }
+
+    /// The environment variable that gives another process this home, unless it finds it by itself.
+    pub fn variable(&self) -> Option<(&str, &Path)> {
+        self.cache.starts_with(&self.data).then_some(("MORTISE_HOME", &self.data))
     }
 
     /// The same cache, with everything else in another folder.
@@ -79,7 +92,11 @@ impl Home {
         let key = |folder: &Path| {
             format!("{}-{}", disk::file_name(folder), mortise_document::stable_hash(&folder.to_string_lossy()))
         };
-        self.data.join("projects").join(project.map_or("none".into(), key))
+        if self.is_of_game {
+            self.data.clone()
+        } else {
+            self.data.join("projects").join(project.map_or("none".into(), key))
+        }
     }
 }
 

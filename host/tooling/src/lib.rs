@@ -4,6 +4,7 @@
 
 mod c_compiler;
 mod cargo;
+mod demo;
 pub mod fork;
 pub mod package;
 pub mod sdk_copy;

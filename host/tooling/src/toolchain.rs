@@ -1,6 +1,6 @@
 //! Makes, builds and watches plugins, each with the compiler for its language.
 
-use crate::{c_compiler, cargo, template};
+use crate::{c_compiler, cargo, demo, template};
 use mortise_core::log::Log;
 use mortise_core::reloading::{Built, Toolchain};
 use mortise_core::resources::Resources;
@@ -9,7 +9,7 @@ use mortise_files::platform::real_path;
 use mortise_files::plugin_source::PluginSource;
 use mortise_value::{Result, failure};
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Builds the plugin in a folder. A script plugin needs no build, and is loaded from the folder itself.
@@ -33,8 +33,20 @@ impl Toolchain for Compilers {
         template::create(&self.0, folder, language)
     }
 
+    fn add_demo_plugin(&self, plugins: &Path) -> Result<()> {
+        demo::add_plugin(&self.0, plugins)
+    }
+
+    fn release(&self, folder: &Path, log: &Log) -> Result<PathBuf> {
+        demo::shipped_library(&self.0, folder)
+            .map_or_else(|| build(folder, true, log, &mut cargo::print_progress).library, Ok)
+    }
+
     fn build(&self, folder: &Path, log: &Log, progress: Option<&mut (dyn FnMut(&str) + Send)>) -> Built {
         match progress {
+            _ if let Some(library) = demo::shipped_library(&self.0, folder) => {
+                Built { library: Ok(library), inputs: BTreeSet::new() }
+            }
             Some(progress) => build(folder, false, log, progress),
             None => build(folder, false, log, &mut cargo::print_progress),
         }

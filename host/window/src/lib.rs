@@ -1,4 +1,5 @@
-//! The editor's window, and the functions with which plugins draw. It knows no plugin by name.
+//! The editor's window, and the functions with which plugins draw. It knows no plugin by name, and of all panels
+//! only the one that shows a game.
 //!
 //! Each module uses only those above it in this list:
 //!
@@ -17,3 +18,7 @@ mod window;
 
 pub use offscreen::Offscreen;
 pub use window::Window;
+pub use window::player::{GAME_PANEL, end_game};
+
+/// The icon of File > Build Game.
+pub const BUILD_ICON: &str = egui_material_icons::icons::ICON_ROCKET_LAUNCH.codepoint;

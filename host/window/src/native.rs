@@ -3,6 +3,7 @@
 use crate::gpu::Gpu;
 use crate::gpu::adapters::Attempts;
 use crate::window::notice::Notice;
+use crate::window::player::Player;
 use crate::window::{Notes, Placement, Window};
 use mortise_core::Editor;
 use mortise_core::desktop::TextHolder;
@@ -148,6 +149,17 @@ pub fn run(crashed: Option<Session>, open: impl FnOnce(Gpu, Option<&Session>) ->
             crashed.hand_over_to(&window.editor().journal, failed);
         }
         Ok(Box::new(App { window, start: Some(start), notes: None }))
+    })
+}
+
+/// Opens the window of a game, has `start` begin that, and returns when it has ended.
+pub fn play(size: [u32; 2], start: impl FnOnce(Gpu) -> Result<Rc<Editor>>) -> Result<()> {
+    if mortise_files::platform::lacks_display() {
+        bail!("there is no display: run this on a desktop, or play with no window by adding --frames 60 -o last.png");
+    }
+    show(&viewport("")?.with_inner_size(size.map(|side| side as f32)), |creation| {
+        let state = creation.wgpu_render_state.clone().ok_or_else(|| failure!("the window has no graphics device"))?;
+        Ok(Box::new(Player::new(start(Gpu::sharing(state))?, &creation.egui_ctx)))
     })
 }
 

@@ -13,6 +13,8 @@ pub struct GameFocus {
     /// It was drawn at this time of the window's.
     seen: f64,
     held: bool,
+    /// Escape has freed the pointer, until the next click in the picture.
+    is_pointer_freed: bool,
 }
 
 impl GameFocus {
@@ -20,12 +22,24 @@ impl GameFocus {
     pub fn follow(&mut self, ui: &Ui, room: Rect) -> bool {
         let input = ui.input();
         if std::mem::replace(&mut self.scene, ui.scene()) != self.scene {
-            self.held = true;
+            (self.held, self.is_pointer_freed) = (true, false);
         } else if input.pressed != Buttons::default() && input.time > self.seen {
             self.held = room.contains(input.pointer) && input.panel_focused;
         }
         self.seen = input.time;
         (self.held || input.panel_focused) && !input.typing
+    }
+
+    /// Holds the pointer in the picture while the game wants that, and gives whether it does.
+    pub fn capture(&mut self, ui: &mut Ui, picture: Rect, is_wanted: bool) -> bool {
+        let input = ui.input();
+        let is_clicked = input.pressed != Buttons::default() && picture.contains(input.pointer);
+        self.is_pointer_freed = is_wanted && !is_clicked && (self.is_pointer_freed || ui.key_pressed("Escape"));
+        let captures = is_wanted && !self.is_pointer_freed;
+        if captures {
+            ui.capture_pointer();
+        }
+        captures
     }
 }
 
@@ -38,7 +52,7 @@ pub fn take_shortcuts(ui: &mut Ui) -> Result<()> {
     bound.map_or(Ok(()), |command| editor.run_later(&command.id))
 }
 
-pub fn devices(ui: &Ui, picture: Rect) -> Devices {
+pub fn devices(ui: &Ui, picture: Rect, is_captured: bool) -> Devices {
     let input = ui.input();
     let buttons = |buttons: Buttons| {
         let all = MOUSE_BUTTONS.into_iter().zip([Buttons::PRIMARY, Buttons::SECONDARY, Buttons::MIDDLE]);
@@ -52,7 +66,13 @@ pub fn devices(ui: &Ui, picture: Rect) -> Devices {
     Devices {
         down: keys(Ui::key_down).chain(modifiers).chain(buttons(input.down)).map(String::from).collect(),
         struck: keys(Ui::key_pressed).chain(buttons(input.pressed)).map(String::from).collect(),
-        pointer: vec2(place.x, 1.0 - place.y),
+        pointer: if is_captured { Vec2::splat(0.5) } else { vec2(place.x, 1.0 - place.y) },
+        picture: picture.size(),
+        captured_motion: if is_captured {
+            input.pointer_delta * vec2(1.0, -1.0) / picture.size().max(Vec2::ONE)
+        } else {
+            Vec2::ZERO
+        },
         scroll: if picture.contains(input.pointer) { input.scroll.y } else { 0.0 },
     }
 }

@@ -14,8 +14,12 @@ fn game(ui: &mut Ui, focus: &mut GameFocus) -> Result<()> {
         return Ok(());
     }
     if focus.follow(ui, room) {
-        take_shortcuts(ui)?;
-        return DEVICES.call((devices(ui, shown),));
+        let frame = ui.editor().frame().unwrap_or_default();
+        if !frame.is_standalone {
+            take_shortcuts(ui)?;
+        }
+        let is_captured = focus.capture(ui, shown, frame.captures_mouse);
+        return DEVICES.call((devices(ui, shown, is_captured),));
     }
     let pill = Rect::centered(vec2(room.center().x, room.max.y - 26.0), vec2(210.0, 26.0));
     ui.paint_rect(pill, 13.0, Role::Panel.color().with_alpha(0.85), Stroke::NONE);

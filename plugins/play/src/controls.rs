@@ -2,6 +2,7 @@
 
 use crate::input::Inputs;
 use crate::session::{self, Session};
+use mortise_sdk::play::services::HELD;
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Buttons;
 
@@ -16,6 +17,8 @@ struct Clock {
     /// The seconds that have passed and that no update has had yet.
     #[field(skip)]
     owed: f64,
+    /// What other plugins were last told.
+    is_held: bool,
 }
 
 /// Runs one update of a sixtieth of a second.
@@ -62,6 +65,10 @@ fn controls(ui: &mut Ui) -> Result<()> {
     let (scene, paused, elapsed) = (session.scene, session.paused, session.elapsed);
     drop(session);
     let here = scene == Some(ui.scene());
+    let is_held = scene.is_some() && (paused || !here);
+    if std::mem::replace(&mut editor.state::<Clock>()?.is_held, is_held) != is_held {
+        session::call_all(&editor, HELD, (is_held,))?;
+    }
     let mut button = |icon: &str, label: &str, enabled: bool, lit: bool, command: &str| {
         // The bar has the selection's colour while a game plays, so a selected button would not show.
         let button = Button::new(Text::new(icon).size(18.0).color(if lit { Role::Outline } else { Role::Text }));

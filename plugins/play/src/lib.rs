@@ -5,10 +5,14 @@
 
 #![forbid(unsafe_code)]
 
+mod actions;
 mod controls;
+mod events;
 mod input;
 mod keep_changes;
 mod lifecycle;
+mod progress;
+mod scene_changes;
 mod session;
 mod systems;
 

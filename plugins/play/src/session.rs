@@ -1,10 +1,13 @@
 //! One run of the game: its beginning, each update, and its end.
 
+use crate::events::{self, Queue};
 use crate::input::Inputs;
 use crate::lifecycle::{self, Rosters};
-use crate::systems;
+use crate::progress::Kept;
+use crate::{scene_changes, systems};
+use mortise_sdk::extensions::requests::{ADVANCE_GAME, START_GAME};
 use mortise_sdk::extensions::{OrNone, Point};
-use mortise_sdk::play::services::{FRAME, Frame, TIMERS};
+use mortise_sdk::play::services::{FRAME, Frame, INPUT_SOURCE, TIMERS};
 use mortise_sdk::play::{OnPlay, OnStop};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
@@ -14,6 +17,13 @@ pub struct Session {
     /// The copy that is playing.
     pub scene: Option<Scene>,
     pub paused: bool,
+    /// The path of the scene that the game has changed to. It is empty in the first scene.
+    pub loaded: String,
+    /// The path of the scene that it changes to when this update ends.
+    pub next: Option<String>,
+    pub captures_mouse: bool,
+    is_live: bool,
+    is_standalone: bool,
     delta: f64,
     pub elapsed: f64,
     frames: u64,
@@ -50,13 +60,13 @@ pub fn call<I: Data, A: Data>(editor: &Editor, point: &Point<I, A, ()>, id: &str
     }
 }
 
-fn call_all<I: Data, A: Data + Clone>(editor: &Editor, point: &Point<I, A, ()>, arguments: A) -> Result<()> {
+pub fn call_all<I: Data, A: Data + Clone>(editor: &Editor, point: &Point<I, A, ()>, arguments: A) -> Result<()> {
     point.list().iter().try_for_each(|hook| call(editor, point, &hook.id, arguments.clone()))
 }
 
 /// Runs other plugins in one transaction, so that listeners hear of it at the same moment however
 /// the game is driven.
-fn exclusively(editor: &mut Editor, work: impl FnOnce(&Editor) -> Result<()>) -> Result<()> {
+pub fn exclusively(editor: &mut Editor, work: impl FnOnce(&Editor) -> Result<()>) -> Result<()> {
     if std::mem::replace(&mut editor.state::<Session>()?.busy, true) {
         bail!("the game cannot be started or stepped from inside one of its own updates");
     }
@@ -80,14 +90,50 @@ pub fn start(editor: &mut Editor) -> Result<()> {
         editor.state::<Session>()?.paused = false;
         return Ok(());
     }
+    begin(editor, Session { is_live: editor.is_interactive(), ..Session::default() })
+}
+
+#[command(START_GAME, hidden, own_steps)]
+fn start_game(editor: &mut Editor, live: bool) -> Result<()> {
+    begin(editor, Session { is_live: live, is_standalone: true, ..Session::default() })
+}
+
+#[command(ADVANCE_GAME, hidden, own_steps)]
+fn advance_game(editor: &mut Editor, seconds: f64) -> Result<bool> {
+    if in_front(editor)?.is_some() {
+        update(editor, seconds)?;
+    }
+    Ok(in_front(editor)?.is_some())
+}
+
+fn begin(editor: &mut Editor, session: Session) -> Result<()> {
     stop(editor)?;
     let scene = editor.scene().begin_copy()?;
-    *editor.state()? = Session { scene: Some(scene), ..Session::default() };
+    *editor.state()? = Session { scene: Some(scene), ..session };
+    editor.state::<Inputs>()?.begin_update(&editor.settings()?, Default::default());
     show(editor, "render.game");
-    exclusively(editor, |editor| {
-        call_all(editor, OnPlay::POINT, (scene,))?;
-        lifecycle::wake(editor, scene)
-    })
+    exclusively(editor, |editor| enter(editor, scene))
+}
+
+/// Runs the hooks with which a scene begins.
+pub fn enter(editor: &Editor, scene: Scene) -> Result<()> {
+    call_all(editor, OnPlay::POINT, (scene,))?;
+    lifecycle::wake(editor, scene)
+}
+
+/// Runs the hooks with which a scene ends, and forgets its timers and components.
+pub fn leave(editor: &Editor, scene: Scene) -> Result<()> {
+    let was_in_front = scene == editor.scene();
+    // From another tab, a hook that edits `editor.scene()` would reach the user's work.
+    let _ = editor.transaction("", || {
+        lifecycle::end(editor, scene)?;
+        call_all(editor, OnStop::POINT, (scene,))?;
+        if was_in_front { Ok(()) } else { bail!("rolled back") }
+    });
+    call_all(editor, TIMERS, (OrNone(None), OrNone(None)))?;
+    *editor.state()? = Rosters::default();
+    *editor.state()? = Queue::default();
+    Ok(())
 }
 
 /// Holds the game still.
@@ -115,17 +161,21 @@ pub fn update(editor: &mut Editor, dt: f64) -> Result<()> {
         (session.delta, session.elapsed, session.frames) = (dt, session.elapsed + dt, session.frames + 1);
         let time = session.time();
         drop(session);
-        editor.state::<Inputs>()?.begin_update();
+        let sources = Vec::from_iter(INPUT_SOURCE.list().iter().filter_map(|it| INPUT_SOURCE.call_or_log(&it.id, ())));
+        editor.state::<Inputs>()?.begin_update(&editor.settings()?, sources.into_iter().flatten().collect());
 
         lifecycle::wake(editor, scene)?;
         lifecycle::update(editor, scene, false)?;
+        events::deliver(editor, scene)?;
         call_all(editor, TIMERS, (OrNone(Some(scene)), OrNone(Some(time.elapsed))))?;
         lifecycle::wake(editor, scene)?;
         systems::run(editor, scene, &time)?;
         lifecycle::wake(editor, scene)?;
         lifecycle::update(editor, scene, true)?;
+        events::deliver(editor, scene)?;
         lifecycle::wake(editor, scene)
-    })
+    })?;
+    scene_changes::follow(editor)
 }
 
 /// Ends the game, and brings back the scene as it was.
@@ -137,17 +187,11 @@ pub fn stop(editor: &mut Editor) -> Result<()> {
         session.stopping = true;
         return Ok(());
     }
+    session.next = None;
     drop(session);
-    let was_in_front = scene == editor.scene();
-    // From another tab, a hook that edits `editor.scene()` would reach the user's work.
-    let _ = editor.transaction("", || {
-        lifecycle::end(editor, scene)?;
-        call_all(editor, OnStop::POINT, (scene,))?;
-        if was_in_front { Ok(()) } else { bail!("rolled back") }
-    });
-    call_all(editor, TIMERS, (OrNone(None), OrNone(None)))?;
+    leave(editor, scene)?;
     *editor.state()? = Session::default();
-    *editor.state()? = Rosters::default();
+    *editor.state()? = Kept::default();
     *editor.state()? = Inputs::default();
     show(editor, "viewport.scene");
     if scene.is_open() { scene.end_copy() } else { Ok(()) }
@@ -160,6 +204,23 @@ fn show(editor: &Editor, panel: &str) {
 
 #[service(FRAME)]
 fn frame(session: &Session, inputs: &Inputs) -> Option<Frame> {
-    let Session { scene, delta, elapsed, frames: number, .. } = *session;
-    Some(Frame { scene: scene.filter(|scene| scene.is_open())?, delta, elapsed, number, input: inputs.now() })
+    let Session { delta, elapsed, frames: number, is_live, is_standalone, captures_mouse, .. } = *session;
+    let (scene, is_changing_scene) = (session.scene.filter(|scene| scene.is_open())?, session.next.is_some());
+    Some(Frame {
+        scene,
+        delta,
+        elapsed,
+        number,
+        input: inputs.now(),
+        is_live,
+        is_standalone,
+        is_changing_scene,
+        captures_mouse,
+    })
+}
+
+/// Ends the game. In the editor, this is the same as Stop.
+#[command("game.quit", for_scripts, hidden, own_steps)]
+fn quit(editor: &mut Editor) -> Result<()> {
+    stop(editor)
 }

@@ -313,6 +313,11 @@ fn follow_files(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
     prefabs.follow_files(*editor)
 }
 
+#[extension(mortise_sdk::play::services::LOADED)]
+fn build_loaded_scene(editor: &mut Editor, scene: Scene) -> Result<()> {
+    Prefabs::current(*editor, scene)?.derive_all(*editor, scene)
+}
+
 /// Models are read again in the background. A drag goes on with the parts that it began with.
 #[status]
 fn follow_models(ui: &mut Ui, prefabs: &mut Prefabs) -> Result<()> {

@@ -51,6 +51,9 @@ pub fn for_tile(ui: &mut Ui, browser: &mut Browser, path: &str, is_folder: bool)
     if has_variants && can_vary()?.iter().any(|file| file == path) && ui.menu_item(icons::STACKS, "Create Variant") {
         browsing::ASK_FOR_NAME.call((editor.run(CREATE_VARIANT, (AssetRef::new(path),))?,))?;
     }
+    if path.ends_with(".scene.ron") && ui.menu_item(icons::FLAG, "Make This the Start Scene") {
+        editor.run::<()>("project.set_start_scene", (Some(path.to_owned()),))?;
+    }
     if !is_folder && ui.menu_item(icons::LINK, "Copy Reference") {
         editor.set_clipboard(path)?;
     }

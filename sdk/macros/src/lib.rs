@@ -68,6 +68,7 @@ attributes! {
     on_awake => OnAwake,
     on_destroy => OnDestroy,
     on_check => OnCheck,
+    on_event => OnEvent,
     on_file_drop => OnFileDrop,
     on_files_changed => OnFilesChanged,
     on_load => OnLoad,

@@ -4,6 +4,7 @@
 mod crash;
 mod files;
 mod frames;
+mod games;
 mod growth;
 mod lab;
 mod panels;
@@ -28,6 +29,7 @@ const GROUPS: &[Group] = &[
     ("importing", panels::importing),
     ("start", frames::start),
     ("system", plugins::system),
+    ("physics", games::physics),
     ("migration", plugins::migration),
     ("reload", plugins::reload),
     ("crash", crash::comeback),

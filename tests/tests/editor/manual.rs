@@ -102,6 +102,49 @@ fn the_prefab_pages_example_runs() {
 }
 
 #[test]
+fn the_physics_pages_example_runs() {
+    Sandbox::default().lua(&code("docs/guide/physics.md", "lua")).ok();
+}
+
+#[test]
+fn the_first_game_is_made_from_the_menus_built_and_won() {
+    let editor = Setup::default().headless();
+    editor.editor.projects.create(&editor.sandbox.path("kick"), false).unwrap();
+    for script in code("docs/guide/first-game.md", "lua").split("-- scripts/").skip(1) {
+        let (name, source) = script.split_once('\n').unwrap();
+        editor.sandbox.write(&format!("kick/scripts/{name}"), source);
+    }
+    let sound = std::fs::read(checkout().join("assets/demo/assets/sounds/coin.wav")).unwrap();
+    editor.sandbox.write("kick/assets/cheer.wav", sound);
+    editor.editor.projects.open(&editor.sandbox.path("kick"), None).unwrap();
+    let editor = editor.with_window([1280, 800]);
+    let steps: [(&[&str], &str); 6] = [
+        (&["Camera"], "it:set('Transform', { position = { 0, 8, 10 }, rotation = { -40, 0, 0 } })"),
+        (&["Cube"], "it:add('Collider'):set('Transform', { position = { 0, -0.5, 0 }, scale = { 12, 1, 12 } })"),
+        (&["Sphere"], "it.name = 'Ball' it:add('Collider'):add('RigidBody').position = { 0, 3, 0 }"),
+        (&["Capsule"], "it:add('Character'):add('Script', { script = 'scripts/player.lua' }).position = { 0, 1.1, 4 }"),
+        (
+            &["Cube"],
+            "it:add('Collider', { trigger = true }):add('Script', { script = 'scripts/goal.lua' }).position = { 0, 0.5, -5 }",
+        ),
+        (&["Screen", "Screen Text"], "it.name = 'Score' editor.save()"),
+    ];
+    for (item, then) in steps {
+        editor.menu(&[&["Create"], item].concat());
+        editor.lua(&format!("local it = editor.selection()[1] {then}"));
+    }
+    let program = editor.sandbox.mortise(["build", "kick", "-o", "out"]).ok();
+    let kick = "input.press('W') local before = scene.find('Score'):get('Text').text
+        for _ = 1, 300 do if scene.find('Score'):get('Text').text == before then editor.step() end end
+        print(scene.find('Score'):get('Text').text)";
+    let mut game = std::process::Command::new(program.trim());
+    game.args(["--frames", "0", "--script"])
+        .arg(editor.sandbox.write("kick.lua", kick))
+        .env("MORTISE_HOME", editor.sandbox.path("friend"));
+    assert_eq!([(); 2].map(|()| Outcome::of(&mut game).ok()), ["Goals: 1\n", "Goals: 2\n"]);
+}
+
+#[test]
 fn the_service_pages_examples_call_each_other() {
     let library = plugin("weather", &code("docs/plugins/services.md", "rust"));
     let editor = Setup::only(&["transform"]).plugin(library).headless();

@@ -2,7 +2,6 @@
 
 mod canvas;
 mod console;
-mod demo;
 mod director;
 mod examples;
 mod fields;

@@ -1,7 +1,9 @@
-//! A whole project and a team: one history for scenes and files, identity that survives git, and `mortise check`.
+//! A whole project and a team: one history for scenes and files, identity that survives git, `mortise check`, and games.
 
+mod builds;
 mod check;
 mod file_browser;
+mod games;
 mod history;
 mod identity;
 mod instances;
@@ -10,8 +12,10 @@ mod lua_plugins;
 mod merging;
 mod models;
 mod own_assets;
+mod physics;
 mod random;
 mod several;
+mod sound;
 mod studio;
 mod typed_assets;
 mod variants;

@@ -4,6 +4,7 @@ use crate::desktop;
 use crate::editor::Editor;
 use mortise_files::disk::path_text;
 use mortise_value::interface::host;
+use mortise_value::records::CommandInfo;
 use std::path::Path;
 
 pub(super) fn provide(editor: &Editor) {
@@ -28,6 +29,13 @@ pub(super) fn provide(editor: &Editor) {
         Ok(())
     });
     editor.provide(host::PROJECT_FOLDER, |editor, ()| Ok(editor.project.folder().as_deref().map(path_text)));
+    editor.provide(host::USER_FOLDER, |editor, ()| Ok(path_text(&editor.project.view_state_folder())));
+    let [title, menu] = ["Make This the Start Scene", "File"].map(String::from);
+    editor.add_command(
+        host::SET_START_SCENE,
+        CommandInfo { title, menu, order: 301, ..Default::default() },
+        |editor, (path,)| editor.projects.set_start_scene(path.as_deref().map(Path::new)),
+    );
     editor.provide(host::ADD_ASSET_KIND, |editor, (key, kind, blob)| {
         editor.assets.add_kind(&key, &kind, &blob.0);
         Ok(())

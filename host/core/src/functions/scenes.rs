@@ -35,6 +35,7 @@ fn provide_copies(editor: &Editor) {
         editor.history.finish_gesture();
         editor.scenes.begin_copy(id, plugin).inspect(|_| editor.log.repaint())
     });
+    editor.provide(host::CHANGE_COPY, |editor, (id, path)| editor.scenes.change_copy(id, Path::new(&path)));
     editor.provide(host::END_COPY, |editor, (id,)| editor.scenes.end_copy(id).map(|()| editor.log.repaint()));
     editor.provide(host::COPIED_AT, |editor, (id,)| editor.scenes.read(id, |document| Ok(document.copied_at)));
 }

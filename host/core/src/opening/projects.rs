@@ -2,6 +2,7 @@
 
 use super::Tabs;
 use crate::editing::{FileHistory, Transactions};
+use crate::log::INFO;
 use crate::project::OpenProject;
 use crate::reloading::{Builds, PluginStates};
 use crate::resources::Resources;
@@ -10,10 +11,10 @@ use crate::settings::KnownProjects;
 use mortise_document::Document;
 use mortise_files::disk::{self, path_text};
 use mortise_files::format::scene_writer::saved_text;
-use mortise_files::project::Project;
+use mortise_files::project::{Project, SCENE_SUFFIX, full_path};
 use mortise_plugin_api::DocumentId;
-use mortise_value::Result;
 use mortise_value::records::point;
+use mortise_value::{Result, failure};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -35,6 +36,7 @@ impl Projects {
         let project = Project::create(folder)?;
         if demo {
             self.resources.copy("assets/demo", folder)?;
+            self.builds.toolchain()?.add_demo_plugin(&project.plugins_folder())?;
         } else {
             disk::write(&project.start_scene(), saved_text(&Document::new(Arc::default())))?;
         }
@@ -72,6 +74,23 @@ impl Projects {
         self.tabs.add(scene);
         old.into_iter().filter(|tab| !stay(*tab)).for_each(|tab| self.tabs.close(tab));
         self.enter(folder)
+    }
+
+    /// Makes a scene of the open project its start scene. The default is the active one.
+    pub fn set_start_scene(&self, scene: Option<&Path>) -> Result<()> {
+        let mut project = Project::open(&self.open.folder().ok_or_else(|| failure!("no project is open"))?)?;
+        let path =
+            scene.map(|scene| project.folder.join(scene)).or_else(|| self.tabs.scenes.path(self.tabs.scenes.active()));
+        let path = full_path(&path.ok_or_else(|| failure!("save this scene first"))?);
+        let inside = path
+            .strip_prefix(&project.folder)
+            .ok()
+            .filter(|_| path.is_file() && path_text(&path).ends_with(SCENE_SUFFIX));
+        let inside = inside.ok_or_else(|| failure!("{} is not a scene of this project", path.display()))?;
+        project.set("start_scene", &path_text(inside).replace(std::path::MAIN_SEPARATOR, "/"))?;
+        self.tabs.log.write(INFO, "editor", format_args!("the game now starts in {}", project.file.start_scene));
+        self.open.set(project);
+        Ok(())
     }
 
     /// Puts the open project first among the recent ones.

@@ -32,6 +32,12 @@ pub trait Toolchain: Send + Sync {
     /// Makes a new plugin in a folder.
     fn create(&self, folder: &Path, language: &str) -> Result<()>;
 
+    /// Adds the demo's compiled plugin to a project's folder of plugins.
+    fn add_demo_plugin(&self, plugins: &Path) -> Result<()>;
+
+    /// Builds a plugin with optimisations, and returns its library.
+    fn release(&self, folder: &Path, log: &Log) -> Result<PathBuf>;
+
     /// Builds a plugin. Each step goes to `progress`, or with none to the terminal.
     fn build(&self, folder: &Path, log: &Log, progress: Option<&mut (dyn FnMut(&str) + Send)>) -> Built;
 
@@ -96,7 +102,7 @@ impl Builds {
         Self { crates, plugins_folder, toolchain, watcher, plugins, project, known_projects, log }
     }
 
-    fn toolchain(&self) -> Result<&Arc<dyn Toolchain>> {
+    pub(crate) fn toolchain(&self) -> Result<&Arc<dyn Toolchain>> {
         self.toolchain.as_ref().ok_or_else(|| failure!("this program cannot build plugins"))
     }
 
@@ -114,6 +120,27 @@ impl Builds {
         self.crates.borrow_mut().insert(folder.clone(), Crate { in_project, is_stale, watch, ..Crate::default() });
         self.log.repaint();
         watched.unwrap_or_else(|| self.finish_build(&folder, toolchain.build(&folder, &self.log, None).library))
+    }
+
+    /// The library that the plugin in this folder was last built into.
+    pub fn library_of(&self, folder: &Path) -> Option<PathBuf> {
+        let crates = self.crates.borrow();
+        crates.get(folder).or_else(|| crates.get(&real_path(folder).ok()?))?.library.clone()
+    }
+
+    /// The folders of the plugins that have never been built without an error.
+    pub fn unbuilt(&self) -> Vec<PathBuf> {
+        self.crates
+            .borrow()
+            .iter()
+            .filter(|(_, source)| source.library.is_none())
+            .map(|(folder, _)| folder.clone())
+            .collect()
+    }
+
+    /// Builds a plugin for a game, and returns its library.
+    pub fn release(&self, folder: &Path) -> Result<PathBuf> {
+        self.toolchain()?.release(folder, &self.log)
     }
 
     /// A line for the status bar about each crate that is being built.

@@ -111,6 +111,10 @@ impl Plugins {
         self.entries.borrow().get(id).is_some_and(|entry| entry.running.is_some())
     }
 
+    pub fn is_built_in(&self, id: &str) -> bool {
+        self.resources.built_in(id).is_some()
+    }
+
     /// The services and extension points that the running plugins declare. One may be listed several times.
     pub fn declared(&self) -> Vec<Signature> {
         let entries = self.entries.borrow();
@@ -118,6 +122,18 @@ impl Plugins {
             .values()
             .flat_map(|entry| &entry.running)
             .flat_map(|library| library.interfaces.declared.values().cloned())
+            .collect()
+    }
+
+    /// The ids of the plugins that a running one needs.
+    pub fn required_by(&self, id: &str) -> Vec<String> {
+        let entries = self.entries.borrow();
+        entries
+            .get(id)
+            .into_iter()
+            .flat_map(|entry| &entry.running)
+            .flat_map(requirements::of)
+            .map(|it| it.plugin)
             .collect()
     }
 

@@ -20,7 +20,7 @@ const PATIENCE: Duration = Duration::from_secs(10);
 pub static COMMAND: OnceLock<PathBuf> = OnceLock::new();
 
 /// A program that embeds the editor, as a test does, finds the command in its folder or the one above.
-fn command() -> Option<PathBuf> {
+pub fn command() -> Option<PathBuf> {
     COMMAND.get().cloned().or_else(|| {
         let (own, name) = (std::env::current_exe().ok()?, format!("mortise{}", std::env::consts::EXE_SUFFIX));
         own.ancestors().skip(1).take(2).map(|folder| folder.join(&name)).find(|path| path.is_file())

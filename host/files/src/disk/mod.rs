@@ -11,7 +11,7 @@ mod watcher;
 pub use atomic::{remove_leftovers, replace, replace_folder, write};
 pub use progress::Progress;
 pub use stamp::Stamp;
-pub use walk::{files_below, is_hidden_or_built};
+pub use walk::{GAME_FILE, files_below, is_hidden_or_built};
 pub use watcher::{Watch, Watcher};
 
 use crate::platform::real_path;

@@ -3,11 +3,16 @@
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
-/// Whether this is a hidden file or folder, or the `target` folder of a Rust crate or a C plugin. Walks and watches skip those.
+/// The file that marks the folder of a built game.
+pub const GAME_FILE: &str = "mortise-game.ron";
+
+/// Whether this is a hidden file or folder, the `target` folder of a Rust crate or a C plugin, or a built game. Walks and
+/// watches skip those.
 pub fn is_hidden_or_built(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default();
     name.as_encoded_bytes().starts_with(b".")
         || (name == "target" && ["Cargo.toml", "plugin.c"].iter().any(|it| path.with_file_name(it).exists()))
+        || path.join(GAME_FILE).exists()
 }
 
 /// The files below a folder, sorted. Links to folders are not followed.

@@ -8,6 +8,8 @@ const IGNORE: &str = "\
 # Built plugins
 /plugins/*/target/
 *.mortise-plugin
+# The built game
+/build/
 # Saves that were interrupted
 .mortise-saving-*
 ";

@@ -59,6 +59,7 @@ extern "C" fn input() -> Input {
         let live = !at.canvas.pointer_gesture.get().is_some_and(|gesture| at.editor.transactions.is_cancelled(gesture));
         let typing = at.canvas.typing.get() || at.ui.ctx().text_edit_focused();
         let layer_from_window = at.ui.ctx().layer_transform_from_global(at.ui.layer_id()).unwrap_or_default();
+        let captured_motion = super::captured_pointer::motion(at.ui.ctx());
         at.ui.input(|input| {
             let buttons = |test: fn(&egui::PointerState, PointerButton) -> bool| {
                 let all = [
@@ -74,7 +75,7 @@ extern "C" fn input() -> Input {
                 (input.pointer.interact_pos().unwrap_or(egui::Pos2::new(-1e4, -1e4)), input.modifiers);
             Input {
                 pointer: (layer_from_window * pointer).into(),
-                pointer_delta: (layer_from_window.scaling * input.pointer.delta()).into(),
+                pointer_delta: captured_motion.unwrap_or(layer_from_window.scaling * input.pointer.delta()).into(),
                 press_origin: (layer_from_window * input.pointer.press_origin().unwrap_or(pointer)).into(),
                 scroll: input.smooth_scroll_delta().into(),
                 zoom: input.zoom_delta(),
@@ -149,6 +150,7 @@ extern "C" fn dragged(kind: RStr<'_>, mut out: Sink<'_, u8>) -> Status {
 
 extern "C" fn cursor(name: RStr<'_>) {
     let icon = match name.as_str() {
+        "captured" => return draw(|at| super::captured_pointer::ask(at.ui)),
         "pointer" => CursorIcon::PointingHand,
         "grab" => CursorIcon::Grab,
         "grabbing" => CursorIcon::Grabbing,

@@ -2,6 +2,7 @@
 //!
 //! They work on the innermost open container of the [`Canvas`] that the window is drawing on.
 
+pub mod captured_pointer;
 mod colors;
 pub mod input;
 pub mod layout;

@@ -5,8 +5,8 @@
 
 use super::Drawing;
 use super::dock::Focus;
-use crate::ui::Canvas;
 use crate::ui::input::{Claim, parse_shortcut, pressed_shortcut};
+use crate::ui::{Canvas, captured_pointer};
 use egui::{Context, Id, Key, Modifiers};
 
 /// The commands whose shortcuts work even in a text field.
@@ -101,6 +101,7 @@ impl Keyboard {
     }
 
     pub fn end_frame(&mut self, canvas: &Canvas, context: &Context) {
+        captured_pointer::follow(context);
         if !context.input(|input| input.pointer.any_down()) {
             canvas.pointer_gesture.set(None);
         }

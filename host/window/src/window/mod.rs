@@ -13,6 +13,7 @@ mod keyboard;
 mod layout;
 mod notes;
 pub mod notice;
+pub mod player;
 mod requests;
 mod theme;
 

@@ -48,6 +48,12 @@ commands! {
         = "document.paste_moved";
     /// Makes a copy that stands in for a scene during Play.
     pub const BEGIN_COPY: fn(scene: DocumentId) -> DocumentId = "document.begin_copy";
+    /// Replaces a copy with one of a scene file.
+    pub const CHANGE_COPY: fn(copy: DocumentId, path: String) -> DocumentId = "document.change_copy";
+    /// Returns this user's folder for the open project.
+    pub const USER_FOLDER: fn() -> String = "project.user_folder";
+    /// Makes the scene at this path, or else the open one, the project's start scene.
+    pub const SET_START_SCENE: fn(path: Option<String>) = "project.set_start_scene";
     /// Drops such a copy.
     pub const END_COPY: fn(copy: DocumentId) = "document.end_copy";
     /// Returns where the original's change log ended when a copy was made.

@@ -1,6 +1,6 @@
 //! What the host asks of plugins by name. Built-in plugins provide these, and so can their replacements.
 
-use crate::glam::Vec3;
+use crate::glam::{Vec2, Vec3};
 use crate::records::EntityRecord;
 use crate::{AssetRef, Bytes, Value, commands, record, services};
 
@@ -40,6 +40,17 @@ commands! {
     pub const CHECK_ASSET_INDEX: fn() -> Vec<String> = "assets.check_index";
     /// Lists the files that the scene uses.
     pub const USED_FILES: fn() -> Vec<String> = "assets.used_files";
+    /// Lists the files that the game can reach, by their paths in the project. It also follows the paths that these
+    /// files of plugins name.
+    pub const GAME_FILES: fn(plugin_files: Vec<String>) -> Vec<String> = "assets.game_files";
+    /// Plays the scene with no editor around it. It is `live` if a person plays it at a window.
+    pub const START_GAME: fn(live: bool) = "play.start_game";
+    /// Runs one update of the game, and returns whether the game goes on.
+    pub const ADVANCE_GAME: fn(seconds: f64) -> bool = "play.advance";
+    /// Tells a game that has no window how large its picture is.
+    pub const SET_PICTURE: fn(size: Vec2) = "play.set_picture";
+    /// Ends the game.
+    pub const STOP_GAME: fn() = "play.stop";
     /// Measures what the scene draws.
     pub const MEASURE: fn() -> Measure = "geometry.measure";
     /// Draws the scene from its primary camera, and returns the pixels as RGBA.

@@ -1,6 +1,7 @@
 //! Which importer, exporter or asset type a file's name calls for.
 
 use mortise_sdk::assets::{AssetKindInfo, AssetType, Exporter, FormatInfo, Importer, services};
+use mortise_sdk::audio::Sound;
 use mortise_sdk::declare::FileTemplate;
 use mortise_sdk::extensions::{Listed, Point};
 use mortise_sdk::prelude::*;
@@ -88,9 +89,9 @@ pub fn kind(path: &str) -> Option<String> {
     asset_type(path).map(|kind| kind.id).or_else(|| Some(format(Importer::POINT, path)?.info.kind))
 }
 
-/// Whether a file is a picture or a font. Such a file names no other, and is large once it is read.
+/// Whether a file is a picture, a font or a sound. Such a file names no other, and is large once it is read.
 pub fn is_leaf(path: &str) -> bool {
-    kind(path).is_some_and(|kind| [Image::KIND, Font::KIND].contains(&kind.as_str()))
+    kind(path).is_some_and(|kind| [Image::KIND, Font::KIND, Sound::KIND].contains(&kind.as_str()))
 }
 
 pub fn is_model(path: &str) -> bool {
@@ -105,7 +106,10 @@ pub fn type_of_kind(kind: &str) -> Option<StructType> {
 /// The kinds of asset that are known to come from the store. Others, such as scripts, are read from their files.
 pub fn stored_kinds() -> impl Iterator<Item = String> {
     let typed = AssetType::POINT.list().iter().map(|known| known.id.clone()).collect::<Vec<_>>();
-    [Mesh::KIND, Image::KIND, Font::KIND, Clip::KIND, SkinBinding::KIND].map(String::from).into_iter().chain(typed)
+    [Mesh::KIND, Image::KIND, Font::KIND, Clip::KIND, SkinBinding::KIND, Sound::KIND]
+        .map(String::from)
+        .into_iter()
+        .chain(typed)
 }
 
 pub fn is_stored_kind(kind: &str) -> bool {

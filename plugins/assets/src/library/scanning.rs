@@ -53,9 +53,12 @@ impl Library {
                 && entry.file_type().is_dir()
                 && dunce::canonicalize(entry.path()).is_ok_and(overlaps)
         };
+        let is_game = |entry: &DirEntry| entry.file_type().is_dir() && entry.path().join("mortise-game.ron").exists();
         let walk = WalkDir::new(self.folder()).min_depth(1).follow_links(true).into_iter();
         let mut listing = Listing::default();
-        for entry in walk.filter_entry(|entry| self.listed_path(entry.path()).is_some() && !is_repeat(entry)).flatten()
+        for entry in walk
+            .filter_entry(|entry| self.listed_path(entry.path()).is_some() && !is_repeat(entry) && !is_game(entry))
+            .flatten()
         {
             let Some((path, file)) = self.listed_path(entry.path()).zip(entry.metadata().ok()) else { continue };
             if entry.path_is_symlink() {

@@ -1,6 +1,8 @@
 //! Follows the references between files.
 //!
-//! [`checking`] finds the broken ones, and [`what_uses`] finds those that lead to a given file.
+//! [`checking`] finds the broken ones, and [`what_uses`] finds those that lead to a given file. [`game_files`] finds all
+//! that a built game needs.
 
 pub mod checking;
+mod game_files;
 mod what_uses;

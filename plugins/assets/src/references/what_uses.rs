@@ -9,7 +9,7 @@ use mortise_sdk::prelude::*;
 /// What `project.ron` says of the project's own files.
 #[derive(Data, Default)]
 pub struct NamedByProject {
-    start_scene: String,
+    pub start_scene: String,
     pub game_script: String,
 }
 

@@ -32,10 +32,12 @@ fn write(lua: &Lua, level: Level, values: MultiValue) -> Result<()> {
     Ok(())
 }
 
-/// While a script file drives the game, the game's scripts print where that one does.
+/// While a script file drives the game, the game's scripts print where that one does. So do those of a
+/// game that has no editor around it.
 fn print(lua: &Lua, values: MultiValue) -> Result<()> {
     let context = Context::of(lua);
-    if !matches!(context.role, Role::Game(_)) || !IS_RUNNING_A_FILE.get() {
+    let is_standalone = context.frame.borrow().as_ref().is_some_and(|frame| frame.is_standalone);
+    if !matches!(context.role, Role::Game(_)) || !(IS_RUNNING_A_FILE.get() || is_standalone) {
         return write(lua, Level::Info, values);
     }
     context.limits.spend(OUTPUT_COST);

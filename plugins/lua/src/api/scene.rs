@@ -44,6 +44,7 @@ pub fn table(lua: &Lua) -> Result<Table> {
     lua.create_table_from([
         ("spawn", lua.create_function(spawn)?),
         ("instantiate", crate::api::commands::function(lua, "prefab.instantiate")?),
+        ("load", crate::api::commands::function(lua, mortise_sdk::play::services::LOAD_SCENE)?),
         ("find", lua.create_function(find)?),
         ("with", lua.create_function(with)?),
         ("raycast", lua.create_function(raycast)?),

@@ -10,7 +10,7 @@ use mortise_sdk::extensions::Callable;
 use mortise_sdk::glam::Vec2;
 use mortise_sdk::play::GameInput;
 use mortise_sdk::play::services::Frame;
-use mortise_sdk::play::services::SET_KEY;
+use mortise_sdk::play::services::{CAPTURE_MOUSE, SET_KEY};
 use std::rc::Rc;
 
 /// Outside play the clock stands at zero and no key is down.
@@ -31,9 +31,19 @@ fn time(lua: &Lua) -> Result<Table> {
     table.set_metatable(Some(lua.create_table_from([("__index", read)])?)).map(|()| table)
 }
 
+/// The present update, if these are all names of keys or actions.
+fn with_keys(lua: &Lua, names: &[&str]) -> Result<Rc<Frame>> {
+    let frame = frame(lua);
+    names.iter().try_for_each(|name| frame.input.check_name(name)).or_raise().map(|()| frame.clone())
+}
+
+fn axis(lua: &Lua, (negative, positive): (String, String)) -> Result<f32> {
+    with_keys(lua, &[&negative, &positive]).map(|frame| frame.input.axis(&negative, &positive))
+}
+
 fn input(lua: &Lua) -> Result<Table> {
     let key = |test: fn(&GameInput, &str) -> bool| {
-        lua.create_function(move |lua, key: String| Ok(test(&frame(lua).input, GameInput::key_name(&key).or_raise()?)))
+        lua.create_function(move |lua, key: String| with_keys(lua, &[&key]).map(|frame| test(&frame.input, &key)))
     };
     let point = |pick: fn(&GameInput) -> Vec2| {
         lua.create_function(move |lua, ()| to_lua::convert(lua, &Vec2::ty(), &pick(&frame(lua).input).to_value()))
@@ -42,6 +52,9 @@ fn input(lua: &Lua) -> Result<Table> {
         ("down", key(GameInput::is_down)?),
         ("pressed", key(GameInput::was_pressed)?),
         ("released", key(GameInput::was_released)?),
+        ("strength", lua.create_function(|lua, key: String| Ok(with_keys(lua, &[&key])?.input.strength(&key)))?),
+        ("axis", lua.create_function(axis)?),
+        ("capture_mouse", commands::function(lua, CAPTURE_MOUSE)?),
         ("pointer", point(|input| input.pointer)?),
         ("pointer_delta", point(|input| input.pointer_delta)?),
         ("scroll", lua.create_function(|lua, ()| Ok(frame(lua).input.scroll))?),

@@ -14,6 +14,10 @@
 ---@field start? fun(self: Behaviour)
 ---@field update? fun(self: Behaviour, dt: number)
 ---@field destroy? fun(self: Behaviour)
+---@field collision? fun(self: Behaviour, other: Entity)
+---@field trigger_enter? fun(self: Behaviour, other: Entity)
+---@field trigger_exit? fun(self: Behaviour, other: Entity)
+---@field click? fun(self: Behaviour)
 ---@field [string] any
 
 ---@class Entity
@@ -49,6 +53,7 @@ local Entity = {}
 ---@class scene
 ---@field spawn fun(name: string, parent?: Entity): Entity
 ---@field instantiate fun(prefab: string, parent?: Entity): Entity
+---@field load fun(path: string)
 ---@field find fun(name_or_id: string): Entity?
 ---@field roots fun(): Entity[]
 ---@field with fun(type: ComponentName): Entity[]
@@ -117,6 +122,9 @@ time = {}
 ---@field down fun(key: Key): boolean
 ---@field pressed fun(key: Key): boolean
 ---@field released fun(key: Key): boolean
+---@field strength fun(key: Key): number
+---@field axis fun(negative: Key, positive: Key): number
+---@field capture_mouse fun(captured: boolean)
 ---@field pointer fun(): vec2
 ---@field pointer_delta fun(): vec2
 ---@field scroll fun(): number

@@ -153,8 +153,11 @@ fn write(editor: &Editor, project: &Path) -> Result<()> {
         "icons = {{}}\n\n---@alias Role {}",
         join(Role::ALL.iter().map(|(name, _)| format!("{name:?}")), "|")
     )?;
-    let keys = mortise_sdk::play::KEYS.iter().chain(&mortise_sdk::play::MOUSE_BUTTONS);
-    writeln!(text, "\n---@alias Key {}", join(keys.map(|key| format!("{key:?}")), "|"))?;
+    let keys = mortise_sdk::play::KEYS
+        .iter()
+        .chain(&mortise_sdk::play::MOUSE_BUTTONS)
+        .chain(mortise_sdk::play::GAMEPAD_INPUTS);
+    writeln!(text, "\n---@alias Key string|{}", join(keys.map(|key| format!("{key:?}")), "|"))?;
     vectors(&mut text)?;
     components(editor, &mut text)?;
     commands(editor, &mut text)?;

@@ -50,6 +50,7 @@ function rect(corner, size) end
 ---@field on_stop fun(run: fun())
 ---@field on_awake fun(component: string, run: fun(entity: Entity, fields: table))
 ---@field on_start fun(component: string, run: fun(entity: Entity, fields: table))
+---@field on_event fun(event: string, component: string, run: fun(entity: Entity, fields: table, other: Entity?))
 ---@field on_update fun(component: string, run: fun(entity: Entity, fields: table, dt: number))
 ---@field on_destroy fun(component: string, run: fun(entity: Entity, fields: table))
 plugin = {}

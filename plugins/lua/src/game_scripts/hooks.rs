@@ -8,6 +8,7 @@ use crate::runtime::context::{Context, Role};
 use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{Lua, Value as LuaValue};
+use mortise_sdk::play::OnEvent;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Changes, Type, exact_name, number_of, type_name};
 use std::cell::RefCell;
@@ -207,6 +208,25 @@ hooks! {
     on_start: start_game, start_scripts => advance(Stage::Started);
     on_update: update_game, update_scripts => update();
     on_destroy: destroy_game, destroy_scripts => destroy();
+}
+
+#[extension(OnEvent::POINT)]
+fn hear_events(editor: &mut Editor, scene: Scene, events: Vec<GameEvent>) -> Result<()> {
+    let game = Game::of(editor, scene)?;
+    if game.instances.by_key.borrow().is_empty() {
+        return Ok(());
+    }
+    for GameEvent { name, entity: id, other } in events {
+        let entity = scene.entity(id);
+        for instance in
+            entity.component_numbers(Script::name()).into_iter().filter_map(|number| game.instances.get((id, number)))
+        {
+            if entity.is_enabled(&exact_name(Script::name(), instance.number)) {
+                game.instances.hear(&game.lua, &instance, &name, other);
+            }
+        }
+    }
+    Ok(())
 }
 
 #[on_stop]

@@ -52,13 +52,24 @@ pub struct Instances {
     pub running: RefCell<Option<Rc<Instance>>>,
     /// Calls a function of `self` if it has one. Even looking it up can run a script's code.
     invoke: Function,
+    /// The same for an event. A script may have a value of its own under that name.
+    hear: Function,
     update: LuaString,
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let source = "return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end";
     let (invoke, update) = (own_chunk(lua, source).eval()?, lua.create_string("update")?);
-    lua.set_app_data(Rc::new(Instances { by_key: RefCell::default(), running: RefCell::default(), invoke, update }));
+    let hear =
+        own_chunk(lua, &format!("local type = type {}", source.replace("if hook", "if type(hook) == 'function'")))
+            .eval()?;
+    lua.set_app_data(Rc::new(Instances {
+        by_key: RefCell::default(),
+        running: RefCell::default(),
+        invoke,
+        hear,
+        update,
+    }));
     Ok(())
 }
 
@@ -100,6 +111,10 @@ impl Instances {
 
     pub fn call(&self, lua: &Lua, instance: &Rc<Instance>, hook: &str) {
         self.run(lua, instance, &self.invoke, (&instance.object, hook));
+    }
+
+    pub fn hear(&self, lua: &Lua, instance: &Rc<Instance>, event: &str, other: Entity) {
+        self.run(lua, instance, &self.hear, (&instance.object, event, other.some().map(LuaEntity)));
     }
 
     pub fn update(&self, lua: &Lua, instance: &Rc<Instance>, dt: f64) {

@@ -5,12 +5,12 @@ use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::values::edited::Edited;
 use crate::values::entity::LuaEntity;
-use mlua::{Either, Function, Lua, Result, Table};
+use mlua::{Either, Function, IntoLua, Lua, Result, Table};
 use mortise_sdk::declare::{Listener, OnAwake, OnDestroy, OnPlay, OnSave, OnSaved, OnStart, OnStop, OnUpdate};
 use mortise_sdk::extensions::point;
 use mortise_sdk::kinds::{Description, Kind, Param};
-use mortise_sdk::play::{HookInfo, HookPoint};
-use mortise_sdk::{Entity, Event, Packed, Scene, exact_name, number_of, type_name};
+use mortise_sdk::play::{HookInfo, HookPoint, OnEvent};
+use mortise_sdk::{Entity, EntityRef, Event, Packed, Scene, exact_name, number_of, type_name};
 use std::path::PathBuf;
 
 /// What a check returns: nothing, one problem, or a list of them.
@@ -55,6 +55,7 @@ pub fn add(lua: &Lua, plugin: &Table) -> Result<()> {
             )
         })?;
     }
+    plugin.set("on_event", lua.create_function(event_hook)?)?;
     let lifecycle = [
         ("on_awake", OnAwake::POINT),
         ("on_start", OnStart::POINT),
@@ -87,19 +88,37 @@ fn component_hook(lua: &Lua, point: &'static HookPoint, id: &str, component: Str
     let description = Description::new(point, id, &HookInfo { component: component.clone(), late: false });
     calls::declare(lua, id, description, Pace::Repeating, move |lua, call| {
         let (scene, time, Packed(entities), numbers) = call.arguments(point).or_raise()?;
-        let (ty, numbers) = (Context::of(lua).schema(&component)?, numbers.unwrap_or_default().0);
+        let numbers = numbers.unwrap_or_default().0;
         for (index, entity) in scene.entities(entities).into_iter().enumerate() {
             let name = exact_name(&component, numbers.get(index).copied().unwrap_or(1));
-            // An earlier call may have removed it.
-            let Ok(value) = entity.value(&name) else { continue };
-            let fields = Edited::new(lua, ty.clone(), value)?;
-            calls::in_scene(lua, scene, || run.call::<()>((LuaEntity::from(entity), &fields.table, time.delta)))?;
-            if let Some(changes) = fields.changes(lua)?.filter(|_| entity.has_named(&name)) {
-                entity.set_value(&name, &changes).or_raise()?;
-            }
+            run_on_component(lua, entity, &name, &run, time.delta)?;
         }
         Ok(())
     })
+}
+
+fn event_hook(lua: &Lua, (name, component, run): (String, String, Function)) -> Result<()> {
+    let (id, component) = (Plugin::of(lua).next_id("on_event"), Plugin::of(lua).component_named(lua, &component));
+    calls::declare(lua, &id, Description::new(OnEvent::POINT, &id, &()), Pace::Repeating, move |lua, call| {
+        let (scene, events) = call.arguments(OnEvent::POINT).or_raise()?;
+        for event in
+            events.iter().filter(|event| event.name == name && scene.entity(event.entity).is_enabled(&component))
+        {
+            run_on_component(lua, scene.entity(event.entity), &component, &run, event.other.some().map(LuaEntity))?;
+        }
+        Ok(())
+    })
+}
+
+/// Calls a function with an entity, the fields of one of its components and a further argument, and stores what it changes
+/// in those fields.
+fn run_on_component(lua: &Lua, entity: EntityRef, component: &str, run: &Function, last: impl IntoLua) -> Result<()> {
+    // An earlier call may have removed it.
+    let Ok(value) = entity.value(component) else { return Ok(()) };
+    let fields = Edited::new(lua, Context::of(lua).schema(type_name(component))?, value)?;
+    calls::in_scene(lua, entity.scene(), || run.call::<()>((LuaEntity::from(entity), &fields.table, last)))?;
+    let changes = fields.changes(lua)?.filter(|_| entity.has_named(component));
+    changes.map_or(Ok(()), |changes| entity.set_value(component, &changes).or_raise())
 }
 
 fn listener(lua: &Lua, id: &str, hear: Function) -> Result<()> {

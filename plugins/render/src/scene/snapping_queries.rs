@@ -1,7 +1,7 @@
 //! What snapping and picking ask of a scene: the meshes in a box, the vertex under the pointer, and all along a ray.
 
 use super::queries::{meets_box, meets_triangle};
-use super::{Instance, Model, Reach, RenderScene};
+use super::{Instance, Model, Reach, RenderScene, Shape2d};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::View;
 use mortise_sdk::spatial::services::Probe;
@@ -51,6 +51,21 @@ impl RenderScene {
         }
         found.sort_by(|a, b| a.0.total_cmp(&b.0));
         found.into_iter().map(|(_, entity)| entity).collect()
+    }
+
+    /// The point is in pixels from the middle of the picture.
+    pub fn on_screen(&self, point: Vec2, picture: Vec2) -> Vec<Entity> {
+        let covers = |shape: &Shape2d| {
+            let from_anchor =
+                shape.anchor().map(|anchor| (point - anchor * picture / 2.0).extend(shape.world_from_local.w_axis.z));
+            let inside =
+                from_anchor.map(|at| mortise_sdk::spatial::inverse_pose(shape.world_from_local).transform_point3(at));
+            self.shows(shape.flags, false) && inside.is_some_and(|inside| shape.extent().contains(inside.truncate()))
+        };
+        let mut found = Vec::from_iter(self.shapes_2d.all.iter().rev().filter(|(_, shape)| covers(shape)));
+        let height = |shape: &Shape2d| shape.world_from_local.w_axis.z;
+        found.sort_by(|(_, a), (_, b)| b.layer().cmp(&a.layer()).then(height(b).total_cmp(&height(a))));
+        found.into_iter().map(|((entity, _), _)| *entity).collect()
     }
 
     pub fn nearest_vertex(

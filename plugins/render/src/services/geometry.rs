@@ -4,7 +4,9 @@ use super::{Renderer, current};
 use mortise_sdk::Packed;
 use mortise_sdk::extensions::requests::{Corners, MEASURE, Measure};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::services::{ALL_ALONG, BOUNDS, BOUNDS_OF_MESHES, MESHES_IN, NEAREST_VERTEX, Probe, RAYCAST};
+use mortise_sdk::spatial::services::{
+    ALL_ALONG, BOUNDS, BOUNDS_OF_MESHES, MESHES_IN, NEAREST_VERTEX, ON_SCREEN, Probe, RAYCAST,
+};
 use mortise_sdk::spatial::{PosedMeshes, View};
 
 #[service(RAYCAST)]
@@ -50,4 +52,9 @@ fn measure(editor: &mut Editor, renderer: &mut Renderer) -> Measure {
     let render_scene = renderer.scenes.current(editor, editor.scene());
     let bounds = render_scene.triangle_bounds().map(|Bounds { min, max }| Corners { min, max });
     Measure { triangles: render_scene.triangles(), bounds }
+}
+
+#[service(ON_SCREEN)]
+fn on_screen(editor: &mut Editor, scene: Scene, picture: Vec2, point: Vec2) -> Result<Packed<Entity>> {
+    Ok(Packed(current(editor, scene)?.on_screen(point - picture / 2.0, picture)))
 }

@@ -25,6 +25,9 @@ services! {
     /// looks only at `entities` and their descendants. Otherwise it looks at all others.
     pub const NEAREST_VERTEX: fn(scene: Scene, view: View, point: Vec2, reach: f32, entities: Packed<Entity>, among: bool)
         -> Option<Vec3> = "geometry.nearest_vertex/1";
+    /// Returns the sprites and texts that are anchored to the screen at a point of the game's picture, the topmost first.
+    /// The point is in pixels from the bottom left of a picture of this size.
+    pub const ON_SCREEN: fn(scene: Scene, picture: Vec2, point: Vec2) -> Packed<Entity> = "geometry.on_screen/1";
     /// Returns how the user wants things to snap.
     pub const SNAPPING: fn() -> Snapping = "snapping.current/1";
     /// Draws a view into the *canvas* of this name, which is a texture that the renderer keeps between calls. It does

@@ -173,6 +173,12 @@ impl Editor {
         host_functions::STARTER_SCENE.call(())
     }
 
+    /// Returns a folder of this user's for the open project, outside the project. It may not exist yet. A built game has
+    /// the same one wherever it is unpacked.
+    pub fn user_folder(&self) -> Result<PathBuf> {
+        host_functions::USER_FOLDER.call(()).map(PathBuf::from)
+    }
+
     /// Returns whether a user is working in the window. If so, do long work in the background.
     pub fn is_interactive(&self) -> bool {
         host_functions::IS_INTERACTIVE.call_or_log(()).unwrap_or(false)

@@ -136,4 +136,26 @@ impl Scene {
         })?;
         outcome
     }
+
+    /// Calls `change` for each active entity that has both components enabled, and stores what it changes. This is as fast
+    /// as a system, and like a system it works only in a playing scene. `change` cannot edit the scene in any other way.
+    pub fn update_each<A: Component, B: Component>(self, mut change: impl FnMut(Entity, &mut A, &mut B)) -> Result<()> {
+        let (mut query, mut outcome) = (Query::new(self), Ok(()));
+        let (mut first, mut second) = (query.lease::<A>(Access::WRITE)?, query.lease::<B>(Access::WRITE)?);
+        query.sweep(&mut 0, &mut |span| {
+            let (mut first, mut second) = (first.enter::<true, false>(span), second.enter::<true, false>(span));
+            span.each_row(|row| {
+                let changed = first.with(row, |first| {
+                    second.with(row, |second| {
+                        first.zip(second).into_iter().for_each(|(first, second)| change(row.entity(), first, second));
+                        Ok(())
+                    })
+                });
+                if changed.is_err() {
+                    outcome = changed;
+                }
+            });
+        })?;
+        outcome.and(first.finish(self)).and(second.finish(self))
+    }
 }

@@ -199,6 +199,12 @@ impl Scene {
         host_functions::BEGIN_COPY.call((self.0,)).map(Self)
     }
 
+    /// Discards this copy, and has a copy of a scene file stand in for the original instead. If that file is open in a tab,
+    /// its unsaved edits are in the copy. If it cannot be read, nothing changes.
+    pub fn change_copy(self, file: &std::path::Path) -> Result<Self> {
+        host_functions::CHANGE_COPY.call((self.0, file.to_string_lossy().into_owned())).map(Self)
+    }
+
     /// Discards this copy, so that panels show the original again.
     pub fn end_copy(self) -> Result<()> {
         host_functions::END_COPY.call((self.0,))

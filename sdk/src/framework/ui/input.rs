@@ -118,6 +118,12 @@ impl Ui {
         host().input.cursor()(name.into());
     }
 
+    /// Hides the pointer and holds it in the middle of what is being drawn, for this frame. [`Input::pointer_delta`] then
+    /// tells how far the mouse has moved.
+    pub fn capture_pointer(&mut self) {
+        self.set_cursor("captured");
+    }
+
     /// Asks for another frame after `seconds`. An animation must call this to keep moving.
     pub fn repaint_after(&self, seconds: f32) {
         host().input.repaint()(seconds);

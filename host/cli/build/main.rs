@@ -1,9 +1,10 @@
-//! Tells the editor where its built-in plugins, the SDK's source and the demo are.
+//! Tells the editor where its built-in plugins, the SDK's source and the demo are, and gathers its licences.
 //!
 //! A dev build uses them where they lie, so built-ins hot-reload too. `cargo install` installs no
 //! libraries, so a release build builds the plugins here and embeds everything.
 
-#[path = "../files/src/disk/walk.rs"]
+mod licences;
+#[path = "../../files/src/disk/walk.rs"]
 mod walk;
 
 use std::env::{self, consts};
@@ -16,6 +17,8 @@ use std::process::Command;
 /// The plugins' source is here too, for `mortise plugin fork`.
 const SHIPPED: [&str; 7] =
     ["plugin-api", "sdk", "plugins", "examples", "assets/demo", "assets/fonts", "assets/templates"];
+/// The one example that is also shipped as a library.
+const DEMO_PLUGIN: &str = "gate";
 const MANIFESTS: [&str; 2] = ["Cargo.toml", "Cargo.lock"];
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -36,6 +39,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         let libraries = out.ancestors().nth(3).ok_or("OUT_DIR is not in a target folder")?;
         format!("Source::Checkout {{ root: {root:?}, libraries: {libraries:?} }}")
     };
+    let shipped = ids.iter().map(String::as_str).chain(["editor"]).map(|id| format!("--package=mortise-{id}"));
+    std::fs::write(out.join("licences.txt"), licences::gather(root, &Vec::from_iter(shipped))?)?;
     let code = format!("const BUILT_INS: &[&str] = &{ids:?};\nstatic SOURCE: Source = {source};\n");
     Ok(std::fs::write(out.join("resources.rs"), code)?)
 }
@@ -49,6 +54,7 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
     cargo.args(["build", "--release", "--locked", "--target", &triple, "--target-dir"]).arg(target);
     cargo
         .args(ids.iter().map(|id| format!("--package=mortise-{id}")))
+        .arg(format!("--package=example-{DEMO_PLUGIN}"))
         .current_dir(root)
         // With the user's own `build.build-dir`, this cargo would wait for ever on the one that runs it.
         .env("CARGO_BUILD_BUILD_DIR", target)
@@ -58,8 +64,8 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
     }
 
     let mut files: Vec<(String, PathBuf)> = Vec::new();
-    for id in ids {
-        let name = format!("{}mortise_{id}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+    for library in ids.iter().map(|id| format!("mortise_{id}")).chain([format!("example_{DEMO_PLUGIN}")]) {
+        let name = format!("{}{library}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
         files.push((format!("lib/{name}"), target.join(&triple).join("release").join(name)));
     }
     for file in SHIPPED

@@ -1,0 +1,94 @@
+//! *Game events*: things that happen to an entity in a playing scene, such as a collision or a click on a button.
+
+use super::services::ANNOUNCE;
+use mortise_sdk::extensions::Callable;
+use mortise_sdk::kinds::{
+    Call, Description, HasSubject, Kind, TakesComponents, Wrapper, postponing_destroys, qualified,
+};
+use mortise_sdk::{Component, Editor, Entity, Result, Scene, builder_methods, extension_points, lends, record};
+
+record! {
+    /// Something that has happened to an entity.
+    pub struct GameEvent {
+        /// What happened, such as `collision`. A game script hears it in its function of this name.
+        name: String,
+        /// The entity that it happened to.
+        entity: Entity,
+        /// The other entity that took part, if any did.
+        other: Entity,
+    }
+}
+
+/// `#[on_event("collision")]` runs for each game event of that name. With no name, it runs for every event.
+///
+/// The function may take the [`EntityRef`](crate::EntityRef) that it happened to, the [`GameEvent`], the [`Scene`] and components. If it
+/// takes components, it runs only for an entity that has them all enabled. It may edit the scene freely.
+pub struct OnEvent {
+    id: String,
+    name: String,
+    components: Vec<&'static str>,
+}
+
+impl OnEvent {
+    extension_points! {
+        /// The extension point of these hooks.
+        pub const POINT: fn(scene: Scene, events: Vec<GameEvent>) = "play.event";
+    }
+
+    #[doc(hidden)]
+    pub fn new(function: &str, _doc: &str) -> Self {
+        Self { id: qualified(function), name: String::new(), components: Vec::new() }
+    }
+
+    builder_methods! {
+        /// The name of the events that it is for.
+        named(name: &str) => |this| this.name = name.into();
+    }
+
+    /// Runs the hook only for entities that have this component: `with(Door)`.
+    #[must_use]
+    pub fn with<T: Component>(mut self) -> Self {
+        self.note_component(T::name());
+        self
+    }
+}
+
+impl Kind for OnEvent {
+    fn describe(&self) -> Result<Description> {
+        Ok(Description::new(Self::POINT, &self.id, &()))
+    }
+
+    fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
+        let (scene, events) = call.arguments(Self::POINT)?;
+        call.lend(scene);
+        for event in events.into_iter().filter(|event| self.name.is_empty() || event.name == self.name) {
+            let entity = scene.entity(event.entity);
+            if entity.exists() && self.components.iter().all(|name| entity.is_enabled(name)) {
+                call.lend(entity);
+                call.lend(event);
+                let outcome = Editor::current().transaction("", || postponing_destroys(|| function(call)));
+                outcome
+                    .unwrap_or_else(|error| entity.log_at(log::Level::Error, &format!("{}: {error}", self.id), "", 0));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl TakesComponents for OnEvent {
+    fn note_component(&mut self, name: &'static str) {
+        self.components.push(name);
+    }
+}
+
+impl HasSubject for OnEvent {}
+
+lends!(OnEvent => Scene);
+lends!(OnEvent => GameEvent);
+
+impl Editor {
+    /// Tells scripts and plugins of these events, once the hooks of this stage of the update have run.
+    pub fn announce(&self, events: Vec<GameEvent>) -> Result<()> {
+        if events.is_empty() { Ok(()) } else { ANNOUNCE.call_if_provided((events,)).map(drop) }
+    }
+}
