@@ -1,19 +1,35 @@
 //! What every change must pass.
 
-use crate::cargo::{build, cargo, succeed, target};
+use crate::cargo::{build, cargo, checkout, succeed, target};
 use crate::{Result, packages};
+use std::process::Command;
 
 pub fn test(arguments: &[String]) -> Result {
     packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
     build()?;
     // What the tests put in the trash must not end up in the developer's own.
-    succeed(cargo("test --workspace --locked").args(arguments).env("XDG_DATA_HOME", target()?.join("test-data")))
+    succeed(cargo("test --workspace --locked").args(arguments).env("XDG_DATA_HOME", target()?.join("test-data")))?;
+    if arguments.is_empty() { test_bevy(&[]) } else { Ok(()) }
+}
+
+/// Cargo in the workspace of `mortise-bevy`.
+fn for_bevy(arguments: &str) -> Result<Command> {
+    let mut cargo = cargo(arguments);
+    cargo.current_dir(checkout().join("sdk/bevy")).env("CARGO_TARGET_DIR", target()?.join("bevy"));
+    Ok(cargo)
+}
+
+pub fn test_bevy(arguments: &[String]) -> Result {
+    build()?;
+    succeed(for_bevy("test --locked")?.args(arguments).env("MORTISE", target()?.join("debug/mortise")))
 }
 
 pub fn lint() -> Result {
     packages::install(packages::TO_BUILD)?;
-    succeed(&mut cargo("fmt --all --check"))?;
-    succeed(&mut cargo("clippy --workspace --locked --all-targets -- -D warnings"))?;
+    for check in ["fmt --all --check", "clippy --workspace --locked --all-targets -- -D warnings"] {
+        succeed(&mut cargo(check))?;
+        succeed(&mut for_bevy(check)?)?;
+    }
     succeed(&mut cargo("check --workspace --locked"))?;
     succeed(cargo("doc --locked --no-deps --package mortise-sdk").env("RUSTDOCFLAGS", "-D warnings"))
 }

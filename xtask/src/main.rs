@@ -17,6 +17,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const USAGE: &str = "\
 usage: cargo xtask run [ARG...]   build, and open the editor on the demo; or run `mortise ARG...`
        cargo xtask test [ARG...]  build, and run the tests; arguments go to `cargo test`
+       cargo xtask bevy [ARG...]  the same for the tests of mortise-bevy alone
        cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
        cargo xtask bench [--peers SCRIPT] [GROUP...]  measure a release build
        cargo xtask fuzz READER SECONDS  fuzz scene, journal, package, value, or an importer such as obj
@@ -30,6 +31,7 @@ fn main() -> ExitCode {
         Some(("run", rest)) => run::editor(rest),
         Some(("bench", rest)) => run::bench(rest),
         Some(("test", rest)) => checks::test(rest),
+        Some(("bevy", rest)) => checks::test_bevy(rest),
         Some(("lint", [])) => checks::lint(),
         Some(("fuzz", [reader, seconds])) => fuzz::run(reader, seconds),
         Some(("header", [])) => header::write(),

@@ -39,10 +39,15 @@ fn main() -> Result<(), Box<dyn Error>> {
         let libraries = out.ancestors().nth(3).ok_or("OUT_DIR is not in a target folder")?;
         format!("Source::Checkout {{ root: {root:?}, libraries: {libraries:?} }}")
     };
-    let shipped = ids.iter().map(String::as_str).chain(["editor"]).map(|id| format!("--package=mortise-{id}"));
+    let shipped = ids.iter().map(String::as_str).chain(["editor"]).map(package_option);
     std::fs::write(out.join("licences.txt"), licences::gather(root, &Vec::from_iter(shipped))?)?;
     let code = format!("const BUILT_INS: &[&str] = &{ids:?};\nstatic SOURCE: Source = {source};\n");
     Ok(std::fs::write(out.join("resources.rs"), code)?)
+}
+
+fn package_option(id: &str) -> String {
+    // `mortise-bevy` is the crate for games.
+    format!("--package=mortise-{id}{}", if id == "bevy" { "-plugin" } else { "" })
 }
 
 fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dyn Error>> {
@@ -53,7 +58,7 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
     let mut cargo = Command::new(env::var("CARGO")?);
     cargo.args(["build", "--release", "--locked", "--target", &triple, "--target-dir"]).arg(target);
     cargo
-        .args(ids.iter().map(|id| format!("--package=mortise-{id}")))
+        .args(ids.iter().map(|id| package_option(id)))
         .arg(format!("--package=example-{DEMO_PLUGIN}"))
         .current_dir(root)
         // With the user's own `build.build-dir`, this cargo would wait for ever on the one that runs it.

@@ -158,6 +158,9 @@ pub enum Command {
     /// Make, build, test, share and list plugins
     #[command(subcommand, after_help = help::PLUGIN)]
     Plugin(PluginCommand),
+    /// Use Mortise as the level editor of a Bevy game
+    #[command(subcommand, after_help = help::BEVY)]
+    Bevy(BevyCommand),
     /// Print the script with which a shell completes this command's arguments
     #[command(after_help = help::COMPLETIONS)]
     Completions {
@@ -214,6 +217,31 @@ fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or_else(|| format!("write a width and height from 1 to {MAX_SIDE}, such as 1280x720"))
+}
+
+#[derive(Subcommand)]
+pub enum BevyCommand {
+    /// Make a small Bevy game that is also a project
+    #[command(after_help = help::BEVY_NEW)]
+    New {
+        /// A new or empty folder
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Make a project of a Bevy game that you have, and give it the crate mortise-bevy
+    #[command(after_help = help::BEVY_ADD)]
+    Add {
+        /// The folder of the game's Cargo.toml
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Export every scene as a level for the game, and print their paths in its assets
+    #[command(after_help = help::BEVY_EXPORT)]
+    Export {
+        /// The project's folder
+        #[arg(value_name = "PROJECT")]
+        folder: PathBuf,
+    },
 }
 
 #[derive(Args)]

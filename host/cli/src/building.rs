@@ -77,7 +77,9 @@ fn refuse_problems(editor: &Editor, project: &Project) -> Result<()> {
 /// The running plugins that the project has or names, those that take part in a game, and those that any of them requires.
 fn game_plugins(editor: &Editor, is_of_project: impl Fn(&String) -> bool) -> Vec<PluginInfo> {
     let mut plugins = editor.plugins.list();
-    plugins.retain(|plugin| plugin.state == "running");
+    // A plugin that is made from a file of data has no behaviour.
+    let data = editor.plugins.project_files();
+    plugins.retain(|plugin| plugin.state == "running" && !data.contains(&file_name(Path::new(&plugin.path))));
     let for_scripts =
         BTreeSet::from_iter(editor.shortcuts.commands().into_iter().filter(|it| it.1.for_scripts).map(|it| it.0));
     let is_for_games = |(point, id): &(String, String)| {

@@ -110,6 +110,31 @@ Save it as ~/.local/share/bash-completion/completions/mortise, as _mortise in a 
 Examples:
   mortise completions bash";
 
+pub const BEVY: &str = "\
+The game's components become component types in the editor, and each scene becomes a glTF file in the game's assets.
+
+Examples:
+  mortise bevy new tower";
+
+pub const BEVY_NEW: &str = "\
+The game is for Bevy 0.19, and needs Rust 1.95. Its first build takes many minutes.
+
+Examples:
+  mortise bevy new maze";
+
+pub const BEVY_ADD: &str = "\
+It changes none of the game's code, and says what you need to add. In a game that is a project already, it replaces the
+copy of the crate with this editor's.
+
+Examples:
+  mortise bevy add maze";
+
+pub const BEVY_EXPORT: &str = "\
+The editor does this by itself while the project is open. Run it in a new clone, or before you release the game.
+
+Examples:
+  mortise bevy export maze";
+
 pub const PLUGIN: &str = "\
 A plugin in Rust needs Rust 1.88 or later to build, and one in C needs gcc or clang. One in Lua needs nothing. Any plugin
 can do all that you can, and to build, check or install one is to run it.

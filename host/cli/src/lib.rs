@@ -2,6 +2,7 @@
 //! standard error.
 
 mod arguments;
+mod bevy;
 mod building;
 mod check;
 mod crashes;
@@ -80,6 +81,7 @@ fn run_command() -> Result<()> {
         Some(Command::Merge { base, ours, theirs, output }) => rescue::merge(&options, [base, ours, theirs], output),
         Some(Command::Recover { scene, output }) => rescue::recover(&scene, &output),
         Some(Command::Completions { shell }) => output(arguments::completions(shell).trim_end()),
+        Some(Command::Bevy(command)) => bevy::run(&options, command),
         Some(Command::Plugin(command)) => plugin::run(&options, command),
     }
 }

@@ -1,6 +1,6 @@
 //! The component types that loaded plugins claim.
 
-use super::fit::Mode;
+use super::fit::{self, Mode};
 use super::row::{Layout, Row};
 use mortise_value::records::ComponentInfo;
 use mortise_value::{Result, StructType, Type, bail, failure, split_number};
@@ -22,7 +22,8 @@ impl Types {
             Some(same) if same.info.as_ref() == Some(&info) => same.clone(),
             _ => Layout::new(&info.name.clone(), Some(info)),
         };
-        let layouts: BTreeMap<_, _> = infos.map(layout).map(|layout| (layout.name, layout)).collect();
+        let layouts: BTreeMap<_, _> =
+            infos.map(with_fitted_defaults).map(layout).map(|layout| (layout.name, layout)).collect();
         let essential = layouts.values().filter(|layout| layout.info.as_ref().is_some_and(|info| info.essential));
         Self { essentials: essential.filter_map(|layout| layout.read(Vec::new(), Mode::Write).ok()).collect(), layouts }
     }
@@ -63,6 +64,15 @@ impl Types {
             [first, second, ..] => bail!("{name:?} could be {} or {}: use the whole name", first.name, second.name),
         }
     }
+}
+
+/// A plugin may give a default in any form that a write may have, such as a whole number for an `f32`. Rows take it as it
+/// is, so it is fitted here, once.
+fn with_fitted_defaults(mut info: ComponentInfo) -> ComponentInfo {
+    let given = info.ty.fields.iter().map(|field| (field.name.as_str().into(), field.default.clone())).collect();
+    let fitted = fit::fields(given, &info.ty, None, Mode::Write).map(|fitted| fitted.values).unwrap_or_default();
+    info.ty.fields.iter_mut().zip(fitted).for_each(|(field, default)| field.default = default);
+    info
 }
 
 /// Changes with the names, earlier names and types of the saved fields, and with nothing else. A file records it,

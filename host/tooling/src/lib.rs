@@ -1,7 +1,9 @@
-//! The tools around a plugin: making or forking it, building it, and packaging and installing the result.
+//! The tools around a plugin: making or forking it, building it, and packaging and installing the result. It also
+//! sets up Bevy games.
 //!
 //! This crate knows nothing of the window.
 
+pub mod bevy;
 mod c_compiler;
 mod cargo;
 mod demo;

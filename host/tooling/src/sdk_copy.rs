@@ -46,6 +46,8 @@ pub fn update(resources: &Resources, folder: &Path) -> Result<PathBuf> {
 fn write(resources: &Resources, holder: &Path) -> Result<()> {
     let fill = |new: &Path| {
         ["plugin-api", "sdk"].into_iter().try_for_each(|part| resources.copy(part, &new.join(part)))?;
+        // That crate is for games.
+        std::fs::remove_dir_all(new.join("sdk/bevy")).map_err(at(new))?;
         Ok(FOLDER.into())
     };
     replace_folder(holder, fill).map(drop)

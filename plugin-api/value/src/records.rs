@@ -209,6 +209,8 @@ record! {
     pub struct LoaderInfo {
         /// The name of the file that such a plugin's folder has, such as `plugin.lua`.
         entry: String,
+        /// The name of a file of data in a project's folder, which the loader makes into a plugin.
+        project_file: String,
     }
 
     /// One entry of the log.

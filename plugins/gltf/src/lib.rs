@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod components;
 mod glb;
 mod lights;
 mod reading;

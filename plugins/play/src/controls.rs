@@ -2,7 +2,7 @@
 
 use crate::input::Inputs;
 use crate::session::{self, Session};
-use mortise_sdk::play::services::HELD;
+use mortise_sdk::play::services::{HELD, Launch};
 use mortise_sdk::prelude::*;
 use mortise_sdk::ui::Buttons;
 
@@ -30,7 +30,11 @@ fn next(editor: &mut Editor) -> Result<()> {
 /// Plays the scene, or stops it.
 #[command("play.toggle", title = "Play or Stop", icon = icons::PLAY_ARROW, shortcut = "Ctrl+P", own_steps)]
 fn toggle(editor: &mut Editor) -> Result<()> {
-    if session::in_front(editor)?.is_some() { session::stop(editor) } else { session::start(editor) }
+    if session::in_front(editor)?.is_some() || session::launch(Launch::Ask)? {
+        session::stop(editor)
+    } else {
+        session::start(editor)
+    }
 }
 
 fn is_running(editor: &Editor) -> Result<bool> {
@@ -64,6 +68,7 @@ fn controls(ui: &mut Ui) -> Result<()> {
     let session = editor.state::<Session>()?;
     let (scene, paused, elapsed) = (session.scene, session.paused, session.elapsed);
     drop(session);
+    let is_launched = session::launch(Launch::Ask)?;
     let here = scene == Some(ui.scene());
     let is_held = scene.is_some() && (paused || !here);
     if std::mem::replace(&mut editor.state::<Clock>()?.is_held, is_held) != is_held {
@@ -75,10 +80,10 @@ fn controls(ui: &mut Ui) -> Result<()> {
         let clicked = ui.enabled(enabled, |ui| ui.button(button.label(label).flat().size(vec2(26.0, 22.0))).clicked());
         if clicked { editor.run_later(command) } else { Ok(()) }
     };
-    button(icons::STOP, "Stop", scene.is_some(), false, "play.stop")?;
+    button(icons::STOP, "Stop", scene.is_some() || is_launched, false, "play.stop")?;
     button(icons::SKIP_NEXT, "Step", here, false, "play.next")?;
     button(icons::PAUSE, "Pause", here, here && paused, if paused { "play.start" } else { "play.pause" })?;
-    button(icons::PLAY_ARROW, "Play", true, here && !paused, "play.start")?;
+    button(icons::PLAY_ARROW, "Play", true, (here && !paused) || is_launched, "play.start")?;
     match scene {
         None => return Ok(()),
         Some(scene) if !scene.is_open() => return editor.run_later("play.stop"),

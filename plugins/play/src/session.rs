@@ -7,7 +7,7 @@ use crate::progress::Kept;
 use crate::{scene_changes, systems};
 use mortise_sdk::extensions::requests::{ADVANCE_GAME, START_GAME};
 use mortise_sdk::extensions::{OrNone, Point};
-use mortise_sdk::play::services::{FRAME, Frame, INPUT_SOURCE, TIMERS};
+use mortise_sdk::play::services::{FRAME, Frame, INPUT_SOURCE, LAUNCHER, Launch, TIMERS};
 use mortise_sdk::play::{OnPlay, OnStop};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeSet;
@@ -83,11 +83,22 @@ pub fn in_front(editor: &Editor) -> Result<Option<Scene>> {
     Ok(editor.state::<Session>()?.scene.filter(|scene| *scene == editor.scene()))
 }
 
+/// Asks the plugins that run games in other programs, until one says yes.
+pub fn launch(request: Launch) -> Result<bool> {
+    LAUNCHER
+        .list()
+        .iter()
+        .try_fold(false, |is_taken, launcher| Ok(is_taken || LAUNCHER.call(&launcher.id, (request,))?))
+}
+
 /// Plays a copy of the scene, or goes on after a pause.
 #[command("play.start", title = "Play", icon = icons::PLAY_ARROW, menu = "Edit", order = 700, shortcut = "F5", own_steps)]
 pub fn start(editor: &mut Editor) -> Result<()> {
     if in_front(editor)?.is_some() {
         editor.state::<Session>()?.paused = false;
+        return Ok(());
+    }
+    if launch(Launch::Start)? {
         return Ok(());
     }
     begin(editor, Session { is_live: editor.is_interactive(), ..Session::default() })
@@ -181,6 +192,7 @@ pub fn update(editor: &mut Editor, dt: f64) -> Result<()> {
 /// Ends the game, and brings back the scene as it was.
 #[command("play.stop", title = "Stop", icon = icons::STOP, menu = "Edit", order = 703, shortcut = "F8", own_steps)]
 pub fn stop(editor: &mut Editor) -> Result<()> {
+    launch(Launch::Stop)?;
     let mut session = editor.state::<Session>()?;
     let Some(scene) = session.scene else { return Ok(()) };
     if std::mem::replace(&mut session.busy, true) {

@@ -308,6 +308,12 @@ fn follow(editor: &mut Editor, scene: Scene, prefabs: &mut Prefabs) -> Result<()
     prefabs.catch_up(*editor, scene)
 }
 
+/// A model whose nodes carry components is read again when their types change.
+#[on_plugins_changed]
+fn follow_types(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
+    prefabs.follow_files(*editor)
+}
+
 #[on_files_changed]
 fn follow_files(editor: &mut Editor, prefabs: &mut Prefabs) -> Result<()> {
     prefabs.follow_files(*editor)

@@ -28,7 +28,10 @@ fn every_command_is_in_the_manual_and_has_examples_that_work() {
     let all = helps(&sandbox, "mortise");
     assert!(all.len() > 20);
     for (command, help) in all {
-        assert!(manual.contains(&format!("`{command} ")), "{command} is not in the manual");
+        assert!(
+            [" ", "`"].iter().any(|end| manual.contains(&format!("`{command}{end}"))),
+            "{command} is not in the manual"
+        );
         assert!(section(&help, "Examples:").count() > 0, "{command} has no example");
         for example in section(&help, "Examples:") {
             let mut words = shlex::split(example).unwrap().split_off(1);

@@ -194,7 +194,13 @@ fn without_any_one_plugin_or_all_the_editor_runs_and_saves_the_same_bytes() {
         std::fs::remove_file(editor.sandbox.path("demo/scenes/main.scene.ron")).unwrap();
         editor.press("Ctrl+S");
         assert_eq!(editor.sandbox.read("demo/scenes/main.scene.ron"), demo);
-        assert_eq!(Vec::from_iter(editor.log().into_iter().filter(|entry| entry.level == 1)), []);
+        // One of the demo's plugins is in Lua.
+        let needs_lua = r#"plugin "pickups" cannot be loaded: no running plugin can run its plugin.lua"#;
+        let errors = editor.log().into_iter().filter(|entry| entry.level == 1).map(|entry| entry.text);
+        assert_eq!(
+            Vec::from_iter(errors),
+            Vec::from_iter((!editor.editor.plugins.is_loaded("lua")).then_some(needs_lua))
+        );
     }
 }
 

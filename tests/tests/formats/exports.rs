@@ -141,16 +141,14 @@ fn an_export_names_what_it_leaves_out() {
     sandbox.write("screen.target.ron", "()");
     sandbox.write("glow.wgsl", "");
     sandbox.write("tv.material.ron", r#"(texture: "screen.target.ron", shader: "glow.wgsl")"#);
-    for (file, own) in [("out.glb", "switched off"), ("out.obj", "Light")] {
+    for (file, own) in [("out.glb", "switched off"), ("out.obj", "Environment")] {
         let outcome = sandbox.lua(&format!(
             r#"scene.spawn("TV"):add("MeshRenderer", {{ materials = {{ "tv.material.ron" }} }})
             scene.spawn("World"):add("Environment")
             scene.spawn("Lamp"):add("Light").active = false
             editor.export("{file}")"#
         ));
-        for cause in
-            ["the shader glow.wgsl", "screen.target.ron is left out of the export, since a camera", "Environment", own]
-        {
+        for cause in ["the shader glow.wgsl", "screen.target.ron is left out of the export, since a camera", own] {
             assert!(outcome.stderr.contains(cause), "{cause}: {}", outcome.stderr);
         }
     }

@@ -1,9 +1,11 @@
 //! A whole project and a team: one history for scenes and files, identity that survives git, `mortise check`, and games.
 
+mod bevy;
 mod builds;
 mod check;
 mod file_browser;
 mod games;
+mod gltf_components;
 mod history;
 mod identity;
 mod instances;

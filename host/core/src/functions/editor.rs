@@ -28,6 +28,9 @@ pub(super) fn provide(editor: &Editor) {
         editor.run_later(command);
         Ok(())
     });
+    editor.provide(host::IS_TRUSTED, |editor, ()| {
+        Ok(editor.project.folder().is_some_and(|it| editor.projects.known.is_trusted(&it)))
+    });
     editor.provide(host::PROJECT_FOLDER, |editor, ()| Ok(editor.project.folder().as_deref().map(path_text)));
     editor.provide(host::USER_FOLDER, |editor, ()| Ok(path_text(&editor.project.view_state_folder())));
     let [title, menu] = ["Make This the Start Scene", "File"].map(String::from);

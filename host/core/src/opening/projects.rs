@@ -37,7 +37,13 @@ impl Projects {
         if demo {
             self.resources.copy("assets/demo", folder)?;
             self.builds.toolchain()?.add_demo_plugin(&project.plugins_folder())?;
-        } else {
+        }
+        self.finish_new(&project)
+    }
+
+    /// Gives a project that has just been laid out its start scene, if it has none, and what plugins add to a new one.
+    pub fn finish_new(&self, project: &Project) -> Result<()> {
+        if !project.start_scene().exists() {
             disk::write(&project.start_scene(), saved_text(&Document::new(Arc::default())))?;
         }
         self.transactions.notify_all(point::NEW_PROJECT, &(path_text(&project.folder),));

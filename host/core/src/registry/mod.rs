@@ -29,6 +29,10 @@ impl Registry {
         let extension = Extension::new(point, id, info.to_value(), Handler::Host(function));
         self.host.borrow_mut().push(extension.clone());
         self.insert(extension);
+        // The host's own come first, as they do after a reload.
+        if let Some(listed) = self.points.borrow_mut().get_mut(point) {
+            listed.sort_by_key(|_, extension| !matches!(extension.handler, Handler::Host(_)));
+        }
     }
 
     /// Makes these the plugins' extensions.

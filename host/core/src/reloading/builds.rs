@@ -241,7 +241,23 @@ impl Builds {
         named.into_iter().filter(|id| !self.plugins.is_loaded(id) && !own.contains(id)).collect()
     }
 
+    /// Loads the project's files that loaders make into plugins. One that is not there yet is loaded when it appears.
+    fn load_project_files(&self) {
+        let Some(project) = self.project.folder() else { return };
+        for file in self.plugins.project_files().into_iter().map(|name| project.join(name)) {
+            let source = Crate { in_project: true, library: Some(file.clone()), ..Crate::default() };
+            if self.crates.borrow_mut().insert(file.clone(), source).is_none() {
+                self.log.report(if file.is_file() {
+                    self.plugins.load(&file).map(drop)
+                } else {
+                    self.plugins.files.follow(&file)
+                });
+            }
+        }
+    }
+
     pub fn build_project_plugins(&self) {
+        self.load_project_files();
         let untrusted = self.untrusted_plugins().join(", ");
         if !untrusted.is_empty() {
             let text =

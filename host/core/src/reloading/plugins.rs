@@ -111,6 +111,11 @@ impl Plugins {
         self.entries.borrow().get(id).is_some_and(|entry| entry.running.is_some())
     }
 
+    /// The names of the files of a project that loaders make into plugins.
+    pub fn project_files(&self) -> Vec<String> {
+        super::scripted::project_files(&self.swapper.registry)
+    }
+
     pub fn is_built_in(&self, id: &str) -> bool {
         self.resources.built_in(id).is_some()
     }
@@ -335,7 +340,7 @@ impl Plugins {
         let as_shipped = self.resources.built_ins().any(|(id, own)| own == path && !self.is_loaded(id));
         let source = self.files.get(&path).source;
         let source_folders = source.clone().into_iter().chain([self.resources.root().into()]).collect();
-        let staged = match path.is_dir() {
+        let staged = match path.is_dir() || self.project_files().contains(&file_name(&path)) {
             true => self.loader.stage_folder(&path, &self.swapper.registry),
             false => self.loader.stage(&path, as_shipped, source_folders),
         };

@@ -1,4 +1,4 @@
-//! Stages a plugin that is a folder of scripts. Its *loader*, which is another plugin, reads them and registers the
+//! Stages a plugin that is a folder of scripts, or a project's file of data. Its *loader*, which is another plugin, reads them and registers the
 //! extensions. Those belong to the script plugin all the same, so it is listed, replaced and set aside like any other.
 
 use super::loader::{Library, Loader, Refusal, check_id};
@@ -10,10 +10,18 @@ use mortise_value::{Data, bail, decode, failure};
 use std::path::Path;
 use std::rc::Rc;
 
+/// The names of the files of a project that loaders make into plugins.
+pub(super) fn project_files(registry: &Registry) -> Vec<String> {
+    let names = registry.usable_at(point::LOADER).into_iter().map(|loader| loader.info::<LoaderInfo>().project_file);
+    names.filter(|name| !name.is_empty()).collect()
+}
+
 impl Loader {
     pub(super) fn stage_folder(&self, folder: &Path, registry: &Registry) -> Result<Library, Refusal> {
-        let id = file_name(folder);
+        let (name, is_file) = (file_name(folder), !folder.is_dir());
+        let id = name.split('.').next().filter(|_| is_file).unwrap_or(&name).to_owned();
         let entry = match PluginSource::of(folder) {
+            _ if is_file => Ok(name),
             Some(PluginSource::Script(entry)) => check_id(&id).map(|()| file_name(&entry)),
             Some(_) => Err(failure!("it must be built first: name the library that `mortise plugin build` prints")),
             None => Err(failure!("it has no plugin.lua")),
@@ -21,7 +29,8 @@ impl Loader {
         let entry = entry.map_err(|error| Refusal::of_file(folder, error))?;
         let stage = || {
             let loaders = registry.usable_at(point::LOADER);
-            let Some(loader) = loaders.iter().rfind(|loader| loader.info::<LoaderInfo>().entry == entry) else {
+            let reads = |info: LoaderInfo| entry == if is_file { info.project_file } else { info.entry };
+            let Some(loader) = loaders.iter().rfind(|loader| reads(loader.info())) else {
                 bail!("cannot be loaded: no running plugin can run its {entry}");
             };
             let Handler::Plugin(_, callback) = loader.handler else { unreachable!("the host has no loader") };

@@ -22,13 +22,13 @@ const ATTRIBUTES: &str = "\
 *.lua text eol=lf
 ";
 
-/// Writes `.gitignore` and `.gitattributes`, after whatever those files hold already.
-pub fn prepare(folder: &Path) -> Result<()> {
-    for (name, lines) in [(".gitignore", IGNORE), (".gitattributes", ATTRIBUTES)] {
-        let path = folder.join(name);
-        let old = if path.exists() { std::fs::read(&path).map_err(disk::at(&path))? } else { Vec::new() };
-        let gap = if old.is_empty() { "" } else { "\n" };
-        disk::write(&path, [&old, gap.as_bytes(), lines.as_bytes()].concat())?;
-    }
-    Ok(())
+pub(super) fn prepare(folder: &Path) -> Result<()> {
+    append(&folder.join(".gitignore"), IGNORE).and_then(|()| append(&folder.join(".gitattributes"), ATTRIBUTES))
+}
+
+/// Writes lines after whatever the file holds already.
+pub fn append(file: &Path, lines: &str) -> Result<()> {
+    let old = if file.exists() { std::fs::read(file).map_err(disk::at(file))? } else { Vec::new() };
+    let gap = if old.is_empty() { "" } else { "\n" };
+    disk::write(file, [&old, gap.as_bytes(), lines.as_bytes()].concat())
 }

@@ -1,6 +1,6 @@
 //! A project: a folder with a `project.ron`.
 
-mod git;
+pub mod git;
 
 use crate::disk::{self, at, entries, file_name};
 use crate::format::records;
@@ -133,6 +133,11 @@ impl Project {
         if entries(folder).iter().any(|entry| !file_name(entry).starts_with('.')) {
             bail!("{} is not empty: choose a new folder", folder.display());
         }
+        Self::create_among_files(folder)
+    }
+
+    /// Does the same in a folder that has other files, but is no project yet.
+    pub fn create_among_files(folder: &Path) -> Result<Self> {
         for inner in FOLDERS {
             std::fs::create_dir_all(folder.join(inner)).map_err(at(folder))?;
         }

@@ -87,12 +87,13 @@ impl Window {
             };
             return ask(context, "Nothing to trust", text, &["OK"]).is_some();
         };
-        let crates = Some(editor.builds.untrusted_plugins().join(", ")).filter(|crates| !crates.is_empty());
-        let text = format!(
-            "Building and loading this project's own plugins ({}) runs its code with your rights. \
-             Until you trust the project, their data is kept as it is.",
-            crates.as_deref().unwrap_or("none yet")
-        );
+        let text = match editor.builds.untrusted_plugins().join(", ").as_str() {
+            "" => "The editor may then build and run this project's own code, with your rights.".into(),
+            crates => format!(
+                "Building and loading this project's own plugins ({crates}) runs its code with your rights. \
+                 Until you trust the project, their data is kept as it is."
+            ),
+        };
         let answer = ask(context, "Trust this project?", &text, &["Trust", "Not Now"]);
         if answer == Some("Trust") {
             self.show_failure(editor.projects.known.trust(&folder).map(|()| editor.builds.build_project_plugins()));

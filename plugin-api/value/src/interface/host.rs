@@ -168,6 +168,8 @@ commands! {
     pub const RUN_LATER: fn(command: String) = "editor.run_later";
     /// Returns the open project's folder.
     pub const PROJECT_FOLDER: fn() -> Option<String> = "project.folder";
+    /// Whether a project is open whose code the user allows to run.
+    pub const IS_TRUSTED: fn() -> bool = "project.is_trusted";
     /// Lists every plugin that the editor knows of.
     pub const PLUGINS: fn() -> Vec<PluginInfo> = "plugins.list";
     /// Loads a library or the folder of a script plugin, and returns its plugin's id.

@@ -55,6 +55,8 @@ commands! {
     pub const MEASURE: fn() -> Measure = "geometry.measure";
     /// Draws the scene from its primary camera, and returns the pixels as RGBA.
     pub const RENDER: fn(width: u32, height: u32) -> Bytes = "render.picture";
+    /// Exports the scene for the project's Bevy game, as it is now, and returns its path in the game's assets.
+    pub const EXPORT_BEVY_LEVEL: fn() -> String = "bevy.export";
 }
 
 record! {

@@ -39,6 +39,8 @@ pub fn instantiate(scene: Scene, entities: &[ImportedEntity], parent: Option<Ent
             ("id", id(number)),
             ("name", entity.name.to_value()),
             ("parent", entity.parent.map_or(Value::None, id)),
+            ("active", (!entity.inactive).to_value()),
+            ("disabled", entity.disabled.to_value()),
             ("components", components),
         ];
         writeln!(text, "{},", Value::fields(fields))?;

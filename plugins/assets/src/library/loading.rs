@@ -4,7 +4,9 @@ use crate::files::formats;
 use crate::identity::Parts;
 use crate::library::Library;
 use mortise_sdk::assets::{Imported, ImportedAsset, ImportedEntity, Importer};
+use mortise_sdk::extensions::Listed;
 use mortise_sdk::prelude::*;
+use mortise_sdk::records::ComponentInfo;
 use mortise_sdk::{FileStamp, StructType, Type};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -27,6 +29,8 @@ pub struct Loaded {
     pub requests: BTreeSet<AssetRef>,
     /// For a typed asset, the schema under which it was read.
     pub schema: Option<StructType>,
+    /// For a model whose nodes carry components, the types that there were when it was read.
+    pub extras_read_with: Option<Rc<Vec<Listed<ComponentInfo>>>>,
     /// The library's count of changes when it was last read without a failure, or zero if it never was.
     pub version: u64,
     /// Why it could not be read.
@@ -242,7 +246,12 @@ fn follow_plugins(editor: &mut Editor, library: &mut Library) -> Result<()> {
     library.find_plugin_assets(editor)?;
     let is_due = |(file, loaded): &(&String, &Loaded)| {
         let has_other_schema = formats::asset_type(file).is_some_and(|kind| Some(kind.info.ty) != loaded.schema);
-        (loaded.failure.is_some() || has_other_schema) && library.locate(file).exists()
+        let types = editor.component_types();
+        let has_other_types = loaded
+            .extras_read_with
+            .as_ref()
+            .is_some_and(|then| !then.iter().map(|it| &it.info).eq(types.iter().map(|it| &it.info)));
+        (loaded.failure.is_some() || has_other_schema || has_other_types) && library.locate(file).exists()
     };
     let due: Vec<String> = library.loaded.iter().filter(is_due).map(|(file, _)| file.clone()).collect();
     due.iter().try_for_each(|file| library.reload(editor, file, false))

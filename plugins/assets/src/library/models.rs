@@ -83,7 +83,12 @@ impl Library {
         }
         for (entity, id) in entities.iter().zip(&ids) {
             let parent = entity.parent.and_then(|parent| ids.get(parent)).copied().unwrap_or(top);
-            records.push(record(*id, &entity.name, parent, &entity.components));
+            let mut own =
+                EntityRecord { active: !entity.inactive, ..record(*id, &entity.name, parent, &entity.components) };
+            own.components
+                .iter_mut()
+                .for_each(|component| component.enabled = !entity.disabled.contains(&component.name));
+            records.push(own);
         }
         Ok(records)
     }

@@ -5,11 +5,27 @@ use crate::identity::{self, ENTITY, Part, Parts};
 use crate::library::Library;
 use crate::library::loading::Loaded;
 use mortise_sdk::FileStamp;
+use mortise_sdk::assets::extras;
 use mortise_sdk::assets::{self, Imported};
 use mortise_sdk::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::rc::Rc;
+
+/// Has plugins make components from the data on a file's nodes. Gives whether any of them knew that data.
+fn read_extras(Imported { entities, extras: data, nodes, warnings, .. }: &mut Imported) -> bool {
+    let mut is_known = false;
+    for reader in extras::READ.list().iter().filter(|_| !data.is_empty()) {
+        for read in extras::READ.call_or_log(&reader.id, (data.clone(), nodes.clone())).into_iter().flatten() {
+            let Some(entity) = entities.get_mut(read.entity) else { continue };
+            entity.components.extend(read.components);
+            entity.disabled.extend(read.disabled);
+            (entity.inactive, is_known) = (entity.inactive || read.inactive, true);
+            warnings.extend(read.warnings.iter().map(|warning| format!("{:?}: {warning}", entity.name)));
+        }
+    }
+    is_known
+}
 
 impl Library {
     /// Takes in what was read from `source`. After a failure, what loaded before stays while the file does.
@@ -45,9 +61,11 @@ impl Library {
         editor: &Editor,
         (file, source): (&str, &Path),
         loaded: &mut Loaded,
-        Imported { mut assets, mut entities, mut root_components, warnings, dependencies, .. }: Imported,
+        mut imported: Imported,
         old_parts: Option<Rc<Parts>>,
     ) -> Result<()> {
+        loaded.extras_read_with = read_extras(&mut imported).then(|| editor.component_types());
+        let Imported { mut assets, mut entities, mut root_components, warnings, dependencies, .. } = imported;
         let shown = self.locate(file);
         let shown = shown.strip_prefix(self.folder()).unwrap_or(&shown).display();
         warnings.iter().for_each(|warning| log::warn!("{shown}: {warning}"));
@@ -74,7 +92,10 @@ impl Library {
                     .get(name)
                     .map_or_else(|| self.reference_named(file, name, name), |own| references[*own].clone());
             } else if Path::new(&asset.path).is_absolute() {
-                **asset = self.reference(&self.file_at(Path::new(&asset.path), file, source), "");
+                let whole = asset.path.as_str();
+                let (path, part) =
+                    whole.rsplit_once('#').filter(|(path, _)| Path::new(path).is_file()).unwrap_or((whole, ""));
+                **asset = self.reference(&self.file_at(Path::new(path), file, source), part);
             }
         };
         let components = entities.iter_mut().flat_map(|entity| &mut entity.components).chain(&mut root_components);

@@ -4,6 +4,7 @@
 mod buffers;
 mod clips;
 mod draco;
+mod extras;
 mod json;
 mod limits;
 mod materials;
@@ -19,7 +20,8 @@ use json::Json;
 use meshes::Drawn;
 use mortise_sdk::prelude::*;
 
-const SUPPORTED: [&str; 11] = [
+const SUPPORTED: [&str; 12] = [
+    "BEVY_skein",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
     "KHR_draco_mesh_compression",
@@ -36,7 +38,7 @@ const SUPPORTED: [&str; 11] = [
 pub fn read(import: &mut Import) -> Result<()> {
     let file = import.bytes()?;
     let (text, chunk) = glb::split(&file)?;
-    let document = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
+    let document: serde_json::Value = serde_json::from_str(encoding_rs::UTF_8.decode(text).0.trim_end_matches('\0'))
         .map_err(|error| failure!("it is corrupt, or not glTF: {error}"))?;
     let root = Json::root(&document);
     check_support(&root, import)?;
@@ -67,6 +69,7 @@ pub fn read(import: &mut Import) -> Result<()> {
     };
     let meshes: Vec<_> = meshes.into_iter().map(|mesh| mesh.map(dress)).collect();
     let entities = nodes::read(&root, &meshes, import)?;
+    extras::read(&document, &entities, import);
     clips::read(&root, &entities, &buffers, import)?;
     skins::read(&root, &entities, &meshes, &buffers, import)
 }

@@ -1,6 +1,7 @@
 //! Exports entities as glTF. Every number is brought into the range that the specification allows.
 
 mod clips;
+mod components;
 mod document;
 mod materials;
 mod meshes;
@@ -8,7 +9,6 @@ mod nodes;
 mod skins;
 
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::{Animator, Camera, Light, Morph, Skin};
 
 /// Where the buffer and the images go.
 #[derive(Clone, Copy)]
@@ -19,11 +19,13 @@ pub enum Form {
 
 pub fn write(export: &mut Export, form: Form) -> Result<()> {
     let contents = export.contents();
-    contents.warn_of_the_rest(&[Animator::name(), Camera::name(), Light::name(), Morph::name(), Skin::name()]);
+    let extras = components::extras(export, &contents.entities)?;
+    let types = Editor::current().component_types();
+    contents.warn_of_the_rest(&Vec::from_iter(types.iter().map(|known| known.id.as_str())));
     let mut document = document::Document::new(export, form);
     let mapped = materials::write(&mut document, &contents.materials)?;
     let meshes = meshes::write(&mut document, &contents, &mapped);
     let animated = clips::write(&mut document, &contents.entities);
-    nodes::write(&mut document, &contents.entities, &meshes, &animated);
+    nodes::write(&mut document, &contents.entities, &meshes, &animated, extras);
     document.finish()
 }

@@ -6,7 +6,7 @@ use crate::{ENDLESS, lights};
 use mortise_sdk::assets::ExportedEntity;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, CameraTarget, Light, LightKind, Projection};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use std::collections::BTreeSet;
 
 /// `meshes` has the index of each entity's glTF mesh, and `animated` has the entities that clips move.
@@ -15,10 +15,14 @@ pub fn write(
     entities: &[ExportedEntity],
     meshes: &[Option<usize>],
     animated: &BTreeSet<usize>,
+    extras: Vec<Map<String, Value>>,
 ) {
     let (mut nodes, mut cameras) = (Vec::new(), Vec::new());
-    for (exported, mesh) in entities.iter().zip(meshes) {
+    for ((exported, mesh), extras) in entities.iter().zip(meshes).zip(extras) {
         let mut node = node(exported.entity);
+        if !extras.is_empty() {
+            node["extras"] = extras.into();
+        }
         if let Some(mesh) = mesh {
             node["mesh"] = json!(mesh);
         }

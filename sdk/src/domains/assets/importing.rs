@@ -1,5 +1,6 @@
 //! Declares importers, which are functions that read assets and entities from a file.
 
+use super::extras::NodeExtras;
 use super::{Asset, services};
 use mortise_sdk::extensions::{Callable, Extensible, OrNone};
 use mortise_sdk::kinds::{Call, Description, Kind, Wrapper};
@@ -43,6 +44,10 @@ record! {
         dependencies: Vec<String>,
         /// The file and each side file, as it was before it was read.
         stamps: Vec<(String, Option<FileStamp>)>,
+        /// What its nodes carry for [other plugins to read](super::extras).
+        extras: Vec<NodeExtras>,
+        /// For each node of the file, the id by which components refer to it. This is empty if no node has extras.
+        nodes: Vec<Entity>,
     }
 
     /// One asset in a file.
@@ -65,6 +70,10 @@ record! {
         parent: Option<usize>,
         /// Each component's stored name and fields.
         components: Vec<(String, Value)>,
+        /// Whether it is switched off.
+        inactive: bool,
+        /// The stored names of its components that are switched off.
+        disabled: Vec<String>,
     }
 }
 
@@ -208,7 +217,7 @@ impl Import {
     /// Adds an entity, and returns its index. `parent` is the index of an entity that was added earlier, or `None` for
     /// a root.
     pub fn entity(&mut self, name: &str, parent: Option<usize>) -> usize {
-        self.imported.entities.push(ImportedEntity { name: name.into(), parent, components: Vec::new() });
+        self.imported.entities.push(ImportedEntity { name: name.into(), parent, ..ImportedEntity::default() });
         self.imported.entities.len() - 1
     }
 
@@ -232,6 +241,13 @@ impl Import {
     /// plugin has that component type, it is kept as unclaimed data.
     pub fn add_named(&mut self, entity: usize, component: &str, fields: Value) {
         self.imported.entities[entity].components.push((component.into(), fields));
+    }
+
+    /// Passes the data on a file's nodes to the plugins that [make components of it](super::extras). `entities` has the
+    /// index of each node's entity, if it has one.
+    pub fn set_extras(&mut self, extras: Vec<NodeExtras>, entities: &[Option<usize>]) {
+        let references = entities.iter().map(|entity| entity.map(Self::reference).unwrap_or_default());
+        (self.imported.nodes, self.imported.extras) = (references.filter(|_| !extras.is_empty()).collect(), extras);
     }
 
     /// Warns the user that something is missing or left out. A repeated warning is shown once.

@@ -20,6 +20,7 @@ macro_rules! format_options {
 
 pub mod browsing;
 mod exporting;
+pub mod extras;
 mod importing;
 mod own_kinds;
 mod progress_line;

@@ -34,8 +34,23 @@ extension_points! {
     pub const INPUT_SOURCE: fn() -> BTreeMap<String, f32> = "play.input_source";
     /// Hears that the game's clock has stopped, or runs again. A pause stops it, and so does a change to another tab.
     pub const HELD: fn(is_held: bool) = "play.held";
+    /// Lets a plugin run the game in another program, in place of a copy of the scene. It returns whether it does that for
+    /// [`Launch::Start`], and otherwise whether that program is running.
+    pub const LAUNCHER: fn(request: Launch) -> bool = "play.launcher";
     /// Prepares a scene that the game has changed to, before any other hook sees it. Nothing has derived its entities yet.
     pub const LOADED: fn(scene: Scene) = "play.loaded";
+}
+
+/// What Play wants of a [`LAUNCHER`].
+#[derive(mortise_sdk::Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Launch {
+    /// Only to say whether the game is running.
+    #[default]
+    Ask,
+    /// To start the game, or to start it anew.
+    Start,
+    /// To end it.
+    Stop,
 }
 
 record! {

@@ -22,7 +22,7 @@ impl Export {
         let numbers: HashMap<Entity, usize> = entities.iter().map(|entity| entity.id()).zip(0..).collect();
         for flat in flat_components() {
             if entities.iter().any(|entity| entity.has_named(flat)) {
-                log::warn!("{flat} components are left out of the export, since they have no mesh");
+                log::warn!("{flat} components have no mesh, so other programs will not show them");
             }
         }
         let mut gathering = Gathering::default();

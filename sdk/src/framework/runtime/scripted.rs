@@ -47,6 +47,10 @@ impl Loader {
     builder_methods! {
         /// The name of the entry file. It must begin with `plugin.`.
         entry(name: &str) => |this| this.1.entry = name.into();
+        /// Makes a plugin of the file with this name in a project's folder, in place of a folder of scripts. Its id is that
+        /// name without the ending, and [`ScriptPlugin::folder`] is the file. It is loaded even if the project is not
+        /// trusted, so it must be only data.
+        project_file(name: &str) => |this| this.1.project_file = name.into();
     }
 }
 
