@@ -203,7 +203,7 @@ typedef struct {
 typedef uint32_t MortiseChangeKind;
 enum {
     // Anything may have changed. Either the document is new, its schemas changed, or the log no longer reaches
-    // back to the reader's cursor.
+    // back to the reader's cursor. If only the selection has changed since then, its component is `selection`.
     MORTISE_CHANGE_KIND_RESET = 0,
     // An entity was created. A `COMPONENT_ADDED` follows for each of its components.
     MORTISE_CHANGE_KIND_CREATED = 1,
@@ -342,6 +342,16 @@ typedef struct {
     void (*write)(void *context, MortiseEntityIdSlice piece);
 } MortiseEntityIdSink;
 
+typedef struct {
+    const float *data;
+    size_t length;
+} MortisefloatSlice;
+
+typedef struct {
+    void *context;
+    void (*write)(void *context, MortisefloatSlice piece);
+} MortisefloatSink;
+
 // Reads and writes many components at once.
 typedef struct {
     // Describes how a type is stored, as a `Storage` record. The answer is valid until the registry's generation
@@ -361,6 +371,12 @@ typedef struct {
     // Lists the entities of a play copy whose component has been written since `cursor`, a position in the change
     // log.
     MortiseStatus (*written)(MortiseDocumentId document, MortiseStr component, uint64_t cursor, MortiseEntityIdSink out);
+    // Reads `count` of one component's *numbers*, from the one at `first` on. Those are its `f32` fields and the
+    // parts of its vectors and colours, in the order of its fields. This is several times faster than `get`.
+    MortiseStatus (*numbers)(MortiseDocumentId document, const MortiseEntityId *entity, MortiseStr component, size_t first, size_t count, MortisefloatSink out);
+    // Changes some of a component's numbers, from the one at `first` on, as `set` would. A NaN leaves its number as
+    // it is.
+    MortiseStatus (*set_numbers)(MortiseDocumentId document, const MortiseEntityId *entity, MortiseStr component, size_t first, MortisefloatSlice numbers);
 } MortiseColumnsTable;
 #define MORTISE_COLUMNS_TABLE "columns"
 
@@ -692,7 +708,8 @@ typedef struct {
     // Reads the value of this kind that is being dragged. The value can be read up to and including the frame in
     // which it is dropped.
     MortiseStatus (*dragged)(MortiseStr kind, MortiseU8Sink out);
-    // Sets the pointer's shape for this frame, by its CSS name, such as `not-allowed`.
+    // Sets the pointer's shape for this frame, by its CSS name, such as `not-allowed`. The name `captured`
+    // hides the pointer, and holds it in the middle of what is being drawn.
     void (*cursor)(MortiseStr name);
     // Asks for another frame after `seconds`. Otherwise the window draws a frame only after input or a change.
     void (*repaint)(float seconds);

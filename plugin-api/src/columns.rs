@@ -103,5 +103,11 @@ table! {
         /// Lists the entities of a play copy whose component has been written since `cursor`, a position in the change
         /// log.
         written: extern "C" fn(document: DocumentId, component: RStr<'_>, cursor: u64, out: Sink<'_, EntityId>) -> Status,
+        /// Reads `count` of one component's *numbers*, from the one at `first` on. Those are its `f32` fields and the
+        /// parts of its vectors and colours, in the order of its fields. This is several times faster than `get`.
+        numbers: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, first: usize, count: usize, out: Sink<'_, f32>) -> Status,
+        /// Changes some of a component's numbers, from the one at `first` on, as `set` would. A NaN leaves its number as
+        /// it is.
+        set_numbers: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, first: usize, numbers: RSlice<'_, f32>) -> Status,
     }
 }

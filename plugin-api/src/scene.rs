@@ -36,7 +36,7 @@ constants! {
     /// The kind of a [`Change`]. A reader skips the kinds that it does not know.
     ChangeKind {
         /// Anything may have changed. Either the document is new, its schemas changed, or the log no longer reaches
-        /// back to the reader's cursor.
+        /// back to the reader's cursor. If only the selection has changed since then, its component is `selection`.
         RESET = 0,
         /// An entity was created. A `COMPONENT_ADDED` follows for each of its components.
         CREATED = 1,
@@ -64,6 +64,9 @@ constants! {
         COLUMN_WRITTEN = 12,
     }
 }
+
+/// The component of a [`ChangeKind::RESET`] after which only the selection needs reading again.
+pub const ONLY_SELECTION: &str = "selection";
 
 /// One entry of a document's change log.
 #[repr(C)]

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::cargo::{cargo, checkout, printed, succeed, target};
+use crate::windows::{TRIPLE, cargo_for_windows};
 use std::env::consts::{ARCH, EXE_SUFFIX, OS};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -35,12 +36,44 @@ pub fn make(binary: Option<&Path>) -> Result {
     Ok(())
 }
 
+/// The same for Windows, from Linux.
+pub fn make_for_windows() -> Result {
+    let mut build = cargo_for_windows(
+        "build --release --locked --package mortise-editor --message-format json-render-diagnostics",
+    )?;
+    // This program cannot be run here, so its licences come from the folder that its build script has filled.
+    let messages = printed(&mut build)?;
+    let script =
+        messages.lines().find(|line| line.contains("build-script-executed") && line.contains("#mortise-editor@"));
+    let out = script.and_then(|line| line.split_once("\"out_dir\":\"")?.1.split('"').next());
+    let licences =
+        fs::read(Path::new(out.ok_or("cargo did not name the build script's folder")?).join("licences.txt"))?;
+
+    let (folder, name) = (target()?.join("dist"), format!("mortise-{}-windows-x86_64", env!("CARGO_PKG_VERSION")));
+    let (root, archive) = (folder.join(&name), folder.join(format!("{name}.zip")));
+    lay_out(&root, "doc", licences)?;
+    copy(&target()?.join(TRIPLE).join("release/mortise.exe"), &root.join("mortise.exe"))?;
+    if archive.exists() {
+        fs::remove_file(&archive)?;
+    }
+    succeed(Command::new("zip").arg("-qr").arg(&archive).arg(name).current_dir(folder))?;
+    println!("{}", archive.display());
+    Ok(())
+}
+
+/// Makes the archive's folder anew, with the manual and the licences in its folder `doc`.
+fn lay_out(root: &Path, doc: &str, licences: impl AsRef<[u8]>) -> Result {
+    if root.exists() {
+        fs::remove_dir_all(root)?;
+    }
+    MANUAL.iter().try_for_each(|part| copy(&checkout().join(part), &root.join(doc).join(part)))?;
+    write(&root.join(doc).join("licences.txt"), licences)
+}
+
 fn archive(binary: &Path, folder: &Path) -> Result<PathBuf> {
     let name = format!("mortise-{}-{OS}-{ARCH}", env!("CARGO_PKG_VERSION"));
     let (root, archive) = (folder.join(&name), format!("{name}.tar.gz"));
-    if root.exists() {
-        fs::remove_dir_all(&root)?;
-    }
+    lay_out(&root, DOC, printed(Command::new(binary).arg("licences"))?)?;
     copy(binary, &root.join(format!("bin/mortise{EXE_SUFFIX}")))?;
     for (shell, place) in COMPLETIONS {
         write(&root.join(place), printed(Command::new(binary).args(["completions", shell]))?)?;
@@ -48,10 +81,6 @@ fn archive(binary: &Path, folder: &Path) -> Result<PathBuf> {
     for (file, place) in DESKTOP {
         copy(&checkout().join("assets/desktop").join(file), &root.join(place).join(file))?;
     }
-    for part in MANUAL {
-        copy(&checkout().join(part), &root.join(DOC).join(part))?;
-    }
-    write(&root.join(DOC).join("licences.txt"), printed(Command::new(binary).arg("licences"))?)?;
     succeed(Command::new("tar").args(["-czf", &archive, &name]).current_dir(folder))?;
     Ok(folder.join(archive))
 }

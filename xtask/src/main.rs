@@ -8,6 +8,7 @@ mod fuzz;
 mod header;
 mod packages;
 mod run;
+mod windows;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,11 +20,12 @@ usage: cargo xtask run [ARG...]   build, and open the editor on the demo; or run
        cargo xtask test [ARG...]  build, and run the tests; arguments go to `cargo test`
        cargo xtask bevy [ARG...]  the same for the tests of mortise-bevy alone
        cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
-       cargo xtask bench [--peers SCRIPT] [GROUP...]  measure a release build
+       cargo xtask bench [GROUP...]  measure a release build
        cargo xtask fuzz READER SECONDS  fuzz scene, journal, package, value, or an importer such as obj
        cargo xtask header         write mortise.h again, after a change to plugin-api
        cargo xtask cross          type-check for Windows and macOS; needs micromamba
-       cargo xtask dist [BINARY]  make the archive of a release build, or of this one";
+       cargo xtask dist [BINARY]  make the archive of a release build, or of this one
+       cargo xtask dist --windows  make the archive for Windows; needs Debian and micromamba";
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Some(("fuzz", [reader, seconds])) => fuzz::run(reader, seconds),
         Some(("header", [])) => header::write(),
         Some(("cross", [])) => cross::check(),
+        Some(("dist", [only])) if only == "--windows" => dist::make_for_windows(),
         Some(("dist", rest @ ([] | [_]))) => dist::make(rest.first().map(Path::new)),
         _ => {
             eprintln!("{USAGE}");

@@ -1,6 +1,7 @@
 //! The change log: what happened lately, for readers that each keep a cursor.
 
-use mortise_plugin_api::scene::{Change, ChangeKind};
+use mortise_plugin_api::RStr;
+use mortise_plugin_api::scene::{Change, ChangeKind, ONLY_SELECTION};
 use mortise_value::Entity;
 use std::collections::VecDeque;
 
@@ -16,19 +17,24 @@ pub struct ChangeLog {
     start: u64,
     full: VecDeque<Vec<Change>>,
     latest: Vec<Change>,
+    /// From this cursor on, only the selection has changed.
+    unedited_since: u64,
     /// For each change that was to just one entry of a map: its cursor, its entity and component, and the key.
     entries: VecDeque<(u64, Entity, &'static str, String)>,
 }
 
 impl Default for ChangeLog {
     fn default() -> Self {
-        Self { start: 1, full: VecDeque::new(), latest: Vec::new(), entries: VecDeque::new() }
+        Self { start: 1, full: VecDeque::new(), latest: Vec::new(), unedited_since: 1, entries: VecDeque::new() }
     }
 }
 
 impl ChangeLog {
     pub(super) fn push(&mut self, kind: ChangeKind, entity: Entity, component: &'static str) {
         self.latest.push(Change { kind, entity: entity.0, component: component.into() });
+        if ![ChangeKind::SELECTED, ChangeKind::DESELECTED, ChangeKind::SELECTION_CLEARED].contains(&kind) {
+            self.unedited_since = self.end();
+        }
         if self.latest.len() == BLOCK {
             self.full.push_back(std::mem::replace(&mut self.latest, Vec::with_capacity(BLOCK)));
         }
@@ -52,19 +58,23 @@ impl ChangeLog {
 
     /// What a reader has not seen, in pieces.
     pub fn since(&self, cursor: u64) -> impl Iterator<Item = &[Change]> {
-        const RESET: &[Change] =
-            &[Change { kind: ChangeKind::RESET, entity: [0; 16], component: mortise_plugin_api::RStr::EMPTY }];
+        const fn reset(what: &'static str) -> [Change; 1] {
+            [Change { kind: ChangeKind::RESET, entity: [0; 16], component: RStr::from_str(what) }]
+        }
+        static RESETS: [[Change; 1]; 2] = [reset(""), reset(ONLY_SELECTION)];
+        let reset = &RESETS[usize::from((self.unedited_since..self.start).contains(&cursor))][..];
         let seen = (self.start..=self.end()).contains(&cursor).then(|| (cursor - self.start) as usize);
         let unseen = seen.into_iter().flat_map(|seen| {
             let blocks = self.full.range(seen / BLOCK..).chain([&self.latest]);
             blocks.enumerate().map(move |(index, block)| &block[if index == 0 { seen % BLOCK } else { 0 }..])
         });
-        unseen.chain(seen.is_none().then_some(RESET))
+        unseen.chain(seen.is_none().then_some(reset))
     }
 
     /// Makes every reader start over.
     pub(super) fn reset(&mut self) {
         self.start = self.end() + 1;
+        self.unedited_since = self.start;
         self.full.clear();
         self.latest.clear();
         self.entries.clear();

@@ -89,12 +89,18 @@ impl Document {
 
     /// An entity's component, by stored or short name.
     pub fn component(&self, entity: Entity, name: &str) -> Result<Row> {
-        self.check(entity)?;
-        let found = self.find_component(entity, name)?.map(RowView::to_row);
-        found.ok_or_else(|| failure!("{:?} has no {name}", self.node(entity).name))
+        self.component_view(entity, name).map(RowView::to_row)
     }
 
-    fn write(&mut self, entity: Entity, layout: &Layout, row: Option<Row>) -> Result<()> {
+    pub(super) fn component_view(&self, entity: Entity, name: &str) -> Result<RowView<'_>> {
+        if let Some(row) = self.view(entity, name) {
+            return Ok(row);
+        }
+        self.check(entity)?;
+        self.find_component(entity, name)?.ok_or_else(|| failure!("{:?} has no {name}", self.node(entity).name))
+    }
+
+    pub(super) fn write(&mut self, entity: Entity, layout: &Layout, row: Option<Row>) -> Result<()> {
         let op = Op::Set(entity, layout.name, row);
         if !layout.is_derived() {
             return self.record(op);

@@ -16,6 +16,7 @@ pub mod list_matching;
 mod map_entries;
 mod migration;
 mod name_index;
+mod numbers;
 mod ops;
 mod pages;
 mod partial_items;
@@ -159,19 +160,21 @@ impl Document {
         self.index.get(entity.some()?)
     }
 
-    /// [`Document::slot_of`] for many entities. They mostly come in the order of their slots, so it
-    /// looks just past the last one first, which spares the index's cache miss.
+    /// [`Document::slot_of`] for many entities. They mostly come in the order of their slots, and often at even steps. So
+    /// it looks one such step past the last one first, and then just past that one, which spares the index's cache miss.
     pub fn slot_finder(&self) -> impl FnMut(Entity) -> Option<Slot> {
         const NEAR: Slot = 16;
-        let (mut last, mut reach) = (tree::TOP, 1);
+        let (mut last, mut step, mut reach) = (tree::TOP, 1, 0);
         move |entity| {
             let holds = |slot: &Slot| {
                 let (page, row) = pages::split(*slot);
                 self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
             };
-            let slot =
-                entity.some().and_then(|_| (last + 1..=last + reach).find(holds).or_else(|| self.index.get(entity)))?;
-            (last, reach) = (slot, if (last..=last + NEAR).contains(&slot) { NEAR } else { 1 });
+            let mut guesses = [last + step].into_iter().chain(last + 1..=last + reach);
+            let slot = entity.some().and_then(|_| guesses.find(holds).or_else(|| self.index.get(entity)))?;
+            let is_near = (last + 1..=last + NEAR).contains(&slot);
+            (step, reach) = if is_near { (slot - last, NEAR) } else { (1, 0) };
+            last = slot;
             Some(slot)
         }
     }

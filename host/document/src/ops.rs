@@ -133,7 +133,7 @@ impl Document {
         for (_, slot) in seats.into_iter().rev() {
             let Node { id, name, .. } = self.vacate(slot);
             self.names.note(&name, slot, -1);
-            self.drop_from_selection(id);
+            self.deselect_slot(slot, id);
             self.lodge(id, Entity::NONE);
             for (name, column) in &mut self.columns {
                 if column.take(slot).is_some() {

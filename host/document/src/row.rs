@@ -17,6 +17,8 @@ pub struct Layout {
     pub fingerprint: Option<String>,
     /// For each field, where it lies among the inline bytes, which are laid out as `#[repr(C)]`.
     pub offsets: Vec<Option<usize>>,
+    /// Where each `f32` lies among those bytes, whether it is a field or a part of a vector or a colour.
+    pub(super) numbers: Vec<usize>,
     /// How many inline bytes a row has.
     pub stride: usize,
     latest: Mutex<Option<Arc<VariableFields>>>,
@@ -78,13 +80,17 @@ impl Layout {
             inline = grown;
             Some(offset)
         };
-        let offsets = info.iter().flat_map(|info| &info.ty.fields).map(&mut place).collect();
+        let fields = info.iter().flat_map(|info| &info.ty.fields);
+        let offsets: Vec<Option<usize>> = fields.clone().map(&mut place).collect();
+        let placed = fields.zip(&offsets).filter_map(|(field, offset)| Some((field.ty.number_count(), (*offset)?)));
+        let numbers = placed.flat_map(|(count, offset)| (0..count).map(move |part| offset + 4 * part)).collect();
         let fingerprint = info.as_ref().map(|info| super::types::fingerprint(&info.ty));
         Arc::new(Self {
             name: intern(name),
             info,
             fingerprint,
             offsets,
+            numbers,
             stride: inline.pad_to_align().size(),
             latest: Mutex::default(),
             further: Mutex::default(),

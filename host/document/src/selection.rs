@@ -1,59 +1,132 @@
 //! The selected entities, in the order they were selected.
 
 use super::Document;
+use super::pages::{PAGE, Slot, split};
+use super::tree::TOP;
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::Entity;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-/// Each entity with its turn, so that taking one out does not shift the others.
+/// It goes by slots, so selecting a million entities hashes nothing.
 #[derive(Clone, Default)]
 pub struct Selection {
-    turns: FxHashMap<Entity, u64>,
-    next_turn: u64,
+    /// A slot is added each time that it is selected. Only the entry that `turns` names still holds.
+    order: Arc<Vec<Slot>>,
+    /// For each slot, its place in `order` plus one, or zero.
+    turns: Vec<Option<Arc<[u32; PAGE]>>>,
+    count: usize,
+    version: u64,
+}
+
+impl Selection {
+    fn turn(&self, slot: Slot) -> u32 {
+        let (page, row) = split(slot);
+        self.turns.get(page).and_then(Option::as_ref).map_or(0, |turns| turns[row])
+    }
+
+    /// Gives the turn that it had.
+    fn set_turn(&mut self, slot: Slot, turn: u32) -> u32 {
+        let (page, row) = split(slot);
+        if self.turns.len() <= page {
+            self.turns.resize(page + 1, None);
+        }
+        self.version += 1;
+        std::mem::replace(&mut Arc::make_mut(self.turns[page].get_or_insert_with(|| Arc::new([0; PAGE])))[row], turn)
+    }
+
+    pub(super) fn slots(&self) -> impl Iterator<Item = Slot> {
+        self.order.iter().zip(1..).filter(|(slot, turn)| self.turn(**slot) == *turn).map(|(slot, _)| *slot)
+    }
+
+    fn forget_old_entries(&mut self) {
+        if self.order.len() > 64 + 2 * self.count {
+            let kept = Vec::from_iter(self.slots());
+            kept.iter().zip(1..).for_each(|(slot, turn)| _ = self.set_turn(*slot, turn));
+            self.order = kept.into();
+        }
+    }
 }
 
 impl Document {
     pub fn selection(&self) -> Vec<Entity> {
-        let mut selected: Vec<(u64, Entity)> =
-            self.selection.turns.iter().map(|(entity, turn)| (*turn, *entity)).collect();
-        selected.sort_unstable_by_key(|(turn, _)| *turn);
-        selected.into_iter().map(|(_, entity)| entity).collect()
+        let mut selected = Vec::with_capacity(self.selection.count);
+        selected.extend(self.selection.slots().map(|slot| self.at(slot).id));
+        selected
+    }
+
+    /// The selected entities that have no selected ancestor.
+    pub fn selected_roots(&self) -> Vec<Entity> {
+        // Whether a slot is selected or lies below one that is. Each is worked out once.
+        let mut covered = FxHashMap::from_iter([(TOP, false)]);
+        let is_root = |slot: &Slot| {
+            let ancestors = || std::iter::successors(Some(self.at(*slot).above), |up| Some(self.at(*up).above));
+            let known = |up: Slot| if self.selection.turn(up) > 0 { Some(true) } else { covered.get(&up).copied() };
+            let (distance, is_inner) =
+                ancestors().enumerate().find_map(|(at, up)| Some((at, known(up)?))).expect("the top is known");
+            covered.extend(ancestors().take(distance).map(|up| (up, is_inner)));
+            !is_inner
+        };
+        self.selection.slots().filter(is_root).map(|slot| self.at(slot).id).collect()
     }
 
     pub fn selection_count(&self) -> usize {
-        self.selection.turns.len()
+        self.selection.count
     }
 
     /// Changes whenever the selection does.
     pub fn selection_version(&self) -> (u64, usize) {
-        (self.selection.next_turn, self.selection.turns.len())
+        (self.selection.version, self.selection.count)
     }
 
     pub fn is_selected(&self, entity: Entity) -> bool {
-        self.selection.turns.contains_key(&entity)
+        self.selection.count > 0 && self.slot_of(entity).is_some_and(|slot| self.selection.turn(slot) > 0)
     }
 
-    /// Makes these entities, which exist, the selection.
+    /// Makes these entities the selection.
     pub fn select(&mut self, entities: &[Entity]) {
-        let (old, new) = (self.selection(), entities.iter().collect::<FxHashSet<_>>());
-        entities.iter().for_each(|entity| self.add_to_selection(*entity));
-        old.into_iter().filter(|entity| !new.contains(entity)).for_each(|entity| self.drop_from_selection(entity));
-    }
-
-    pub fn add_to_selection(&mut self, entity: Entity) {
-        self.selection.next_turn += 1;
-        if self.selection.turns.insert(entity, self.selection.next_turn).is_none() {
-            self.changes.push(ChangeKind::SELECTED, entity, "");
-        }
-    }
-
-    pub fn drop_from_selection(&mut self, entity: Entity) {
-        if !self.selection.turns.is_empty() && self.selection.turns.remove(&entity).is_some() {
-            self.changes.push(ChangeKind::DESELECTED, entity, "");
-            if self.selection.turns.is_empty() {
-                self.selection.turns = FxHashMap::default();
-                self.changes.push(ChangeKind::SELECTION_CLEARED, Entity::NONE, "");
+        let (old, last_turn) = (Vec::from_iter(self.selection.slots()), self.selection.order.len() as u32);
+        self.append_to_selection(entities);
+        for slot in old {
+            if self.selection.turn(slot) <= last_turn {
+                self.deselect_slot(slot, self.at(slot).id);
             }
+        }
+        self.selection.forget_old_entries();
+    }
+
+    pub fn select_also(&mut self, entities: &[Entity]) {
+        self.append_to_selection(entities);
+        self.selection.forget_old_entries();
+    }
+
+    fn append_to_selection(&mut self, entities: &[Entity]) {
+        let slots = Vec::from_iter(entities.iter().copied().filter_map(self.slot_finder()));
+        for (&slot, turn) in slots.iter().zip(self.selection.order.len() as u32 + 1..) {
+            if self.selection.set_turn(slot, turn) == 0 {
+                self.selection.count += 1;
+                self.changes.push(ChangeKind::SELECTED, self.at(slot).id, "");
+            }
+        }
+        Arc::make_mut(&mut self.selection.order).extend(slots);
+    }
+
+    pub fn deselect(&mut self, entities: &[Entity]) {
+        let slots = Vec::from_iter(entities.iter().copied().filter_map(self.slot_finder()));
+        slots.into_iter().for_each(|slot| self.deselect_slot(slot, self.at(slot).id));
+    }
+
+    /// The entity may have left the slot already.
+    pub(super) fn deselect_slot(&mut self, slot: Slot, entity: Entity) {
+        if self.selection.turn(slot) == 0 {
+            return;
+        }
+        self.selection.set_turn(slot, 0);
+        self.selection.count -= 1;
+        self.changes.push(ChangeKind::DESELECTED, entity, "");
+        if self.selection.count == 0 {
+            self.selection = Selection { version: self.selection.version, ..Selection::default() };
+            self.changes.push(ChangeKind::SELECTION_CLEARED, Entity::NONE, "");
         }
     }
 }

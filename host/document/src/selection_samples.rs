@@ -11,7 +11,7 @@ impl Document {
     /// Selected entities that between them show every way in which the selection differs from its
     /// last: in name, active flag, components and values. That one comes last.
     pub fn selection_samples(&self) -> Vec<Entity> {
-        let mut slots: Vec<Slot> = self.selection().into_iter().filter_map(self.slot_finder()).collect();
+        let mut slots: Vec<Slot> = self.selection.slots().collect();
         let Some(last) = slots.pop() else { return Vec::new() };
         let mut samples = BTreeSet::new();
         samples.extend(slots.iter().find(|slot| self.at(**slot).name != self.at(last).name));

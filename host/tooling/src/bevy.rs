@@ -14,7 +14,7 @@ const MANIFEST_END: &str = "\n# A workspace of its own";
 pub fn create(resources: &Resources, folder: &Path) -> Result<Project> {
     let project = Project::create(folder)?;
     for (name, bytes) in resources.read("assets/templates/bevy")? {
-        let text = String::from_utf8(bytes)?.replace("{name}", &package_name(&project.folder));
+        let text = String::from_utf8(bytes)?.replace("{package}", &package_name(&project.folder));
         disk::write(&folder.join(name.to_string_lossy().replace(".toml.in", ".toml")), text)?;
     }
     git::append(&folder.join(".gitignore"), "# The game's build\n/target/\n")?;

@@ -153,6 +153,16 @@ impl Variant {
 }
 
 impl Type {
+    /// Returns how many `f32` numbers a value of this type is. That is zero unless it is an `f32`, a vector or a colour.
+    pub fn number_count(&self) -> usize {
+        match self {
+            Self::F32 => 1,
+            Self::Vector(length) => (*length).into(),
+            Self::Color => 4,
+            _ => 0,
+        }
+    }
+
     /// Returns the default value of this type. A new list item and a newly filled option start with it.
     pub fn default_value(&self) -> Value {
         match self {

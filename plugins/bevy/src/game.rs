@@ -10,20 +10,27 @@ use std::process::{Child, Command, Stdio};
 
 thread_local!(static RUNNING: RefCell<Option<Child>> = const { RefCell::new(None) });
 
-/// Logs each line at the level that Bevy or cargo has given it.
+/// The level that Bevy or cargo has given a line. Bevy's begin with a time and that level, which the Console shows itself.
+fn level_and_text(line: &str) -> (log::Level, &str) {
+    let after_time = line
+        .split_once(' ')
+        .filter(|(time, _)| time.ends_with('Z'))
+        .and_then(|(_, rest)| rest.trim_start().split_once(' '));
+    match after_time.and_then(|(level, text)| Some((level.parse().ok()?, text))) {
+        Some(logged) => logged,
+        None if line.starts_with("error") || line.contains(" panicked at ") => (log::Level::Error, line),
+        None if line.starts_with("warning") => (log::Level::Warn, line),
+        None => (log::Level::Info, line),
+    }
+}
+
 fn pass_on(output: impl Read + Send + 'static) {
     std::thread::spawn(move || {
         for line in BufReader::new(output).split(b'\n').map_while(Result::ok) {
             let line = String::from_utf8_lossy(&line);
-            let has = |marks: [&str; 2]| {
-                line.split_whitespace().take(2).any(|word| word == marks[0]) || line.starts_with(marks[1])
-            };
-            let level = match () {
-                () if has(["ERROR", "error"]) || line.contains(" panicked at ") => log::Level::Error,
-                () if has(["WARN", "warning"]) => log::Level::Warn,
-                () => log::Level::Info,
-            };
-            log::log!(target: "game", level, "{}", line.trim_end());
+            let (level, text) = level_and_text(line.trim_end());
+            // This has no file and line, which would be those of this function.
+            log::logger().log(&log::Record::builder().target("game").level(level).args(format_args!("{text}")).build());
         }
     });
 }

@@ -55,7 +55,7 @@ impl Tree {
     /// Brings the index up to date, and gives the row to scroll to.
     pub fn refresh(&mut self, editor: Editor) -> Option<usize> {
         let (scene, mut picked) = (editor.scene(), Vec::new());
-        for event in self.mirror.read(scene, |_| false) {
+        for event in self.mirror.brief().read(scene, |_| false) {
             match event {
                 Event::Reset => {
                     (self.listed, self.catalog) = (None, None);
@@ -72,6 +72,8 @@ impl Tree {
                 Event::EntityRenamed(_) => self.catalog = None,
                 Event::ComponentAdded(..) | Event::ComponentRemoved(..) if self.is_searching() => self.listed = None,
                 Event::Selected(id) if scene.entity(id).is_selected() => picked.push(id),
+                Event::SelectionChanged if scene.selection_count() == scene.count() => picked.clear(),
+                Event::SelectionChanged => picked.extend(scene.selection().pop()),
                 _ => {}
             }
         }

@@ -59,7 +59,7 @@ impl Selection {
         let selected = |id| scene.entity(id).is_selected();
         // Reading a section again costs less than asking which entities a system has written.
         let swept = RefCell::new(HashSet::new());
-        let events = self.changes.read_with(scene, |name| {
+        let events = self.changes.brief().read_with(scene, |name| {
             swept.borrow_mut().insert(name.to_owned());
             false
         });

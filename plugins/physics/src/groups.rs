@@ -86,11 +86,13 @@ pub struct Group {
     pub before: Rigid,
     /// For one that follows its `Transform`, where that is.
     pub target: Rigid,
+    /// The rotation that was last written to the scene, and its angles there.
+    pub written: Option<(Quat, Vec3)>,
 }
 
 impl World {
     pub fn remove_group(&mut self, root: Entity) {
-        if let Some(group) = self.groups.remove(&root) {
+        if let Some(group) = self.groups.swap_remove(&root) {
             self.rapier.remove_body(group.body);
             for above in group.above {
                 self.dependents.entry(above).and_modify(|roots| _ = roots.remove(&root));
@@ -139,7 +141,8 @@ impl World {
         let nesting = above.iter().filter(|it| it.has::<RigidBody>() || it.has::<Character>()).count();
         self.nested.extend((nesting > 0).then_some(root.id()));
         let above = above.into_iter().map(EntityRef::id).collect();
-        self.groups.insert(root.id(), Group { body, mover, scale, above, nesting, before: pose, target: pose });
+        self.groups
+            .insert(root.id(), Group { body, mover, scale, above, nesting, before: pose, target: pose, written: None });
         self.apply_mover(root.id());
         self.publish(root.id());
     }

@@ -59,6 +59,8 @@ pub struct Shapes {
     meshes: HashMap<AssetRef, Option<Rc<Triangles>>>,
     /// A level has many walls of one shape, which share it.
     built: HashMap<String, SharedShape>,
+    /// The latest box. Equal ones share it, which keeps it in the processor's cache.
+    last_box: Option<(Vec3, SharedShape)>,
     /// The mesh that each entity had when a collider was fitted to it.
     fitted: EntityMap<AssetRef>,
 }
@@ -151,7 +153,10 @@ impl Shapes {
             ColliderShape::Convex | ColliderShape::Mesh if let Some(shape) = self.of_meshes(fit, scale) => {
                 return Solid { shape, place };
             }
-            _ => SharedShape::cuboid(half.x, half.y, half.z),
+            _ => {
+                self.last_box.take_if(|(own, _)| *own != half);
+                self.last_box.get_or_insert_with(|| (half, SharedShape::cuboid(half.x, half.y, half.z))).1.clone()
+            }
         };
         Solid { shape, place: centered }
     }

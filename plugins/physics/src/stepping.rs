@@ -4,11 +4,12 @@ use crate::groups::{Group, Mover};
 use crate::touches::{Contacts, Touches};
 use crate::vectors::{Rigid, from_vector};
 use crate::world::{World, Worlds, from_user_data};
-use mortise_sdk::EntityMap;
 use mortise_sdk::physics::RigidBody;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
-use std::collections::BTreeSet;
+use mortise_sdk::{EntityMap, EntitySet};
+use rapier3d::prelude::RigidBodyHandle;
+use std::collections::BTreeMap;
 
 /// In seconds. It is Rapier's default too.
 const STEP: f64 = 1.0 / 60.0;
@@ -34,25 +35,48 @@ fn step(editor: &mut Editor, scene: Scene, time: &Time) -> Result<()> {
     editor.announce(events)
 }
 
+/// The bodies that have been awake in an update, by their places in Rapier's list.
+#[derive(Default)]
+struct Moved(Vec<bool>);
+
+impl Moved {
+    fn add(&mut self, bodies: impl Iterator<Item = RigidBodyHandle>) {
+        for index in bodies.map(|body| body.into_raw_parts().0 as usize) {
+            self.0.resize(self.0.len().max(index + 1), false);
+            self.0[index] = true;
+        }
+    }
+
+    /// Whether the simulation has moved this group.
+    fn has(&self, group: &Group) -> bool {
+        self.0.get(group.body.into_raw_parts().0 as usize) == Some(&true) && group.mover.is_simulated()
+    }
+}
+
 impl World {
     fn advance(&mut self, steps: u32, shown: f32, touches: &mut Touches) -> Result<()> {
-        let (mut moved, contacts) = (EntityMap::<()>::default(), Contacts::default());
+        let (mut moved, contacts) = (Moved::default(), Contacts::default());
         if self.groups.is_empty() {
             touches.clear();
             return Ok(());
         }
         for left in (1..=steps).rev() {
-            self.note_moving(&mut moved);
+            moved.add(self.rapier.islands.active_bodies());
+            if left == 1 && shown < 1.0 {
+                self.note_poses();
+            }
             self.steer(left);
             self.rapier.step_with_events(&(), &contacts);
             touches.follow(self, &contacts);
         }
-        let awake = self.rapier.islands.active_bodies().map(|body| from_user_data(self.rapier.bodies[body].user_data));
-        moved.extend(awake.chain(self.nested.iter().copied()).map(|root| (root, ())));
-        moved.retain(|root, ()| self.groups.get(root).is_some_and(|group| group.mover.is_simulated()));
+        moved.add(self.rapier.islands.active_bodies().chain(self.nested.iter().map(|root| self.groups[root].body)));
         // A body's pose in the scene depends on that of any body above it.
-        for nesting in BTreeSet::from_iter(moved.keys().map(|root| self.groups[root].nesting)) {
-            self.write_back(&moved, nesting, shown)?;
+        let mut parents_by_nesting = BTreeMap::<usize, EntitySet>::new();
+        for group in self.groups.values().filter(|group| moved.has(group)) {
+            parents_by_nesting.entry(group.nesting).or_default().extend(group.above.first());
+        }
+        for (nesting, parents) in parents_by_nesting {
+            self.write_back(&moved, nesting, Vec::from_iter(parents), shown)?;
         }
         self.changes.skip(self.scene);
         let carried =
@@ -61,11 +85,10 @@ impl World {
         Ok(())
     }
 
-    fn note_moving(&mut self, moved: &mut EntityMap<()>) {
+    /// Keeps the poses from which the scene's are interpolated.
+    fn note_poses(&mut self) {
         for body in self.rapier.islands.active_bodies().map(|body| &self.rapier.bodies[body]) {
-            let root = from_user_data(body.user_data);
-            self.groups.entry(root).and_modify(|group| group.before = body.position().into());
-            moved.insert(root, ());
+            self.groups.entry(from_user_data(body.user_data)).and_modify(|group| group.before = body.position().into());
         }
     }
 
@@ -84,21 +107,19 @@ impl World {
         }
     }
 
-    fn write_back(&mut self, moved: &EntityMap<()>, nesting: usize, shown: f32) -> Result<()> {
-        let parents = BTreeSet::from_iter(moved.keys().filter_map(|root| self.groups[root].above.first().copied()));
-        let parents = Vec::from_iter(parents);
+    fn write_back(&mut self, moved: &Moved, nesting: usize, parents: Vec<Entity>, shown: f32) -> Result<()> {
         let parents = EntityMap::from_iter(
             parents.iter().copied().zip(self.scene.world_matrices(&parents).into_iter().map(inverse_pose)),
         );
         self.scene.update_each(|root, transform: &mut Transform, own: &mut RigidBody| {
-            let group =
-                self.groups.get_mut(&root).filter(|group| group.nesting == nesting && moved.contains_key(&root));
+            let group = self.groups.get_mut(&root).filter(|group| group.nesting == nesting && moved.has(group));
             let Some(group) = group else { return };
             let body = &self.rapier.bodies[group.body];
             let pose = Rigid::from(body.position());
             let pose = if shown < 1.0 && !body.is_sleeping() { group.before.toward(pose, shown) } else { pose };
             if pose.matrix().is_finite() {
-                put(transform, pose, group, group.above.first().map(|parent| parents[parent]));
+                let parent_from_world = group.above.first().map(|parent| parents[parent]);
+                put(transform, pose, group, parent_from_world);
             }
             let (velocity, spin) = (from_vector(body.linvel()), from_vector(body.angvel()).map(f32::to_degrees));
             if group.mover.is_dynamic() && (velocity + spin).is_finite() {
@@ -110,10 +131,15 @@ impl World {
 }
 
 /// Gives a `Transform` a pose in the world, and leaves its scale exactly as it is.
-fn put(transform: &mut Transform, pose: Rigid, group: &Group, parent_from_world: Option<Mat4>) {
+fn put(transform: &mut Transform, pose: Rigid, group: &mut Group, parent_from_world: Option<Mat4>) {
     if parent_from_world.is_none() && transform.scale.min_element() > 0.0 {
         transform.position = pose.position;
-        return transform.set_quat(pose.rotation);
+        // Finding the angles takes longer than all the rest.
+        if group.written != Some((pose.rotation, transform.rotation)) {
+            transform.set_quat(pose.rotation);
+            group.written = Some((pose.rotation, transform.rotation));
+        }
+        return;
     }
     let scale = transform.scale;
     transform.set_matrix(parent_from_world.unwrap_or_default() * pose.matrix() * Mat4::from_scale(group.scale));

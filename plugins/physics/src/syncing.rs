@@ -72,7 +72,13 @@ impl World {
         );
         gone.sort();
         gone.into_iter().for_each(|(_, root)| self.remove_group(root));
+        let is_mostly_new = present.len() > 64 + self.groups.len();
         scene.in_order(present).into_iter().for_each(|root| self.build_group(root));
+        if is_mostly_new {
+            // Each body has a small list of its colliders, which every step reads. Building has scattered those over the
+            // heap, and a copy has them side by side.
+            self.rapier.bodies = self.rapier.bodies.clone();
+        }
     }
 
     fn note(&mut self, event: &Event, work: &mut Work) {

@@ -5,12 +5,14 @@
 
 use crate::groups::Mover;
 use crate::world::{World, from_user_data};
+use mortise_sdk::EntityHasher;
 use mortise_sdk::prelude::*;
 use rapier3d::prelude::{
     ColliderHandle, ColliderSet, CollisionEvent, ContactPair, EventHandler, RigidBodySet, SoftBodySet,
     SoftBodyTearEvent,
 };
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::hash::BuildHasherDefault;
 use std::sync::Mutex;
 
 /// What Rapier reports during a step.
@@ -52,7 +54,7 @@ pub struct Touches {
     bumps: BTreeMap<Entity, Vec<Pair>>,
     /// How many contacts and bumps each pair has.
     #[field(skip)]
-    counts: HashMap<Pair, u32>,
+    counts: HashMap<Pair, u32, BuildHasherDefault<EntityHasher>>,
     #[field(skip)]
     contacts: HashMap<(ColliderHandle, ColliderHandle), Pair>,
     /// The pairs whose count has changed, in the order of that.
@@ -94,7 +96,7 @@ impl Touches {
         // A new world reports every contact again, and those that it does not report have ended.
         if self.world.replace(world.serial) != Some(world.serial) {
             (self.counts, self.contacts, self.changed) =
-                (HashMap::new(), HashMap::new(), self.announced.iter().copied().collect());
+                (HashMap::default(), HashMap::new(), self.announced.iter().copied().collect());
             self.bumps.clone().into_values().flatten().for_each(|pair| self.count(pair, 1));
         }
         for event in contacts.0.lock().expect("nothing panics under this lock").drain(..) {

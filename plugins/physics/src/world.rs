@@ -3,10 +3,12 @@
 use crate::groups::Group;
 use crate::shapes::Shapes;
 use crate::touches::Touches;
+use indexmap::IndexMap;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{Changes, EntityMap, StateGuard};
+use mortise_sdk::{Changes, EntityHasher, EntityMap, StateGuard};
 use rapier3d::prelude::{ColliderHandle, Group as Layers, InteractionGroups, InteractionTestMode, PhysicsWorld};
 use std::collections::BTreeSet;
+use std::hash::BuildHasherDefault;
 
 #[derive(Default)]
 pub struct World {
@@ -15,8 +17,8 @@ pub struct World {
     /// Counts how often it has been made anew.
     pub serial: u64,
     pub changes: Changes,
-    /// By their roots.
-    pub groups: EntityMap<Group>,
+    /// By their roots. They lie in the order in which they were built, which is mostly that of a sweep over the scene.
+    pub groups: IndexMap<Entity, Group, BuildHasherDefault<EntityHasher>>,
     /// For each entity, the roots of the groups that must hear when it changes. Some may have gone.
     pub dependents: EntityMap<BTreeSet<Entity>>,
     /// The groups that are on their way to a pose, and those that are inside another body.

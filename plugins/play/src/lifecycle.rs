@@ -75,7 +75,7 @@ impl Rosters {
         }
         let mut reordered = false;
         // What systems write switches nothing on or off, and may be a million rows in each update.
-        for event in self.changes.read_with(scene, |_| false) {
+        for event in self.changes.brief().read_with(scene, |_| false) {
             let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(type_name(name)));
             match (event, roster) {
                 (Event::ComponentChanged(id, name), Some(roster)) => {

@@ -126,7 +126,7 @@ impl Prefabs {
             followed.changes.skip(scene);
             return Ok(());
         }
-        let (before, events) = (followed.changes.clone(), followed.changes.read(scene));
+        let (before, events) = (followed.changes.clone(), followed.changes.brief().read(scene));
         if events.contains(&Event::Reset) {
             return self.start_over(editor, scene);
         }

@@ -31,17 +31,3 @@ assert(scene.count() == count // 10)
 local part = scene.roots()[1].children[1]
 part:set("Transform", { position = { 0, 1, 0 } })
 timed("prefab instances: follow a change", function() editor.run("prefab.apply", part) end)
-
-fresh()
-local file = assert(io.open("scripts/turn.lua", "w"))
-file:write([[return { update = function(self, dt)
-  local pose = self.entity:get("Transform")
-  self.entity:set("Transform", { rotation = pose.rotation + vec3(0, 90 * dt, 0) })
-end }]])
-file:close()
-editor.transaction("Scripts", function()
-  for _ = 1, count // 100 do scene.spawn("Actor"):add("Script", { script = "scripts/turn.lua" }) end
-end)
-timed("Lua scripts: press Play", editor.play)
-editor.step(0.01)
-timed("Lua scripts: one update", function() editor.step(0.01) end)

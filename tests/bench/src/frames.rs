@@ -111,7 +111,19 @@ pub fn standard_scene(lab: &Lab) -> Result<()> {
 /// From starting the program to its having drawn the demo and ended.
 pub fn start(lab: &Lab) -> Result<()> {
     lab.mortise(["new", "../demo", "--demo"])?;
-    let started = median((0..5).map(|_| time(|| lab.mortise(["screenshot", "../demo", "-o", "../demo.png"]))))?;
-    report::alone("From starting to a picture of the demo's window", &seconds(started));
+    // These came after the first release, and are not panels that it had too.
+    let without =
+        ["animation", "audio", "bevy", "buttons", "gamepad", "paint", "physics"].map(|id| format!("--without={id}"));
+    let run = |more: &[String]| {
+        time(|| lab.mortise(["screenshot", "../demo", "-o", "../demo.png"].map(String::from).iter().chain(more)))
+    };
+    let (whole, less): (Vec<_>, Vec<_>) = (0..7).map(|_| (run(&[]), run(&without))).unzip();
+    let baseline = Some(("without the plugins that are new since 1.0", median(less.into_iter())?));
+    report::timed(
+        "From starting to a picture of the demo's window",
+        median(whole.into_iter())?,
+        baseline,
+        Target { must: 1.25, aim: 1.0 },
+    );
     Ok(())
 }

@@ -13,7 +13,7 @@ const KINDS: [(&str, usize); 4] = [("prefabs", 2_000), ("imports", 2_000), ("par
 fn measure(kind: &str, count: usize) -> Result<Figures> {
     let mut figures = Figures::default();
     for _ in 0..RUNS {
-        let lab = Lab::new(None)?;
+        let lab = Lab::new()?;
         figures.0.extend(lab.script("growth", &[kind, &count.to_string()], 1)?.0);
         figures.0.push(("check".into(), time(|| lab.mortise(["check", "."]))?));
     }

@@ -54,15 +54,11 @@ pub fn output(command: &mut Command) -> Result<String> {
 
 pub struct Lab {
     folder: tempfile::TempDir,
-    peers: Option<PathBuf>,
 }
 
 impl Lab {
-    pub fn new(peers: Option<PathBuf>) -> Result<Self> {
-        let lab = Self {
-            folder: tempfile::tempdir_in(Self::built("")?)?,
-            peers: peers.map(std::path::absolute).transpose()?,
-        };
+    pub fn new() -> Result<Self> {
+        let lab = Self { folder: tempfile::tempdir_in(Self::built("")?)? };
         std::fs::create_dir(lab.path(""))?;
         lab.mortise(["new", "."]).map(|_| lab)
     }
@@ -110,12 +106,17 @@ impl Lab {
         editor.projects.enter(&self.path("")).map(|()| editor)
     }
 
-    /// A peer's version and its figures from three runs, if its script was given.
-    pub fn peer(&self, name: &str, program: &str, entities: usize) -> Result<Option<(String, Figures)>> {
-        let Some(script) = &self.peers else { return Ok(None) };
-        let runs = (0..3).map(|_| output(Command::new(script).args([&entities.to_string(), name])));
+    /// A peer's version and its figures from three runs of one of its jobs, if it is installed.
+    pub fn peer(&self, name: &str, job: &str, entities: usize) -> Result<Option<(String, Figures)>> {
+        let program = if name == "godot" { "godot3" } else { name };
+        let Ok(about) = Command::new(program).arg("--version").output() else {
+            eprintln!("{program} is not installed, so its figures are left out");
+            return Ok(None);
+        };
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/peers/measure");
+        let runs = (0..3).map(|_| output(Command::new(script).args([&entities.to_string(), job])));
         let figures = Figures::parse(&runs.collect::<Result<String>>()?.replace(&format!("{name} "), ""));
-        let about = String::from_utf8(Command::new(program).arg("--version").output()?.stdout)?;
+        let about = String::from_utf8(about.stdout)?;
         let version = about.split_whitespace().find(|word| word.starts_with(|first: char| first.is_ascii_digit()));
         let version = version.unwrap_or_default().trim_end_matches(|last: char| !last.is_ascii_digit());
         Ok(Some((format!("{}{} {version}", name[..1].to_uppercase(), &name[1..]), figures)))

@@ -14,7 +14,6 @@ mod screen;
 
 use lab::Lab;
 use mortise_value::{Result, bail};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 type Group = (&'static str, fn(&Lab) -> Result<()>);
@@ -26,9 +25,13 @@ const GROUPS: &[Group] = &[
     ("growth", growth::project),
     ("frames", frames::standard_scene),
     ("panels", panels::awkward_shapes),
+    ("selecting", panels::select_all),
     ("importing", panels::importing),
     ("start", frames::start),
     ("system", plugins::system),
+    ("scripts", games::movers),
+    ("spinning", games::spinning),
+    ("rays", files::rays),
     ("physics", games::physics),
     ("migration", plugins::migration),
     ("reload", plugins::reload),
@@ -37,21 +40,17 @@ const GROUPS: &[Group] = &[
 ];
 
 fn run() -> Result<()> {
-    let (mut arguments, mut peers, mut chosen) = (std::env::args().skip(1), None, Vec::new());
-    while let Some(argument) = arguments.next() {
+    let mut chosen = Vec::new();
+    for argument in std::env::args().skip(1) {
         match GROUPS.iter().find(|(name, _)| *name == argument) {
             Some(group) => chosen.push(*group),
-            None if argument == "--peers" && arguments.len() > 0 => peers = arguments.next().map(PathBuf::from),
             None => bail!(
                 "there is no group {argument:?}; there are {:?}",
                 Vec::from_iter(GROUPS.iter().map(|group| group.0))
             ),
         }
     }
-    if peers.is_none() {
-        println!("Godot and Blender are not measured: give their script with --peers SCRIPT.\n");
-    }
-    let lab = Lab::new(peers)?;
+    let lab = Lab::new()?;
     report::heading();
     if chosen.is_empty() { GROUPS } else { &chosen }.iter().try_for_each(|(_, measure)| measure(&lab))
 }

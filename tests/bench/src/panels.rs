@@ -1,10 +1,10 @@
 //! Awkward shapes in a window, each beside a tenth of itself.
 
-use crate::lab::{Lab, median};
-use crate::report::{self, seconds};
+use crate::lab::{Lab, median, time};
+use crate::report::{self, Target, seconds};
 use crate::screen::Screen;
 use egui::Event;
-use mortise_value::{AssetRef, Data, Entity, Result, Value, encode};
+use mortise_value::{AssetRef, Data, Entity, Result, encode};
 
 type Times = Vec<(&'static str, f64)>;
 
@@ -18,9 +18,6 @@ fn searching(screen: &Screen, times: &mut Times) -> Result<()> {
 }
 
 fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
-    times.push(("1,000,000: select all", screen.shown(|| screen.run("hierarchy.select_all", ()))?));
-    times.push(("1,000,000: a frame with all selected", screen.usual_frame()?));
-    screen.shown(|| screen.select(&[]))?;
     times.push(("100,000 in the Inspector: selecting them", screen.shown(|| screen.select(&all[..all.len() / 10]))?));
     times.push(("100,000 in the Inspector: a frame", screen.usual_frame()?));
     screen.window.settle()?;
@@ -28,27 +25,6 @@ fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
     screen.button(reset, true)?;
     times.push(("100,000 in the Inspector: editing a field", screen.button(reset, false)? + screen.frame()?));
     screen.shown(|| screen.select(&[])).map(drop)
-}
-
-fn playing(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
-    let editor = &screen.editor;
-    editor.transactions.edit(editor.scenes.active(), |scene| {
-        let camera = scene.spawn("Camera", Entity::NONE)?;
-        scene.add(camera, "Camera", Value::fields([("primary", Value::Bool(true))]))
-    })?;
-    screen.frame()?;
-    times.push(("1,000,000: Play", screen.shown(|| screen.run("play.start", ()))?));
-    times.push(("1,000,000: a frame of that", screen.usual_frame()?));
-    times.push(("1,000,000: Stop", screen.shown(|| screen.run("play.stop", ()))?));
-    let spin = |entity: &Entity| {
-        editor.transactions.edit(editor.scenes.active(), |scene| scene.add(*entity, "Spin", Value::fields([])))
-    };
-    editor.transactions.run("Spin", || all.iter().skip(5).step_by(10).try_for_each(spin))?;
-    screen.frame()?;
-    screen.shown(|| screen.run("play.start", ()))?;
-    times.push(("1,000,000: a frame in which 100,000 spin", screen.usual_frame()?));
-    times.push(("1,000,000: Stop after that", screen.shown(|| screen.run("play.stop", ()))?));
-    Ok(())
 }
 
 fn siblings(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
@@ -88,10 +64,37 @@ fn measure(lab: &Lab, tenths: usize) -> Result<Times> {
     let all = screen.all()?;
     searching(&screen, &mut times)?;
     selecting(&screen, &all, &mut times)?;
-    playing(&screen, &all, &mut times)?;
     siblings(&screen, &all, &mut times)?;
     screen.open(lab, 1000)?;
     listing(lab, &screen, tenths, &mut times).map(|()| times)
+}
+
+const LONGEST_FRAME: Target = Target { must: 25.0, aim: 7.0 };
+
+/// Opens a million entities, and selects them all.
+pub fn select_all(lab: &Lab) -> Result<()> {
+    let (screen, file) = (Screen::new(lab)?, lab.scene(1_000_000)?);
+    let reading = time(|| screen.editor.tabs.open_instead(file.as_ref()))?;
+    let frames = screen.frames_until_idle()?;
+    let (longest, ordinary) = (frames.iter().copied().fold(0.0, f64::max), screen.usual_frame()?);
+    report::timed(
+        "The longest frame while opening 1,000,000",
+        longest,
+        Some(("an ordinary frame", ordinary)),
+        LONGEST_FRAME,
+    );
+    let opening = Some(("opening them", reading + frames.iter().sum::<f64>()));
+    let selecting = time(|| screen.run("hierarchy.select_all", ()))?;
+    let frames = screen.frames_until_idle()?;
+    report::timed(
+        "Select all of 1,000,000",
+        selecting + frames.iter().sum::<f64>(),
+        opening,
+        Target { must: 0.2, aim: 0.05 },
+    );
+    report::alone("A frame with all of those selected", &seconds(screen.usual_frame()?));
+    report::alone("Deselect them", &seconds(screen.shown(|| screen.select(&[]))?));
+    Ok(())
 }
 
 /// The longest frame from dropping a large file on the window until it is drawn.
@@ -99,12 +102,13 @@ pub fn importing(lab: &Lab) -> Result<()> {
     let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 16, 32, 8];
     let image = header.into_iter().chain((0..4096 * 4096u32).flat_map(u32::to_le_bytes)).collect();
     for (figure, file, bytes) in [
-        ("the standard model", "assets/terrain.obj", crate::files::terrain()?.into_bytes()),
+        ("the standard model", "assets/terrain.obj", crate::files::terrain(crate::files::STANDARD_SIDE)?.into_bytes()),
         ("an image of 4096 × 4096", "assets/large.tga", image),
     ] {
         std::fs::write(lab.path(file), bytes)?;
         let screen = Screen::new(lab)?;
         screen.open(lab, 1000)?;
+        let ordinary = Some(("an ordinary frame", screen.usual_frame()?));
         let request = encode(&(AssetRef::new(file), None::<Entity>).to_value());
         let mut longest = screen.shown(|| screen.editor.call_encoded("service", "assets.place/1", &request))?;
         for _ in 0..300 {
@@ -112,7 +116,7 @@ pub fn importing(lab: &Lab) -> Result<()> {
             longest = longest.max(screen.frame()?);
         }
         screen.entity(file.split(['/', '.']).nth(1).unwrap_or(file))?;
-        report::alone(&format!("The longest frame while importing {figure}"), &seconds(longest));
+        report::timed(&format!("The longest frame while importing {figure}"), longest, ordinary, LONGEST_FRAME);
         std::fs::remove_file(lab.path(file))?;
     }
     Ok(())

@@ -114,19 +114,29 @@ pub fn reload(lab: &Lab) -> Result<()> {
     )?;
     let editor = lab.editor(true)?;
     editor.builds.develop(&lab.path(CRATE), false)?;
-    let live = |version: usize| {
-        write_source(lab, "speed: f32", version)?;
-        while editor.run("spinner.version", ()) != Ok(version) {
+    let wait_for = |command: &str, version: usize| {
+        while editor.run(command, ()) != Ok(version) {
             std::thread::sleep(Duration::from_millis(1));
             editor.poll();
         }
-        Ok(())
     };
+    let live = |version: usize| write_source(lab, "speed: f32", version).map(|()| wait_for("spinner.version", version));
     live(100)?;
     let ours = median((1..=EDITS).map(|version| time(|| live(version))))?;
     let (figure, baseline) =
         ("From a save to live code (the ratio is seconds more)", format!("{}, cargo build", seconds(bare)));
     report::judged(figure, &seconds(ours), &baseline, ours - bare, Target { must: 0.15, aim: 0.02 });
+
+    let write_lua = |version: usize| {
+        std::fs::create_dir_all(lab.path("../counter"))?;
+        let source = format!("plugin.command('counter.version', {{}}, function() return {version} end)");
+        Ok(std::fs::write(lab.path("../counter/plugin.lua"), source)?)
+    };
+    write_lua(0).and_then(|()| editor.builds.develop(&lab.path("../counter"), false))?;
+    let live_lua = |version: usize| write_lua(version).map(|()| wait_for("counter.version", version));
+    live_lua(100)?;
+    let lua = median((1..=EDITS).map(|version| time(|| live_lua(version))))?;
+    report::timed("The same for a Lua plugin", lua, Some(("a Rust plugin", ours)), Target { must: 0.3, aim: 0.05 });
     Ok(())
 }
 

@@ -46,6 +46,15 @@ impl Screen {
         median((0..15).map(|_| self.frame()))
     }
 
+    /// The times of the frames that the window asks for from now on.
+    pub fn frames_until_idle(&self) -> Result<Vec<f64>> {
+        let mut times = vec![self.frame()?];
+        while self.window.harness()?.ctx.has_requested_repaint() && times.len() < 1000 {
+            times.push(self.frame()?);
+        }
+        Ok(times)
+    }
+
     /// The time of an action and of the frame that shows it.
     pub fn shown<T>(&self, action: impl FnOnce() -> Result<T>) -> Result<f64> {
         Ok(time(action)? + self.frame()?)

@@ -157,3 +157,36 @@ fn undo_restores_a_step_that_deleted_children_and_then_what_was_around_them() {
         assert!(editor.redo() && editor.outline().is_empty());
     }
 }
+
+#[test]
+fn the_selection_keeps_its_order_through_any_changes() {
+    let (editor, mut random) = (Setup::only(&[]).headless(), fastrand::Rng::with_seed(4));
+    let (mut all, mut expected) = (Vec::from_iter((0..40).map(|_| editor.spawn("It", None))), Vec::new());
+    for _ in 0..600 {
+        let some = Vec::from_iter((0..random.usize(0..12)).map(|_| all[random.usize(..all.len())]));
+        let action = random.u8(0..8);
+        editor.edit(|document| {
+            match action {
+                0 => document.select(&some),
+                1 | 2 => document.deselect(&some),
+                3 => {
+                    let gone = all.swap_remove(random.usize(..all.len()));
+                    expected.retain(|entity| *entity != gone);
+                    document.destroy(gone)?;
+                    all.push(document.spawn("New", Entity::NONE)?);
+                }
+                _ => document.select_also(&some),
+            }
+            Ok(())
+        });
+        expected.retain(|_| action != 0);
+        for entity in some.into_iter().filter(|_| action != 3) {
+            expected.retain(|other| *other != entity);
+            expected.extend((!matches!(action, 1 | 2)).then_some(entity));
+        }
+        assert_eq!(
+            (editor.selection(), editor.read(|document| document.selection_count())),
+            (expected.clone(), expected.len())
+        );
+    }
+}

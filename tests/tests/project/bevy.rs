@@ -170,7 +170,7 @@ fn play_runs_the_game_of_a_trusted_project_on_the_open_scene_and_shows_its_outpu
         sandbox.write("p/project.ron", sandbox.read("p/project.ron").replace("settings: {}", settings));
         sandbox.write(
             "p/game.sh",
-            "echo $$ > pid; grep -c Unsaved assets/$MORTISE_LEVEL; echo ' 12:00 ERROR game: ouch' >&2; exec sleep 600",
+            "echo $$ > pid; grep -c Unsaved assets/$MORTISE_LEVEL; echo '2026-01-01T12:00:00Z ERROR game: ouch' >&2; exec sleep 600",
         );
     };
     let studio = game().restart(with_command);

@@ -13,6 +13,7 @@ mod linked_models;
 mod lua_plugins;
 mod merging;
 mod models;
+mod numbers;
 mod own_assets;
 mod physics;
 mod random;

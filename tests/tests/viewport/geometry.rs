@@ -90,3 +90,16 @@ fn the_demo_is_as_the_editor_saves_it() {
     assert_eq!(bench.text(), bench.sandbox.read("demo/scenes/main.scene.ron"));
     assert!(measure(&bench).0 > 1000 && bench.problems().is_empty());
 }
+
+#[test]
+fn a_ray_finds_the_nearest_of_a_large_meshs_triangles_in_any_pose() {
+    let script = "local ball = scene.spawn('Ball'):add('MeshRenderer', { mesh = 'builtin:sphere' }) math.randomseed(2)
+        ball:set('Transform', { position = { 900, 0, 0 }, rotation = { 10, 20, 30 }, scale = { 4, -4, 4 } })
+        for _ = 1, 300 do
+          local way = vec3(math.random() - 0.5, math.random() - 0.5, math.random() - 0.5):normalized()
+          assert(math.abs(scene.raycast(ball.position + way * 5, -way).distance - 3) < 0.02)
+        end
+        ball:set('Transform', { rotation = { 0, 0, 0 }, scale = { 4, 0, 4 } })
+        print(('%.3f'):format(scene.raycast({ 901, 3, 0 }, { 0, -1, 0 }).distance), scene.raycast({ 901.9, 3, 1.9 }, { 0, -1, 0 }))";
+    assert_eq!(mortise_tests::Sandbox::default().lua(script).ok(), "3.000\tnil\n");
+}

@@ -139,3 +139,28 @@ fn the_outline_and_the_grid_are_drawn_on_opengl_too() {
     let differing = vulkan.pixels().zip(gl.pixels()).filter(|(a, b)| (0..3).any(|at| a[at].abs_diff(b[at]) > 12));
     assert!(differing.count() < 800 * 600 / 100);
 }
+
+#[test]
+fn the_outline_follows_a_vast_selection_and_what_is_then_taken_from_it() {
+    let bench = flat_bench();
+    let group = bench.empty("Group", None, fields!());
+    (0..300).for_each(|_| _ = bench.empty("Filler", None, fields!()));
+    let (inner, outer) =
+        (bench.shape("cube", Some(group), fields!(position: Vec3::X * -2.0)), bench.cube(Vec3::X * 2.0));
+    let outlined = |selection: &[Entity]| {
+        bench.select(selection);
+        bench.settle();
+        bench.count_pixels(OUTLINE)
+    };
+    let (both, one) = (outlined(&[inner, outer]), outlined(&[inner]));
+    let all = bench.read(|document| Vec::from_iter(document.descendants(Entity::NONE)));
+    let without = |left_out: &[Entity]| Vec::from_iter(all.iter().copied().filter(|entity| !left_out.contains(entity)));
+    assert!(one > 0 && both > one);
+    assert_eq!(
+        [outlined(&all), outlined(&[]), outlined(&all), outlined(&without(&[group, outer]))],
+        [both, 0, both, one]
+    );
+    assert_eq!(outlined(&[group]), one);
+    bench.set_parent(inner, None).unwrap();
+    assert_eq!(outlined(&[group]), 0);
+}

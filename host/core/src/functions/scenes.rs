@@ -15,6 +15,9 @@ pub(super) fn provide(editor: &Editor) {
         editor.saver.save(editor.scenes.active(), path.as_deref().map(Path::new))
     });
     editor.provide(host::SCENE_PATH, |editor, (id,)| Ok(editor.scenes.path(id).as_deref().map(path_text)));
+    editor.provide(host::SELECTED_ROOTS, |editor, (id,)| {
+        editor.scenes.read(id, |document| Ok(Packed(document.selected_roots())))
+    });
     editor.provide(host::SELECTION_SAMPLES, |editor, (id,)| {
         editor.scenes.read(id, |document| Ok(Packed(document.selection_samples())))
     });

@@ -1,6 +1,6 @@
 //! The `columns` table.
 
-use super::scene::{read, send};
+use super::scene::{edit, read, send};
 use super::{answer, status};
 use crate::calls::count_reads;
 use mortise_document::ColumnQuery;
@@ -10,7 +10,7 @@ use mortise_plugin_api::{DocumentId, EntityId, RSlice, RStr, Sink, Status};
 use mortise_value::Entity;
 use mortise_value::records::Storage;
 
-pub const TABLE: ColumnsTable = ColumnsTable { storage, sweep, gather, nodes, names, written };
+pub const TABLE: ColumnsTable = ColumnsTable { storage, sweep, gather, nodes, names, written, numbers, set_numbers };
 
 /// Shortens what a span borrows to the one call in which a sink has it.
 fn lend(out: &mut Sink<'_, Span<'_>>, span: Span<'_>) {
@@ -94,4 +94,27 @@ extern "C" fn names(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sin
 
 extern "C" fn written(id: DocumentId, component: RStr<'_>, cursor: u64, out: Sink<'_, EntityId>) -> Status {
     read(id, |document| send(out, document.written_since(&component, cursor)))
+}
+
+extern "C" fn numbers(
+    id: DocumentId,
+    &entity: &EntityId,
+    component: RStr<'_>,
+    first: usize,
+    count: usize,
+    mut out: Sink<'_, f32>,
+) -> Status {
+    read(id, |document| {
+        document.numbers_of(Entity(entity), &component, first, count).map(|numbers| out.write(&numbers))
+    })
+}
+
+extern "C" fn set_numbers(
+    id: DocumentId,
+    &entity: &EntityId,
+    component: RStr<'_>,
+    first: usize,
+    numbers: RSlice<'_, f32>,
+) -> Status {
+    edit(id, |document| document.set_numbers(Entity(entity), &component, first, &numbers))
 }

@@ -21,8 +21,8 @@ extern "C" fn select(id: DocumentId, entities: RSlice<'_, EntityId>, mode: Selec
         let entities = existing(document, entities)?;
         match mode {
             SelectMode::REPLACE => document.select(entities),
-            SelectMode::ADD => entities.iter().for_each(|entity| document.add_to_selection(*entity)),
-            SelectMode::REMOVE => entities.iter().for_each(|entity| document.drop_from_selection(*entity)),
+            SelectMode::ADD => document.select_also(entities),
+            SelectMode::REMOVE => document.deselect(entities),
             other => bail!("there is no {other:?}"),
         }
         Ok(())

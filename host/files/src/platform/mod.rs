@@ -71,6 +71,16 @@ pub fn words(line: &str) -> Option<Vec<String>> {
     if cfg!(windows) { shlex::split(&line.replace('\\', "\\\\")) } else { shlex::split(line) }
 }
 
+/// A program as the user would type it. On Windows that may be a script such as `code.cmd`, which `Command` alone does not
+/// look for.
+pub fn program(name: &str) -> PathBuf {
+    #[cfg(windows)]
+    if let Ok(found) = which::which(name) {
+        return found;
+    }
+    name.into()
+}
+
 /// Whether it is plain, without trying, that no window can be opened.
 pub fn lacks_display() -> bool {
     let is_set = |name: &&str| env::var_os(name).is_some_and(|value| !value.is_empty());

@@ -43,6 +43,8 @@ commands! {
     pub const STARTER_SCENE: fn() -> String = "document.starter_text";
     /// Returns a few entities that stand for the whole selection.
     pub const SELECTION_SAMPLES: fn(scene: DocumentId) -> Packed<Entity> = "selection.samples";
+    /// Returns the selected entities that have no selected ancestor.
+    pub const SELECTED_ROOTS: fn(scene: DocumentId) -> Packed<Entity> = "selection.roots";
     /// Pastes entities that were cut, and returns their roots.
     pub const PASTE_MOVED: fn(scene: DocumentId, text: String, parent: Option<Entity>) -> Vec<Entity>
         = "document.paste_moved";

@@ -1,5 +1,6 @@
 //! The fields and methods that scripts use on an entity.
 
+use super::numbers;
 use crate::runtime::context::Context;
 use crate::runtime::errors::OrRaise;
 use crate::runtime::limits::SPAWN_COST;
@@ -80,18 +81,6 @@ fn all(lua: &Lua, this: LuaEntity, component: &str) -> Result<Vec<LuaValue>> {
     copies.filter(|copy| !matches!(copy, Ok(LuaValue::Nil))).collect()
 }
 
-/// Offers a field of the `Transform` as a field of the entity.
-fn pose_field(api: &mut UserDataRegistry<LuaEntity>, name: &'static str) {
-    api.add_field_method_get(name, move |lua, this| match get(lua, *this, "Transform", None)? {
-        LuaValue::Table(pose) => pose.raw_get(name),
-        absent => Ok(absent),
-    });
-    api.add_field_function_set(name, move |lua, object, value: LuaValue| {
-        let fields = LuaValue::Table(lua.create_table_from([(name, value)])?);
-        set(lua, (object, lua.create_string("Transform")?, fields, None)).map(drop)
-    });
-}
-
 fn bounds(lua: &Lua, entity: EntityRef) -> Result<Option<Table>> {
     let corners =
         |bounds: Bounds| lua.create_table_from([("min", data(lua, &bounds.min)?), ("max", data(lua, &bounds.max)?)]);
@@ -117,7 +106,19 @@ fn duplicate(lua: &Lua, entity: EntityRef) -> Result<LuaEntity> {
     limits.check(lua).map(|()| copy.into())
 }
 
-pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
+/// Gives entities their fields and methods.
+pub fn install(lua: &Lua) -> Result<()> {
+    let general_get =
+        |lua: &Lua, (this, component, index): (LuaEntity, LuaString, _)| get(lua, this, &component.to_str()?, index);
+    let (index, new_index) = numbers::accessors(lua, lua.create_function(general_get)?, lua.create_function(set)?)?;
+    lua.register_userdata_type(|api| {
+        describe(api);
+        api.add_meta_field(MetaMethod::Index, index);
+        api.add_meta_field(MetaMethod::NewIndex, new_index);
+    })
+}
+
+fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     api.add_field_method_get("id", |_, this| Ok(this.0.to_string()));
     api.add_field_method_get("exists", |lua, this| Ok(this.anywhere(lua).exists()));
     api.add_field_method_get("name", |lua, this| Ok(this.live(lua)?.name()));
@@ -127,7 +128,6 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     let selves = |lua: &Lua, this: &LuaEntity| (Context::of(lua).scripts.selves_of)(lua, this.anywhere(lua));
     api.add_field_method_get("script", move |lua, this| Ok(selves(lua, this).into_iter().next()));
     api.add_field_method_get("scripts", move |lua, this| Ok(selves(lua, this)));
-    ["position", "rotation", "scale"].into_iter().for_each(|name| pose_field(api, name));
     // A listener may run a script during a write, so the object is not borrowed across one.
     api.add_field_function_set("name", |lua, this, name: String| {
         let this = *this.borrow::<LuaEntity>()?;
@@ -144,8 +144,6 @@ pub fn describe(api: &mut UserDataRegistry<LuaEntity>) {
     });
 
     api.add_function("add", add);
-    api.add_function("set", set);
-    api.add_method("get", |lua, this, (component, index): (LuaString, _)| get(lua, *this, &component.to_str()?, index));
     api.add_method("all", |lua, this, component: String| all(lua, *this, &component));
     api.add_method("has", |lua, this, component: String| Ok(this.anywhere(lua).has_named(&component)));
     api.add_method("remove", |lua, this, (component, index): (String, _)| {

@@ -2,6 +2,7 @@
 //!
 //! Most files hold one table: [`scene`], [`editor`], [`draw`], [`logging`] and [`time_and_input`]. [`entity`] and
 //! [`asset`] hold the methods of those objects, and [`commands`] turns the editor's commands into functions.
+//! [`numbers`] makes the commonest reads and writes of components quick.
 //! `property.lua` describes fields, and `sandbox.lua` takes away what a game's scripts must not have.
 
 pub mod asset;
@@ -10,6 +11,7 @@ mod draw;
 mod editor;
 pub mod entity;
 pub mod logging;
+mod numbers;
 pub mod scene;
 mod time_and_input;
 
@@ -23,8 +25,8 @@ pub fn start(editor: Editor, role: Role, scripts: GameScripts) -> mlua::Result<L
     let harmless = StdLib::COROUTINE | StdLib::MATH | StdLib::STRING | StdLib::TABLE | StdLib::UTF8;
     let lua = if role.is_sandboxed() { Lua::new_with(harmless, LuaOptions::default())? } else { Lua::new() };
     let globals = lua.globals();
-    lua.register_userdata_type(entity::describe)?;
     let ranks = Context::attach(&lua, editor, role, scripts)?;
+    entity::install(&lua)?;
     // The rest of Lua's debug library can break memory safety.
     let traceback = lua.create_function(|lua, message: Option<String>| lua.traceback(message.as_deref(), 1))?;
     globals.set("debug", lua.create_table_from([("traceback", traceback)])?)?;

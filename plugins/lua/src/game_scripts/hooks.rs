@@ -8,7 +8,7 @@ use crate::runtime::context::{Context, Role};
 use crate::values::from_lua;
 use crate::values::to_lua;
 use mlua::{Lua, Value as LuaValue};
-use mortise_sdk::play::OnEvent;
+use mortise_sdk::play::{GameEvents, OnEvent};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Changes, Type, exact_name, number_of, type_name};
 use std::cell::RefCell;
@@ -211,12 +211,12 @@ hooks! {
 }
 
 #[extension(OnEvent::POINT)]
-fn hear_events(editor: &mut Editor, scene: Scene, events: Vec<GameEvent>) -> Result<()> {
+fn hear_events(editor: &mut Editor, scene: Scene, events: GameEvents) -> Result<()> {
     let game = Game::of(editor, scene)?;
     if game.instances.by_key.borrow().is_empty() {
         return Ok(());
     }
-    for GameEvent { name, entity: id, other } in events {
+    for GameEvent { name, entity: id, other } in events.0 {
         let entity = scene.entity(id);
         for instance in
             entity.component_numbers(Script::name()).into_iter().filter_map(|number| game.instances.get((id, number)))

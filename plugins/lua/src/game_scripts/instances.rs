@@ -8,11 +8,12 @@ use crate::runtime::limits::{self, Allowance, Halt};
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua;
 use mlua::{Function, IntoLuaMulti, Lua, LuaString, Table, Value as LuaValue};
-use mortise_sdk::Type;
 use mortise_sdk::log::Level;
 use mortise_sdk::prelude::*;
+use mortise_sdk::{EntityHasher, Type};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
+use std::hash::BuildHasherDefault;
 use std::rc::Rc;
 
 /// A file that has run too long on this many entities gets only `HASTY` on the others, or a scene
@@ -47,7 +48,7 @@ pub struct Instance {
 
 /// What a game's Lua state carries.
 pub struct Instances {
-    pub by_key: RefCell<HashMap<Key, Rc<Instance>>>,
+    pub by_key: RefCell<HashMap<Key, Rc<Instance>, BuildHasherDefault<EntityHasher>>>,
     /// The one whose code is running.
     pub running: RefCell<Option<Rc<Instance>>>,
     /// Calls a function of `self` if it has one. Even looking it up can run a script's code.

@@ -102,7 +102,7 @@ fn event_hook(lua: &Lua, (name, component, run): (String, String, Function)) -> 
     calls::declare(lua, &id, Description::new(OnEvent::POINT, &id, &()), Pace::Repeating, move |lua, call| {
         let (scene, events) = call.arguments(OnEvent::POINT).or_raise()?;
         for event in
-            events.iter().filter(|event| event.name == name && scene.entity(event.entity).is_enabled(&component))
+            events.0.iter().filter(|event| event.name == name && scene.entity(event.entity).is_enabled(&component))
         {
             run_on_component(lua, scene.entity(event.entity), &component, &run, event.other.some().map(LuaEntity))?;
         }

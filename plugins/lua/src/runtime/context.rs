@@ -111,7 +111,11 @@ impl Context {
     pub fn scene(lua: &Lua) -> Scene {
         let context = Self::of(lua);
         context.limits.spend(limits::CALL_COST);
-        context.fixed_scene.get().unwrap_or_else(|| context.editor.scene())
+        context.current_scene()
+    }
+
+    pub fn current_scene(&self) -> Scene {
+        self.fixed_scene.get().unwrap_or_else(|| self.editor.scene())
     }
 
     pub fn schema(&self, component: &str) -> mlua::Result<Rc<Type>> {

@@ -9,15 +9,21 @@ pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 pub const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 /// The number that was typed, not its binary approximation: `0.1` rather than `0.10000000149`.
-fn widen(number: f32) -> f64 {
+pub fn widen(number: f32) -> f64 {
+    /// These are exact, so a quotient by one is what its digits would parse to.
+    const POWERS_OF_TEN: [f64; 15] = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let exact = f64::from(number);
-    if number.fract() == 0.0 || !number.is_finite() {
+    if !number.is_finite() || number.abs() >= 1e7 || number as i32 as f32 == number {
         return exact;
     }
-    // Powers of ten up to the 22nd are exact, so each quotient is what its digits would parse to.
-    let scales = std::iter::successors(Some(10.0), |scale| Some(scale * 10.0)).take(22);
-    let rounded = scales.map(|scale| (exact * scale).round() / scale).find(|rounded| *rounded as f32 == number);
-    rounded.unwrap_or_else(|| number.to_string().parse().unwrap_or(exact))
+    // Any shorter decimal comes back when it is rounded to six digits, so the search can begin at those.
+    let places = [1e4, 1e3, 1e2, 1e1, 1.0, 0.1, 0.01].into_iter().filter(|limit| exact.abs() < *limit).count();
+    let rounded =
+        POWERS_OF_TEN[places..].iter().map(|scale| (exact * scale + 0.5f64.copysign(exact)) as i64 as f64 / scale);
+    rounded
+        .into_iter()
+        .find(|rounded| *rounded as f32 == number)
+        .unwrap_or_else(|| number.to_string().parse().unwrap_or(exact))
 }
 
 /// Like [`convert`], with `none` in place of a nil that would leave a hole in a table.

@@ -107,7 +107,11 @@ impl Batch {
 
     fn refit(&mut self) {
         let mut groups = std::mem::take(&mut self.tree);
-        groups.refit(&self.instances, self.touched_since(self.fitted));
+        groups.refit(
+            self.instances.len(),
+            |index| self.instances[index].loose_bounds(),
+            self.touched_since(self.fitted),
+        );
         (self.tree, self.fitted) = (groups, self.revision);
     }
 
@@ -211,6 +215,25 @@ impl Batches {
         }
         before.into_iter().for_each(|place| self.vacate(place));
         true
+    }
+
+    /// Marks every instance as selected, or as not.
+    pub fn set_all_selected(&mut self, selected: bool) {
+        for (mut kind, number) in std::mem::take(&mut self.numbers) {
+            kind.flags.selected = selected;
+            let Some(other) = self.numbers.insert(kind.clone(), number) else { continue };
+            let mut pair = [number, other];
+            pair.sort_by_key(|number| self.all[*number as usize].instances.len());
+            let [smaller, larger] = pair;
+            for instance in std::mem::take(&mut self.all[smaller as usize]).instances {
+                let batch = &mut self.all[larger as usize];
+                self.places.insert(instance.entity, (larger, batch.instances.len() as u32));
+                batch.touch(batch.instances.len());
+                batch.instances.push(instance);
+            }
+            self.vacant.push(smaller);
+            self.numbers.insert(kind, larger);
+        }
     }
 
     /// Gives whether the entity had an instance.

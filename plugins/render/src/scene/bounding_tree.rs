@@ -1,9 +1,8 @@
-//! A tree of boxes over a list of instances, so that a view or a ray passes over whole runs of them.
+//! A tree of boxes over a list of instances or triangles, so that a view or a ray passes over whole runs of them.
 //!
 //! Each box holds [`FAN`] neighbours of the level below. So the tree has no links, and a changed
 //! instance costs one box on each level.
 
-use super::Instance;
 use mortise_sdk::prelude::*;
 use std::cell::Cell;
 use std::ops::Range;
@@ -36,10 +35,10 @@ fn children(group: usize, count: usize) -> Range<usize> {
 
 impl BoundingTree {
     /// Follows changes at these indices, among which are any that came or went; or with none, at all.
-    pub fn refit(&mut self, instances: &[Instance], changed: Option<&[u32]>) {
+    pub fn refit(&mut self, mut count: usize, leaf: impl Fn(usize) -> Bounds, changed: Option<&[u32]>) {
         let mut due: Option<Vec<usize>> = changed.map(|changed| changed.iter().map(|index| *index as usize).collect());
         due.iter_mut().for_each(|due| due.sort_unstable());
-        let (mut level, mut count) = (0, instances.len());
+        let mut level = 0;
         while count > 1 || (level == 0 && count == 1) {
             if level == self.0.len() {
                 self.0.push(Vec::new());
@@ -49,7 +48,7 @@ impl BoundingTree {
             upper[0].resize(count.div_ceil(FAN), Group::default());
             let bounds = |index: usize| match lower.last() {
                 Some(lower) => lower[index].bounds,
-                None => instances[index].loose_bounds(),
+                None => leaf(index),
             };
             let mut fit = |group: usize| {
                 if let Some(bounds) = children(group, count).map(bounds).reduce(Bounds::union) {
@@ -122,6 +121,8 @@ impl BoundingTree {
 /// A point's place along a Z-shaped curve through a box, on which neighbours are near in space.
 pub fn curve_place(point: Vec3, within: Bounds) -> u64 {
     let cell = ((point - within.min) / within.size().max_element() * 65535.0).to_array().map(|part| part as u16);
-    let spread = |part: u16| (0..16).fold(0, |all, bit| all | (u64::from(part) >> bit & 1) << (3 * bit));
+    // This puts two zeroes after each bit.
+    let steps = [(16, 0x0000_ff00_00ff), (8, 0x00f0_0f00_f00f), (4, 0x0c30_c30c_30c3), (2, 0x2492_4924_9249)];
+    let spread = |part: u16| steps.iter().fold(u64::from(part), |bits, (shift, mask)| (bits | bits << shift) & mask);
     spread(cell[0]) | spread(cell[1]) << 1 | spread(cell[2]) << 2
 }

@@ -20,13 +20,18 @@ pub struct Flags {
 pub struct OwnFlags {
     locked: EntitySet,
     isolated: EntitySet,
+    /// Only those that have no selected ancestor.
     selected: EntitySet,
+}
+
+fn selected_roots(scene: Scene) -> EntitySet {
+    scene.selected_roots().into_iter().map(EntityRef::id).collect()
 }
 
 impl OwnFlags {
     pub fn of(scene: Scene) -> Self {
         let [locked, isolated] = Self::components().map(|name| scene.ids_with(name).into_iter().collect());
-        Self { locked, isolated, selected: scene.selection().into_iter().collect() }
+        Self { locked, isolated, selected: selected_roots(scene) }
     }
 
     pub fn components() -> [&'static str; 2] {
@@ -37,12 +42,22 @@ impl OwnFlags {
         !self.isolated.is_empty()
     }
 
-    /// Reads an entity's own flags again.
+    pub fn has_selection(&self) -> bool {
+        !self.selected.is_empty()
+    }
+
+    /// Reads again whether an entity is locked or isolated.
     pub fn read(&mut self, entity: EntityRef) {
-        let now = [entity.has::<Locked>(), entity.has::<Isolated>(), entity.is_selected()];
-        for (set, member) in [&mut self.locked, &mut self.isolated, &mut self.selected].into_iter().zip(now) {
+        let now = [entity.has::<Locked>(), entity.has::<Isolated>()];
+        for (set, member) in [&mut self.locked, &mut self.isolated].into_iter().zip(now) {
             _ = if member { set.insert(entity.id()) } else { set.remove(&entity.id()) };
         }
+    }
+
+    /// Reads the selection again, and gives the subtrees that it may have changed for.
+    pub fn read_selection(&mut self, scene: Scene) -> Vec<Entity> {
+        let old = std::mem::replace(&mut self.selected, selected_roots(scene));
+        old.symmetric_difference(&self.selected).copied().collect()
     }
 
     fn below(&self, above: Flags, id: Entity) -> Flags {

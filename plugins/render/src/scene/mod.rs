@@ -7,7 +7,8 @@
 //!
 //! A [`model`] is a mesh as it is drawn. [`prepared_mesh`] checks it, [`detail_levels`] simplifies it, [`bending`] poses
 //! it for one of the [`bent_entities`], and [`builtin_meshes`] makes the cube and the like.
-//! [`queries`] answers raycasts and measures bounds, and [`snapping_queries`] finds neighbours and vertices.
+//! [`queries`] answers raycasts through a mesh's [`triangle_tree`], and measures bounds.
+//! [`snapping_queries`] finds neighbours and vertices.
 
 mod batches;
 mod bending;
@@ -24,6 +25,7 @@ mod queries;
 mod render_scene;
 mod shapes_2d;
 mod snapping_queries;
+mod triangle_tree;
 
 pub use batches::{Batch, BatchKey, Instance};
 pub use bending::INFLUENCES;

@@ -57,6 +57,15 @@ impl Model {
         self.mesh.triangles(self.positions())
     }
 
+    /// Hands over at least those triangles whose own boxes are `wanted`.
+    pub fn triangles_near(&self, wanted: impl Fn(Bounds) -> bool, mut take: impl FnMut([Vec3; 3])) {
+        // A bent mesh has another shape in each frame, so a tree would cost more than it saves.
+        if self.is_bent() || self.mesh.triangle_count() < 64 {
+            return self.triangles().for_each(take);
+        }
+        self.mesh.tree().search(wanted, |triangle| take(triangle.map(|vertex| self.mesh.positions()[vertex as usize])));
+    }
+
     /// The middle of a material slot's triangles, or of the whole mesh if that is bent.
     pub fn slot_center(&self, slot: usize) -> Vec3 {
         if self.bend.is_some() { self.bounds.center() } else { self.mesh.slot_centers[slot] }

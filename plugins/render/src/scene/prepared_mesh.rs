@@ -1,6 +1,7 @@
 //! Meshes that have been checked and are ready to be measured, hit and drawn.
 
 use super::detail_levels::{self, Detail, FEWEST_TRIANGLES};
+use super::triangle_tree::TriangleTree;
 use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::MorphTarget;
@@ -50,6 +51,7 @@ pub struct PreparedMesh {
     pub whole: Level,
     coarser: Rc<OnceCell<Vec<Level>>>,
     simplifying: OnceCell<Task>,
+    tree: Rc<OnceCell<TriangleTree>>,
     joint_boxes: OnceCell<Vec<Option<Bounds>>>,
     vertices: OnceCell<Buffer>,
     influences: OnceCell<Buffer>,
@@ -76,6 +78,7 @@ impl PreparedMesh {
             mesh: Arc::new(mesh),
             coarser: Rc::default(),
             simplifying: OnceCell::new(),
+            tree: Rc::default(),
             joint_boxes: OnceCell::new(),
             vertices: OnceCell::new(),
             influences: OnceCell::new(),
@@ -131,6 +134,11 @@ impl PreparedMesh {
         self.mesh.indices.0.chunks_exact(3).map(|corners| [0, 1, 2].map(|corner| positions[corners[corner] as usize]))
     }
 
+    /// It is made at the first call, unless that has been done along with the coarser levels.
+    pub fn tree(&self) -> &TriangleTree {
+        self.tree.get_or_init(|| TriangleTree::new(&self.mesh, self.bounds))
+    }
+
     /// Keeps it at full detail, as suits a mesh that may be made anew in every frame.
     pub fn without_levels(self) -> Self {
         self.coarser.get_or_init(Vec::new);
@@ -146,10 +154,14 @@ impl PreparedMesh {
         } else if triangles <= MOST_TRIANGLES_AT_ONCE {
             self.coarser.get_or_init(|| levels(detail_levels::simplify(&self.mesh, extent, || false)));
         } else if self.coarser.get().is_none() {
-            let (mesh, coarser) = (self.mesh.clone(), self.coarser.clone());
-            let work = move |task: &Task| detail_levels::simplify(&mesh, extent, || task.is_cancelled());
+            let (mesh, bounds, coarser, tree) =
+                (self.mesh.clone(), self.bounds, self.coarser.clone(), self.tree.clone());
+            let work = move |task: &Task| {
+                (TriangleTree::new(&mesh, bounds), detail_levels::simplify(&mesh, extent, || task.is_cancelled()))
+            };
             self.simplifying.get_or_init(|| {
-                editor.spawn_task(work, move |_, details| {
+                editor.spawn_task(work, move |_, (made, details)| {
+                    tree.get_or_init(|| made);
                     coarser.get_or_init(|| levels(details));
                     Ok(())
                 })

@@ -82,16 +82,17 @@ impl RenderScene {
         for (model, batch) in self.real_meshes(|flags| self.shows(flags, isolate)) {
             let meet = |instance: &Instance| {
                 let (entity, world_from_local) = (instance.entity, instance.world_from_local());
-                if !meets_box(ray, model.bounds.transformed(world_from_local), reach()) || ignored.contains(&entity) {
+                let is_crossed = |bounds: Bounds| meets_box(ray, bounds.transformed(world_from_local), reach());
+                if !is_crossed(model.bounds) || ignored.contains(&entity) {
                     return;
                 }
                 // Triangles go to the world, because a flattened entity has no space to bring the ray into.
-                for triangle in model.triangles() {
+                model.triangles_near(is_crossed, |triangle| {
                     let met = meets_triangle(ray, triangle.map(|corner| world_from_local.transform_point3(corner)));
                     if let Some((distance, normal)) = met.filter(|met| met.0 < reach()) {
                         nearest.set(Some(Hit { entity, point: ray.at(distance), normal, distance }));
                     }
-                }
+                });
             };
             let crossed = |bounds| if meets_box(ray, bounds, reach()) { Reach::Part } else { Reach::Nothing };
             batch.tree.search(batch.instances.len(), crossed, |run, _| batch.instances[run].iter().for_each(meet));

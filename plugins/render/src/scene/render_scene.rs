@@ -76,7 +76,7 @@ impl RenderScene {
         }
         let (has_new_assets, rare) = (changed, rare());
         let drawn = |name: &str| is_pose(name) || name == MeshRenderer::name() || rare.contains(&name);
-        let events = self.mirror.read(self.scene, drawn);
+        let events = self.mirror.brief().read(self.scene, drawn);
         if events.is_empty() && !changed {
             return false;
         }
@@ -139,13 +139,16 @@ impl RenderScene {
 
     fn sort_events(&mut self, events: Vec<Event>, changed: &mut bool) -> ChangedEntities {
         let (mut stale, rare, flags) = (ChangedEntities::default(), rare(), OwnFlags::components());
+        let (mut is_reselected, mut is_vast) = (false, false);
         for event in events {
+            is_reselected |= event.is_selection();
+            is_vast |= matches!(event, Event::SelectionChanged);
             let Some(id) = event.entity() else { continue };
             let component = event.component().map_or("", |(_, name)| name);
             if is_pose(component) || matches!(event, Event::EntityMoved(_) | Event::EntityActiveChanged(_)) {
                 stale.moved |= component.is_empty();
                 stale.subtrees.push(id);
-            } else if event.is_selection() || flags.contains(&component) {
+            } else if flags.contains(&component) {
                 self.own_flags.read(self.scene.entity(id));
                 stale.subtrees.push(id);
             } else if component == MeshRenderer::name() || matches!(event, Event::EntityDeleted(_)) {
@@ -159,7 +162,22 @@ impl RenderScene {
                 stale.entities.push(id);
             }
         }
+        if is_reselected || (stale.moved && self.own_flags.has_selection()) {
+            *changed |= self.follow_selection(&mut stale, is_vast);
+        }
         stale
+    }
+
+    fn follow_selection(&mut self, stale: &mut ChangedEntities, is_vast: bool) -> bool {
+        let (subtrees, count) = (self.own_flags.read_selection(self.scene), self.scene.selection_count());
+        // With all or nothing selected, whole batches change over, and no mesh needs reading.
+        if is_vast && (count == 0 || count == self.scene.count()) {
+            self.batches.set_all_selected(count > 0);
+            stale.entities.extend(&self.singular);
+            return true;
+        }
+        stale.subtrees.extend(subtrees);
+        false
     }
 
     /// Reads the entities that are only a mesh, and notes which those are.

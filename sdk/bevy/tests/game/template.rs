@@ -14,6 +14,8 @@ fn its_types_file_is_what_its_code_writes() {
     for path in own.chain(shipped.as_object().unwrap().keys()) {
         assert_eq!(shipped[path], written[path], "{path}");
     }
+    let code = include_str!("../../../../assets/templates/bevy/src/gameplay.rs");
+    assert_eq!(std::fs::read_to_string(project.path("src/gameplay.rs")).unwrap(), code);
     assert_eq!(project.succeed(&["check", "p"]), "");
 }
 

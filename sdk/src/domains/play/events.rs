@@ -6,6 +6,7 @@ use mortise_sdk::kinds::{
     Call, Description, HasSubject, Kind, TakesComponents, Wrapper, postponing_destroys, qualified,
 };
 use mortise_sdk::{Component, Editor, Entity, Result, Scene, builder_methods, extension_points, lends, record};
+use mortise_sdk::{Data, Packed, Type, Value};
 
 record! {
     /// Something that has happened to an entity.
@@ -16,6 +17,33 @@ record! {
         entity: Entity,
         /// The other entity that took part, if any did.
         other: Entity,
+    }
+}
+
+/// Game events on their way to another plugin. One step of physics can make thousands, so they cross as three lists: the
+/// names in runs of equal ones, each with its length; the entities; and the other entities.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct GameEvents(pub Vec<GameEvent>);
+
+type Lists = (Vec<(String, usize)>, Packed<Entity>, Packed<Entity>);
+
+impl Data for GameEvents {
+    fn ty() -> Type {
+        Lists::ty()
+    }
+
+    fn to_value(&self) -> Value {
+        let names = self.0.chunk_by(|one, next| one.name == next.name).map(|run| (run[0].name.clone(), run.len()));
+        let (entities, others) = self.0.iter().map(|event| (event.entity, event.other)).unzip();
+        (Vec::from_iter(names), Packed(entities), Packed(others)).to_value()
+    }
+
+    fn from_value(value: Value) -> Result<Self> {
+        let (runs, Packed(entities), Packed(others)) = Lists::from_value(value)?;
+        let names = runs.into_iter().flat_map(|(name, length)| std::iter::repeat_n(name, length));
+        Ok(Self(
+            names.zip(entities).zip(others).map(|((name, entity), other)| GameEvent { name, entity, other }).collect(),
+        ))
     }
 }
 
@@ -32,7 +60,7 @@ pub struct OnEvent {
 impl OnEvent {
     extension_points! {
         /// The extension point of these hooks.
-        pub const POINT: fn(scene: Scene, events: Vec<GameEvent>) = "play.event";
+        pub const POINT: fn(scene: Scene, events: GameEvents) = "play.event";
     }
 
     #[doc(hidden)]
@@ -59,7 +87,7 @@ impl Kind for OnEvent {
     }
 
     fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
-        let (scene, events) = call.arguments(Self::POINT)?;
+        let (scene, GameEvents(events)) = call.arguments(Self::POINT)?;
         call.lend(scene);
         for event in events.into_iter().filter(|event| self.name.is_empty() || event.name == self.name) {
             let entity = scene.entity(event.entity);
@@ -89,6 +117,6 @@ lends!(OnEvent => GameEvent);
 impl Editor {
     /// Tells scripts and plugins of these events, once the hooks of this stage of the update have run.
     pub fn announce(&self, events: Vec<GameEvent>) -> Result<()> {
-        if events.is_empty() { Ok(()) } else { ANNOUNCE.call_if_provided((events,)).map(drop) }
+        if events.is_empty() { Ok(()) } else { ANNOUNCE.call_if_provided((GameEvents(events),)).map(drop) }
     }
 }

@@ -10,7 +10,7 @@ mod lifecycle;
 pub mod services;
 mod timers;
 
-pub use events::{GameEvent, OnEvent};
+pub use events::{GameEvent, GameEvents, OnEvent};
 pub use input::{Action, GAMEPAD_INPUTS, GameInput, KEYS, MOUSE_BUTTONS};
 pub use lifecycle::{HookInfo, HookPoint, OnAwake, OnDestroy, OnPlay, OnStart, OnStop, OnUpdate};
 pub use timers::Timer;

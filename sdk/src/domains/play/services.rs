@@ -1,6 +1,6 @@
 //! The names and records of the services through which other plugins reach the plugin that runs the game.
 
-use super::{GameEvent, GameInput};
+use super::{GameEvents, GameInput};
 use mortise_sdk::extensions::{Callable, OrNone};
 use mortise_sdk::{Editor, Result, Scene, commands, extension_points, failure, record, services};
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ services! {
     /// focus.
     pub const DEVICES: fn(devices: Devices) = "play.devices/1";
     /// Queues game events. [`Editor::announce`] calls this.
-    pub const ANNOUNCE: fn(events: Vec<GameEvent>) = "play.announce/1";
+    pub const ANNOUNCE: fn(events: GameEvents) = "play.announce/1";
 }
 
 commands! {

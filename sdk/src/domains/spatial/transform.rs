@@ -152,7 +152,10 @@ fn nearest_rotation(mut axes: Mat3) -> Mat3 {
 
 /// Returns the sine and cosine, exact at right angles, so that a quarter turn leaves no rounding error in positions.
 fn sin_cos(degrees: f32) -> (f32, f32) {
-    let (sin, cos) = f64::from(degrees % 360.0).to_radians().sin_cos();
+    if degrees == 0.0 {
+        return (0.0, 1.0);
+    }
+    let (sin, cos) = f64::from(if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 }).to_radians().sin_cos();
     let exact = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
     (exact(sin), exact(cos))
 }

@@ -4,7 +4,7 @@
 use super::Scene;
 use crate::framework::runtime::host::{collect, host};
 use mortise_plugin_api::Sink;
-use mortise_plugin_api::scene::{Change, ChangeKind};
+use mortise_plugin_api::scene::{Change, ChangeKind, ONLY_SELECTION};
 use mortise_value::Entity;
 use mortise_value::records::LogEntry;
 use std::collections::BTreeSet;
@@ -44,6 +44,8 @@ pub enum Event {
     Deselected(Entity),
     /// The selection became empty.
     SelectionCleared,
+    /// Entities were selected or deselected, and are too many to list. Only a [brief](Changes::brief) cursor gives this.
+    SelectionChanged,
     /// Something was logged. Only listeners get this.
     Logged(Box<LogEntry>),
 }
@@ -75,7 +77,7 @@ impl Event {
 
     /// Returns whether this is a change to the selection.
     pub fn is_selection(&self) -> bool {
-        matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared)
+        matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared | Self::SelectionChanged)
     }
 
     fn of(change: Change) -> Option<Self> {
@@ -103,11 +105,19 @@ impl Event {
 pub struct Changes {
     pub(in crate::framework) scene: Scene,
     pub(in crate::framework) cursor: u64,
+    pub(in crate::framework) is_brief: bool,
 }
 
 impl Changes {
     pub(in crate::framework) fn from_cursor(scene: Scene, cursor: u64) -> Self {
-        Self { scene, cursor }
+        Self { scene, cursor, is_brief: false }
+    }
+
+    /// From now on, reports a very large change of the selection as one [`Event::SelectionChanged`], after its first few
+    /// events. Then Select All costs you little, even in a vast scene.
+    pub fn brief(&mut self) -> &mut Self {
+        self.is_brief = true;
+        self
     }
 
     /// Returns the events since the last read. The first read of a scene begins with [`Event::Reset`].
@@ -144,16 +154,27 @@ impl Changes {
     /// changes are all reported.
     pub fn read_with(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         if scene != self.scene {
-            *self = Self { scene, cursor: 0 };
+            (self.scene, self.cursor) = (scene, 0);
         }
         let (since, mut events, mut columns) = (self.cursor, Vec::new(), BTreeSet::new());
+        let (most_picks, mut picks) = (if self.is_brief { 256 } else { usize::MAX }, 0);
+        let mut is_listed = |change: &&Change| {
+            if self.is_brief && change.kind == ChangeKind::RESET && change.component == ONLY_SELECTION {
+                picks = most_picks + 1;
+                return false;
+            }
+            let is_pick = change.kind == ChangeKind::SELECTED || change.kind == ChangeKind::DESELECTED;
+            picks += usize::from(is_pick);
+            !is_pick || picks <= most_picks
+        };
         let mut take = |changes: &[Change]| {
-            events.extend(changes.iter().copied().filter_map(Event::of));
+            events.extend(changes.iter().filter(&mut is_listed).copied().filter_map(Event::of));
             let written = changes.iter().filter(|change| change.kind == ChangeKind::COLUMN_WRITTEN);
             columns.extend(written.map(|change| change.component.as_str()));
         };
         // A closed scene has no changes.
         let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut take));
+        events.extend((picks > most_picks).then_some(Event::SelectionChanged));
         for name in columns.into_iter().filter(|name| wanted(name)) {
             let written = collect(|out| host().columns.written()(scene.0, name.into(), since, out)).unwrap_or_default();
             events.extend(written.into_iter().map(|entity| Event::ComponentChanged(Entity(entity), name)));

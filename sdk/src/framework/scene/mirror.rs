@@ -20,16 +20,27 @@ pub struct Mirror {
     /// The events that have happened in the copy, each once. If there are so many that a rebuild is less work, this
     /// holds only a reset.
     strayed: Vec<Event>,
+    noted_last: Vec<Event>,
+    is_brief: bool,
     noted: HashSet<(Discriminant<Event>, Entity, &'static str), BuildHasherDefault<EntityHasher>>,
 }
 
 impl Mirror {
+    /// Works as [`Changes::brief`] does.
+    pub fn brief(&mut self) -> &mut Self {
+        self.is_brief = true;
+        self
+    }
+
     /// Returns the events since the last read. `wanted` works as in [`Changes::read_with`].
     pub fn read(&mut self, scene: Scene, wanted: impl Fn(&str) -> bool) -> Vec<Event> {
         let mut earlier = if scene == self.changes.scene { Vec::new() } else { self.cross_to(scene) };
+        self.changes.is_brief = self.is_brief;
         let mut events = self.changes.read_with(scene, wanted);
-        if self.home.is_some() && !events.is_empty() {
+        // Systems mostly write the same entities in every update.
+        if self.home.is_some() && !events.is_empty() && events != self.noted_last {
             self.note(&events, scene);
+            self.noted_last.clone_from(&events);
         }
         if !earlier.is_empty() {
             earlier.append(&mut events);
@@ -40,7 +51,7 @@ impl Mirror {
 
     fn cross_to(&mut self, scene: Scene) -> Vec<Event> {
         let mut events = std::mem::take(&mut self.strayed);
-        self.noted = HashSet::default();
+        (self.noted, self.noted_last) = Default::default();
         if let Some(home) = self.home.take() {
             self.changes = home;
         }

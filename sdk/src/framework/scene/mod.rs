@@ -25,7 +25,7 @@ use crate::framework::runtime::host::{check, collect, host, text};
 use mortise_plugin_api::selection::SelectMode;
 use mortise_plugin_api::{DocumentId, EntityId, RSlice, Sink, Status};
 use mortise_value::interface::Function;
-use mortise_value::{AssetRef, Data, Entity, Result, Type, Value};
+use mortise_value::{AssetRef, Data, Entity, Packed, Result, Type, Value};
 use std::path::PathBuf;
 
 /// A handle to an open scene. Every edit through it can be undone.
@@ -146,26 +146,9 @@ impl Scene {
 
     /// Returns the selected entities that have no selected ancestor. These are the ones that a move should act on.
     pub fn selected_roots(self) -> Vec<EntityRef> {
-        // Whether a parent is selected or lies below one that is. Each is worked out once.
-        let mut covered = EntityMap::from_iter([(Entity::NONE, false)]);
-        let mut is_covered = |parent: Entity| {
-            let (mut unknown, mut link) = (Vec::new(), self.entity(parent));
-            let found = loop {
-                if let Some(known) = covered.get(&link.id) {
-                    break *known;
-                }
-                unknown.push(link.id);
-                if link.is_selected() {
-                    break true;
-                }
-                link = link.parent().unwrap_or(self.entity(Entity::NONE));
-            };
-            covered.extend(unknown.into_iter().map(|link| (link, found)));
-            found
-        };
-        let selection = self.selection();
-        let placed = selection.chunks(4096).flat_map(|ids| ids.iter().zip(self.places(ids)));
-        placed.filter(|(_, place)| !is_covered(place.parent)).map(|(id, _)| self.entity(*id)).collect()
+        self.entities(
+            self.read(host_functions::SELECTED_ROOTS, (self.0,)).map(|Packed(roots)| roots).unwrap_or_default(),
+        )
     }
 
     /// Makes these entities the selection. Selecting is not an undo step.
