@@ -75,6 +75,23 @@ typedef struct {
     void (*write)(void *context, MortiseU8Slice piece);
 } MortiseU8Sink;
 
+typedef struct {
+    const MortiseU8Slice *data;
+    size_t length;
+} MortiseU8SliceSlice;
+
+// An encoded value that changes hands without being copied. Any thread may read it and release it.
+//
+// It may be in several pieces, which can be cut only directly before and after the contents of a byte string.
+typedef struct {
+    // The pieces in order. They stay valid and unchanged until `release` is called.
+    MortiseU8SliceSlice pieces;
+    // The argument for `release`.
+    void *owner;
+    // Whoever holds the blob calls this once, when they are done with it.
+    void (*release)(void *owner);
+} MortiseBlob;
+
 // Fills and reads the asset store. A key is an asset's id, or its path if it has none.
 typedef struct {
     // Stores a blob of a kind such as `mesh`. It replaces any blob with the same key.
@@ -88,6 +105,11 @@ typedef struct {
     uint64_t (*generation)(MortiseStr key);
     // Lists the keys of all blobs of a kind, sorted, as a list value.
     MortiseStatus (*keys)(MortiseStr kind, MortiseU8Sink out);
+    // Works as `put` does, but takes the blob over, even if it fails. With `beside`, the key keeps the blobs of other
+    // kinds that it has.
+    MortiseStatus (*adopt)(MortiseStr key, MortiseStr kind, MortiseBlob blob, bool beside);
+    // Works as `get` does, but writes a handle to `out`, which the caller must release if this succeeds.
+    MortiseStatus (*share)(MortiseStr key, MortiseStr kind, MortiseBlob *out);
 } MortiseAssetsTable;
 #define MORTISE_ASSETS_TABLE "assets"
 
@@ -377,6 +399,8 @@ typedef struct {
     // Changes some of a component's numbers, from the one at `first` on, as `set` would. A NaN leaves its number as
     // it is.
     MortiseStatus (*set_numbers)(MortiseDocumentId document, const MortiseEntityId *entity, MortiseStr component, size_t first, MortisefloatSlice numbers);
+    // Writes each entity's parent, which is all zeroes for a root or for an entity that does not exist.
+    MortiseStatus (*parents)(MortiseDocumentId document, MortiseEntityIdSlice entities, MortiseEntityIdSink out);
 } MortiseColumnsTable;
 #define MORTISE_COLUMNS_TABLE "columns"
 

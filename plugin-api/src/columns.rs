@@ -109,5 +109,7 @@ table! {
         /// Changes some of a component's numbers, from the one at `first` on, as `set` would. A NaN leaves its number as
         /// it is.
         set_numbers: extern "C" fn(document: DocumentId, entity: &EntityId, component: RStr<'_>, first: usize, numbers: RSlice<'_, f32>) -> Status,
+        /// Writes each entity's parent, which is all zeroes for a root or for an entity that does not exist.
+        parents: extern "C" fn(document: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status,
     }
 }

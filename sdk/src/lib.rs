@@ -52,11 +52,11 @@ mod framework;
 pub use domains::assets::{Asset, Assets};
 pub use domains::{audio, panels, physics, play, spatial};
 pub use framework::editor::{
-    Editor, FileChanges, FileStamp, LogReader, Settings, State, StateGuard, Store, Task, Watch, slashed,
+    Editor, FileChanges, FileStamp, LogReader, Settings, SharedValue, State, StateGuard, Store, Task, Watch, slashed,
 };
 pub use framework::runtime::names::{short_name, title_case};
 pub use framework::scene::{
-    Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene, exact_name,
+    Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene, Walk, exact_name,
 };
 pub use framework::{extensions, gpu, icons, ui};
 pub use mortise_value::{

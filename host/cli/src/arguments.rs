@@ -317,6 +317,9 @@ pub enum PluginCommand {
     /// What a window runs in a child process, to ask whether to stop a plugin that does not return
     #[command(hide = true)]
     AskToStop { id: String },
+    /// What a window runs in a child process, to show the progress of a long call
+    #[command(hide = true)]
+    ShowProgress,
     /// What a window runs in a child process, to say that it keeps crashing
     #[command(hide = true)]
     SayStopped { text: String },

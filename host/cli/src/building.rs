@@ -54,7 +54,8 @@ pub fn run(options: &Options, path: &Path, out: &Path) -> Result<()> {
     copy(&std::env::current_exe()?, &staged.join(&program))?;
 
     let plugins = plugins.into_iter().map(|plugin| plugin.id).collect();
-    Game { name: project.file.name.clone(), plugins, files: Vec::new() }.install(staged, &out)?;
+    let id = if project.file.id.is_empty() { project.file.name.clone() } else { project.file.id.clone() };
+    Game { id, plugins, files: Vec::new() }.install(staged, &out)?;
     output(out.join(program).display())
 }
 

@@ -21,9 +21,14 @@ pub struct Start {
 }
 
 /// One of the hidden `mortise plugin` commands.
-fn own_command(name: &str, argument: &str) -> Command {
+fn own_command(name: &str, arguments: &[&str]) -> Command {
     let mut command = Command::new(mortise_core::reloading::probe::COMMAND.get().cloned().unwrap_or_default());
-    command.args(["plugin", name, "--", argument]).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    command
+        .args(["plugin", name, "--"])
+        .args(arguments)
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(Stdio::null());
     command
 }
 
@@ -40,13 +45,16 @@ impl Start {
                 last.map_or("it left no report".into(), Report::summary)
             );
             // A user who started it from the desktop has no terminal. The error is printed in any case.
-            let _ = own_command("say-stopped", &text).spawn();
+            let _ = own_command("say-stopped", &[&text]).spawn();
             bail!("{text}{}", last.map_or("", |last| &last.backtrace));
         }
         ticket.folders = crashed.iter().map(Session::name).collect();
         let program = std::env::current_exe()?.into();
         restart::prepare([program].into_iter().chain(self.words.iter().skip(1).cloned()).collect(), ticket);
-        hangs::QUESTION.get_or_init(|| |id| own_command("ask-to-stop", id));
+        hangs::WINDOWS.get_or_init(|| hangs::Windows {
+            question: |id| own_command("ask-to-stop", &[id]),
+            progress: || own_command("show-progress", &[]),
+        });
         Ok(crashed)
     }
 }
@@ -57,10 +65,24 @@ pub fn ask_to_stop(id: &str) -> Result<()> {
         "The plugin {id:?} has been busy for several seconds. If you stop it, you keep your unsaved edits and your \
          undo history, and lose only what it is doing now."
     );
-    let answer = native::ask("Mortise is waiting for a plugin", &text, &["Keep Waiting", STOP])?;
+    let answer = native::ask("Mortise is waiting for a plugin", &text, &["Keep Waiting", STOP], None)?;
     if answer == Some(STOP) { Ok(()) } else { Err(Error::new("the user has chosen to wait")) }
 }
 
+/// Shows the lines of standard input as they come. It succeeds if the user cancels the work.
+pub fn show_progress() -> Result<()> {
+    let (sender, updates) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for line in std::io::stdin().lines().map_while(std::io::Result::ok) {
+            let (done, text) = line.split_once(' ').unwrap_or_default();
+            let _ = sender.send((done.parse().ok(), text.to_owned()));
+        }
+        // The editor has gone.
+        std::process::exit(1);
+    });
+    native::ask("Mortise is working", "", &["Cancel"], Some(updates))?.map(drop).ok_or_else(|| Error::new("it goes on"))
+}
+
 pub fn say_stopped(text: &str) -> Result<()> {
-    native::ask("Mortise has stopped", text, &["OK"]).map(drop)
+    native::ask("Mortise has stopped", text, &["OK"], None).map(drop)
 }

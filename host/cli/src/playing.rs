@@ -27,7 +27,7 @@ pub fn project(options: &Options, path: Option<PathBuf>, game: &GameOptions) -> 
 }
 
 /// `folder` holds the program.
-pub fn built_game(folder: &Path, Game { name, plugins, .. }: Game, game: &GameOptions) -> Result<()> {
+pub fn built_game(folder: &Path, Game { id, plugins, .. }: Game, game: &GameOptions) -> Result<()> {
     let library = |id: String| {
         let own = folder.join(PLUGINS).join(&id);
         library_in(&own)
@@ -37,7 +37,7 @@ pub fn built_game(folder: &Path, Game { name, plugins, .. }: Game, game: &GameOp
     let resources = Resources::of_game(folder, plugins.into_iter().map(library).collect::<Result<_>>()?);
     play(game, |gpu| {
         let options = reloading::Options::default();
-        let editor = start_with(gpu, Home::of_game(&name)?, resources, options, Log::new(INFO))?;
+        let editor = start_with(gpu, Home::of_game(&id)?, resources, options, Log::new(INFO))?;
         editor.journal.switch_off();
         editor.projects.enter(&folder.join(PROJECT))?;
         editor.tabs.open(&editor.project.read(|project| project.start_scene()).unwrap_or_default()).map(|()| editor)

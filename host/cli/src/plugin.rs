@@ -83,6 +83,7 @@ pub fn run(options: &Options, command: PluginCommand) -> Result<()> {
             plugin.registered.iter().try_for_each(|(point, id)| output(format_args!("  {point:<13} {id}")))
         }
         PluginCommand::Probe { copies, cache } => probe(&copies, &cache),
+        PluginCommand::ShowProgress => crate::crashes::show_progress(),
         PluginCommand::AskToStop { id } => crate::crashes::ask_to_stop(&id),
         PluginCommand::SayStopped { text } => crate::crashes::say_stopped(&text),
         PluginCommand::List { json } => {

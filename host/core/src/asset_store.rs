@@ -1,12 +1,15 @@
 //! The asset store: blobs by key. Plugins fill it and read it, and the host neither reads nor saves them.
 
+use mortise_plugin_api::assets::Blob;
 use mortise_value::{Result, bail};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+#[derive(Default)]
 struct Stored {
     /// Each blob with its kind. There are several only where parts of one file share a name.
-    blobs: Vec<(String, Box<[u8]>)>,
+    blobs: Vec<(String, Arc<Blob>)>,
     generation: u64,
 }
 
@@ -22,36 +25,28 @@ impl AssetStore {
         self.generation.get()
     }
 
-    pub(crate) fn put(&self, key: &str, kind: &str, bytes: &[u8]) -> Result<()> {
+    /// With `beside`, the key keeps its blobs of other kinds.
+    pub(crate) fn put(&self, key: &str, kind: &str, blob: Blob, beside: bool) -> Result<()> {
         if key.is_empty() {
             bail!("an asset needs an id or a path");
         }
         let mut stored = self.stored.borrow_mut();
-        let is_same = |old: &Stored| matches!(&old.blobs[..], [only] if only.0 == kind && *only.1 == *bytes);
-        if !stored.get(key).is_some_and(is_same) {
-            let blobs = vec![(kind.into(), bytes.into())];
-            stored.insert(key.into(), Stored { blobs, generation: self.next_generation() });
-        }
-        Ok(())
-    }
-
-    /// Adds a blob of another kind beside the one that a key has.
-    pub(crate) fn add_kind(&self, key: &str, kind: &str, bytes: &[u8]) {
-        if let Some(stored) = self.stored.borrow_mut().get_mut(key) {
-            stored.blobs.retain(|(old, _)| old != kind);
-            stored.blobs.push((kind.into(), bytes.into()));
+        let stored = stored.entry(key.into()).or_default();
+        if !matches!(&stored.blobs[..], [only] if only.0 == kind && only.1.pieces() == blob.pieces()) {
+            stored.blobs.retain(|(old, _)| beside && old != kind);
+            stored.blobs.push((kind.into(), blob.into()));
             stored.generation = self.next_generation();
         }
+        Ok(())
     }
 
-    pub(crate) fn read(&self, key: &str, kind: &str, read: impl FnOnce(&[u8])) -> Result<()> {
+    pub(crate) fn get(&self, key: &str, kind: &str) -> Result<Arc<Blob>> {
         let stored = self.stored.borrow();
         let Some(Stored { blobs, .. }) = stored.get(key) else { bail!("there is no {kind} {key:?}") };
-        let Some((_, bytes)) = blobs.iter().find(|(own, _)| own == kind) else {
+        let Some((_, blob)) = blobs.iter().find(|(own, _)| own == kind) else {
             bail!("the asset {key:?} is of the kind {}, not {kind}", blobs[0].0)
         };
-        read(bytes);
-        Ok(())
+        Ok(blob.clone())
     }
 
     pub(crate) fn remove(&self, key: &str) {

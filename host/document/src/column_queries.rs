@@ -185,7 +185,7 @@ impl ColumnQuery {
 }
 
 impl Document {
-    fn page_mut(&mut self, name: &str, index: usize) -> Option<&mut Page> {
+    pub(super) fn page_mut(&mut self, name: &str, index: usize) -> Option<&mut Page> {
         self.columns.get_mut(name)?.pages.get_mut(index)?.as_mut().map(Arc::make_mut)
     }
 
@@ -193,7 +193,8 @@ impl Document {
     pub fn written_since(&self, name: &str, cursor: u64) -> Vec<Entity> {
         let slots =
             self.columns.get(name).into_iter().flat_map(|column| column.slots(|page| page.written_since(cursor)));
-        slots.map(|slot| self.at(slot).id).collect()
+        // Each id misses the processor's cache. In a loop of their own, those misses overlap.
+        Vec::from_iter(slots).into_iter().map(|slot| self.at(slot).id).collect()
     }
 
     /// Lends copies of these entities' rows of one type, in order, a page at a time.

@@ -38,7 +38,9 @@ impl Page {
             return self.present;
         }
         let mut mask = Mask::default();
-        self.written.iter().enumerate().for_each(|(row, written)| mask.set(row, *written >= cursor));
+        for (word, stamps) in mask.0.iter_mut().zip(self.written.chunks_exact(64)) {
+            *word = stamps.iter().zip(0..).fold(0, |word, (stamp, bit)| word | u64::from(*stamp >= cursor) << bit);
+        }
         mask.and(self.present)
     }
 }

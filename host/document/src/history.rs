@@ -36,8 +36,12 @@ impl Document {
             bail!("only derived components can be written in answer to undo or redo");
         }
         let inverse = self.apply(op);
-        self.history.pending.push(inverse);
+        self.note_inverse(inverse);
         Ok(())
+    }
+
+    pub(super) fn note_inverse(&mut self, inverse: Op) {
+        self.history.pending.push(inverse);
     }
 
     pub fn set_replaying(&mut self, replaying: bool) {

@@ -44,6 +44,7 @@ pub use types::{Types, fingerprint, stable_hash};
 use mortise_value::{Entity, Result, failure};
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU32;
 
 /// The most components that a file may give one entity.
 pub const MAX_COMPONENTS: usize = 1000;
@@ -68,6 +69,8 @@ pub struct Document {
     history: history::History,
     selection: selection::Selection,
     pub changes: change_log::ChangeLog,
+    /// The slot whose numbers were read or written last.
+    last_numbers: AtomicU32,
 }
 
 impl Document {
@@ -87,6 +90,7 @@ impl Document {
             history: history::History::default(),
             selection: selection::Selection::default(),
             changes: change_log::ChangeLog::default(),
+            last_numbers: AtomicU32::default(),
         }
     }
 
@@ -132,6 +136,7 @@ impl Document {
             history: history::History::of_copy(),
             selection: self.selection.clone(),
             changes: change_log::ChangeLog::default(),
+            last_numbers: AtomicU32::default(),
         }
     }
 
@@ -166,17 +171,19 @@ impl Document {
         const NEAR: Slot = 16;
         let (mut last, mut step, mut reach) = (tree::TOP, 1, 0);
         move |entity| {
-            let holds = |slot: &Slot| {
-                let (page, row) = pages::split(*slot);
-                self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
-            };
+            let holds = |slot: &Slot| self.is_in_slot(entity, *slot);
             let mut guesses = [last + step].into_iter().chain(last + 1..=last + reach);
             let slot = entity.some().and_then(|_| guesses.find(holds).or_else(|| self.index.get(entity)))?;
             let is_near = (last + 1..=last + NEAR).contains(&slot);
-            (step, reach) = if is_near { (slot - last, NEAR) } else { (1, 0) };
+            (step, reach) = (slot.saturating_sub(last).max(1), if is_near { NEAR } else { 0 });
             last = slot;
             Some(slot)
         }
+    }
+
+    fn is_in_slot(&self, entity: Entity, slot: Slot) -> bool {
+        let (page, row) = pages::split(slot);
+        self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
     }
 
     /// An entity's slot. Fails unless it exists.

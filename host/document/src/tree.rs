@@ -152,6 +152,25 @@ impl Document {
         self.subtree(top).skip(1)
     }
 
+    /// Of the `count` entities after one in hierarchy order, those that have a component, or all if its name is empty. It
+    /// also gives the last of the `count`, if there were that many.
+    pub fn walk(
+        &self,
+        after: Entity,
+        count: usize,
+        component: &str,
+    ) -> mortise_value::Result<(Vec<Entity>, Option<Entity>)> {
+        let (start, column) = (after.some().map_or(Ok(TOP), |after| self.locate(after))?, self.columns.get(component));
+        let (mut found, mut last) = (Vec::new(), None);
+        for (slot, passed) in std::iter::successors(Some(start), |slot| self.onward(*slot, TOP)).skip(1).zip(1..=count)
+        {
+            let id = self.at(slot).id;
+            found.extend((component.is_empty() || column.is_some_and(|it| it.get(slot).is_some())).then_some(id));
+            last = (passed == count).then_some(id);
+        }
+        Ok((found, last))
+    }
+
     /// Those of the entities that have no ancestor among them, each once, in the order given.
     pub fn outermost(&self, entities: &[Entity]) -> Vec<Entity> {
         let slots: Vec<Slot> = entities.iter().map(|entity| self.slot(*entity)).collect();

@@ -13,7 +13,8 @@ pub const PLUGINS: &str = "data/plugins";
 record! {
     /// What the game's file says.
     pub struct Game {
-        name: String,
+        /// The name of the folder that has its players' progress.
+        id: String,
         /// The ids of its plugins, in the order in which they are loaded.
         plugins: Vec<String>,
         /// Every other file that the build has written. The next build removes these, and no others.
@@ -26,8 +27,7 @@ impl Game {
     pub fn read(folder: &Path) -> Result<Option<Self>> {
         let field =
             |(name, ty): (&str, Type)| Field { name: name.into(), default: ty.default_value(), ty, ..Field::default() };
-        let fields =
-            [("name", Type::Text), ("plugins", Vec::<String>::ty()), ("files", Vec::<String>::ty())].map(field);
+        let fields = [("id", Type::Text), ("plugins", Vec::<String>::ty()), ("files", Vec::<String>::ty())].map(field);
         let (file, ty) = (folder.join(GAME_FILE), StructType { name: "Game".into(), fields: fields.into() });
         file.is_file().then(|| Self::from_value(records::read(&file, &ty)?)).transpose()
     }

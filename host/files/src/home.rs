@@ -30,9 +30,9 @@ impl Home {
         Ok(Self { data: folders.data_dir().into(), cache: folders.cache_dir().into(), is_of_game: false })
     }
 
-    /// The folders of the built game with this name, for this user.
-    pub fn of_game(name: &str) -> Result<Self> {
-        let (all, own) = (Self::find()?, Path::new("games").join(crate::game_folder::safe_name(name)));
+    /// The folders of the built game with this id, for this user.
+    pub fn of_game(id: &str) -> Result<Self> {
+        let (all, own) = (Self::find()?, Path::new("games").join(crate::game_folder::safe_name(id)));
         Ok(Self { data: all.data.join(&own), cache: all.cache.join(own), is_of_game: true })
     }
 

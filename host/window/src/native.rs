@@ -2,7 +2,7 @@
 
 use crate::gpu::Gpu;
 use crate::gpu::adapters::Attempts;
-use crate::window::notice::Notice;
+use crate::window::notice::{Notice, Updates};
 use crate::window::player::Player;
 use crate::window::{Notes, Placement, Window};
 use mortise_core::Editor;
@@ -163,10 +163,17 @@ pub fn play(size: [u32; 2], start: impl FnOnce(Gpu) -> Result<Rc<Editor>>) -> Re
     })
 }
 
-/// Shows a message in a small window, and returns the answer that the user clicked, if any.
-pub fn ask(title: &str, text: &str, answers: &'static [&'static str]) -> Result<Option<&'static str>> {
+/// Shows a message in a small window, and returns the answer that the user clicked, if any. With `updates`, it has a
+/// progress bar.
+pub fn ask(
+    title: &str,
+    text: &str,
+    answers: &'static [&'static str],
+    updates: Option<Updates>,
+) -> Result<Option<&'static str>> {
     let chosen = Rc::<Cell<Option<&str>>>::default();
-    let notice = Notice { title: title.into(), text: text.into(), answers, chosen: chosen.clone() };
+    let notice =
+        Notice { title: title.into(), text: text.into(), answers, chosen: chosen.clone(), updates, done: None };
     let viewport = viewport(title)?.with_inner_size([460.0, 160.0]).with_resizable(false).with_always_on_top();
     show(&viewport, |creation| {
         Notice::prepare(&creation.egui_ctx);

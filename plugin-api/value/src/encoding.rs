@@ -3,7 +3,7 @@
 //! A value is a tag byte followed by its contents. Numbers are little-endian. Text, a byte string and every container
 //! begin with a 32-bit count. The tags are the numbers that [`encode`] writes.
 
-use crate::{AssetRef, Entity, Result, Value, bail, failure};
+use crate::{AssetRef, Entity, Result, Value, bail};
 
 /// How deep values may nest, so that no input can overflow the stack.
 pub const MAX_NESTING: usize = 128;
@@ -11,11 +11,33 @@ pub const MAX_NESTING: usize = 128;
 /// Encodes a value as bytes.
 pub fn encode(value: &Value) -> Vec<u8> {
     let mut out = Vec::with_capacity(128);
-    write(value, &mut out);
+    write(value, &mut out, &mut None);
     out
 }
 
-fn write(value: &Value, out: &mut Vec<u8>) {
+/// A byte string of this length is not copied by [`encode_in_pieces`].
+const LONG: usize = 1 << 16;
+
+/// Encodes a value as pieces that add up to what [`encode`] gives. Each long byte string is moved into a piece of its own.
+pub fn encode_in_pieces(mut value: Value) -> Vec<Vec<u8>> {
+    let (mut rest, mut cuts, mut long) = (Vec::new(), Some(Vec::new()), Vec::new());
+    write(&value, &mut rest, &mut cuts);
+    value.visit_mut(&mut |value| match value {
+        Value::Bytes(bytes) if bytes.len() >= LONG => long.push(std::mem::take(bytes)),
+        _ => {}
+    });
+    let mut pieces = Vec::new();
+    for (cut, bytes) in cuts.unwrap_or_default().into_iter().zip(long).rev() {
+        pieces.extend([rest.split_off(cut), bytes]);
+    }
+    rest.shrink_to_fit();
+    pieces.push(rest);
+    pieces.reverse();
+    pieces
+}
+
+/// If there are `cuts`, the contents of long byte strings are left out, and their places are noted there.
+fn write(value: &Value, out: &mut Vec<u8>, cuts: &mut Option<Vec<usize>>) {
     fn tagged(out: &mut Vec<u8>, tag: u8, bytes: &[u8]) {
         out.push(tag);
         out.extend_from_slice(bytes);
@@ -31,7 +53,7 @@ fn write(value: &Value, out: &mut Vec<u8>) {
         Value::None => out.push(0),
         Value::Some(inner) => {
             out.push(1);
-            write(inner, out);
+            write(inner, out, cuts);
         }
         Value::Bool(flag) => tagged(out, 2, &[u8::from(*flag)]),
         Value::Int(number) => tagged(out, 3, &number.to_le_bytes()),
@@ -42,28 +64,31 @@ fn write(value: &Value, out: &mut Vec<u8>) {
             counted(out, text);
         }
         Value::Bytes(bytes) => {
-            out.push(7);
-            counted(out, bytes);
+            tagged(out, 7, &count(bytes.len()));
+            match cuts.as_mut().filter(|_| bytes.len() >= LONG) {
+                Some(cuts) => cuts.push(out.len()),
+                None => out.extend_from_slice(bytes),
+            }
         }
         Value::List(items) | Value::Tuple(items) => {
             tagged(out, if matches!(value, Value::List(_)) { 8 } else { 9 }, &count(items.len()));
-            items.iter().for_each(|item| write(item, out));
+            items.iter().for_each(|item| write(item, out, cuts));
         }
         Value::Map(entries) => {
             tagged(out, 10, &count(entries.len()));
-            entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| write(part, out));
+            entries.iter().flat_map(|(key, value)| [key, value]).for_each(|part| write(part, out, cuts));
         }
         Value::Struct(fields) => {
             tagged(out, 11, &count(fields.len()));
             for (name, value) in fields {
                 counted(out, name.as_str());
-                write(value, out);
+                write(value, out, cuts);
             }
         }
         Value::Variant(name, payload) => {
             out.push(12);
             counted(out, name.as_str());
-            write(payload.as_deref().unwrap_or(&Value::None), out);
+            write(payload.as_deref().unwrap_or(&Value::None), out, cuts);
         }
         Value::Entity(entity) => tagged(out, 13, &entity.0),
         Value::Asset(asset) => {
@@ -76,14 +101,26 @@ fn write(value: &Value, out: &mut Vec<u8>) {
 
 /// Decodes a value. Fails if the bytes are cut short, are malformed, or nest deeper than [`MAX_NESTING`].
 pub fn decode(bytes: &[u8]) -> Result<Value> {
-    Reader(bytes).value(0)
+    Reader(bytes, &[]).value(0)
 }
 
-struct Reader<'a>(&'a [u8]);
+/// Decodes a value whose bytes are cut before and after the contents of byte strings.
+pub fn decode_pieces(pieces: &[&[u8]]) -> Result<Value> {
+    Reader(&[], pieces).value(0)
+}
+
+/// The rest of the present piece, and the further pieces.
+struct Reader<'a>(&'a [u8], &'a [&'a [u8]]);
 
 impl<'a> Reader<'a> {
     fn take(&mut self, length: usize) -> Result<&'a [u8]> {
-        self.0.split_off(..length).ok_or_else(|| failure!("an encoded value is cut short"))
+        loop {
+            match (self.0.split_off(..length), self.1.split_first()) {
+                (Some(taken), _) => return Ok(taken),
+                (None, Some((next, further))) if self.0.is_empty() => (self.0, self.1) = (next, further),
+                _ => bail!("an encoded value is cut short"),
+            }
+        }
     }
 
     fn array<const N: usize>(&mut self) -> Result<[u8; N]> {
@@ -160,6 +197,15 @@ mod tests {
         let bytes = encode(&sample());
         assert_eq!(decode(&bytes), Ok(sample()));
         assert!((0..bytes.len()).all(|length| decode(&bytes[..length]).is_err()));
+    }
+
+    #[test]
+    fn pieces_add_up_to_the_whole_and_decode_like_it() {
+        let long = |byte: u8| Value::Bytes(vec![byte; LONG + usize::from(byte)]);
+        let value = Value::List(vec![long(1), sample(), Value::Map(vec![(long(2), long(3))]), long(4)]);
+        let pieces = encode_in_pieces(value.clone());
+        assert_eq!((pieces.len(), pieces.concat()), (9, encode(&value)));
+        assert_eq!(decode_pieces(&Vec::from_iter(pieces.iter().map(Vec::as_slice))), Ok(value));
     }
 
     #[test]

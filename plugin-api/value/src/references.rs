@@ -79,13 +79,23 @@ impl std::str::FromStr for Entity {
 }
 
 /// A reference to a mesh, texture or other asset. The default refers to nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, Eq, Hash, PartialOrd, Ord)]
+#[allow(clippy::derived_hash_with_manual_eq, reason = "equality is still that of the fields")]
 pub struct AssetRef {
     /// The asset's stable id, which stays the same when its file moves. This is empty for an asset that has only a
     /// name.
     pub id: String,
     /// Its path inside the project, or a name such as `builtin:cube`.
     pub path: String,
+}
+
+impl PartialEq for AssetRef {
+    /// An empty text points to no memory, and on some processors that makes the C library's comparison a hundred times slower.
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let is_same = |own: &str, other: &str| own.len() == other.len() && (own.is_empty() || own == other);
+        is_same(&self.id, &other.id) && is_same(&self.path, &other.path)
+    }
 }
 
 impl AssetRef {

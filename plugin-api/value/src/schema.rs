@@ -107,6 +107,8 @@ record! {
         read_only: bool,
         /// Whether files leave out this field of a component.
         not_saved: bool,
+        /// Whether a playing game keeps changing this field of a component, as it does a velocity. Keep Changes skips it.
+        live: bool,
         /// Whether the text can have several lines.
         multiline: bool,
         /// The Inspector shows the field only while this condition holds.

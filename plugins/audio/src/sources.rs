@@ -3,7 +3,7 @@
 use crate::output::{MOST_VOICES, Outlet, is_recording};
 use crate::space::Ears;
 use crate::voices::{Mix, Mixer, Voice};
-use mortise_sdk::audio::{AudioSource, PLAY};
+use mortise_sdk::audio::{AudioSource, PLAY, RESTART};
 use mortise_sdk::exact_name;
 use mortise_sdk::play::services::HELD;
 use mortise_sdk::prelude::*;
@@ -149,6 +149,19 @@ fn play(editor: &mut Editor, clip: AssetRef, position: Option<Vec3>, volume: Opt
     let volume = volume.filter(|volume| volume.is_finite()).unwrap_or(1.0);
     game.one_shots.push(OneShot { sound: Playing { clip, ..Playing::default() }, from: position, volume });
     Ok(())
+}
+
+/// Plays an entity's sources from their start, also those that are playing.
+#[command(RESTART, for_scripts, hidden)]
+fn restart(editor: &mut Editor, entity: Entity) -> Result<()> {
+    let entity = editor.frame()?.scene.entity(entity);
+    if !entity.has::<AudioSource>() {
+        bail!("{:?} has no AudioSource", entity.name());
+    }
+    entity.component_numbers(AudioSource::name()).into_iter().try_for_each(|number| {
+        editor.state::<Game>()?.sources.remove(&(entity.id(), number));
+        entity.set_value(&exact_name(AudioSource::name(), number), &Value::fields([("playing", true.to_value())]))
+    })
 }
 
 /// A mix that only moves with the game's clock stands still by itself.

@@ -86,15 +86,24 @@ fn launch(editor: &mut Editor, request: Launch) -> Result<bool> {
     match request {
         Launch::Start => return start(editor),
         Launch::Stop => stop(),
-        Launch::Ask => {}
+        _ => {}
     }
     Ok(is_running())
 }
 
+#[derive(State, Default)]
+struct Launched {
+    was_running: bool,
+}
+
 /// An idle window would not notice that the game has ended.
 #[status]
-fn show(ui: &mut Ui) {
-    if is_running() {
+fn show(ui: &mut Ui, launched: &mut Launched) {
+    // The game was given the scene's unsaved edits, which must not stay in its level.
+    if std::mem::replace(&mut launched.was_running, is_running()) && !launched.was_running {
+        levels::export_all(&ui.editor()).unwrap_or_else(|error| log::error!("{error}"));
+    }
+    if launched.was_running {
         ui.label(format!("{} The game is running", icons::PLAY_ARROW))
             .tooltip("Save the scene to see your changes in it.");
         ui.repaint_after(0.5);

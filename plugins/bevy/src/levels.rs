@@ -42,8 +42,9 @@ pub fn export(editor: &mut Editor) -> Result<String> {
     let level = editor.scene().path().and_then(|scene| level_of(editor, &scene));
     let level = level.ok_or_else(|| failure!("save this scene in the project first"))?;
     let file = assets_folder(editor)?.join(&level);
-    let is_foreign =
-        |json: serde_json::Value| json["asset"]["generator"].as_str().is_none_or(|it| !it.starts_with("Mortise"));
+    if let [first, second] = &scenes_of(editor, &level)[..] {
+        bail!("{} and {} would both be the level {level}: rename one of them", first.display(), second.display());
+    }
     if gltf_json(&file).is_ok_and(is_foreign) {
         bail!(
             "{} is in the way of this scene's level, and Mortise has not made it: rename one of the two",
@@ -51,12 +52,43 @@ pub fn export(editor: &mut Editor) -> Result<String> {
         );
     }
     editor.run::<()>(EXPORT.name(), (file.to_string_lossy().into_owned(), None::<String>))?;
+    remove_orphans(editor, FOLDER)?;
     hide_from_git(editor, &file).map(|()| level)
 }
 
-/// Git cannot merge a level. The folder may have the user's own files too, so each level is listed by its name.
-fn hide_from_git(editor: &Editor, level: &Path) -> Result<()> {
-    let (list, name) = (level.with_file_name(".gitignore"), level.file_name().unwrap_or_default().to_string_lossy());
+fn is_foreign(json: serde_json::Value) -> bool {
+    json["asset"]["generator"].as_str().is_none_or(|it| !it.starts_with("Mortise"))
+}
+
+/// The scenes whose level has this path.
+fn scenes_of(editor: &Editor, level: &str) -> Vec<PathBuf> {
+    let (project, stem) = (editor.project().unwrap_or_default(), level[FOLDER.len() + 1..].trim_end_matches(".glb"));
+    let scenes = [project.join("scenes"), project].map(|folder| folder.join(format!("{stem}.scene.ron")));
+    scenes.into_iter().filter(|scene| scene.is_file() && level_of(editor, scene).as_deref() == Some(level)).collect()
+}
+
+/// Removes the exported levels whose scenes have been renamed or deleted. A game would go on loading those, but only on this
+/// computer.
+fn remove_orphans(editor: &Editor, folder: &str) -> Result<()> {
+    let place = assets_folder(editor)?.join(folder);
+    let exported = std::fs::read_to_string(place.join(".gitignore")).unwrap_or_default();
+    for entry in place.read_dir()?.flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let (level, is_exported) =
+            (format!("{folder}/{name}"), exported.lines().any(|line| line == ignore_line(&name)));
+        if entry.file_type()?.is_dir() {
+            remove_orphans(editor, &level)?;
+        } else if is_exported
+            && scenes_of(editor, &level).is_empty()
+            && gltf_json(&entry.path()).is_ok_and(|it| !is_foreign(it))
+        {
+            std::fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
+}
+
+fn ignore_line(name: &str) -> String {
     let escaped = |letter: char| {
         if letter.is_control() {
             "?".into()
@@ -66,7 +98,13 @@ fn hide_from_git(editor: &Editor, level: &Path) -> Result<()> {
             letter.to_string()
         }
     };
-    let line = format!("/{}", String::from_iter(name.chars().map(escaped)));
+    format!("/{}", String::from_iter(name.chars().map(escaped)))
+}
+
+/// Git cannot merge a level. The folder may have the user's own files too, so each level is listed by its name.
+fn hide_from_git(editor: &Editor, level: &Path) -> Result<()> {
+    let list = level.with_file_name(".gitignore");
+    let line = ignore_line(&level.file_name().unwrap_or_default().to_string_lossy());
     let old = if list.exists() {
         std::fs::read_to_string(&list)?
     } else {
@@ -89,9 +127,11 @@ fn export_saved(editor: &mut Editor, scene: Scene, path: PathBuf) -> Result<()> 
 }
 
 /// Has another process export every scene, since most of them are not open here.
-fn export_all(editor: &Editor) -> Result<()> {
+pub fn export_all(editor: &Editor) -> Result<()> {
     let (program, mut exports) = (std::env::current_exe()?, editor.state::<Exports>()?);
-    if !editor.is_interactive() || program.file_stem().is_none_or(|name| name != "mortise") {
+    if !editor.is_interactive()
+        || !program.file_stem().unwrap_or_default().to_string_lossy().to_lowercase().contains("mortise")
+    {
         return Ok(());
     } else if let Some(again) = &mut exports.under_way {
         *again = true;

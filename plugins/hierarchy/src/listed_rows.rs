@@ -2,33 +2,70 @@
 //! that a frame asks the scene only about the rows that can be seen.
 
 use crate::row_list::{Row, RowList};
-use mortise_sdk::EntitySet;
 use mortise_sdk::prelude::*;
+use mortise_sdk::{EntitySet, Walk};
 use std::collections::BTreeSet;
+
+/// How many entities of a vast scene are listed in each frame.
+const IN_A_FRAME: usize = 12_288;
 
 #[derive(Default)]
 pub struct Index {
     pub rows: RowList,
+    /// While the scene is being listed over several frames: how far that has come.
+    unfinished: Option<(Walk, Lister)>,
 }
 
-/// The rows of entities that are in hierarchy order, less those below a folded one.
-pub fn list(scene: Scene, entities: Vec<EntityRef>, folded: &BTreeSet<Entity>) -> Vec<Row> {
-    let (mut rows, mut deepest) = (Vec::with_capacity(entities.len()), u32::MAX);
-    for entities in entities.chunks(4096) {
-        let ids = Vec::from_iter(entities.iter().map(|entity| entity.id()));
-        for (&entity, place) in ids.iter().zip(scene.places(&ids)) {
-            if place.depth <= deepest {
-                deepest = if place.children > 0 && folded.contains(&entity) { place.depth } else { u32::MAX };
-                rows.push(Row { entity, depth: place.depth - 1, context: false });
+/// Makes rows of entities that come in hierarchy order, less those below a folded one.
+#[derive(Default)]
+struct Lister {
+    /// The depth of the folded entity that it is inside.
+    folded_at: Option<u32>,
+}
+
+impl Lister {
+    fn rows(&mut self, scene: Scene, entities: &[Entity], folded: &BTreeSet<Entity>) -> Vec<Row> {
+        let mut rows = Vec::with_capacity(entities.len());
+        for ids in entities.chunks(4096) {
+            for (&entity, place) in ids.iter().zip(scene.places(ids)) {
+                if self.folded_at.is_none_or(|depth| place.depth <= depth) {
+                    self.folded_at = (place.children > 0 && folded.contains(&entity)).then_some(place.depth);
+                    rows.push(Row { entity, depth: place.depth - 1, context: false });
+                }
             }
         }
+        rows
     }
-    rows
+}
+
+pub fn list(scene: Scene, entities: Vec<EntityRef>, folded: &BTreeSet<Entity>) -> Vec<Row> {
+    Lister::default().rows(scene, &Vec::from_iter(entities.into_iter().map(EntityRef::id)), folded)
 }
 
 impl Index {
-    pub fn of(scene: Scene, folded: &BTreeSet<Entity>) -> Self {
-        Self { rows: RowList::new(&list(scene, scene.all(), folded)) }
+    pub fn of_rows(rows: &[Row]) -> Self {
+        Self { rows: RowList::new(rows), unfinished: None }
+    }
+
+    /// An empty index, which [`Self::go_on`] fills.
+    pub fn begin(scene: Scene) -> Self {
+        Self { rows: RowList::with_room_for(scene.count()), unfinished: Some(Default::default()) }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.unfinished.is_none()
+    }
+
+    /// Lists one frame's share of the scene, or all the rest.
+    pub fn go_on(&mut self, scene: Scene, folded: &BTreeSet<Entity>, to_the_end: bool) {
+        while let Some((walk, lister)) = &mut self.unfinished {
+            let count = if to_the_end || scene.count() < IN_A_FRAME { IN_A_FRAME } else { walk.share(IN_A_FRAME) };
+            self.rows.insert(self.rows.len(), &lister.rows(scene, &walk.next(scene, count, ""), folded));
+            self.unfinished.take_if(|(walk, _)| walk.is_done());
+            if !to_the_end {
+                break;
+            }
+        }
     }
 
     pub fn position(&self, entity: Entity) -> Option<usize> {
@@ -49,8 +86,8 @@ impl Index {
     /// Lists anew the subtrees of entities that were created, deleted, moved, folded or unfolded.
     pub fn patch(&mut self, scene: Scene, stale: &EntitySet, folded: &BTreeSet<Entity>) {
         // With this many, listing the scene anew is quicker.
-        if stale.len() > 32 + scene.count() / 64 {
-            *self = Self::of(scene, folded);
+        if stale.len() > 32 + scene.count() / 64 || (!self.is_finished() && !stale.is_empty()) {
+            *self = Self::of_rows(&list(scene, scene.all(), folded));
             return;
         }
         for &entity in stale {

@@ -1,7 +1,6 @@
 //! What the Hierarchy remembers between frames, and how clicks and keys move through it.
 
 use crate::listed_rows::Index;
-use crate::row_list::RowList;
 use crate::search::Catalog;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{EntitySet, Mirror};
@@ -90,13 +89,17 @@ impl Tree {
         if self.is_searching() {
             if outdated || self.catalog.is_none() {
                 let found = self.catalog.get_or_insert_with(|| Catalog::of(scene)).find(editor, &self.search);
-                self.index = Index { rows: RowList::new(&found) };
+                self.index = Index::of_rows(&found);
             }
         } else if outdated {
             self.catalog = None;
-            self.index = Index::of(scene, &self.folded);
+            self.index = Index::begin(scene);
         } else {
             self.index.patch(scene, &stale, &self.folded);
+        }
+        if !self.index.is_finished() {
+            let is_needed = reveal.is_some_and(|entity| self.index.position(entity).is_none());
+            self.index.go_on(scene, &self.folded, is_needed || !editor.is_interactive());
         }
         self.listed = Some(self.search.clone());
         self.index.position(reveal?)
@@ -124,7 +127,7 @@ impl Tree {
 
     /// Whether the next frame has something new to show.
     pub fn is_unsettled(&self) -> bool {
-        self.selected_here || self.reveal.is_some() || !self.stale.is_empty()
+        self.selected_here || self.reveal.is_some() || !self.stale.is_empty() || !self.index.is_finished()
     }
 
     /// Selects as a click on a row does: Ctrl adds or takes away, and Shift takes a range.

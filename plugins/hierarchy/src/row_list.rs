@@ -41,6 +41,11 @@ impl RowList {
         list
     }
 
+    /// An empty list that notes where each row is as it gets them, so that the first search is quick too.
+    pub fn with_room_for(rows: usize) -> Self {
+        Self { homes: EntityMap::with_capacity_and_hasher(rows, Default::default()).into(), ..Self::default() }
+    }
+
     pub fn len(&self) -> usize {
         self.start(self.order.len())
     }

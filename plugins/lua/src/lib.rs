@@ -12,7 +12,7 @@
 //! Values are converted by their schemas, so nothing here knows another plugin's components. No
 //! state is borrowed while Lua runs, so a script can run a command that runs another script.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod api;
 mod editor_scripts;

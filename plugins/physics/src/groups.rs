@@ -2,13 +2,13 @@
 
 use crate::shapes::{Solid, character_solid};
 use crate::vectors::{Rigid, vector};
-use crate::world::{World, to_user_data};
+use crate::world::{STEP, World, to_user_data};
 use mortise_sdk::exact_name;
 use mortise_sdk::physics::{BodyKind, Character, Collider, RigidBody};
 use mortise_sdk::prelude::*;
 use rapier3d::prelude::{
     ActiveCollisionTypes, ActiveEvents, CoefficientCombineRule, ColliderBuilder, LockedAxes, MassProperties,
-    RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
+    RigidBodyActivation, RigidBodyBuilder, RigidBodyHandle, RigidBodyType,
 };
 
 /// What moves a group.
@@ -86,6 +86,10 @@ pub struct Group {
     pub before: Rigid,
     /// For one that follows its `Transform`, where that is.
     pub target: Rigid,
+    /// For one that is simulated, its pose in the scene. Between two steps, that lags behind the body's.
+    pub shown: Rigid,
+    /// Above this speed, a step could take it through something that moves.
+    pub safe_speed: f32,
     /// The rotation that was last written to the scene, and its angles there.
     pub written: Option<(Quat, Vec3)>,
 }
@@ -99,6 +103,7 @@ impl World {
             }
         }
         self.steered.remove(&root);
+        self.touched.remove(&root);
         self.nested.remove(&root);
     }
 
@@ -108,6 +113,8 @@ impl World {
         let mover = if is_root { Mover::of(root) } else { Mover::Nothing };
         let members = if is_root { self.members(root, &mover) } else { Vec::new() };
         let matrix = if is_root { root.world_matrix() } else { Mat4::NAN };
+        let old = self.groups.get(&root.id()).filter(|old| old.mover.is_simulated());
+        let old = old.map(|old| (old.shown, old.before, Rigid::from(self.rapier.bodies[old.body].position())));
         self.remove_group(root.id());
         if (mover == Mover::Nothing && members.is_empty()) || !matrix.is_finite() {
             return;
@@ -122,15 +129,22 @@ impl World {
             let fit = self.shapes.fit(entity, &collider, mover.is_dynamic() || collider.trigger);
             let matrix = pose.matrix().inverse() * entity.world_matrix();
             let layers = self.interaction(&collider.layer, &collider.ignores);
+            fit.followed.iter().for_each(|link| _ = self.dependents.entry(*link).or_default().insert(root.id()));
             colliders.extend(
                 matrix
                     .is_finite()
                     .then(|| described(entity, &collider, self.shapes.solid(&fit, matrix)).collision_groups(layers)),
             );
         }
+        // A body that is only built again keeps its lead over the scene.
+        let old = old.filter(|(shown, ..)| mover.is_simulated() && shown.position.abs_diff_eq(pose.position, 1e-4));
+        let (before, now) =
+            old.map_or((pose, pose), |(shown, before, now)| (before.shifted(shown, pose), now.shifted(shown, pose)));
+        let thickness = |collider: &ColliderBuilder| collider.shape.compute_local_aabb().extents().min_element();
+        let safe_speed = colliders.iter().map(thickness).fold(f32::INFINITY, f32::min) / 2.0 / STEP as f32;
         let body = self
             .rapier
-            .insert_body(weighted(&mover, &mut colliders).pose(pose.into()).user_data(to_user_data(root.id())));
+            .insert_body(weighted(&mover, &mut colliders).pose(now.into()).user_data(to_user_data(root.id())));
         colliders.into_iter().for_each(|collider| _ = self.rapier.insert_collider(collider, Some(body)));
         self.rapier.bodies[body].recompute_mass_properties_from_colliders(&self.rapier.colliders);
 
@@ -141,8 +155,10 @@ impl World {
         let nesting = above.iter().filter(|it| it.has::<RigidBody>() || it.has::<Character>()).count();
         self.nested.extend((nesting > 0).then_some(root.id()));
         let above = above.into_iter().map(EntityRef::id).collect();
-        self.groups
-            .insert(root.id(), Group { body, mover, scale, above, nesting, before: pose, target: pose, written: None });
+        self.groups.insert(
+            root.id(),
+            Group { body, mover, scale, above, nesting, before, target: pose, shown: pose, safe_speed, written: None },
+        );
         self.apply_mover(root.id());
         self.publish(root.id());
     }
@@ -169,7 +185,10 @@ impl World {
 
     /// Gives Rapier's body all of a `RigidBody` that needs no new colliders.
     pub fn apply_mover(&mut self, root: Entity) {
-        let Some(Group { body, mover: mover @ Mover::Body(own), .. }) = self.groups.get(&root) else { return };
+        let Some(Group { body, mover: mover @ Mover::Body(own), safe_speed, .. }) = self.groups.get(&root) else {
+            return;
+        };
+        self.touched.insert(root);
         let (body, mut locked) = (&mut self.rapier.bodies[*body], LockedAxes::empty());
         locked.set(
             LockedAxes::TRANSLATION_LOCKED_Z | LockedAxes::ROTATION_LOCKED_X | LockedAxes::ROTATION_LOCKED_Y,
@@ -180,12 +199,17 @@ impl World {
             BodyKind::Dynamic => RigidBodyType::Dynamic,
             BodyKind::Kinematic if mover.is_simulated() => RigidBodyType::KinematicVelocityBased,
             BodyKind::Kinematic => RigidBodyType::KinematicPositionBased,
-            BodyKind::Fixed => RigidBodyType::Fixed,
+            _ => RigidBodyType::Fixed,
         };
         let (free_moves, free_turns) = if own.planar { (vec3(1.0, 1.0, 0.0), Vec3::Z) } else { (Vec3::ONE, Vec3::ONE) };
         body.set_body_type(kind, true);
         body.set_locked_axes(locked, true);
         body.set_gravity_scale(own.gravity, true);
+        body.enable_ccd(own.velocity.length() > *safe_speed);
+        // What has no weight rests on nothing, so it must go on however slowly it moves.
+        let drifts = own.gravity == 0.0 || !mover.is_dynamic();
+        body.activation_mut().normalized_linear_threshold =
+            if drifts { 1e-4 } else { RigidBodyActivation::default_normalized_linear_threshold() };
         body.set_linear_damping(own.drag.max(0.0));
         // Without a little of this, a ball would roll for ever.
         body.set_angular_damping(own.drag.max(0.0) + 0.05);

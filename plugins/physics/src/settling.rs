@@ -18,6 +18,16 @@ const REACH: f32 = 15.0;
 /// The solid colliders of an entity, or else one that fits its meshes. They are in the space of `holder`.
 fn colliders(shapes: &mut Shapes, entity: EntityRef, holder: Rigid, filled: bool) -> Vec<ColliderBuilder> {
     let own = if entity.has::<Collider>() { enabled_colliders(entity) } else { vec![Collider::default()] };
+    fitted(shapes, entity, own, holder, filled)
+}
+
+fn fitted(
+    shapes: &mut Shapes,
+    entity: EntityRef,
+    own: Vec<Collider>,
+    holder: Rigid,
+    filled: bool,
+) -> Vec<ColliderBuilder> {
     let matrix = holder.matrix().inverse() * entity.world_matrix();
     let build = |collider: Collider| {
         let fit = shapes.fit(entity, &collider, filled);
@@ -61,6 +71,7 @@ fn settle(editor: &mut Editor) -> Result<()> {
         bail!("select from 1 to {MOST_PROPS} props, but {} are selected", props.len());
     }
     let (mut world, mut shapes, mut bodies) = (PhysicsWorld::new(), Shapes::default(), Vec::new());
+    shapes.loose.extend(props.iter().map(|prop| prop.id()));
     add_scenery(&mut world, &mut shapes, scene, &props)?;
     for prop in &props {
         let (pose, own) = (Rigid::split(prop.world_matrix()).0, prop.get::<RigidBody>().unwrap_or_default());
@@ -72,14 +83,22 @@ fn settle(editor: &mut Editor) -> Result<()> {
         let body = world.insert_body(builder.locked_axes(locks.map(|lock| lock.1).collect()));
         let mut parts = Vec::from_iter(prop.descendants().into_iter().filter(|part| part.has::<Collider>()));
         parts.extend((parts.is_empty() || prop.has::<Collider>()).then_some(prop));
-        for collider in parts.into_iter().flat_map(|part| colliders(&mut shapes, part, pose, true)) {
+        let mut own = Vec::from_iter(parts.into_iter().flat_map(|part| colliders(&mut shapes, part, pose, true)));
+        if own.is_empty() {
+            // It has only triggers, as a coin does.
+            own = fitted(&mut shapes, *prop, vec![Collider::default()], pose, true);
+        }
+        for collider in own {
             world.insert_collider(collider, Some(body));
         }
         bodies.extend((!world.bodies[body].colliders().is_empty()).then_some((*prop, body, pose)));
     }
     for _ in 0..MOST_STEPS {
         world.step();
-        editor.report_progress();
+        editor.report_progress(None);
+        if editor.is_asked_to_stop() {
+            bail!("you cancelled it");
+        }
         if bodies.iter().all(|(_, body, _)| world.bodies[*body].is_sleeping()) {
             break;
         }

@@ -1,10 +1,10 @@
 //! Gives a collider its form, which by default fits its entity's meshes.
 
 use crate::vectors::{Rigid, vector};
-use mortise_sdk::EntityMap;
 use mortise_sdk::physics::{Character, Collider, ColliderShape, RigidBody};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::CircleRenderer;
+use mortise_sdk::{EntityMap, EntitySet};
 use rapier3d::parry::shape::TriMeshFlags;
 use rapier3d::prelude::SharedShape;
 use std::collections::HashMap;
@@ -30,6 +30,7 @@ impl Triangles {
 
 /// One of the meshes that a collider fits. The key is empty for a generated mesh.
 struct Source {
+    entity: EntityRef,
     key: String,
     triangles: Rc<Triangles>,
     collider_from_mesh: Mat4,
@@ -40,6 +41,8 @@ pub struct Fit {
     /// It is never `Auto`.
     pub shape: ColliderShape,
     pub bounds: Bounds,
+    /// The entities below the collider whose poses shape it.
+    pub followed: Vec<Entity>,
     sources: Vec<Source>,
     /// Takes the sources into `bounds`.
     stretch: Mat4,
@@ -63,12 +66,15 @@ pub struct Shapes {
     last_box: Option<(Vec3, SharedShape)>,
     /// The mesh that each entity had when a collider was fitted to it.
     fitted: EntityMap<AssetRef>,
+    /// No collider above one of these entities fits its meshes.
+    pub loose: EntitySet,
 }
 
 impl Shapes {
     fn source(&mut self, entity: EntityRef, collider_from_mesh: Mat4) -> Option<Source> {
         if let Some(generated) = entity.get::<GeneratedMesh>() {
             return Some(Source {
+                entity,
                 key: String::new(),
                 triangles: Triangles::of(generated.into())?,
                 collider_from_mesh,
@@ -79,7 +85,7 @@ impl Shapes {
         let triangles = self.meshes.entry(mesh.clone()).or_insert_with(read).clone()?;
         self.generation = assets.store_generation();
         self.fitted.insert(entity.id(), mesh.clone());
-        Some(Source { key: mesh.key().into(), triangles, collider_from_mesh })
+        Some(Source { entity, key: mesh.key().into(), triangles, collider_from_mesh })
     }
 
     /// The entity's own mesh, or else those below it that belong to no other collider or body.
@@ -92,8 +98,12 @@ impl Shapes {
         }
         let (mut found, mut waiting) = (Vec::new(), vec![(entity, Mat4::IDENTITY)]);
         while let Some((parent, above)) = waiting.pop() {
-            let is_apart = |it: &EntityRef| it.has::<Collider>() || it.has::<RigidBody>() || it.has::<Character>();
-            for child in parent.children().into_iter().filter(|child| child.is_active() && !is_apart(child)) {
+            let is_apart = |it: &EntityRef| {
+                it.has::<Collider>() || it.has::<RigidBody>() || it.has::<Character>() || self.loose.contains(&it.id())
+            };
+            for child in
+                Vec::from_iter(parent.children().into_iter().filter(|child| child.is_active() && !is_apart(child)))
+            {
                 let matrix = above * child.get::<Transform>().unwrap_or_default().matrix();
                 found.extend(self.source(child, matrix));
                 waiting.push((child, matrix));
@@ -138,7 +148,12 @@ impl Shapes {
             sized.unwrap_or(if shape == ColliderShape::Mesh { around } else { thickened }).moved(collider.offset);
         let growth = Vec3::select(is_flat, Vec3::ONE, bounds.size() / around.size());
         let shift = if sized.is_some() { bounds.center() - around.center() * growth } else { collider.offset };
-        Fit { shape, bounds, sources, stretch: Mat4::from_translation(shift) * Mat4::from_scale(growth) }
+        let is_shaped = sized.is_none() || matches!(shape, ColliderShape::Convex | ColliderShape::Mesh);
+        let links = |source: &Source| {
+            [source.entity].into_iter().chain(source.entity.ancestors()).take_while(|link| *link != entity)
+        };
+        let followed = sources.iter().filter(|_| is_shaped).flat_map(links).map(EntityRef::id).collect();
+        Fit { shape, bounds, followed, sources, stretch: Mat4::from_translation(shift) * Mat4::from_scale(growth) }
     }
 
     /// The form with a scale worked into it, since Rapier has none. `matrix` takes the collider's entity into the space that

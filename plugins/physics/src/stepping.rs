@@ -3,7 +3,7 @@
 use crate::groups::{Group, Mover};
 use crate::touches::{Contacts, Touches};
 use crate::vectors::{Rigid, from_vector};
-use crate::world::{World, Worlds, from_user_data};
+use crate::world::{STEP, World, Worlds, from_user_data};
 use mortise_sdk::physics::RigidBody;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::inverse_pose;
@@ -11,8 +11,6 @@ use mortise_sdk::{EntityMap, EntitySet};
 use rapier3d::prelude::RigidBodyHandle;
 use std::collections::BTreeMap;
 
-/// In seconds. It is Rapier's default too.
-const STEP: f64 = 1.0 / 60.0;
 /// Allows for rounding in the length of an update.
 const TOLERANCE: f64 = 1e-5;
 /// One update covers no more than ten minutes.
@@ -65,6 +63,7 @@ impl World {
             if left == 1 && shown < 1.0 {
                 self.note_poses();
             }
+            self.touched.clear();
             self.steer(left);
             self.rapier.step_with_events(&(), &contacts);
             touches.follow(self, &contacts);
@@ -81,13 +80,14 @@ impl World {
         self.changes.skip(self.scene);
         let carried =
             Vec::from_iter(self.nested.iter().copied().filter(|root| !self.groups[root].mover.is_simulated()));
-        carried.into_iter().for_each(|root| _ = self.follow_pose(root, self.scene.entity(root).world_matrix()));
+        carried.into_iter().for_each(|root| _ = self.follow_pose(root, self.scene.entity(root).world_matrix(), false));
         Ok(())
     }
 
     /// Keeps the poses from which the scene's are interpolated.
     fn note_poses(&mut self) {
-        for body in self.rapier.islands.active_bodies().map(|body| &self.rapier.bodies[body]) {
+        let touched = Vec::from_iter(self.touched.iter().map(|root| self.groups[root].body));
+        for body in self.rapier.islands.active_bodies().chain(touched).map(|body| &self.rapier.bodies[body]) {
             self.groups.entry(from_user_data(body.user_data)).and_modify(|group| group.before = body.position().into());
         }
     }
@@ -111,8 +111,12 @@ impl World {
         let parents = EntityMap::from_iter(
             parents.iter().copied().zip(self.scene.world_matrices(&parents).into_iter().map(inverse_pose)),
         );
+        let mut next = 0;
         self.scene.update_each(|root, transform: &mut Transform, own: &mut RigidBody| {
-            let group = self.groups.get_mut(&root).filter(|group| group.nesting == nesting && moved.has(group));
+            let is_next = self.groups.get_index(next).is_some_and(|(own, _)| *own == root);
+            let Some(index) = is_next.then_some(next).or_else(|| self.groups.get_index_of(&root)) else { return };
+            next = index + 1;
+            let group = Some(&mut self.groups[index]).filter(|group| group.nesting == nesting && moved.has(group));
             let Some(group) = group else { return };
             let body = &self.rapier.bodies[group.body];
             let pose = Rigid::from(body.position());
@@ -120,11 +124,16 @@ impl World {
             if pose.matrix().is_finite() {
                 let parent_from_world = group.above.first().map(|parent| parents[parent]);
                 put(transform, pose, group, parent_from_world);
+                group.shown = pose;
             }
             let (velocity, spin) = (from_vector(body.linvel()), from_vector(body.angvel()).map(f32::to_degrees));
             if group.mover.is_dynamic() && (velocity + spin).is_finite() {
                 (own.velocity, own.spin) = (velocity, spin);
                 group.mover = Mover::Body(*own);
+                let is_fast = velocity.length_squared() > group.safe_speed.powi(2);
+                if is_fast != body.is_ccd_enabled() {
+                    self.rapier.bodies[group.body].enable_ccd(is_fast);
+                }
             }
         })
     }

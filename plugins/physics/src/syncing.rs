@@ -1,6 +1,7 @@
 //! Follows the scene's change log, so that the world costs nothing for what has not changed.
 
 use crate::groups::{Mover, pose_of, root_of};
+use crate::vectors::Rigid;
 use crate::world::World;
 use mortise_sdk::physics::{Character, Collider, RigidBody};
 use mortise_sdk::prelude::*;
@@ -61,7 +62,7 @@ impl World {
         let moved = Vec::from_iter(work.moved.difference(&work.rebuilt).copied());
         if !moved.is_empty() {
             for (root, matrix) in moved.iter().zip(scene.world_matrices(&moved)) {
-                work.rebuilt.extend((!self.follow_pose(*root, matrix)).then_some(root));
+                work.rebuilt.extend((!self.follow_pose(*root, matrix, work.retuned.contains(root))).then_some(root));
             }
         }
         // The ids of spawned entities differ from run to run, and the order of bodies changes how they collide.
@@ -123,12 +124,16 @@ impl World {
     /// Has every group built again that an entity and its descendants were in, or are in now.
     fn note_subtree(&self, top: EntityRef, work: &mut Work) {
         work.rebuilt.extend(self.dependents.get(&top.id()).into_iter().flatten());
+        // A collider with no mesh of its own fits those below it, and these may be new there.
+        let above = top.ancestors().find(|it| it.has::<Collider>()).filter(|it| !it.has::<MeshRenderer>());
+        let is_apart = top.has::<RigidBody>() || top.has::<Character>();
+        work.rebuilt.extend(above.filter(|_| !is_apart).map(|it| root_of(it).id()));
         let has_own = |it: &EntityRef| it.has::<Collider>() || it.has::<RigidBody>() || it.has::<Character>();
         work.rebuilt.extend(top.descendants().into_iter().chain([top]).filter(has_own).map(|it| root_of(it).id()));
     }
 
     /// Takes a group to the pose that the scene gives it. Returns false if it must be built again instead.
-    pub fn follow_pose(&mut self, root: Entity, world_from_local: Mat4) -> bool {
+    pub fn follow_pose(&mut self, root: Entity, world_from_local: Mat4, has_new_velocity: bool) -> bool {
         let Some(group) = self.groups.get_mut(&root) else { return true };
         let ((pose, scale), body) = (pose_of(&group.mover, world_from_local), &mut self.rapier.bodies[group.body]);
         if !world_from_local.is_finite() || !scale.abs_diff_eq(group.scale, 1e-4 * scale.abs().max_element()) {
@@ -140,12 +145,21 @@ impl World {
         if group.mover == Mover::Nothing && !pose.is_near(group.target) {
             body.set_body_type(RigidBodyType::KinematicPositionBased, true);
         }
-        group.target = pose;
+        let (shown, distance) = (group.shown, pose.position.distance(group.shown.position));
+        (group.target, group.shown) = (pose, pose);
+        // A script that turns or nudges a body must not take it back to the pose that the scene showed. One that also gives
+        // it a velocity, or moves it far, is putting it in a new place.
+        let is_placed = distance > FARTHEST_PUSH || (has_new_velocity && distance > 1e-4);
         if body.body_type() == RigidBodyType::KinematicPositionBased
             && !jumps
             && !matches!(group.mover, Mover::Character(_))
         {
             self.steered.insert(root);
+        } else if group.mover.is_simulated() && !is_placed && self.scene.original().is_some() {
+            group.before = group.before.shifted(shown, pose);
+            self.touched.insert(root);
+            body.set_position(Rigid::from(body.position()).shifted(shown, pose).into(), true);
+            self.publish(root);
         } else {
             group.before = pose;
             body.set_position(pose.into(), true);

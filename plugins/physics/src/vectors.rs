@@ -34,6 +34,14 @@ impl Rigid {
         Self { position: self.position.lerp(other.position, part), rotation: self.rotation.lerp(other.rotation, part) }
     }
 
+    /// It, moved and turned by as much as lies between two other poses. A difference that is only rounding is ignored.
+    pub fn shifted(self, from: Self, to: Self) -> Self {
+        let (step, turn) = (to.position - from.position, to.rotation * from.rotation.inverse());
+        let is_rounding = step.abs().cmple((from.position.abs() * 4e-7).max(Vec3::splat(1e-6)));
+        let rotation = if turn.xyz().length() < 1e-5 { self.rotation } else { (turn * self.rotation).normalize() };
+        Self { position: self.position + Vec3::select(is_rounding, Vec3::ZERO, step), rotation }
+    }
+
     pub fn is_near(self, other: Self) -> bool {
         self.position.abs_diff_eq(other.position, 1e-4) && self.rotation.dot(other.rotation).abs() > 1.0 - 1e-7
     }

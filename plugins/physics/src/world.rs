@@ -10,6 +10,9 @@ use rapier3d::prelude::{ColliderHandle, Group as Layers, InteractionGroups, Inte
 use std::collections::BTreeSet;
 use std::hash::BuildHasherDefault;
 
+/// In seconds. It is Rapier's default too.
+pub const STEP: f64 = 1.0 / 60.0;
+
 #[derive(Default)]
 pub struct World {
     pub rapier: PhysicsWorld,
@@ -24,6 +27,8 @@ pub struct World {
     /// The groups that are on their way to a pose, and those that are inside another body.
     pub steered: BTreeSet<Entity>,
     pub nested: BTreeSet<Entity>,
+    /// The groups that have been built or changed since the last step. Rapier does not list them as awake yet.
+    pub touched: BTreeSet<Entity>,
     pub shapes: Shapes,
     pub layers: Vec<String>,
 }

@@ -73,10 +73,13 @@ impl Rosters {
                 }
             }
         }
-        let mut reordered = false;
+        // Names are interned, so a run of writes to one type that has no hooks costs one search.
+        let (mut reordered, mut hookless) = (false, "");
         // What systems write switches nothing on or off, and may be a million rows in each update.
         for event in self.changes.brief().read_with(scene, |_| false) {
-            let roster = event.component().and_then(|(_, name)| self.by_component.get_mut(type_name(name)));
+            let name = event.component().map(|(_, name)| name).filter(|name| !std::ptr::eq(*name, hookless));
+            let roster = name.and_then(|name| self.by_component.get_mut(type_name(name)));
+            hookless = name.filter(|_| roster.is_none()).unwrap_or(hookless);
             match (event, roster) {
                 (Event::ComponentChanged(id, name), Some(roster)) => {
                     roster.current &=

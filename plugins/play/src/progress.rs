@@ -49,8 +49,16 @@ fn get(kept: &Kept, name: String) -> Option<Value> {
 
 fn read(editor: &Editor) -> Result<(PathBuf, Progress)> {
     let file = editor.user_folder()?.join("progress.ron");
-    let progress =
-        if file.exists() { Data::from_value(editor.read_ron(&file, &Progress::ty())?)? } else { Progress::default() };
+    let outcome = file.exists().then(|| editor.read_ron(&file, &Progress::ty()).and_then(Progress::from_value));
+    // A player cannot mend the file, and must be able to save again.
+    let progress = outcome.transpose().or_else(|error| {
+        let names = (1..).map(|number| file.with_file_name(format!("progress-unreadable-{number}.ron")));
+        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
+        std::fs::rename(&file, &aside).map_err(|_| error.clone())?;
+        log::warn!("{error}; the game starts with no progress, and that file is now {}", aside.display());
+        Result::<_>::Ok(None)
+    });
+    let progress = progress?.unwrap_or_default();
     Ok((file, progress))
 }
 
@@ -61,7 +69,8 @@ fn save(editor: &mut Editor, name: String, value: Option<Value>) -> Result<()> {
     let (file, mut progress) = read(editor)?;
     let bytes = progress.to_bytes().len();
     put(&mut progress.values, bytes, name, value)?;
-    editor.outside_history(|| editor.write_ron(&file, &progress))
+    let text = format!("(format: 1, values: {})\n", progress.values.to_value());
+    editor.outside_history(|| editor.write_file(&file, text.into()))
 }
 
 /// Gives a value that `game.save` has written, now or in an earlier run.

@@ -49,32 +49,39 @@ impl Poses {
         }
         world_from_local
     }
+
+    fn in_bulk(&mut self, scene: Scene, entities: &[Entity]) -> Result<Vec<Mat4>> {
+        /// Fewer are read quicker one by one.
+        const BULK: usize = 8;
+        if entities.len() < BULK {
+            return Ok(entities.iter().map(|id| self.world_from_local(scene.entity(*id))).collect());
+        }
+        let mut matrices = vec![Mat4::IDENTITY; entities.len()];
+        scene.each(entities, true, |index, transform: &Transform| matrices[index] = transform.matrix())?;
+        if self.has_previews {
+            scene.each(entities, true, |index, preview: &PreviewPose| matrices[index] = preview.transform.matrix())?;
+        }
+        let own_parents = scene.parents(entities);
+        let parents = Vec::from_iter(own_parents.chunk_by(Entity::eq).filter_map(|family| family[0].some()));
+        // The parents are read in bulk too, as long as that halves their number. So this recurses only a few times.
+        if parents.len() <= entities.len() / 2 {
+            let poses = self.in_bulk(scene, &parents)?;
+            self.known.extend(parents.into_iter().zip(poses));
+        }
+        let mut above = (Entity::NONE, Mat4::IDENTITY);
+        for (parent, matrix) in own_parents.into_iter().zip(&mut matrices) {
+            if parent != above.0 {
+                above = (parent, self.world_from_local(scene.entity(parent)));
+            }
+            *matrix = above.1 * *matrix;
+        }
+        Ok(matrices)
+    }
 }
 
 #[service(WORLD_POSES)]
 fn world_poses(scene: Scene, entities: Packed<Entity>) -> Result<Packed<Mat4>> {
-    /// Fewer are read quicker one by one.
-    const BULK: usize = 8;
-    let (Packed(entities), mut poses) = (entities, Poses::of(scene));
-    if entities.len() < BULK {
-        return Ok(Packed(entities.into_iter().map(|id| poses.world_from_local(scene.entity(id))).collect()));
-    }
-    let mut matrices = vec![Mat4::IDENTITY; entities.len()];
-    scene.each(&entities, true, |index, transform: &Transform| matrices[index] = transform.matrix())?;
-    if poses.has_previews {
-        scene.each(&entities, true, |index, preview: &PreviewPose| matrices[index] = preview.transform.matrix())?;
-    }
-    let mut above = (Entity::NONE, Mat4::IDENTITY);
-    for ((id, place), matrix) in entities.iter().zip(scene.places(&entities)).zip(&mut matrices) {
-        if place.parent != above.0 {
-            above = (place.parent, poses.world_from_local(scene.entity(place.parent)));
-        }
-        *matrix = above.1 * *matrix;
-        if place.children > 0 {
-            poses.known.insert(*id, *matrix);
-        }
-    }
-    Ok(Packed(matrices))
+    Poses::of(scene).in_bulk(scene, &entities.0).map(Packed)
 }
 
 /// The parent that the user was last warned of, so that moving many entities there warns once.

@@ -16,6 +16,7 @@ const FIELD_OPTIONS: &[&str] = &[
     "hidden",
     "read_only",
     "not_saved",
+    "live",
     "multiline",
     "show_if",
     "asset",

@@ -1,11 +1,13 @@
 //! Sounds, and the components that play and hear them. The built-in `audio` plugin mixes them.
 
 use mortise_sdk::glam::Vec3;
-use mortise_sdk::{Asset, AssetRef, Bytes, Component, commands, icons, record};
+use mortise_sdk::{Asset, AssetRef, Bytes, Component, Entity, commands, icons, record};
 
 commands! {
     /// Plays a sound once, from a point of the world if one is given. The volume is 1 by default.
     pub const PLAY: fn(clip: AssetRef, position: Option<Vec3>, volume: Option<f32>) = "audio.play";
+    /// Plays an entity's sources from their start, also those that are playing.
+    pub const RESTART: fn(entity: Entity) = "audio.restart";
 }
 
 record! {
@@ -45,6 +47,7 @@ pub struct AudioSource {
     #[field(range = 0.1.., step = 0.1, unit = "m")]
     pub range: f32,
     /// Switch this on to play the sound from its start, and off to stop it. It goes off when the sound ends.
+    #[field(live)]
     pub playing: bool,
 }
 

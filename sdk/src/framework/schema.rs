@@ -65,6 +65,8 @@ impl<T> FieldSchema<T> {
         read_only() => |this| this.0.hints.read_only = true;
         /// Leaves the field out of scene files, so that it has its default when a scene opens.
         not_saved() => |this| this.0.hints.not_saved = true;
+        /// Says that a playing game keeps changing the field, so that Keep Changes skips it.
+        live() => |this| this.0.hints.live = true;
         /// Draws the field with the [`FieldEditor`](crate::declare::FieldEditor) of this name.
         editor(name: &str) => |this| this.0.hints.editor = name.into();
     }

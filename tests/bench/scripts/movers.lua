@@ -1,6 +1,10 @@
 -- Times one update of 10,000 entities whose script adds to their own X, in each way of writing that.
 local ways = {
-  position = "self.entity.position = self.entity.position + vec3(self.speed * dt, 0, 0)",
+  position = [[local entity = self.entity
+    local position = entity.position
+    position.x = position.x + self.speed * dt
+    entity.position = position]],
+  vectors = "self.entity.position = self.entity.position + vec3(self.speed * dt, 0, 0)",
   get_and_set = [[local pose = self.entity:get("Transform")
     pose.position.x = pose.position.x + self.speed * dt
     self.entity:set("Transform", pose)]],

@@ -29,23 +29,23 @@ pub fn physics(lab: &Lab) -> Result<()> {
 }
 
 pub fn movers(lab: &Lab) -> Result<()> {
-    let (ours, godot) = (lab.script("movers", &[], 3)?, lab.peer("godot", "scripts", 10_000)?);
-    let baseline = godot
-        .as_ref()
-        .map(|(version, figures)| figures.get("update").map(|time| (version.as_str(), time)))
-        .transpose()?;
+    // The two take turns, so that the machine's noise falls on both.
+    let (mut runs, mut godot) = (Vec::new(), Vec::new());
+    for _ in 0..5 {
+        runs.push(lab.script("movers", &[], 1)?);
+        godot.extend(lab.peer("godot", "scripts", 10_000)?);
+    }
+    let ours = |way: &str| median(runs.iter().map(|run| run.get(way)));
+    let theirs = || median(godot.iter().map(|(_, figures)| figures.get("update")));
+    let baseline = godot.first().map(|(version, _)| theirs().map(|time| (version.as_str(), time))).transpose()?;
     report::timed(
         "An update of 10,000 movers, through `entity.position`",
-        ours.get("position")?,
+        ours("position")?,
         baseline,
         Target { must: 2.5, aim: 0.8 },
     );
-    report::timed(
-        "The same through `get` and `set`",
-        ours.get("get_and_set")?,
-        baseline,
-        Target { must: 8.0, aim: 2.0 },
-    );
+    report::alone("The same, adding a new `vec3` to it", &seconds(ours("vectors")?));
+    report::timed("The same through `get` and `set`", ours("get_and_set")?, baseline, Target { must: 8.0, aim: 2.0 });
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use std::os::unix::process::ExitStatusExt;
 
 const FAULTY: &str = include_str!("../../fixtures/faulty.rs");
 const QUESTION: &str = "^Mortise is waiting for a plugin$";
+const PROGRESS: &str = "^Mortise is working$";
 
 /// The scene, the selection and the history.
 const STATE: &str = "local function names(entities)
@@ -166,34 +167,39 @@ fn crashes_in_a_row_end_with_a_message_and_lose_nothing() {
     window.sandbox.mortise(["recover", "p/scenes/main.scene.ron", "-o", "again.scene.ron"]).failure();
 }
 
-fn click_stop(window: &RealWindow) {
-    eventually(|| window.display.focus(QUESTION));
+/// Clicks a button of a small window, at this distance from its left.
+fn click_in(window: &RealWindow, title: &str, x: &str) {
+    eventually(|| window.display.focus(title));
     eventually(|| {
-        let click =
-            ["search", "--name", QUESTION, "mousemove", "--window", "%1", "290", "125", "sleep", "0.2", "click", "1"];
+        let click = ["search", "--name", title, "mousemove", "--window", "%1", x, "125", "sleep", "0.2", "click", "1"];
         window.display.xdotool(&click).status != Some(0)
     });
 }
 
 #[test]
-fn a_hang_and_a_runaway_script_can_be_stopped_and_work_that_reports_progress_is_left_alone() {
+fn long_work_can_be_cancelled_and_a_hang_can_be_stopped() {
     let faulty = Fixture::new("faulty", FAULTY);
     let window = open(&faulty);
     window.lua("scene.spawn('Keep') editor.run('faulty.toil')");
     assert!(!window.errors().contains("\"faulty\" may be hanging"));
+    eventually(|| !window.display.focus(PROGRESS));
 
     window.start_lua("editor.transaction('', function() scene.spawn('Lost') while true do pcall(scene.roots) end end)");
-    click_stop(&window);
+    click_in(&window, PROGRESS, "410");
     let before = window.lua(STATE);
     assert!(
         before.starts_with("Keep |") && window.errors().contains("taken.lua:1: you stopped the script"),
         "{before}"
     );
+    eventually(|| !window.display.focus(PROGRESS));
+    window.start_lua("editor.run('faulty.flood')");
+    click_in(&window, PROGRESS, "410");
+    assert_eq!(window.lua(STATE), before);
     assert!(!window.errors().contains("restarted"));
 
     let said = come_back(&window, || {
         window.start_lua("editor.run('faulty.hang')");
-        click_stop(&window);
+        click_in(&window, QUESTION, "290");
     });
     assert!(
         said.contains("plugin \"faulty\" was stopped because it did not return") && said.contains("hang\n"),

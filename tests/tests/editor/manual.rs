@@ -135,7 +135,7 @@ fn the_first_game_is_made_from_the_menus_built_and_won() {
     }
     let program = editor.sandbox.mortise(["build", "kick", "-o", "out"]).ok();
     let kick = "input.press('W') local before = scene.find('Score'):get('Text').text
-        for _ = 1, 300 do if scene.find('Score'):get('Text').text == before then editor.step() end end
+        for _ = 1, 300 do if scene.find('Score'):get('Text').text == before then editor.step() editor.progress() end end
         print(scene.find('Score'):get('Text').text)";
     let mut game = std::process::Command::new(program.trim());
     game.args(["--frames", "0", "--script"])

@@ -130,6 +130,17 @@ fn a_save_exports_the_level_in_skeins_form_but_never_over_another_programs_file(
 
     assert_eq!(studio.steps(), ["Create Orc", "Add Health"]);
 
+    studio.lua("editor.save(editor.project() .. '/scenes/old.scene.ron')");
+    assert!(studio.path("assets/levels/old.glb").exists());
+    studio.reopen(SCENE);
+    studio.rename("scenes/old.scene.ron", "main.scene.ron");
+    assert!(
+        studio.sandbox.mortise(["bevy", "export", "p"]).failure().contains("would both be the level levels/main.glb")
+    );
+    studio.rename("main.scene.ron", "new.scene.ron");
+    studio.sandbox.mortise(["bevy", "export", "p"]).ok();
+    assert!(studio.path("assets/levels/new.glb").exists() && !studio.path("assets/levels/old.glb").exists());
+
     let foreign = format!("{:20}{}", "glTF", json!({ "asset": { "generator": "Blender" } }));
     studio.write("assets/levels/main.glb", &foreign);
     assert!(studio.sandbox.mortise(["bevy", "export", "p"]).failure().contains("main.glb is in the way"));

@@ -147,3 +147,37 @@ fn the_start_scene_is_set_from_the_menu() {
         "scenes/second.scene.ron\n"
     );
 }
+
+#[test]
+fn progress_loses_what_was_taken_out_and_an_unreadable_file_is_set_aside() {
+    let studio = two_scenes();
+    studio.lua("editor.play() game.save('bag', { sword = true, key = true }) game.save('bag', { sword = true })");
+    assert_eq!(studio.lua("game.load('bag').sword, game.load('bag').key"), "true\tnil");
+    let find = |name: &str| {
+        mortise_files::disk::files_below(&studio.sandbox.path("home")).into_iter().find(|it| it.ends_with(name))
+    };
+    std::fs::write(find("progress.ron").unwrap(), "(format: 1, values: {").unwrap();
+    assert_eq!(studio.lua("local old = game.load('bag') game.save('bag', 2) return old, game.load('bag')"), "nil\t2");
+    assert!(find("progress-unreadable-1.ron").is_some() && studio.problems()[0].contains("progress.ron:1:"));
+}
+
+#[test]
+fn keeping_changes_takes_only_what_makes_sense_in_the_edited_scene() {
+    let studio = Studio::with(Setup::default());
+    studio.lua_plugin("aim", "plugin.component('Aim', { at = property.entity(), range = 1 })").unwrap();
+    studio.lua(
+        "local function keep(component) editor.run('play.keep_changes', component, { box }) end
+        local cart = scene.spawn('Cart') cart.position = vec3(10, 0, 0)
+        box = scene.spawn('Box'):add('RigidBody'):add('Aim', { at = cart })
+        editor.save() editor.save(editor.project() .. '/scenes/copy.scene.ron') editor.open(editor.project() .. '/scenes/main.scene.ron')
+        editor.play() editor.step(1)
+        box:set('RigidBody', { mass = 7 }):set('Aim', { at = scene.spawn('Shot'), range = 5 }):set_parent(cart)
+        box.position = vec3(2, 0, 0)
+        keep('RigidBody') keep('Aim') keep('Transform')
+        scene.load('scenes/copy.scene.ron') editor.step()
+        assert(failure(keep, 'Aim'):find('has gone on to scenes/copy.scene.ron'))
+        editor.stop()",
+    );
+    let kept = "box:get('RigidBody').mass, box:get('RigidBody').velocity.y, box:get('Aim').range, box:get('Aim').at.name, box.position.x";
+    assert_eq!(studio.lua(kept), "7.0\t0.0\t5.0\tCart\t12.0");
+}

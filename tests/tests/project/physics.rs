@@ -12,7 +12,7 @@ function body(name, position, fields, mesh) return solid(name, position, nil, me
 function ground() return solid("Ground", { 0, -0.5, 0 }, { 60, 1, 60 }) end
 function hero(position) return scene.spawn("Hero"):add("Character"):set("Transform", { position = position }) end
 function run(seconds, each)
-  for _ = 1, math.floor(seconds * 60 + 0.5) do if each then each() end editor.step() end
+  for _ = 1, math.floor(seconds * 60 + 0.5) do if each then each() end editor.step() editor.progress() end
 end
 function near(found, expected, tolerance)
   local off = type(found) == "number" and math.abs(found - expected) or found:distance(expected)
@@ -300,4 +300,64 @@ fn a_colliders_side_is_dragged_in_the_viewport_as_one_undo_step() {
     studio.lua("f('Box'):set('Collider', { size = { 3, 3, 3 } })");
     studio.settle();
     assert!(outlined != studio.picture() && studio.problems().is_empty());
+}
+
+#[test]
+fn turning_or_scaling_a_body_in_each_update_does_not_slow_it_at_any_frame_rate() {
+    passes(
+        "for _, rate in ipairs({ 59.94, 75, 144 }) do
+          for _, field in ipairs({ 'rotation', 'scale' }) do
+            editor.play()
+            local box = body('Box', { 0, 0, 0 }, { gravity = 0, velocity = { 5, 0, 0 } })
+            local updates = math.floor(2 * rate)
+            for update = 1, updates do box[field] = vec3(1, 1 + update / 100, 1) editor.step(1 / rate) editor.progress() end
+            near(box.position.x, 5 * updates / rate, 0.1)
+            box:set('RigidBody', { velocity = vec3() }).position = vec3(9, 1, 0)
+            editor.step(0.1) near(box.position, { 9, 1, 0 }, 1e-4)
+            editor.stop()
+          end
+        end",
+    );
+}
+
+#[test]
+fn a_collider_follows_the_meshes_that_it_fits() {
+    passes(
+        "local house = scene.spawn('House'):add('Collider')
+        local function part(name, x, parent) return scene.spawn(name, parent):add('MeshRenderer'):set('Transform', { position = { x, 0, 0 } }) end
+        local _, door, loose = part('Wall', 0, house), part('Door', 3, house), part('Loose', 9)
+        local function solid() local found = '' for x = 0, 9, 3 do found = found .. (physics.raycast({ x, 5, 0 }, { 0, -1, 0 }) and '#' or '.') end return found end
+        editor.play() run(0.1) assert(solid() == '##..')
+        door.position = vec3(6, 0, 0) assert(solid() == '#.#.', solid())
+        door.active = false assert(solid() == '#...', solid())
+        door.active = true loose:set_parent(house) assert(solid() == '#.##', solid())
+        door:destroy() assert(solid() == '#..#', solid())",
+    );
+}
+
+#[test]
+fn a_slow_weightless_body_goes_on_and_a_fast_one_hits_what_moves() {
+    passes(
+        "local slow = body('Slow', { 0, 50, 0 }, { gravity = 0, velocity = { 0.05, 0, 0 } })
+        editor.play() run(4) near(slow.position.x, 0.2, 0.01)
+        for shot = 1, 5 do
+          local z = shot * 5
+          hero({ 5 + shot / 7, 0, z }) body('Crate', { 5 + shot / 7, 9, z }, { gravity = 0, mass = 1000 })
+          for _, y in ipairs({ 0, 9 }) do body('Ball', { 0, y, z }, { gravity = 0, velocity = { 120, 0, 0 } }, 'sphere').scale = vec3(0.1, 0.1, 0.1) end
+        end
+        run(0.2)
+        for _, it in ipairs(scene.with('RigidBody')) do assert(it.position.x < 7, it.name .. ' is at ' .. tostring(it.position)) end",
+    );
+}
+
+#[test]
+fn props_settle_inside_a_room_with_one_collider_and_if_they_have_only_a_trigger() {
+    passes(
+        "local room = scene.spawn('Room'):add('Collider')
+        scene.spawn('Floor', room):add('MeshRenderer'):set('Transform', { position = { 0, -0.5, 0 }, scale = { 20, 1, 20 } })
+        local crate = scene.spawn('Crate', room):add('MeshRenderer'):set('Transform', { position = { 0, 5, 0 } })
+        local coin = solid('Coin', { 4, 5, 0 }):set('Collider', { trigger = true })
+        editor.select({ crate, coin }) editor.run('physics.settle')
+        near(crate.position.y, 0.5) near(coin.position.y, 0.5)",
+    );
 }

@@ -106,6 +106,8 @@ fn a_source_plays_once_or_loops_and_follows_its_switches() {
         it:set('AudioSource', { playing = true, looped = true }) run(8)
         it.active = false run(2) it.active = true run(2) it:destroy() run(2)";
     assert_eq!(listen(&project(), script).outline(), "#####..########..##..");
+    let again = "local it = source({}) editor.play() run(3) audio.restart(it) run(7) audio.restart(it) run(6)";
+    assert_eq!(listen(&project(), again).outline(), "########..#####.");
 }
 
 #[test]

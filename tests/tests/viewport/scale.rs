@@ -1,6 +1,7 @@
 //! Large scenes in a view: what an edit costs, counted, and that patching gives what reading anew does.
 
 use crate::bench::{Bench, SPATIAL, part};
+use egui_kittest::kittest::Queryable;
 use mortise_tests::{Entity, Setup, Vec3, fields, vec3};
 
 /// Groups of one parent and 99 children, with `Cube 55` in sight.
@@ -124,4 +125,87 @@ fn a_patched_picture_is_that_of_the_scene_read_anew_also_through_play_and_stop()
     bench.begin_copy();
     edit();
     check();
+}
+
+#[test]
+fn a_vast_scene_is_read_over_many_frames_and_comes_out_whole_even_if_it_is_edited_meanwhile() {
+    let bench = field_of_cubes(60_000);
+    bench.show_statistics();
+    let (whole, file) = (bench.figure("Meshes"), bench.sandbox.write("vast.scene.ron", bench.text()));
+    let open = || {
+        bench.editor.tabs.open_instead(&file).unwrap();
+        bench.window().harness().unwrap().step();
+        let reads = *bench.editor.calls.profile.summary().reads.0.last().unwrap();
+        bench.window().harness().unwrap().step();
+        assert!(bench.window().harness().unwrap().query_by_label_contains("Preparing the picture").is_some());
+        reads
+    };
+    assert!(open() < 2 * 60_000, "reading it all takes five reads of each entity");
+    bench.look(vec3(-20.0, 20.0, -20.0), vec3(7.5, 0.0, 7.5));
+    assert_eq!(bench.figure("Meshes"), whole);
+    assert!(!bench.labels().iter().any(|label| label.starts_with("Preparing")));
+
+    open();
+    bench.edit(|document| document.destroy(document.find("Cube 55").unwrap()));
+    bench.look(vec3(-20.0, 20.0, -20.0), vec3(7.5, 0.0, 7.5));
+    assert_eq!(bench.figure("Meshes"), whole - 1);
+
+    // A question about the scene, and a row that must be shown, are answered at once.
+    open();
+    assert_eq!(bench.lua("scene.raycast({ 181.5, 9, 1180 }, { 0, -1, 0 }).entity.name"), "Cube 59901");
+    bench.select(&[bench.entity("Cube 59999")]);
+    bench.settle();
+    assert!(bench.sees("Cube 59998"));
+}
+
+#[test]
+fn a_large_mesh_and_a_large_picture_arrive_in_the_background_and_replace_the_old_ones_without_a_gap() {
+    let bench = Bench::with(Setup::only(&[SPATIAL, &["assets", "images", "obj"]].concat()).watching());
+    bench.editor.projects.create(&bench.sandbox.path("p"), false).unwrap();
+    let write_picture = |[red, green]: [u8; 2]| {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        image::RgbaImage::from_pixel(1500, 1500, [red, green, 0, 255].into())
+            .write_to(&mut bytes, image::ImageFormat::Png)
+            .unwrap();
+        bench.sandbox.write("p/assets/paint.png", bytes.into_inner());
+    };
+    write_picture([255, 0]);
+    bench
+        .sandbox
+        .write("p/assets/paint.material.ron", r#"(format: 1, unlit: true, texture: Asset("", "assets/paint.png"))"#);
+    // Only its last triangle has an area, so nothing shows unless all of it has been sent.
+    let filler = "f 1 1 1\n".repeat(200_000);
+    bench.sandbox.write("p/assets/sheet.obj", format!("v -2 0 2\nv 2 0 2\nv 0 0 -2\n{filler}f 1 2 3\n"));
+    bench.editor.projects.open(&bench.sandbox.path("p"), None).unwrap();
+    bench.lua("scene.spawn('Sheet'):add('MeshRenderer', { mesh = 'assets/sheet.obj', materials = { 'assets/paint.material.ron' } })");
+    bench.look(crate::bench::EYE, Vec3::ZERO);
+    bench.wait_until(|_| bench.count_pixels([255, 0, 0]) > 1000);
+
+    write_picture([0, 255]);
+    bench.wait_until(|_| {
+        let [red, green] = [[255, 0, 0], [0, 255, 0]].map(|color| bench.count_pixels(color));
+        assert!(red + green > 1000);
+        green > 1000
+    });
+    assert_eq!(bench.problems(), [""; 0]);
+}
+
+#[test]
+fn what_a_game_moves_again_and_again_is_where_it_should_be_also_when_it_is_mirrored_or_gets_a_child() {
+    let bench = Bench::open();
+    let carrier = bench.empty("Carrier", None, fields!());
+    bench.shape("cube", Some(carrier), fields!(position: Vec3::X));
+    bench.begin_copy();
+    let shift = |y: f32, scale: f32| {
+        bench.set(carrier, "Transform", fields!(position: Vec3::Y * y, scale: vec3(scale, 1.0, 1.0)));
+        bench.settle();
+    };
+    [0.1, 0.2, 0.3].into_iter().for_each(|y| shift(y, 1.0));
+    bench.shape("sphere", Some(carrier), fields!(position: Vec3::Z));
+    [(0.4, 1.0), (0.5, 1.0), (0.6, -1.0), (0.7, -1.0)].into_iter().for_each(|(y, scale)| shift(y, scale));
+    let patched = bench.picture();
+    bench.run("plugins.reload", ("render".to_owned(),));
+    let (fresh, view) = (bench.picture(), bench.view().rect);
+    let in_view = patched.enumerate_pixels().filter(|(x, y, _)| view.contains(egui::pos2(*x as f32, *y as f32)));
+    assert_eq!(in_view.filter(|(x, y, pixel)| fresh.get_pixel(*x, *y) != *pixel).count(), 0);
 }

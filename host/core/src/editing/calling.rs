@@ -41,6 +41,10 @@ impl Transactions {
                 self.leave_out_files();
             }
             let reply = self.invoke(extension, arguments)?;
+            // What the user has cancelled is not kept, even if the plugin has not noticed.
+            if extension.owner().is_some() && !self.is_telling.get() && self.feed.journal.running.was_asked_to_stop() {
+                bail!("you cancelled it");
+            }
             // It may have been called again from inside, and have panicked there.
             extension.stopped().map_or(Ok(reply), |reason| Err(failure!("plugin {:?} {reason}", extension.plugin())))
         })

@@ -76,7 +76,7 @@ impl Transactions {
 
     /// Changes a document. If `work` fails, nothing has changed.
     pub fn edit<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
-        self.feed.journal.running.beat();
+        self.begin_edit()?;
         self.run("", || {
             self.scenes.write(id, |document| {
                 if let Some(open) = self.open.borrow_mut().last_mut() {
@@ -85,6 +85,26 @@ impl Transactions {
                 work(document)
             })?
         })
+    }
+
+    /// [`Self::edit`] for work that makes at most one operation, as its last act. That can never be left half done, so inside
+    /// a transaction it needs none of its own.
+    pub fn edit_once(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+        if !self.open.borrow().last().is_some_and(|open| open.marks.iter().any(|(marked, _)| *marked == id)) {
+            return self.edit(id, work);
+        }
+        self.begin_edit()?;
+        self.scenes.write(id, work)?
+    }
+
+    /// Fails if the user has cancelled the running call. Listeners still edit, since they must follow the rollback.
+    fn begin_edit(&self) -> Result<()> {
+        let running = &self.feed.journal.running;
+        if running.is_asked_to_stop() && !self.is_telling.get() {
+            bail!("you cancelled it");
+        }
+        running.beat();
+        Ok(())
     }
 
     /// Moves an entity. With `keep_pose`, plugins first adjust whatever depends on its parent.
@@ -102,6 +122,7 @@ impl Transactions {
 
     /// Changes files as one undo step, or as part of the open one. Paths must come from [`full_path`].
     pub(crate) fn change_files(&self, work: impl FnOnce(&mut Changer<'_>) -> Result<()>) -> Result<()> {
+        self.begin_edit()?;
         self.run("", || self.files.change(work))
     }
 

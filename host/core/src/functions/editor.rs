@@ -10,8 +10,8 @@ use std::path::Path;
 pub(super) fn provide(editor: &Editor) {
     editor.provide(host::IS_INTERACTIVE, |editor, ()| Ok(editor.has_window()));
     editor.provide(host::IS_ENDING, |editor, ()| Ok(editor.is_ending()));
-    editor.provide(host::REPORT_PROGRESS, |editor, ()| {
-        editor.journal.running.note_progress();
+    editor.provide(host::REPORT_PROGRESS, |editor, (done,)| {
+        editor.journal.running.report_progress(done);
         Ok(())
     });
     editor.provide(host::IS_ASKED_TO_STOP, |editor, ()| Ok(editor.journal.running.is_asked_to_stop()));
@@ -39,10 +39,6 @@ pub(super) fn provide(editor: &Editor) {
         CommandInfo { title, menu, order: 301, ..Default::default() },
         |editor, (path,)| editor.projects.set_start_scene(path.as_deref().map(Path::new)),
     );
-    editor.provide(host::ADD_ASSET_KIND, |editor, (key, kind, blob)| {
-        editor.assets.add_kind(&key, &kind, &blob.0);
-        Ok(())
-    });
 
     editor.provide(host::PLUGINS, |editor, ()| Ok(editor.plugins.list()));
     editor.provide(host::LOAD_PLUGIN, |editor, (path,)| editor.plugins.load(Path::new(&path)));

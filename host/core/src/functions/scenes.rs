@@ -21,6 +21,12 @@ pub(super) fn provide(editor: &Editor) {
     editor.provide(host::SELECTION_SAMPLES, |editor, (id,)| {
         editor.scenes.read(id, |document| Ok(Packed(document.selection_samples())))
     });
+    editor.provide(host::WALK, |editor, (id, after, count, component)| {
+        editor
+            .scenes
+            .read(id, |document| document.walk(after, count, &component))
+            .map(|(found, last)| (Packed(found), last))
+    });
     editor.provide(host::PASTE_MOVED, |editor, (id, text, parent)| {
         editor.transactions.edit(id, |document| {
             let contents = scene_reader::read("the pasted text", &text, document.types())?;

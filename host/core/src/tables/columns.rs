@@ -1,6 +1,6 @@
 //! The `columns` table.
 
-use super::scene::{edit, read, send};
+use super::scene::{read, send};
 use super::{answer, status};
 use crate::calls::count_reads;
 use mortise_document::ColumnQuery;
@@ -10,7 +10,8 @@ use mortise_plugin_api::{DocumentId, EntityId, RSlice, RStr, Sink, Status};
 use mortise_value::Entity;
 use mortise_value::records::Storage;
 
-pub const TABLE: ColumnsTable = ColumnsTable { storage, sweep, gather, nodes, names, written, numbers, set_numbers };
+pub const TABLE: ColumnsTable =
+    ColumnsTable { storage, sweep, gather, nodes, names, written, numbers, set_numbers, parents };
 
 /// Shortens what a span borrows to the one call in which a sink has it.
 fn lend(out: &mut Sink<'_, Span<'_>>, span: Span<'_>) {
@@ -81,6 +82,14 @@ extern "C" fn nodes(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sin
     })
 }
 
+extern "C" fn parents(id: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status {
+    read(id, |document| {
+        let mut slot_of = document.slot_finder();
+        let parent = |entity: &EntityId| slot_of(Entity(*entity)).map_or(Entity::NONE, |slot| document.at(slot).parent);
+        send(out, entities.iter().map(parent).collect())
+    })
+}
+
 extern "C" fn names(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sink<'_, u8>) -> Status {
     count_reads(entities.len());
     read(id, |document| {
@@ -116,5 +125,7 @@ extern "C" fn set_numbers(
     first: usize,
     numbers: RSlice<'_, f32>,
 ) -> Status {
-    edit(id, |document| document.set_numbers(Entity(entity), &component, first, &numbers))
+    status(|editor| {
+        editor.transactions.edit_once(id, |document| document.set_numbers(Entity(entity), &component, first, &numbers))
+    })
 }

@@ -8,7 +8,7 @@ use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, AtomicUsize};
 use std::sync::{Mutex, PoisonError};
 
 /// Three words, and then a line of `serial id` for each loaded version of a plugin.
@@ -44,9 +44,13 @@ pub struct RunningPlugin {
     call_count: AtomicU64,
     /// Whether the running plugin has reported progress since the last look.
     has_progressed: AtomicBool,
+    /// The bits of the share of its work that it has done, or of NaN.
+    done: AtomicU32,
     /// Whether it is waiting for long work of the editor's own.
     is_waiting: AtomicBool,
     pub(super) is_asked_to_stop: AtomicBool,
+    /// The same, for the outermost call that ended last.
+    was_asked_to_stop: AtomicBool,
 }
 
 /// The plugin that was running when an editor ended.
@@ -61,9 +65,24 @@ impl RunningPlugin {
     pub fn new(folder: &Path) -> Result<Self> {
         let mut file = File::options().read(true).write(true).create_new(true).open(folder.join(FILE))?;
         file.write_all(&[0; WORDS])?;
-        let (loaded, depth, call_count, has_progressed, is_waiting, is_asked_to_stop) = Default::default();
+        let (loaded, depth, call_count, has_progressed, is_waiting, is_asked_to_stop, was_asked_to_stop) =
+            Default::default();
         let (folder, map, calls) = (folder.into(), MmapRaw::map_raw(&file)?, [const { AtomicU64::new(0) }; MAX_DEPTH]);
-        Ok(Self { folder, file, map, loaded, calls, depth, call_count, has_progressed, is_waiting, is_asked_to_stop })
+        let done = f32::NAN.to_bits().into();
+        Ok(Self {
+            folder,
+            file,
+            map,
+            loaded,
+            calls,
+            depth,
+            call_count,
+            has_progressed,
+            done,
+            is_waiting,
+            is_asked_to_stop,
+            was_asked_to_stop,
+        })
     }
 
     fn word(&self, index: usize) -> &AtomicU64 {
@@ -93,7 +112,8 @@ impl RunningPlugin {
         self.depth.store(depth, Relaxed);
         self.note_innermost();
         if depth == 0 {
-            self.is_asked_to_stop.store(false, Relaxed);
+            self.was_asked_to_stop.store(self.is_asked_to_stop.swap(false, Relaxed), Relaxed);
+            self.done.store(f32::NAN.to_bits(), Relaxed);
         }
     }
 
@@ -109,7 +129,7 @@ impl RunningPlugin {
         self.is_waiting.store(true, Relaxed);
         let outcome = work();
         self.is_waiting.store(false, Relaxed);
-        self.note_progress();
+        self.has_progressed.store(true, Relaxed);
         self.note_innermost();
         outcome
     }
@@ -119,14 +139,20 @@ impl RunningPlugin {
         self.word(BEATS).store(self.beats() + 1, Relaxed);
     }
 
-    /// Says that the running plugin has reported progress.
-    pub fn note_progress(&self) {
-        self.has_progressed.store(true, Relaxed);
+    /// Says that the running plugin has reported progress. Once it has been asked to stop, that no longer counts.
+    pub fn report_progress(&self, done: Option<f32>) {
+        self.has_progressed.fetch_or(!self.is_asked_to_stop(), Relaxed);
+        done.inspect(|done| self.done.store(done.to_bits(), Relaxed));
     }
 
     /// Whether the user has chosen to stop the call that is under way.
     pub fn is_asked_to_stop(&self) -> bool {
         self.is_asked_to_stop.load(Relaxed)
+    }
+
+    /// Whether the user chose to stop the call that has just returned, or the one around it.
+    pub fn was_asked_to_stop(&self) -> bool {
+        if self.depth.load(Relaxed) == 0 { self.was_asked_to_stop.load(Relaxed) } else { self.is_asked_to_stop() }
     }
 
     /// Says that the editor's end is no plugin's fault, unless one hangs. A signal handler may call it.
@@ -155,6 +181,10 @@ impl RunningPlugin {
     /// Whether there has been progress since the last call.
     pub(super) fn take_progress(&self) -> bool {
         self.has_progressed.swap(false, Relaxed) || self.is_waiting.load(Relaxed)
+    }
+
+    pub(super) fn share_done(&self) -> Option<f32> {
+        Some(f32::from_bits(self.done.load(Relaxed))).filter(|done| done.is_finite())
     }
 
     pub(super) fn set_hung(&self, is_hung: bool) {

@@ -44,6 +44,8 @@ record! {
 
     pub struct ProjectFile {
         name: String,
+        /// What a built game keeps its players' progress under. If it is empty, the name is used.
+        id: String,
         start_scene: String,
         /// The script that runs whenever a scene plays; empty for none.
         game_script: String,
@@ -63,6 +65,7 @@ impl ProjectFile {
             StructType { name: "Folders".into(), fields: FOLDERS.map(|name| field(name, name.to_owned())).into() };
         let fields = vec![
             field("name", name),
+            field("id", String::new()),
             field("start_scene", START_SCENE.to_owned()),
             field("game_script", String::new()),
             Field { ty: Type::Struct(folders.clone()), ..field("folders", folders.default_value()) },
@@ -145,7 +148,8 @@ impl Project {
         let defaults = ProjectFile::schema(name).fields.into_iter().map(|field| (field.name.into(), field.default));
         records::write(&folder.join(FILE), defaults.collect())?;
         git::prepare(folder)?;
-        Self::open(folder)
+        let mut project = Self::open(folder)?;
+        project.set("id", &uuid::Uuid::new_v4().to_string()).map(|()| project)
     }
 
     /// The folders of its own plugins.

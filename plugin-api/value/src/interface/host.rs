@@ -60,6 +60,10 @@ commands! {
     pub const END_COPY: fn(copy: DocumentId) = "document.end_copy";
     /// Returns where the original's change log ended when a copy was made.
     pub const COPIED_AT: fn(copy: DocumentId) -> u64 = "document.copied_at";
+    /// Passes up to `count` entities that follow one in hierarchy order, and returns those that have a component. It also
+    /// returns the last one that it passed, unless it has reached the end.
+    pub const WALK: fn(scene: DocumentId, after: Entity, count: usize, component: String) -> (Packed<Entity>, Option<Entity>)
+        = "document.walk";
     /// Returns the numbers of an entity's components of a type, or with no entity those that any has.
     pub const COMPONENT_NUMBERS: fn(scene: DocumentId, entity: Option<Entity>, component: String) -> Vec<u32>
         = "document.component_numbers";
@@ -110,8 +114,6 @@ commands! {
     pub const ASSET_REFERENCES: fn(scene: DocumentId) -> Vec<(Entity, AssetRef)> = "document.assets";
     /// Lists the references that have an effect, each with its entity and the kind of asset that its field accepts.
     pub const ASSET_USES: fn(scene: DocumentId) -> Vec<(Entity, AssetRef, String)> = "document.asset_uses";
-    /// Adds a blob to the asset store, beside one of another kind.
-    pub const ADD_ASSET_KIND: fn(key: String, kind: String, blob: Bytes) = "assets.add_kind";
 }
 
 // Files.
@@ -159,7 +161,7 @@ commands! {
     /// Returns whether the editor is closing.
     pub const IS_ENDING: fn() -> bool = "editor.is_ending";
     /// Says that the running call is getting on with its work, so that it does not count as hanging.
-    pub const REPORT_PROGRESS: fn() = "editor.report_progress";
+    pub const REPORT_PROGRESS: fn(done: Option<f32>) = "editor.report_progress";
     /// Returns whether the user has chosen to stop the running call.
     pub const IS_ASKED_TO_STOP: fn() -> bool = "editor.is_asked_to_stop";
     /// Ends the program with an exit status, and does not return. A window's unsaved work is offered at the next start.

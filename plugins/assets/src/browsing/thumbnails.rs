@@ -2,14 +2,15 @@
 
 use crate::files::formats::{self, SCENE_SUFFIX};
 use crate::library::{Library, models};
-use mortise_sdk::Packed;
 use mortise_sdk::assets::AssetThumbnail;
 use mortise_sdk::assets::browsing::PAINT_FILE;
 use mortise_sdk::assets::services::THUMBNAIL;
 use mortise_sdk::gpu::{Format, Texture};
 use mortise_sdk::prelude::*;
-use mortise_sdk::spatial::Image;
+use mortise_sdk::spatial::services::IS_READY_TO_DRAW;
+use mortise_sdk::spatial::{Image, PosedMeshes};
 use mortise_sdk::ui::Flow;
+use mortise_sdk::{Packed, SharedValue};
 use std::collections::HashMap;
 
 const SIDE: u32 = 128;
@@ -28,9 +29,39 @@ struct Thumbnails {
     /// The time of the frame in which the last was made. One in a frame keeps the window smooth.
     #[field(skip)]
     made_at: Option<f64>,
+    /// Another thread is making the picture of a large image.
+    #[field(skip)]
+    is_shrinking: bool,
 }
 
 impl Thumbnails {
+    /// Whether a picture can be made now without holding up the window.
+    fn can_begin(&self, editor: &Editor, asset: &AssetRef, kind: &str) -> bool {
+        let meshes = || if kind == "material" { Ok(sphere(asset)) } else { models::meshes(editor, asset) };
+        let is_ready = |meshes| IS_READY_TO_DRAW.call_or_log((meshes,)) != Some(false);
+        if kind == "image" {
+            !self.is_shrinking
+        } else {
+            meshes().ok().filter(|it| !it.is_empty()).is_none_or(is_ready)
+        }
+    }
+
+    /// Makes a large image's picture on another thread, and gives the old one to show until then.
+    fn shrink_later(&mut self, editor: &Editor, path: String, image: SharedValue) -> Option<(Texture, Vec2)> {
+        let old = self.made.remove(&path);
+        self.is_shrinking = true;
+        editor.spawn_task(
+            move |_| shrink(&image.read()?),
+            move |editor, small| {
+                let mut thumbnails = editor.state::<Self>()?;
+                thumbnails.is_shrinking = false;
+                thumbnails.made.entry(path).and_modify(|made| made.picture = small.and_then(upload).ok());
+                Ok(())
+            },
+        );
+        old?.picture
+    }
+
     /// Paints a file's picture, and gives whether it has one.
     fn paint(&mut self, ui: &mut Ui, asset: &AssetRef, room: Rect) -> bool {
         let (editor, now) = (ui.editor(), ui.input().time);
@@ -44,11 +75,17 @@ impl Thumbnails {
             || editor.assets().store_generation() + editor.state::<Library>().map_or(0, |it| it.change_count);
         let generation = if kind == "image" || own == 0 { own } else { any_change() };
         if generation != self.made.get(&asset.path).map_or(0, |made| made.generation) {
-            if self.made_at.replace(now) != Some(now) {
+            if self.made_at != Some(now) && self.can_begin(&editor, asset, &kind) {
+                self.made_at = Some(now);
                 if self.made.len() > MOST {
                     self.made.clear();
                 }
-                let picture = draw(&editor, asset, &kind).and_then(|image| upload(&image)).ok();
+                let large =
+                    editor.assets().share(asset, "image").ok().filter(|it| it.is_large() && editor.is_interactive());
+                let picture = match large {
+                    Some(image) => self.shrink_later(&editor, asset.path.clone(), image),
+                    None => draw(&editor, asset, &kind).and_then(|image| upload(shrink(&image)?)).ok(),
+                };
                 self.made.insert(asset.path.clone(), Thumbnail { generation, picture });
             }
             ui.repaint_after(0.0);
@@ -103,20 +140,22 @@ fn icon(path: &str) -> &'static str {
     }
 }
 
+fn sphere(material: &AssetRef) -> PosedMeshes {
+    let renderer = MeshRenderer { materials: vec![material.clone()], ..MeshRenderer::new("builtin:sphere") };
+    vec![(renderer, Packed(vec![Mat4::IDENTITY]))]
+}
+
 fn draw(editor: &Editor, asset: &AssetRef, kind: &str) -> Result<Image> {
     let meshes = match kind {
         "image" => return editor.assets().get(asset),
-        "material" => vec![(
-            MeshRenderer { materials: vec![asset.clone()], ..MeshRenderer::new("builtin:sphere") },
-            Packed(vec![Mat4::IDENTITY]),
-        )],
+        "material" => sphere(asset),
         _ => models::shape(&mut Editor::current(), asset.clone())?.unwrap_or_default().meshes,
     };
     if meshes.is_empty() { bail!("it has no meshes") } else { THUMBNAIL.call((meshes, SIDE)) }
 }
 
 /// Shrinks an image by averaging a few pixels for each, with alpha multiplied in as the UI wants it.
-fn upload(image: &Image) -> Result<(Texture, Vec2)> {
+fn shrink(image: &Image) -> Result<Image> {
     let step = image.width.max(image.height).div_ceil(SIDE).max(1);
     let [width, height] = [image.width, image.height].map(|side| side.div_ceil(step));
     let mut pixels = Vec::new();
@@ -133,6 +172,10 @@ fn upload(image: &Image) -> Result<(Texture, Vec2)> {
         }
         pixels.extend(sum.map(|sum| (sum / (4 * 255)) as u8));
     }
+    Ok(Image::new(width, height, pixels))
+}
+
+fn upload(Image { width, height, pixels, .. }: Image) -> Result<(Texture, Vec2)> {
     let texture = Texture::target([width, height], Format::RGBA8, 1)?;
-    texture.write(0, [0, 0, width, height], &pixels).map(|()| (texture, vec2(width as f32, height as f32)))
+    texture.write(0, [0, 0, width, height], &pixels.0).map(|()| (texture, vec2(width as f32, height as f32)))
 }

@@ -5,7 +5,7 @@ use crate::import_export::importing::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
 use mortise_sdk::FileStamp;
-use mortise_sdk::assets::services::IMPORTED;
+use mortise_sdk::assets::services::{IMPORTED, IMPORTED_TO_STORE};
 use mortise_sdk::assets::{Imported, Importer};
 use mortise_sdk::extensions::OrNone;
 use mortise_sdk::prelude::*;
@@ -35,6 +35,21 @@ fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error:
     })
 }
 
+#[service(IMPORTED_TO_STORE)]
+fn imported_to_store(editor: &mut Editor, ticket: u64, key: String) -> Result<()> {
+    let result = editor.store().share(&key, "imported")?;
+    editor.store().remove(&key)?;
+    Library::of(editor)?.jobs.iter_mut().for_each(|job| job.is_arriving |= job.ticket == ticket);
+    editor.spawn_task(
+        move |_| result.read(),
+        move |editor, read| match read {
+            Ok(read) => imported(editor, ticket, OrNone(Some(read)), String::new()),
+            Err(error) => imported(editor, ticket, OrNone(None), error.to_string()),
+        },
+    );
+    Ok(())
+}
+
 #[status]
 fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let editor = ui.editor();
@@ -45,7 +60,7 @@ fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     ui.repaint_after(0.1);
     let is_there = Importer::POINT.has(&job.importer);
     let done = if is_there { Importer::progress(&job.importer, job.ticket)? } else { None };
-    let Some(done) = done else {
+    let Some(done) = done.or(job.is_arriving.then_some(1.0)) else {
         // Its importer was reloaded or set aside, which ended it.
         let job = library.jobs.remove(0);
         if let Some(batch) = library.batches.first_mut().filter(|_| job.is_in_batch) {

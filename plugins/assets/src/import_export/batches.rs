@@ -156,7 +156,7 @@ impl Library {
             if !copy.exists() {
                 editor.copy_file(file, &copy)?;
             }
-            editor.report_progress();
+            editor.report_progress(None);
         }
         self.catch_up(editor)?;
         let taken_in = |(source, imported): (PathBuf, Imported)| {

@@ -82,6 +82,8 @@ pub struct ImportJob {
     pub placements: Vec<Placement>,
     /// It reads a model of the first batch.
     pub is_in_batch: bool,
+    /// Its importer is done, and another thread is reading the result.
+    pub is_arriving: bool,
 }
 
 impl Library {
@@ -125,6 +127,7 @@ impl Library {
             file: file.map(String::from),
             placements,
             is_in_batch: false,
+            is_arriving: false,
         });
         self.jobs.last_mut()
     }

@@ -152,7 +152,7 @@ pub fn shape(editor: &mut Editor, asset: AssetRef) -> Result<Option<Shape>> {
     Ok(shapes.known[&asset].clone())
 }
 
-fn meshes(editor: &Editor, asset: &AssetRef) -> Result<PosedMeshes> {
+pub fn meshes(editor: &Editor, asset: &AssetRef) -> Result<PosedMeshes> {
     fn component<T: Component>(entity: &ImportedEntity) -> Option<T> {
         T::from_value(entity.components.iter().find(|(name, _)| name == T::name())?.1.clone()).ok()
     }

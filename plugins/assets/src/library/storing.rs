@@ -4,10 +4,10 @@ use crate::files::formats;
 use crate::identity::{self, ENTITY, Part, Parts};
 use crate::library::Library;
 use crate::library::loading::Loaded;
-use mortise_sdk::FileStamp;
 use mortise_sdk::assets::extras;
 use mortise_sdk::assets::{self, Imported};
 use mortise_sdk::prelude::*;
+use mortise_sdk::{FileStamp, SharedValue};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::rc::Rc;
@@ -125,8 +125,9 @@ impl Library {
         }
 
         let mut keys = BTreeSet::new();
-        for (reference, asset) in references.iter().zip(&assets) {
-            self.put(editor, reference, &asset.kind, &asset.value, keys.insert(reference.key().to_owned()))?;
+        for (reference, asset) in references.iter().zip(assets) {
+            let value = SharedValue::new(asset.value);
+            self.put(editor, reference, &asset.kind, value, keys.insert(reference.key().to_owned()))?;
         }
         loaded.keys.difference(&keys).try_for_each(|gone| self.forget(editor, gone))?;
         (loaded.keys, loaded.parts) = (keys, Rc::new(Parts::new(parts, 0)));
@@ -193,13 +194,16 @@ impl Library {
         }
     }
 
-    fn put(&mut self, editor: &Editor, reference: &AssetRef, kind: &str, value: &Value, is_first: bool) -> Result<()> {
+    fn put(
+        &mut self,
+        editor: &Editor,
+        reference: &AssetRef,
+        kind: &str,
+        value: SharedValue,
+        is_first: bool,
+    ) -> Result<()> {
         self.stored.insert(reference.key().into());
-        if is_first {
-            editor.assets().put_value(reference, kind, value)
-        } else {
-            editor.assets().put_beside(reference, kind, value)
-        }
+        editor.store().put_shared(reference.key(), kind, value, !is_first)
     }
 
     fn forget(&mut self, editor: &Editor, key: &str) -> Result<()> {
@@ -235,8 +239,8 @@ impl Library {
         // A file that has only entities is asked for as a whole, as for its thumbnail, and lacks nothing.
         let (found, is_complete) = (parts.with_key(&key), key.is_empty() && !loaded.entities.is_empty());
         for (place, part) in found.iter().enumerate() {
-            let value = editor.assets().get_value(&self.reference(file, &part.key), &part.kind)?;
-            self.put(editor, reference, &part.kind, &value, place == 0)?;
+            let value = editor.assets().share(&self.reference(file, &part.key), &part.kind)?;
+            self.put(editor, reference, &part.kind, value, place == 0)?;
         }
         if !found.is_empty() {
             return Ok(());
@@ -249,6 +253,6 @@ impl Library {
             let path = self.current(reference).map_or_else(|| reference.path.clone(), |current| current.path);
             log::warn!("{path} is missing: {file} has no such part");
         }
-        self.put(editor, reference, assets::MISSING, &Value::None, true)
+        self.put(editor, reference, assets::MISSING, SharedValue::new(Value::None), true)
     }
 }

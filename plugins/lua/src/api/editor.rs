@@ -76,10 +76,10 @@ fn corners(lua: &Lua, label: String) -> Result<(LuaValue, LuaValue)> {
     Ok((data(lua, &min)?, data(lua, &max)?))
 }
 
-fn progress(lua: &Lua, (): ()) -> Result<()> {
+fn progress(lua: &Lua, done: Option<f32>) -> Result<()> {
     let context = Context::of(lua);
     context.limits.note_progress();
-    context.editor.report_progress();
+    context.editor.report_progress(done);
     Ok(())
 }
 

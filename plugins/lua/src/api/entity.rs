@@ -108,14 +108,20 @@ fn duplicate(lua: &Lua, entity: EntityRef) -> Result<LuaEntity> {
 
 /// Gives entities their fields and methods.
 pub fn install(lua: &Lua) -> Result<()> {
-    let general_get =
-        |lua: &Lua, (this, component, index): (LuaEntity, LuaString, _)| get(lua, this, &component.to_str()?, index);
-    let (index, new_index) = numbers::accessors(lua, lua.create_function(general_get)?, lua.create_function(set)?)?;
-    lua.register_userdata_type(|api| {
-        describe(api);
-        api.add_meta_field(MetaMethod::Index, index);
-        api.add_meta_field(MetaMethod::NewIndex, new_index);
-    })
+    lua.register_userdata_type(describe)?;
+    numbers::install(lua)
+}
+
+/// Offers a field of the `Transform` as a field of the entity.
+fn pose_field(api: &mut UserDataRegistry<LuaEntity>, name: &'static str) {
+    api.add_field_method_get(name, move |lua, this| match get(lua, *this, "Transform", None)? {
+        LuaValue::Table(pose) => pose.raw_get(name),
+        absent => Ok(absent),
+    });
+    api.add_field_function_set(name, move |lua, object, value: LuaValue| {
+        let fields = LuaValue::Table(lua.create_table_from([(name, value)])?);
+        set(lua, (object, lua.create_string("Transform")?, fields, None)).map(drop)
+    });
 }
 
 fn describe(api: &mut UserDataRegistry<LuaEntity>) {
@@ -143,7 +149,16 @@ fn describe(api: &mut UserDataRegistry<LuaEntity>) {
         this.live(lua)?.set_active(active).or_raise()
     });
 
+    ["position", "rotation", "scale"].into_iter().for_each(|name| pose_field(api, name));
+    for (method, verb) in [(MetaMethod::Index, "get"), (MetaMethod::NewIndex, "set")] {
+        api.add_meta_function(method, move |_, (_, key): (AnyUserData, LuaValue)| -> Result<()> {
+            Err(Error::external(format!("attempt to {verb} an unknown field '{}'", key.to_string()?)))
+        });
+    }
+
     api.add_function("add", add);
+    api.add_function("set", set);
+    api.add_method("get", |lua, this, (component, index): (LuaString, _)| get(lua, *this, &component.to_str()?, index));
     api.add_method("all", |lua, this, component: String| all(lua, *this, &component));
     api.add_method("has", |lua, this, component: String| Ok(this.anywhere(lua).has_named(&component)));
     api.add_method("remove", |lua, this, (component, index): (String, _)| {

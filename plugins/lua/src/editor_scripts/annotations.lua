@@ -85,7 +85,7 @@ scene = {}
 ---@field use_tool fun(id?: string)
 ---@field clipboard fun(): string
 ---@field set_clipboard fun(text: string)
----@field progress fun()
+---@field progress fun(done?: number)
 ---@field create_prefab fun(entity: Entity, path: string)
 ---@field select fun(entities?: Entity|Entity[])
 ---@field selection fun(): Entity[]
@@ -153,7 +153,7 @@ draw = {}
 ---@field error fun(...)
 log = {}
 
----@alias PropertyOptions { min?: number, max?: number, step?: number, unit?: string, doc?: string, was?: string|string[], default?: any, hidden?: boolean, read_only?: boolean, multiline?: boolean, editor?: string, show_if?: table }
+---@alias PropertyOptions { min?: number, max?: number, step?: number, unit?: string, doc?: string, was?: string|string[], default?: any, hidden?: boolean, read_only?: boolean, live?: boolean, multiline?: boolean, editor?: string, show_if?: table }
 
 ---@class property
 ---@field number fun(default?: number, options?: PropertyOptions): number

@@ -1,6 +1,6 @@
 //! Runs the scripts from the lifecycle hooks, each of which is one call for all entities.
 
-use super::instances::{self, Instance, Instances, Key, Stage};
+use super::instances::{self, Due, Instance, Instances, Key, Stage};
 use super::script_files::Files;
 use super::{Script, sandbox};
 use crate::api::commands;
@@ -14,9 +14,6 @@ use mortise_sdk::{Changes, Type, exact_name, number_of, type_name};
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
-
-/// An entity, and the number of one of its `Script` components.
-type Due = (EntityRef, u32);
 
 #[derive(State, Default)]
 struct Playing {
@@ -159,6 +156,25 @@ impl Game {
         self.scene.ids_with(Script::name()).into_iter().flat_map(keys_of).collect()
     }
 
+    /// The instances of these components, all started. One that has just been mended or swapped is behind.
+    fn started(&self, entities: &[Due]) -> Result<Rc<[Rc<Instance>]>> {
+        let is_same = |due: &[Due]| {
+            due.iter().map(|(it, number)| (it.id(), number)).eq(entities.iter().map(|(it, number)| (it.id(), number)))
+        };
+        if let Some((_, instances)) = self.instances.all_started.borrow().as_ref().filter(|(due, _)| is_same(due)) {
+            return Ok(instances.clone());
+        }
+        let instances: Rc<[_]> = self.instances(entities)?.into();
+        self.advance(&instances, Stage::Awake);
+        self.advance(&instances, Stage::Started);
+        let is_whole = instances.len() == entities.len() && instances.iter().all(|it| it.stage.get() == Stage::Started);
+        // The game script has a call of its own in each update.
+        if is_whole && entities.len() > 1 {
+            self.instances.all_started.replace(Some((entities.into(), instances.clone())));
+        }
+        Ok(instances)
+    }
+
     fn advance(&self, instances: &[Rc<Instance>], stage: Stage) {
         instances.iter().for_each(|instance| self.instances.advance(&self.lua, instance, stage));
     }
@@ -174,11 +190,7 @@ fn update(editor: &Editor, scene: Scene, entities: &[Due]) -> Result<()> {
     let game = Game::of(editor, scene)?;
     game.follow()?;
     let dt = Context::of(&game.lua).frame.borrow().as_ref().map_or(0.0, |frame| frame.delta);
-    // A script that has just been mended or swapped is behind.
-    let instances = game.instances(entities)?;
-    game.advance(&instances, Stage::Awake);
-    game.advance(&instances, Stage::Started);
-    instances.iter().for_each(|instance| game.instances.update(&game.lua, instance, dt));
+    game.instances.update(&game.lua, &game.started(entities)?, dt);
     Ok(())
 }
 

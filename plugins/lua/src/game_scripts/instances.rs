@@ -5,9 +5,10 @@ use super::{ALLOWANCE, Script};
 use crate::runtime::context::{Context, own_chunk};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
+use crate::runtime::stack;
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua;
-use mlua::{Function, IntoLuaMulti, Lua, LuaString, Table, Value as LuaValue};
+use mlua::{Function, IntoLuaMulti, Lua, RegistryKey, Table, Value as LuaValue};
 use mortise_sdk::log::Level;
 use mortise_sdk::prelude::*;
 use mortise_sdk::{EntityHasher, Type};
@@ -32,6 +33,9 @@ pub enum Stage {
 
 /// An entity, and the number of one of its `Script` components.
 pub type Key = (Entity, u32);
+pub type Due = (EntityRef, u32);
+/// Some components, and their instances.
+pub type Roll = (Vec<Due>, Rc<[Rc<Instance>]>);
 
 pub struct Instance {
     /// Its id is [`Entity::NONE`] for the game script.
@@ -39,6 +43,8 @@ pub struct Instance {
     pub number: u32,
     pub file: Rc<File>,
     pub object: Table,
+    /// The same table, for calls that work on the stack.
+    registered: RegistryKey,
     pub stage: Cell<Stage>,
     /// An error has stopped it, until its file is saved again; or it has been destroyed.
     pub stopped: Cell<bool>,
@@ -49,27 +55,28 @@ pub struct Instance {
 /// What a game's Lua state carries.
 pub struct Instances {
     pub by_key: RefCell<HashMap<Key, Rc<Instance>, BuildHasherDefault<EntityHasher>>>,
+    /// Those of the last update, unless one has gone back to an earlier stage. Mostly the next update has the same.
+    pub all_started: RefCell<Option<Roll>>,
     /// The one whose code is running.
     pub running: RefCell<Option<Rc<Instance>>>,
     /// Calls a function of `self` if it has one. Even looking it up can run a script's code.
     invoke: Function,
     /// The same for an event. A script may have a value of its own under that name.
     hear: Function,
-    update: LuaString,
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
     let source = "return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end";
-    let (invoke, update) = (own_chunk(lua, source).eval()?, lua.create_string("update")?);
+    let invoke = own_chunk(lua, source).eval()?;
     let hear =
         own_chunk(lua, &format!("local type = type {}", source.replace("if hook", "if type(hook) == 'function'")))
             .eval()?;
     lua.set_app_data(Rc::new(Instances {
         by_key: RefCell::default(),
+        all_started: RefCell::default(),
         running: RefCell::default(),
         invoke,
         hear,
-        update,
     }));
     Ok(())
 }
@@ -85,14 +92,16 @@ impl Instances {
 
     /// Runs some of an instance's code. An error stops it, and is logged.
     pub fn run(&self, lua: &Lua, instance: &Rc<Instance>, function: &Function, arguments: impl IntoLuaMulti) {
-        if instance.stopped.get() || !instance.file.is_loaded() {
-            return;
+        if instance.can_run() {
+            self.watch(lua, instance, || function.call(arguments));
         }
-        let allowance = if instance.file.overruns.get() < MOST_OVERRUNS { ALLOWANCE } else { HASTY };
-        let outer = self.running.replace(Some(instance.clone()));
-        let (outcome, halt) = limits::within(lua, allowance, || function.call::<()>(arguments));
-        self.running.replace(outer);
-        let Err(error) = outcome else { return };
+    }
+
+    /// Runs code that begins in an instance. An error is blamed on the one that is running by then.
+    fn watch(&self, lua: &Lua, first: &Rc<Instance>, call: impl FnOnce() -> mlua::Result<()>) {
+        let outer = self.running.replace(Some(first.clone()));
+        let (outcome, halt) = limits::within(lua, first.allowance(), call);
+        let (Some(instance), Err(error)) = (self.running.replace(outer), outcome) else { return };
         instance.stopped.set(true);
         // The script that led here is being ended too, and the error is its to report.
         if Context::of(lua).limits.is_halted() {
@@ -102,6 +111,7 @@ impl Instances {
         match halt {
             Some(Halt::Memory(_)) => {
                 instance.stage.set(Stage::New);
+                self.all_started.take();
                 let freed = instance.object.clear().and_then(|()| limits::limit_memory(lua));
                 freed.unwrap_or_else(|error| log::error!("{error}"));
             }
@@ -118,14 +128,31 @@ impl Instances {
         self.run(lua, instance, &self.hear, (&instance.object, event, other.some().map(LuaEntity)));
     }
 
-    pub fn update(&self, lua: &Lua, instance: &Rc<Instance>, dt: f64) {
-        self.run(lua, instance, &self.invoke, (&instance.object, &self.update, dt));
+    /// Updates them all in one call into Lua, which begins again after each error.
+    pub fn update(&self, lua: &Lua, instances: &[Rc<Instance>], dt: f64) {
+        let (limits, waiting) = (&Context::of(lua).limits, RefCell::new(instances.iter()));
+        let next = || {
+            (!limits.is_halted()).then_some(())?;
+            let instance = waiting.borrow_mut().find(|instance| instance.can_run())?;
+            limits.begin(instance.allowance());
+            self.running.replace(Some(instance.clone()));
+            Some(instance.registered.id())
+        };
+        let first = || waiting.borrow().as_slice().first();
+        while let Some(first) = first() {
+            self.watch(lua, first, || stack::call_each(lua, c"update", dt, &next));
+            // A call that could not even begin must not be tried for ever.
+            if waiting.borrow().as_slice().first().is_some_and(|still| std::ptr::eq(still, first)) {
+                waiting.borrow_mut().next();
+            }
+        }
+        lua.expire_registry_values();
     }
 
     /// Brings an instance to a stage, if it is at the one before.
     pub fn advance(&self, lua: &Lua, instance: &Rc<Instance>, stage: Stage) {
         let (before, hook) = if stage == Stage::Awake { (Stage::New, "awake") } else { (Stage::Awake, "start") };
-        if instance.stage.get() == before && instance.file.is_loaded() && !instance.stopped.get() {
+        if instance.stage.get() == before && instance.can_run() {
             instance.stage.set(stage);
             self.call(lua, instance, hook);
         }
@@ -133,6 +160,7 @@ impl Instances {
 
     pub fn destroy(&self, lua: &Lua, key: Key) {
         let Some(instance) = self.get(key) else { return };
+        self.all_started.take();
         if instance.stage.replace(Stage::New) != Stage::New {
             self.call(lua, &instance, "destroy");
         }
@@ -145,9 +173,17 @@ impl Instance {
     pub fn new(lua: &Lua, (entity, number): (EntityRef, u32), file: Rc<File>, script: Script) -> mlua::Result<Self> {
         let object = lua.create_table()?;
         object.set_metatable(Some(file.meta.clone()))?;
-        let (stage, stopped) = Default::default();
-        let instance = Self { entity, number, file, object, stage, stopped, script: RefCell::new(script) };
+        let ((stage, stopped), registered) = (Default::default(), lua.create_registry_value(&object)?);
+        let instance = Self { entity, number, file, object, registered, stage, stopped, script: RefCell::new(script) };
         instance.fill(lua).map(|()| instance)
+    }
+
+    fn can_run(&self) -> bool {
+        !self.stopped.get() && self.file.is_loaded()
+    }
+
+    fn allowance(&self) -> Allowance {
+        if self.file.overruns.get() < MOST_OVERRUNS { ALLOWANCE } else { HASTY }
     }
 
     /// Gives `self` its entity, and each property that it has no value for.

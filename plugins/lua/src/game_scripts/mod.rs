@@ -18,6 +18,7 @@ mod timers;
 use crate::runtime::context::{GameScripts, Role};
 use crate::runtime::limits::{self, Allowance};
 use mlua::Lua;
+use mlua::state::{GcGenParams, GcMode};
 use mortise_sdk::prelude::*;
 use std::collections::BTreeMap;
 
@@ -44,6 +45,8 @@ fn sandbox(editor: Editor, role: Role) -> Result<Lua> {
     let lua = crate::api::start(editor, role, SCRIPTS)?;
     script_files::install(&lua, editor.asset_root(None)?.folder.into())?;
     timers::install(&lua)?;
+    // Nearly all that a game makes are vectors that are dropped at once.
+    lua.gc_set_mode(GcMode::Generational(GcGenParams::default()));
     limits::limit_memory(&lua)?;
     Ok(lua)
 }

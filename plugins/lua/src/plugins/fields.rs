@@ -166,6 +166,7 @@ fn read_options(lua: &Lua, field: Field, options: Options) -> Result<Field> {
     options.shared(&hints::NAMES).map_or(Ok(()), |table| hints::read(table, own))?;
     own.was = options.texts("was")?;
     own.hidden = options.or_default("hidden")?;
+    own.live = options.or_default("live")?;
     own.read_only = options.or_default("read_only")?;
     own.multiline |= options.or_default::<bool>("multiline")?;
     own.editor = options.get("editor")?.unwrap_or(own.editor.clone());

@@ -1,6 +1,7 @@
 //! The Lua value that stands for an entity. Its methods are in `api::entity`.
 
 use crate::runtime::context::Context;
+use crate::runtime::stack;
 use mlua::{AnyUserData, Error, FromLua, IntoLua, Lua, Result, Value as LuaValue};
 use mortise_sdk::{Entity, EntityRef};
 
@@ -36,7 +37,9 @@ impl LuaEntity {
     /// Its object, given that scripts hold none yet.
     pub fn new_object(self, lua: &Lua) -> Result<AnyUserData> {
         let (context, object) = (Context::of(lua), lua.create_any_userdata(self)?);
-        context.entities.raw_set(lua.create_string(self.0.0)?, &object)?;
+        let id = lua.create_string(self.0.0)?;
+        stack::tag(lua, &object, &id)?;
+        context.entities.raw_set(id, &object)?;
         if let Some((ranks, count)) = &context.ranks {
             ranks.raw_set(&object, count.replace(count.get() + 1))?;
         }

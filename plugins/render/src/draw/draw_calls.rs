@@ -142,13 +142,16 @@ impl Painter {
     ) -> Result<Plan> {
         let (mut plan, mut set_aside, mut layers) = (Plan::default(), Vec::new(), Vec::new());
         let (is_shaded, only_solids) = (matches!(job, Job::Shade(..)), matches!(job, Job::Shadow(_) | Job::Depth));
-        for (kind, batch) in render_scene.batches.iter().filter(|(kind, _)| wanted(kind.flags)) {
+        for (kind, batch) in render_scene.drawn_batches().filter(|(kind, _)| wanted(kind.flags)) {
             let Some(model) = batch.model.as_deref().filter(|_| frustum.lamp.is_none() || frustum.may_see(batch))
             else {
                 continue;
             };
             // Also for what is out of sight, so that turning round loads nothing.
             let surfaces = self.slot_surfaces(kind, model)?;
+            if !model.mesh.send(&self.surfaces.allowance)? {
+                continue;
+            }
             let sorted = is_shaded && (kind.translucent || surfaces.iter().any(|one| one.alpha == AlphaMode::Blend));
             for Sight { level, instances, kept, count } in
                 self.sights(model, batch, frustum, sorted || job == Job::Identify || frustum.lamp.is_some())?
@@ -228,6 +231,17 @@ impl Painter {
         Ok(plan)
     }
 
+    /// Sends what is allowed of a render scene's meshes and textures, and gives whether that was all of them.
+    pub fn prepare(&mut self, render_scene: &RenderScene) -> Result<bool> {
+        self.surfaces.begin_picture();
+        for (kind, model) in render_scene.batches.iter().filter_map(|(kind, batch)| Some((kind, batch.model.as_ref()?)))
+        {
+            self.slot_surfaces(kind, model)?;
+            model.mesh.send(&self.surfaces.allowance)?;
+        }
+        Ok(!self.surfaces.allowance.is_behind())
+    }
+
     fn slot_surfaces(&mut self, kind: &BatchKey, model: &Model) -> Result<Vec<Surface>> {
         let wanted = |slot: usize| match model.mesh.slot_material(slot, &kind.materials) {
             _ if model.placeholder => Wanted::Placeholder,
@@ -257,7 +271,7 @@ impl Painter {
                 }
             });
         } else {
-            for (level, kept, count) in VisibleInstances::of(batch, frustum, coarser)? {
+            for (level, kept, count) in VisibleInstances::of(batch, frustum, coarser, &self.surfaces.allowance)? {
                 (sights[level].kept, sights[level].count) = (kept, count);
             }
         }

@@ -1,7 +1,9 @@
 //! Materials and sprites' pictures as bind groups, made again when an asset that they use changes.
 
+use super::mip_levels::Encoding;
 use super::surface_shader::{Compiled, Shaders};
-use super::textures::{Encoding, Found, Map, Textures};
+use super::textures::{Found, Map, Textures};
+use crate::scene::{Allowance, Pace};
 use mortise_sdk::gpu::{BindGroup, BindingKind, Buffer, BufferKind, Compare, Handle, Sampler, Wrap};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{AlphaMode, Material, Placement, TextureWrap};
@@ -44,7 +46,10 @@ struct Known {
     /// The store's generation when those were last compared.
     checked: u64,
     last_use: u64,
-    _resources: (BindGroup, Vec<Buffer>, Vec<Rc<Map>>, Sampler),
+    /// Whether it lacks a texture that is on its way.
+    is_waiting: bool,
+    textures: Vec<Rc<Map>>,
+    _resources: (BindGroup, Vec<Buffer>, Sampler),
 }
 
 pub struct Surfaces {
@@ -54,6 +59,8 @@ pub struct Surfaces {
     known: HashMap<Wanted, Known>,
     /// Counts pictures.
     clock: u64,
+    /// That of the picture which is being drawn.
+    pub allowance: Allowance,
 }
 
 impl Surfaces {
@@ -64,6 +71,7 @@ impl Surfaces {
             shaders: Shaders::default(),
             known: HashMap::new(),
             clock: 0,
+            allowance: Allowance::at(Pace::AtOnce),
         })
     }
 
@@ -71,13 +79,20 @@ impl Surfaces {
     pub fn begin_picture(&mut self) {
         const PATIENCE: u64 = 1000;
         self.clock += 1;
+        self.textures.begin_picture();
         self.known.retain(|_, known| self.clock - known.last_use < PATIENCE);
     }
 
     pub fn get(&mut self, wanted: &Wanted) -> Result<Surface> {
         let (assets, now) = (self.assets, self.assets.store_generation());
         let current = |known: &&mut Known| {
-            known.checked == now || known.sources.iter().all(|(source, then)| assets.generation(source) == *then)
+            let is_same = || known.sources.iter().all(|(source, then)| assets.generation(source) == *then);
+            // Calls of this picture may name it already.
+            if known.is_waiting {
+                known.last_use == self.clock && self.allowance.is_behind()
+            } else {
+                known.checked == now || is_same()
+            }
         };
         if let Some(known) = self.known.get_mut(wanted).filter(current) {
             (known.checked, known.last_use) = (now, self.clock);
@@ -85,12 +100,24 @@ impl Surfaces {
         }
         // The old one stays until now, so that the textures which have not changed are shared.
         let made = self.make(wanted)?;
+        if made.is_waiting {
+            self.allowance.fall_behind();
+            // It goes on showing the old textures, and keeps the new ones that have arrived.
+            if let Some(old) = self.known.get_mut(wanted) {
+                let new = Vec::from_iter(
+                    made.textures.into_iter().filter(|new| !old.textures.iter().any(|it| Rc::ptr_eq(it, new))),
+                );
+                old.textures.extend(new);
+                (old.is_waiting, old.last_use) = (true, self.clock);
+                return Ok(old.surface.clone());
+            }
+        }
         Ok(self.known.entry(wanted.clone()).insert_entry(made).get().surface.clone())
     }
 
     /// The texture of a camera's target.
     pub fn target(&mut self, reference: &AssetRef) -> Option<Rc<Map>> {
-        match self.textures.get(reference, Encoding::Color) {
+        match self.textures.get(reference, Encoding::Color, &self.allowance) {
             Found::Ready(map) if map.is_target => Some(map),
             _ => None,
         }
@@ -129,8 +156,10 @@ impl Surfaces {
             (material.emissive_map.clone(), Encoding::Opaque),
         ];
         maps.extend(shader.iter().flat_map(|compiled| compiled.shader.textures(&material.parameters)));
-        let mut found =
-            Vec::from_iter(maps.iter().map(|(reference, encoding)| self.textures.get(reference, *encoding)));
+        let mut found = Vec::from_iter(
+            maps.iter().map(|(reference, encoding)| self.textures.get(reference, *encoding, &self.allowance)),
+        );
+        let is_waiting = found.iter().any(|map| matches!(map, Found::Later));
         if missing || matches!(found[0], Found::Missing) {
             found[0] = Found::Ready(self.textures.checks.clone());
             (material.color, material.metallic, material.placement.pixelated) = (Color::WHITE, 0.0, true);
@@ -176,7 +205,9 @@ impl Surfaces {
             sources: sources.map(|source| (source.clone(), self.assets.generation(&source))).collect(),
             checked: self.assets.store_generation(),
             last_use: self.clock,
-            _resources: (group, buffers, textures, sampler),
+            is_waiting,
+            textures,
+            _resources: (group, buffers, sampler),
         })
     }
 }

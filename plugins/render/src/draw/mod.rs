@@ -4,7 +4,8 @@
 //! [`light`], and draws the multisampled view itself, with the [`plugin_passes`] between its stages.
 //!
 //! [`draw_calls`] plans a pass, with the help of [`culling`], [`visible_instances`], [`blend_order`] and [`quads`].
-//! [`uniforms`], [`pipelines`], [`materials`], [`surface_shader`], [`textures`] and [`render_targets`] hold what is on
+//! [`uniforms`], [`pipelines`], [`materials`], [`surface_shader`], [`textures`] with their [`mip_levels`], and
+//! [`render_targets`] hold what is on
 //! the graphics adapter, and `shaders/` holds its programs. [`picking`] finds the entities in some pixels, and
 //! [`scene_pictures`] draws through a scene's own camera.
 
@@ -15,6 +16,7 @@ mod culling;
 mod draw_calls;
 mod light;
 mod materials;
+mod mip_levels;
 mod picking;
 mod pipelines;
 mod plugin_passes;
@@ -27,7 +29,7 @@ mod uniforms;
 mod view;
 mod visible_instances;
 
-use crate::scene::RenderScene;
+use crate::scene::{Allowance, Pace, RenderScene};
 use bloom::Glow;
 use camera_targets::CameraTargets;
 use light::Lighting;
@@ -102,6 +104,12 @@ impl Painter {
             canvases: HashMap::new(),
             requests: 0,
         })
+    }
+
+    /// Does some drawing at a pace, and also gives whether that had to leave something out for now.
+    pub fn at<T>(&mut self, pace: Pace, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<(T, bool)> {
+        self.surfaces.allowance = Allowance::at(pace);
+        Ok((work(self)?, self.surfaces.allowance.is_behind()))
     }
 
     fn set_clock(&mut self, render_scene: &RenderScene) {

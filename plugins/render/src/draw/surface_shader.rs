@@ -1,7 +1,7 @@
 //! A material's shader, as it is kept in the asset store, and its pipelines.
 
+use super::mip_levels::Encoding;
 use super::pipelines::{self, Job, Look, Variant};
-use super::textures::Encoding;
 use mortise_sdk::gpu::{BindingKind, Handle, Pipeline};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Asset, Assets, Field, Type, record};

@@ -4,11 +4,12 @@
 
 use super::culling::Frustum;
 use super::draw_calls::{Row, row};
-use crate::scene::{Batch, Level};
+use crate::scene::{Allowance, Batch, Level};
 use mortise_sdk::Result;
 use mortise_sdk::gpu::{Buffer, BufferKind, Handle};
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// A smaller batch costs less to send whole than to keep.
 pub const FEWEST: usize = 256;
@@ -24,29 +25,48 @@ struct List {
     members: Vec<u32>,
     /// Their rows, and how many it has room for.
     buffer: Option<(Buffer, usize)>,
+    /// While it is first being filled, over several pictures: how many rows have been sent.
+    filled: Option<usize>,
 }
 
 impl List {
+    fn write(&self, batch: &Batch, positions: Range<usize>) -> Result<()> {
+        let Some((buffer, _)) = &self.buffer else { return Ok(()) };
+        positions.clone().step_by(CROWD).try_for_each(|start| {
+            let members = self.members[start..positions.end.min(start + CROWD)].iter();
+            buffer.write(start, &Vec::from_iter(members.map(|index| row(&batch.instances[*index as usize], 0.0))))
+        })
+    }
+
+    /// How many rows can be drawn.
+    fn ready(&self) -> usize {
+        self.members.len().min(self.filled.unwrap_or(usize::MAX))
+    }
+
     /// Sends the rows at these positions, or with none all of them.
     fn send(&mut self, batch: &Batch, positions: Option<Vec<usize>>) -> Result<()> {
-        let (count, members) = (self.members.len(), &self.members);
-        let write = |buffer: &Buffer, start: usize, end: usize| {
-            let rows = members[start..end].iter().map(|index| row(&batch.instances[*index as usize], 0.0));
-            buffer.write(start, &Vec::from_iter(rows))
-        };
+        let count = self.members.len();
         let outgrown = self.buffer.as_ref().is_none_or(|(_, room)| *room < count);
         if outgrown && count > 0 {
             let room = count + count / 8 + 16;
-            self.buffer = Some((Buffer::zeroed(BufferKind::VERTEX, room * size_of::<Row>())?, room));
+            let old = self.buffer.replace((Buffer::zeroed(BufferKind::VERTEX, room * size_of::<Row>())?, room));
+            self.filled = self.filled.or((old.is_none() && count > CROWD).then_some(0));
         }
-        let Some((buffer, _)) = &self.buffer else { return Ok(()) };
-        let Some(mut positions) = positions.filter(|positions| !outgrown && positions.len() < 16 + count / 64) else {
-            return (0..count).step_by(CROWD).try_for_each(|start| write(buffer, start, count.min(start + CROWD)));
-        };
-        positions.retain(|position| *position < count);
+        let ready = self.ready();
+        let Some(mut positions) = positions.filter(|_| !outgrown) else { return self.write(batch, 0..ready) };
+        positions.retain(|position| *position < ready);
         positions.sort_unstable();
-        let mut runs = positions.chunk_by(|before, after| after - before < 64);
-        runs.try_for_each(|run| write(buffer, run[0], run[run.len() - 1] + 1))
+        // Many small writes cost more than one that sends some rows needlessly.
+        let gap = if positions.len() < 16 + count / 64 { 64 } else { 1024 };
+        let mut runs = positions.chunk_by(|before, after| after - before < gap);
+        runs.try_for_each(|run| self.write(batch, run[0]..run[run.len() - 1] + 1))
+    }
+
+    /// Goes on with the first filling.
+    fn fill(&mut self, batch: &Batch, allowance: &Allowance) -> Result<()> {
+        let due = allowance.take(self.ready()..self.members.len(), size_of::<Row>());
+        self.filled = Some(due.end).filter(|end| *end < self.members.len());
+        self.write(batch, due)
     }
 }
 
@@ -139,7 +159,12 @@ pub struct VisibleInstances(RefCell<InstanceLists>);
 impl VisibleInstances {
     /// For each level in sight: its number, the buffer of its instances, and how many there are.
     /// The buffers hold until the next call.
-    pub fn of(batch: &Batch, frustum: &Frustum, coarser: &[Level]) -> Result<Vec<(usize, Handle, u32)>> {
+    pub fn of(
+        batch: &Batch,
+        frustum: &Frustum,
+        coarser: &[Level],
+        allowance: &Allowance,
+    ) -> Result<Vec<(usize, Handle, u32)>> {
         let cache = batch.draw_cache.get_or_init(|| Box::new(Self::default()));
         let cache: &Self = cache.downcast_ref().expect("nothing else fills a batch's draw cache");
         let InstanceLists { by_frustum, crowd: (crowd, revision) } = &mut *cache.0.borrow_mut();
@@ -157,10 +182,11 @@ impl VisibleInstances {
             crowd.send(batch, touched.map(|touched| touched.iter().map(|index| *index as usize).collect()))?;
             *revision = Some(batch.revision);
         }
-        let lists = if in_frustum.lists.is_empty() { std::slice::from_ref(&*crowd) } else { &in_frustum.lists };
-        let filled = lists.iter().enumerate().filter(|(_, list)| !list.members.is_empty());
-        let drawn = filled
-            .filter_map(|(level, list)| Some((level, list.buffer.as_ref()?.0.handle(), list.members.len() as u32)));
+        let lists = if in_frustum.lists.is_empty() { std::slice::from_mut(crowd) } else { &mut in_frustum.lists };
+        lists.iter_mut().try_for_each(|list| list.fill(batch, allowance))?;
+        let filled = lists.iter().enumerate().filter(|(_, list)| list.ready() > 0);
+        let drawn =
+            filled.filter_map(|(level, list)| Some((level, list.buffer.as_ref()?.0.handle(), list.ready() as u32)));
         let drawn = drawn.collect();
         by_frustum.push((frustum.clone(), in_frustum));
         Ok(drawn)

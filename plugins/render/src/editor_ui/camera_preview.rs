@@ -1,7 +1,7 @@
 //! A small picture of what the selected camera sees, in a corner of the viewport.
 
 use crate::draw::scene_pictures;
-use crate::scene::RenderScene;
+use crate::scene::{Pace, RenderScene};
 use crate::services::paint;
 use mortise_sdk::gpu::Handle;
 use mortise_sdk::prelude::*;
@@ -21,7 +21,7 @@ pub fn draw(ui: &mut Ui, viewport: &mut Viewport, render_scene: &RenderScene) ->
     let scale = viewport.view.pixels_per_point * SCALE;
     let draw =
         |painter: &mut _| scene_pictures::draw_camera(painter, render_scene, "preview".into(), &camera, size, scale);
-    let drawn = paint(&ui.editor(), draw)?;
+    let drawn = paint(&ui.editor(), Pace::Gradual, draw)?;
     let frame = Rect::new(room.max - WHOLE * SCALE - 9.0, WHOLE * SCALE);
     let card = Rect { min: frame.min - vec2(3.0, TITLE), max: frame.max + 3.0 };
     ui.paint_rect(card, 4.0, Role::Panel.color().with_alpha(0.92), Stroke::NONE);

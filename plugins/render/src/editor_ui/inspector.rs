@@ -2,7 +2,8 @@
 //! parameters of a material's shader.
 
 use crate::draw::surface_shader::Shader;
-use crate::services::current;
+use crate::scene::Pace;
+use crate::services::so_far;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Material, Morph};
 use mortise_sdk::{StructType, Type};
@@ -11,7 +12,7 @@ use mortise_sdk::{StructType, Type};
 fn mesh_renderer(ui: &mut Ui, component: &mut MeshRenderer, entity: EntityRef) -> Result<()> {
     ui.default_fields(component);
     let editor = ui.editor();
-    let render_scene = current(&editor, ui.scene())?;
+    let render_scene = so_far(&editor, ui.scene(), Pace::Idle)?;
     let Some((model, _)) = render_scene.batches.find(entity.id()).filter(|(model, _)| !model.placeholder) else {
         return Ok(());
     };
@@ -32,7 +33,7 @@ fn mesh_renderer(ui: &mut Ui, component: &mut MeshRenderer, entity: EntityRef) -
 
 #[inspector]
 fn morph(ui: &mut Ui, morph: &mut Morph, entity: EntityRef) -> Result<()> {
-    let render_scene = current(&ui.editor(), ui.scene())?;
+    let render_scene = so_far(&ui.editor(), ui.scene(), Pace::Idle)?;
     let targets = render_scene.batches.find(entity.id()).map_or(&[][..], |(model, _)| model.mesh.morphs());
     if targets.is_empty() {
         ui.label(Text::new("The mesh has no morph targets.").weak());

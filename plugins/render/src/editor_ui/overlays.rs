@@ -1,14 +1,14 @@
 //! Cameras and lights in a viewport: an icon for each, and the reach of those that are selected.
 
 use crate::editor_ui::camera_preview;
-use crate::scene::Placed;
-use crate::services::current;
+use crate::scene::{Pace, Placed};
+use crate::services::so_far;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Light, LightKind, View};
 
 #[overlay]
 fn cameras_and_lights(ui: &mut Ui, viewport: &mut Viewport) -> Result<()> {
-    let render_scene = current(&ui.editor(), viewport.scene)?;
+    let render_scene = so_far(&ui.editor(), viewport.scene, Pace::Idle)?;
     for (&id, camera) in
         render_scene.fixtures.cameras.iter().filter(|(_, camera)| render_scene.shows(camera.flags, true))
     {

@@ -3,8 +3,8 @@
 use super::Flags;
 use super::bounding_tree::{self, BoundingTree};
 use super::model::Model;
-use mortise_sdk::EntityMap;
 use mortise_sdk::prelude::*;
+use mortise_sdk::{EntityMap, EntitySet};
 use std::any::Any;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -149,6 +149,15 @@ pub struct Batches {
 }
 
 impl Batches {
+    /// For instances that come over many frames.
+    pub fn with_room_for(instances: usize) -> Self {
+        Self {
+            places: EntityMap::with_capacity_and_hasher(instances, Default::default()),
+            settled: true,
+            ..Self::default()
+        }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = (&BatchKey, &Batch)> {
         self.numbers.iter().map(|(kind, number)| (kind, &self.all[*number as usize]))
     }
@@ -217,6 +226,41 @@ impl Batches {
         true
     }
 
+    /// Gives instances new poses, and gives whether that changed anything. Those that need more than that go into `others`:
+    /// the `singular` entities, those with no instance, and those that now belong in another batch.
+    pub fn repose(
+        &mut self,
+        ids: &[Entity],
+        poses: &[Mat4],
+        restless: bool,
+        singular: &EntitySet,
+        others: &mut Vec<Entity>,
+    ) -> bool {
+        let mut manners = vec![(false, false); self.all.len()];
+        self.numbers.iter().for_each(|(kind, number)| manners[*number as usize] = (kind.mirrored, kind.flags.restless));
+        let (mut changed, mut next) = (false, (0, 0));
+        for (&id, &pose) in ids.iter().zip(poses) {
+            let guess = self.all.get(next.0 as usize).and_then(|batch| batch.instances.get(next.1 as usize));
+            let place =
+                if guess.is_some_and(|guess| guess.entity == id) { Some(next) } else { self.places.get(&id).copied() };
+            let manner = (pose.determinant() < 0.0, restless);
+            let fits = |(number, _): &(u32, u32)| manners[*number as usize] == manner && pose.is_finite();
+            let Some((number, index)) = place.filter(fits).filter(|_| !singular.contains(&id)) else {
+                others.push(id);
+                continue;
+            };
+            let batch = &mut self.all[number as usize];
+            let old = &mut batch.instances[index as usize];
+            let new = Instance::new(id, (pose, Vec4::from_slice(&old.numbers[12..])), batch.model.as_deref());
+            if std::mem::replace(old, new).numbers != new.numbers {
+                batch.touch(index as usize);
+                changed = true;
+            }
+            next = (number, index + 1);
+        }
+        changed
+    }
+
     /// Marks every instance as selected, or as not.
     pub fn set_all_selected(&mut self, selected: bool) {
         for (mut kind, number) in std::mem::take(&mut self.numbers) {
@@ -251,16 +295,19 @@ impl Batches {
         }
     }
 
-    /// Ends a round of changes: empty batches go, and the others' trees catch up.
-    pub fn settle(&mut self) {
+    /// Ends a round of changes: empty batches go, and the others' trees catch up. Only after the `last` of several rounds are
+    /// instances sorted.
+    pub fn settle(&mut self, last: bool) {
         self.numbers.retain(|_, &mut number| {
             let batch = &mut self.all[number as usize];
             if batch.instances.is_empty() {
                 *batch = Batch::default();
                 self.vacant.push(number);
-            } else if batch.fitted != batch.revision {
-                batch.refit();
-                if batch.tidy() || !self.settled {
+            } else {
+                if batch.fitted != batch.revision {
+                    batch.refit();
+                }
+                if (last && batch.tidy()) || !self.settled {
                     self.places.reserve(if self.settled { 0 } else { batch.instances.len() });
                     for (one, index) in batch.instances.iter().zip(0..) {
                         self.places.insert(one.entity, (number, index));

@@ -9,9 +9,14 @@ pub struct ChangedEntities {
     pub subtrees: Vec<Entity>,
     /// Something has a new place in the hierarchy.
     pub moved: bool,
+    pub has_more_than_poses: bool,
 }
 
 impl ChangedEntities {
+    pub fn has_only_poses(&self) -> bool {
+        !self.has_more_than_poses && self.entities.is_empty()
+    }
+
     /// Each stale entity once. If that is much of the scene, it is `all` that gives them.
     pub fn expand(self, scene: Scene, all: impl FnOnce() -> Vec<Entity>) -> Vec<Entity> {
         let Self { mut entities, subtrees, .. } = self;

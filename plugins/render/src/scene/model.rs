@@ -2,11 +2,12 @@
 
 use super::bending::Bend;
 use super::builtin_meshes;
-use super::prepared_mesh::{Level, PreparedMesh};
-use mortise_sdk::Assets;
+use super::pace::{Pace, Pending};
+use super::prepared_mesh::{Level, Measured, PreparedMesh};
 use mortise_sdk::gpu::Handle;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::SkinBinding;
+use mortise_sdk::{Asset, Assets};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -91,21 +92,55 @@ impl Model {
 pub struct Models {
     models: HashMap<AssetRef, (u64, Option<Rc<Model>>)>,
     bindings: HashMap<AssetRef, (u64, SkinBinding)>,
+    /// The large meshes that other threads are preparing.
+    pending: HashMap<AssetRef, Pending<Measured>>,
+    /// Counts those that have been taken in.
+    pub arrivals: u64,
+    is_gradual: bool,
 }
 
 impl Models {
-    /// There is none while the mesh is loading, or if it has nothing to draw.
+    /// There is none while the mesh is loading, or if it has nothing to draw. While a large mesh is being prepared, this
+    /// gives the one before it.
     pub fn get(&mut self, assets: Assets, reference: &AssetRef) -> Option<Rc<Model>> {
         let generation = assets.generation(reference);
         if self.models.get(reference).is_none_or(|(known, _)| *known != generation) {
-            let model = match assets.get(reference) {
-                Ok(mesh) => PreparedMesh::new(mesh, &reference.path).map(Model::new),
-                Err(_) if generation != 0 || assets.is_missing(reference) => placeholder(),
-                Err(_) => None,
+            self.pending.remove(reference);
+            let before = self.models.remove(reference);
+            let model = match assets.share(reference, Mesh::KIND) {
+                Ok(shared) if shared.is_large() && self.is_gradual => {
+                    let name = reference.path.clone();
+                    let work = move || Some(Measured::new(shared.read().ok()?, &name)?.packed());
+                    self.pending.insert(reference.clone(), Pending::start(work));
+                    before.and_then(|(_, model)| model)
+                }
+                shared => match shared.and_then(|shared| shared.read()) {
+                    Ok(mesh) => PreparedMesh::new(mesh, &reference.path).map(Model::new),
+                    Err(_) if generation != 0 || assets.is_missing(reference) => placeholder(),
+                    Err(_) => None,
+                }
+                .map(Rc::new),
             };
-            self.models.insert(reference.clone(), (generation, model.map(Rc::new)));
+            self.models.insert(reference.clone(), (generation, model));
         }
         self.models[reference].1.clone()
+    }
+
+    /// Takes in the meshes that other threads have prepared, and says at which pace further ones are wanted.
+    pub fn catch_up(&mut self, pace: Pace) {
+        self.is_gradual = pace != Pace::AtOnce;
+        self.pending.retain(|reference, pending| {
+            let Some(measured) = pending.outcome(!self.is_gradual) else { return true };
+            if let Some((_, model)) = self.models.get_mut(reference) {
+                *model = measured.map(|measured| Rc::new(Model::new(measured.into())));
+            }
+            self.arrivals += 1;
+            false
+        });
+    }
+
+    pub fn is_preparing(&self) -> bool {
+        !self.pending.is_empty()
     }
 
     /// A skin's matrices. There are none if it is missing or still loading.
@@ -120,7 +155,7 @@ impl Models {
     /// Frees the models that no scene shows.
     pub fn sweep(&mut self) {
         let is_shown = |model: &Rc<Model>| Rc::strong_count(model) > 1 || Rc::strong_count(&model.mesh) > 1;
-        self.models.retain(|_, (_, model)| model.as_ref().is_none_or(is_shown));
+        self.models.retain(|asset, (_, model)| self.pending.contains_key(asset) || model.as_ref().is_none_or(is_shown));
         self.bindings.clear();
     }
 }

@@ -1,17 +1,16 @@
 //! Meshes that have been checked and are ready to be measured, hit and drawn.
 
 use super::detail_levels::{self, Detail, FEWEST_TRIANGLES};
+use super::pace::Allowance;
 use super::triangle_tree::TriangleTree;
-use mortise_sdk::gpu::{Attribute, Buffer, BufferKind, Handle};
+use super::vertex_data::{self, Vertex};
+use mortise_sdk::bytemuck::Pod;
+use mortise_sdk::gpu::{Buffer, BufferKind, Handle};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::MorphTarget;
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
-
-/// Position, normal, place in the texture, tangent, and the square root of the colour.
-pub const VERTEX: &[Attribute] =
-    &[Attribute::VEC3, Attribute::VEC3, Attribute::VEC2, Attribute::UNORM8X4, Attribute::UNORM8X4];
 
 /// A mesh with more triangles is simplified off the editor's thread.
 const MOST_TRIANGLES_AT_ONCE: usize = 5000;
@@ -55,9 +54,41 @@ pub struct PreparedMesh {
     joint_boxes: OnceCell<Vec<Option<Bounds>>>,
     vertices: OnceCell<Buffer>,
     influences: OnceCell<Buffer>,
+    unsent: RefCell<Option<Unsent>>,
 }
 
-impl PreparedMesh {
+/// The part of a mesh's preparation that another thread can do.
+pub struct Measured {
+    mesh: Mesh,
+    used: Vec<u32>,
+    bounds: Bounds,
+    slot_centers: Vec<Vec3>,
+    whole: Detail,
+    unsent: Option<Unsent>,
+}
+
+/// What a large mesh has yet to send to the graphics adapter.
+struct Unsent {
+    vertices: Vec<Vertex>,
+    /// How many vertices and indices it has sent.
+    sent: [usize; 2],
+}
+
+fn send_part<T: Pod>(
+    cell: &OnceCell<Buffer>,
+    kind: BufferKind,
+    items: &[T],
+    sent: &mut usize,
+    allowance: &Allowance,
+) -> Result<bool> {
+    filled(cell, || Buffer::zeroed(kind, size_of_val(items)))?;
+    let due = allowance.take(*sent..items.len(), size_of::<T>());
+    *sent = due.end;
+    cell.get().filter(|_| !due.is_empty()).map_or(Ok(()), |buffer| buffer.write(due.start, &items[due]))?;
+    Ok(*sent == items.len())
+}
+
+impl Measured {
     /// Gives none for an empty mesh, and with a warning for a broken one.
     pub fn new(mesh: Mesh, name: &str) -> Option<Self> {
         mesh.check().map_err(|error| log::warn!("the mesh of {name:?} cannot be drawn: {error}")).ok()?;
@@ -70,11 +101,25 @@ impl PreparedMesh {
             1 => bounds,
             _ => Bounds::around(indices.iter().map(|index| mesh.positions.0[*index as usize])).unwrap_or(bounds),
         };
-        Some(Self {
+        let slot_centers = slots.iter().map(|slot| center(&mesh.indices.0[slot.clone()]).center()).collect();
+        let whole = Detail { error: 0.0, indices: mesh.indices.0.clone(), slots };
+        Some(Self { mesh, used, bounds, slot_centers, whole, unsent: None })
+    }
+
+    /// Packs the vertices now. They are then sent a part at a time.
+    pub fn packed(self) -> Self {
+        let vertices = vertex_data::packed(&self.mesh, &self.mesh.positions.0, &self.mesh.normals.0);
+        Self { unsent: Some(Unsent { vertices, sent: [0; 2] }), ..self }
+    }
+}
+
+impl From<Measured> for PreparedMesh {
+    fn from(Measured { mesh, used, bounds, slot_centers, whole, unsent }: Measured) -> Self {
+        Self {
             used,
             bounds,
-            slot_centers: slots.iter().map(|slot| center(&mesh.indices.0[slot.clone()]).center()).collect(),
-            whole: Level::new(Detail { error: 0.0, indices: mesh.indices.0.clone(), slots }),
+            slot_centers,
+            whole: Level::new(whole),
             mesh: Arc::new(mesh),
             coarser: Rc::default(),
             simplifying: OnceCell::new(),
@@ -82,7 +127,14 @@ impl PreparedMesh {
             joint_boxes: OnceCell::new(),
             vertices: OnceCell::new(),
             influences: OnceCell::new(),
-        })
+            unsent: unsent.into(),
+        }
+    }
+}
+
+impl PreparedMesh {
+    pub fn new(mesh: Mesh, name: &str) -> Option<Self> {
+        Measured::new(mesh, name).map(Self::from)
     }
 
     /// A slot with no triangles needs no material, and must not ask for one that has gone.
@@ -189,32 +241,21 @@ impl PreparedMesh {
 
     /// Makes a vertex buffer with these positions and normals.
     pub fn vertex_buffer(&self, positions: &[Vec3], normals: &[Vec3]) -> Result<Buffer> {
-        let Mesh { uvs, tangents, colors, .. } = &*self.mesh;
-        let bytes = |parts: Vec4| u32::from_le_bytes((parts * 255.0 + 0.5).to_array().map(|part| part as u8));
-        let no_tangent = bytes(Vec4::splat(0.5));
-        let vertex = |(index, (at, normal)): (usize, (&Vec3, Vec3))| {
-            let uv = uvs.0.get(index).copied().filter(|uv| uv.is_finite()).unwrap_or_default();
-            let tangent = tangents.0.get(index).and_then(|t| Some(t.truncate().try_normalize()?.extend(t.w.signum())));
-            let tangent = tangent.map_or(no_tangent, |tangent| bytes(tangent * 0.5 + 0.5));
-            let color = colors.0.get(index).map_or(u32::MAX, |color| bytes(color.map(f32::sqrt)));
-            let [a, b, c, d, e, f, g, h] =
-                [at.x, at.y, at.z, normal.x, normal.y, normal.z, uv.x, uv.y].map(f32::to_bits);
-            [a, b, c, d, e, f, g, h, tangent, color]
-        };
-        let vertices: Vec<_> = positions.iter().zip(self.normals(positions, normals)).enumerate().map(vertex).collect();
-        Buffer::new(BufferKind::VERTEX, &vertices)
+        Buffer::new(BufferKind::VERTEX, &vertex_data::packed(&self.mesh, positions, normals))
     }
 
-    /// Of unit length, or zero where the shader is to use the triangle's own.
-    fn normals(&self, positions: &[Vec3], given: &[Vec3]) -> Vec<Vec3> {
-        let mut normals = given.to_vec();
-        normals.resize(positions.len(), Vec3::ZERO);
-        if given.is_empty() && !self.mesh.flat {
-            for (corners, [a, b, c]) in self.mesh.indices.0.chunks_exact(3).zip(self.triangles(positions)) {
-                corners.iter().for_each(|corner| normals[*corner as usize] += (b - a).cross(c - a));
-            }
-        }
-        normals.into_iter().map(Vec3::normalize_or_zero).collect()
+    pub fn is_sent(&self) -> bool {
+        self.unsent.borrow().is_none()
+    }
+
+    /// Sends as much of a large mesh as is allowed, and gives whether its buffers are ready to be asked for.
+    pub fn send(&self, allowance: &Allowance) -> Result<bool> {
+        let mut unsent = self.unsent.borrow_mut();
+        let Some(Unsent { vertices, sent: [sent_vertices, sent_indices] }) = &mut *unsent else { return Ok(true) };
+        let is_done = send_part(&self.vertices, BufferKind::VERTEX, vertices, sent_vertices, allowance)?
+            && send_part(&self.whole.buffer, BufferKind::INDEX, &self.whole.detail.indices, sent_indices, allowance)?;
+        unsent.take_if(|_| is_done);
+        Ok(is_done)
     }
 }
 

@@ -48,6 +48,8 @@ impl RenderScene {
                 [only] if model.is_bent() && self.scene != self.tab => {
                     Some(model.bounds.transformed(only.world_from_local()))
                 }
+                // The same goes for the instances of a crowd that moves.
+                many if many.len() > 4096 && self.scene != self.tab => batch.tree.bounds(),
                 _ => enclose_batch((model, batch)),
             };
             let extent = shapes_2d.chain(self.meshes(|flags| !flags.hidden).filter_map(quickly)).reduce(Bounds::union);

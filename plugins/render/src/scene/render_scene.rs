@@ -1,17 +1,18 @@
 //! One scene's meshes, 2D shapes, lights and cameras in world space, and how the scene's changes reach them.
 
-use super::batches::{BatchKey, Batches, Source};
+use super::batches::{Batch, BatchKey, Batches, Source};
 use super::bent_entities::BentEntities;
 use super::changed_entities::ChangedEntities;
 use super::fixtures::{Fixtures, Placed};
 use super::inherited_flags::{Flags, Inheritance, OwnFlags};
 use super::model::{Model, Models};
+use super::pace::{Backlog, Pace};
 use super::prepared_mesh::PreparedMesh;
 use super::shapes_2d::Shapes2d;
 use crate::text::Typesetter;
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::{Camera, Environment, PreviewPose};
-use mortise_sdk::{Assets, EntityMap, EntitySet, Mirror};
+use mortise_sdk::{Assets, EntityMap, EntitySet, Mirror, Walk};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -36,8 +37,19 @@ pub struct RenderScene {
     generated: EntityMap<(Option<Rc<Model>>, AssetRef)>,
     bent: BentEntities,
     mirror: Mirror,
-    store_generation: u64,
+    /// The scene that the mirror last read.
+    last_read: Scene,
+    /// The store's generation, and the count of the meshes that other threads have prepared.
+    generations: (u64, u64),
+    backlog: Backlog,
+    /// Something in the backlog has a new place in the hierarchy.
+    is_reordered: bool,
+    /// If only poses changed in the last update: whose, and all that those carry. A game mostly moves the same ones again.
+    last_posed: Option<(Vec<Entity>, Vec<Entity>)>,
 }
+
+/// So many entities are read at a time, which the processor's cache can hold.
+const BLOCK: usize = 2048;
 
 /// All that is drawn, besides `MeshRenderer`.
 fn rare() -> Vec<&'static str> {
@@ -64,70 +76,123 @@ impl RenderScene {
         self.fixtures.environment(self.scene)
     }
 
+    /// How much of a vast scene it has read, from 0 to 1, while that is being opened. No mesh is drawn until then.
+    pub fn opening(&self) -> Option<f32> {
+        self.backlog.walk.as_ref().map(|walk| walk.progress(self.scene))
+    }
+
+    pub fn is_behind(&self) -> bool {
+        !self.backlog.is_done()
+    }
+
+    pub fn drawn_batches(&self) -> impl Iterator<Item = (&BatchKey, &Batch)> {
+        self.batches.iter().filter(|_| self.backlog.walk.is_none())
+    }
+
     /// Catches up with its scene and the asset store, and gives whether a picture might differ.
-    pub fn update(&mut self, assets: Assets, models: &mut Models, typesetter: &mut Typesetter) -> bool {
-        /// So many entities are read at a time, which the processor's cache can hold.
-        const BLOCK: usize = 4096;
-        let mut changed =
-            std::mem::replace(&mut self.store_generation, assets.store_generation()) != self.store_generation;
-        if changed {
+    pub fn update(&mut self, assets: Assets, models: &mut Models, typesetter: &mut Typesetter, mut pace: Pace) -> bool {
+        let generations = (assets.store_generation(), models.arrivals);
+        let has_new_assets = std::mem::replace(&mut self.generations, generations) != generations;
+        if has_new_assets {
             self.batches.refresh_models(|reference| models.get(assets, reference));
             self.shapes_2d.refresh_fonts(assets, typesetter);
         }
-        let (has_new_assets, rare) = (changed, rare());
+        let (mut changed, rare) = (has_new_assets, rare());
         let drawn = |name: &str| is_pose(name) || name == MeshRenderer::name() || rare.contains(&name);
         let events = self.mirror.brief().read(self.scene, drawn);
-        if events.is_empty() && !changed {
+        let has_crossed = std::mem::replace(&mut self.last_read, self.scene) != self.scene;
+        if events.is_empty() && !changed && self.backlog.is_done() {
             return false;
         }
-        let was_isolating = self.own_flags.is_isolating();
-        let anew = events.contains(&Event::Reset);
-        let (ids, moved) = if anew {
-            changed = true;
-            (self.start_over(), false)
+        // An edit or an update of the game shows whole, or the picture would tear.
+        let (anew, has_edits) = (events.contains(&Event::Reset), !events.iter().all(Event::is_selection));
+        if self.scene != self.tab || (has_edits && !anew && !has_crossed) {
+            pace = Pace::AtOnce;
+        }
+        let (was_isolating, was_opening) = (self.own_flags.is_isolating(), self.opening().is_some());
+        if anew {
+            self.start_over(pace);
         } else {
-            let mut stale = self.sort_events(events, &mut changed);
-            stale.entities.extend(self.bent.all().filter(|_| has_new_assets));
-            let (moved, mut ids) = (stale.moved, stale.expand(self.scene, || self.everything()));
-            self.bent.add_followers(&mut ids);
-            (ids, moved)
+            if self.backlog.walk.take_if(|_| has_edits).is_some() {
+                self.backlog.add(self.everything());
+            }
+            changed |= self.follow(events, has_new_assets);
+        }
+        for ids in self.backlog.take(self.scene, pace).chunks(BLOCK) {
+            changed |= self.read(ids, assets, models, typesetter);
+        }
+        self.is_reordered &= self.is_behind();
+        self.batches.settle(self.backlog.is_done());
+        changed || anew || was_isolating != self.own_flags.is_isolating() || was_opening != self.opening().is_some()
+    }
+
+    /// Puts the entities that some events concern in the backlog, unless they have only moved. It gives whether a picture
+    /// might differ already.
+    fn follow(&mut self, events: Vec<Event>, has_new_assets: bool) -> bool {
+        let mut changed = false;
+        let mut stale = self.sort_events(events, &mut changed);
+        stale.entities.extend(self.bent.all().filter(|_| has_new_assets));
+        self.is_reordered |= stale.moved;
+        let has_only_poses = stale.has_only_poses() && self.backlog.is_done() && self.scene != self.tab;
+        let mut ids = match self.last_posed.take().filter(|(roots, _)| has_only_poses && *roots == stale.subtrees) {
+            Some(same) => self.last_posed.insert(same).1.clone(),
+            None => {
+                let roots = has_only_poses.then(|| stale.subtrees.clone());
+                let ids = stale.expand(self.scene, || self.everything());
+                self.last_posed = roots.map(|roots| (roots, ids.clone()));
+                ids
+            }
         };
-        changed |= was_isolating != self.own_flags.is_isolating();
-        if !anew && self.scene != self.tab && ids.len() > BLOCK {
+        self.bent.add_followers(&mut ids);
+        if self.scene != self.tab && ids.len() > BLOCK {
             self.busy_game = Some(self.scene);
         }
-        let restless = !anew && self.busy_game == Some(self.scene);
-        let mut inheritance = Inheritance::default();
-        for ids in ids.chunks(BLOCK) {
-            let (scene, poses) = (self.scene, self.scene.world_matrices(ids));
-            let inherit =
-                |(id, place)| Flags { restless, ..inheritance.flags(&self.own_flags, scene.entity(id), &place) };
-            let flags: Vec<Flags> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
-            let mut read = vec![false; ids.len()];
-            changed |= self.read_plain_meshes(ids, (&poses, &flags), &mut read, |mesh| models.get(assets, mesh));
-            for index in (0..ids.len()).filter(|index| !read[*index]) {
-                let (entity, pose, flags) = (scene.entity(ids[index]), poses[index], flags[index]);
-                changed |= self.read_mesh(entity, pose, flags, assets, models);
-                if self.singular.contains(&entity.id()) {
-                    changed |= self.shapes_2d.read(entity, pose, flags, assets, typesetter);
-                    changed |= moved && self.shapes_2d.of(entity.id()).next().is_some() && self.shapes_2d.reorder();
-                    changed |= self.fixtures.read(entity, pose, flags, moved);
-                    if !entity.exists() {
-                        self.singular.remove(&entity.id());
-                    }
-                }
+        if has_only_poses {
+            let (restless, mut others) = (self.busy_game == Some(self.scene), Vec::new());
+            for ids in ids.chunks(BLOCK) {
+                let poses = self.scene.world_matrices(ids);
+                changed |= self.batches.repose(ids, &poses, restless, &self.singular, &mut others);
             }
+            ids = others;
         }
-        self.batches.settle();
+        self.backlog.add(ids);
         changed
     }
 
-    /// Forgets what it holds, and gives all that there is to read.
-    fn start_over(&mut self) -> Vec<Entity> {
+    fn read(&mut self, ids: &[Entity], assets: Assets, models: &mut Models, typesetter: &mut Typesetter) -> bool {
+        let (scene, poses, moved) = (self.scene, self.scene.world_matrices(ids), self.is_reordered);
+        let (restless, mut inheritance) = (self.busy_game == Some(scene), Inheritance::default());
+        let inherit = |(id, place)| Flags { restless, ..inheritance.flags(&self.own_flags, scene.entity(id), &place) };
+        let flags: Vec<Flags> = ids.iter().copied().zip(scene.places(ids)).map(inherit).collect();
+        let mut read = vec![false; ids.len()];
+        let mut changed = self.read_plain_meshes(ids, (&poses, &flags), &mut read, |mesh| models.get(assets, mesh));
+        for index in (0..ids.len()).filter(|index| !read[*index]) {
+            let (entity, pose, flags) = (scene.entity(ids[index]), poses[index], flags[index]);
+            changed |= self.read_mesh(entity, pose, flags, assets, models);
+            if self.singular.contains(&entity.id()) {
+                changed |= self.shapes_2d.read(entity, pose, flags, assets, typesetter);
+                changed |= moved && self.shapes_2d.of(entity.id()).next().is_some() && self.shapes_2d.reorder();
+                changed |= self.fixtures.read(entity, pose, flags, moved);
+                if !entity.exists() {
+                    self.singular.remove(&entity.id());
+                }
+            }
+        }
+        changed
+    }
+
+    /// Forgets what it holds, and puts all that there is to read in the backlog.
+    fn start_over(&mut self, pace: Pace) {
         (self.batches, self.generated, self.shapes_2d, self.fixtures, self.bent) = Default::default();
+        (self.backlog, self.busy_game, self.last_posed) = Default::default();
         self.singular = rare().into_iter().flat_map(|name| self.scene.ids_with(name)).collect();
         self.own_flags = OwnFlags::of(self.scene);
-        self.everything()
+        if pace == Pace::AtOnce || self.scene.count() <= Backlog::SHARE {
+            return self.backlog.add(self.everything());
+        }
+        self.batches = Batches::with_room_for(self.scene.count());
+        self.backlog.add(self.singular.iter().copied().collect());
+        self.backlog.walk = Some(Walk::default());
     }
 
     fn everything(&self) -> Vec<Entity> {
@@ -140,7 +205,19 @@ impl RenderScene {
     fn sort_events(&mut self, events: Vec<Event>, changed: &mut bool) -> ChangedEntities {
         let (mut stale, rare, flags) = (ChangedEntities::default(), rare(), OwnFlags::components());
         let (mut is_reselected, mut is_vast) = (false, false);
+        // Names are interned, so this spares a comparison of texts for each of a system's many writes.
+        let mut pose_name = "";
         for event in events {
+            match event {
+                Event::ComponentChanged(id, name) if std::ptr::eq(name, pose_name) || is_pose(name) => {
+                    pose_name = name;
+                    stale.subtrees.push(id);
+                    continue;
+                }
+                Event::SceneChanged => continue,
+                Event::ComponentChanged(_, name) if !flags.contains(&name) => {}
+                _ => stale.has_more_than_poses = true,
+            }
             is_reselected |= event.is_selection();
             is_vast |= matches!(event, Event::SelectionChanged);
             let Some(id) = event.entity() else { continue };

@@ -1,6 +1,7 @@
 //! The services and the command that measure a scene. They need no graphics adapter.
 
 use super::{Renderer, current};
+use crate::scene::Pace;
 use mortise_sdk::Packed;
 use mortise_sdk::extensions::requests::{Corners, MEASURE, Measure};
 use mortise_sdk::prelude::*;
@@ -21,7 +22,7 @@ fn bounds(editor: &mut Editor, renderer: &mut Renderer, scene: Scene, entities: 
 
 #[service(BOUNDS_OF_MESHES)]
 fn bounds_of_meshes(editor: &mut Editor, renderer: &mut Renderer, meshes: PosedMeshes) -> Option<Bounds> {
-    renderer.scenes.of_meshes(editor, meshes).triangle_bounds()
+    renderer.scenes.of_meshes(editor, meshes, Pace::AtOnce).triangle_bounds()
 }
 
 #[service(MESHES_IN)]

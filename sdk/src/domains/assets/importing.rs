@@ -5,8 +5,8 @@ use super::{Asset, services};
 use mortise_sdk::extensions::{Callable, Extensible, OrNone};
 use mortise_sdk::kinds::{Call, Description, Kind, Wrapper};
 use mortise_sdk::{
-    AssetRef, Component, Data, Editor, Entity, FileStamp, Result, Task, Value, bail, builder_methods, extension_points,
-    lends, record,
+    AssetRef, Component, Data, Editor, Entity, FileStamp, Result, SharedValue, Task, Value, bail, builder_methods,
+    extension_points, lends, record,
 };
 use std::collections::HashMap;
 use std::path::{Component as Step, Path, PathBuf};
@@ -258,10 +258,15 @@ impl Import {
     /// Reports the import's progress, from 0 to 1. Fails if the import has been cancelled.
     pub fn progress(&self, done: f32) -> Result<()> {
         let before = f32::from_bits(self.progress.swap(done.to_bits(), Ordering::Relaxed));
-        if self.is_waited_for && before != done {
-            Editor::current().report_progress();
+        let is_reported = self.is_waited_for && before != done;
+        if is_reported {
+            Editor::current().report_progress(done);
         }
-        if self.task.is_cancelled() { bail!("the import was cancelled") } else { Ok(()) }
+        if self.task.is_cancelled() || (is_reported && Editor::current().is_asked_to_stop()) {
+            bail!("the import was cancelled")
+        } else {
+            Ok(())
+        }
     }
 }
 
@@ -353,6 +358,19 @@ fn import(function: Wrapper, import: Import) -> Result<Imported> {
     Ok(imported)
 }
 
+/// Passes the outcome of a background import on to the plugin that asked for it.
+fn hand_over(editor: &Editor, ticket: u64, outcome: Result<SharedValue>) -> Result<()> {
+    match outcome {
+        Ok(imported) if imported.is_large() && services::IMPORTED_TO_STORE.is_provided() => {
+            let key = format!("imported:{ticket}");
+            editor.store().put_shared(&key, "imported", imported, false)?;
+            services::IMPORTED_TO_STORE.call((ticket, key))
+        }
+        Ok(imported) => services::IMPORTED.call((ticket, OrNone(Some(imported.read()?)), String::new())),
+        Err(error) => services::IMPORTED.call((ticket, OrNone(None), error.to_string())),
+    }
+}
+
 impl Kind for Importer {
     fn describe(&self) -> Result<Description> {
         Ok(Description::new(Self::POINT, &self.0, &self.1))
@@ -380,14 +398,13 @@ impl Kind for Importer {
             (Some(_), Some(_)) if self.2.stays_on_editor_thread => bail!("{} cannot import in the background", self.0),
             (Some(path), Some(ticket)) => {
                 let job = job(path, progress.clone());
-                // Encoding a large outcome takes a while too, so the task does that.
-                let work = move |task: &Task| match import(function, Import { task: task.clone(), ..job }) {
-                    Ok(imported) => services::IMPORTED.prepare(&(ticket, OrNone(Some(imported)), String::new())),
-                    Err(error) => services::IMPORTED.prepare(&(ticket, OrNone(None), error.to_string())),
+                let work = move |task: &Task| {
+                    import(function, Import { task: task.clone(), ..job })
+                        .map(|imported| SharedValue::new(imported.to_value()))
                 };
-                let task = Editor::current().spawn_task(work, move |_, outcome| {
+                let task = Editor::current().spawn_task(work, move |editor, outcome| {
                     RUNNING.with_borrow_mut(|running| running.remove(&ticket));
-                    outcome.call()
+                    hand_over(editor, ticket, outcome)
                 });
                 RUNNING.with_borrow_mut(|running| running.insert(ticket, (task, progress)));
             }

@@ -35,7 +35,7 @@ pub use templates::FileTemplate;
 pub use types::AssetType;
 
 use mortise_sdk::extensions::Callable;
-use mortise_sdk::{AssetRef, Data, Editor, Result, Store, Type, Value};
+use mortise_sdk::{AssetRef, Data, Editor, Result, SharedValue, Store, Type, Value};
 
 /// A type that the asset store can hold.
 pub trait Asset: Data {
@@ -71,12 +71,6 @@ impl Assets {
         self.0.put(reference.key(), kind, asset)
     }
 
-    /// Stores an asset under a reference that already has an asset of another kind, and keeps both. This lets a mesh
-    /// and a material in one file have the same name.
-    pub fn put_beside(self, reference: &AssetRef, kind: &str, asset: &impl Data) -> Result<()> {
-        self.0.put_beside(reference.key(), kind, asset)
-    }
-
     /// Changes a material or another asset that is a RON file, and writes that file. The write is part of the open undo
     /// step.
     pub fn update<T: Asset>(self, reference: &AssetRef, change: impl FnOnce(&mut T)) -> Result<()> {
@@ -103,8 +97,13 @@ impl Assets {
 
     /// Like [`Assets::get`], for a kind that is known only at run time.
     pub fn get_value<T: Data>(self, reference: &AssetRef, kind: &str) -> Result<T> {
+        self.share(reference, kind)?.read()
+    }
+
+    /// Like [`Assets::get`], but copies nothing yet. Another thread can then read a large asset.
+    pub fn share(self, reference: &AssetRef, kind: &str) -> Result<SharedValue> {
         self.generation(reference);
-        self.0.get(reference.key(), kind)
+        self.0.share(reference.key(), kind)
     }
 
     /// Like [`Assets::get`], but first waits for the asset's file to load.

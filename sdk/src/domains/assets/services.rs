@@ -24,6 +24,8 @@ services! {
     pub const INSPECT: fn() -> bool = "assets.inspect/1";
     /// Receives the result of a background import: what was imported, or else the error.
     pub const IMPORTED: fn(ticket: u64, imported: OrNone<Imported>, error: String) = "assets.imported/1";
+    /// The same for a large result, which is in the store under this key, as the kind `imported`. The provider removes it.
+    pub const IMPORTED_TO_STORE: fn(ticket: u64, key: String) = "assets.imported_to_store/1";
 }
 
 /// Returns the service that adds a file named `*.kind.ron` to the scene, below a parent, and returns its root. Such a

@@ -5,6 +5,7 @@ use mortise_sdk::{Component, Data, icons};
 
 /// What moves a [`RigidBody`].
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum BodyKind {
     /// Gravity and collisions move it.
     #[default]
@@ -25,10 +26,10 @@ pub struct RigidBody {
     #[field(range = 0.001.., step = 0.05, unit = "kg")]
     pub mass: f32,
     /// How fast it moves through the world.
-    #[field(unit = "m/s")]
+    #[field(unit = "m/s", live)]
     pub velocity: Vec3,
     /// How fast it turns around each of the world's axes.
-    #[field(unit = "°/s", step = 1.0)]
+    #[field(unit = "°/s", step = 1.0, live)]
     pub spin: Vec3,
     /// It stays in its XY plane, and turns only around Z. Use this for a 2D game.
     pub planar: bool,
@@ -51,6 +52,7 @@ impl Default for RigidBody {
 
 /// The form of a [`Collider`].
 #[derive(Data, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum ColliderShape {
     /// The one that suits the mesh best. With no mesh, it is a box.
     #[default]

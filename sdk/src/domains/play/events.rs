@@ -25,7 +25,12 @@ record! {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct GameEvents(pub Vec<GameEvent>);
 
-type Lists = (Vec<(String, usize)>, Packed<Entity>, Packed<Entity>);
+#[derive(mortise_sdk::Data, Default)]
+struct Lists {
+    names: Vec<(String, usize)>,
+    entities: Packed<Entity>,
+    others: Packed<Entity>,
+}
 
 impl Data for GameEvents {
     fn ty() -> Type {
@@ -35,11 +40,11 @@ impl Data for GameEvents {
     fn to_value(&self) -> Value {
         let names = self.0.chunk_by(|one, next| one.name == next.name).map(|run| (run[0].name.clone(), run.len()));
         let (entities, others) = self.0.iter().map(|event| (event.entity, event.other)).unzip();
-        (Vec::from_iter(names), Packed(entities), Packed(others)).to_value()
+        Lists { names: names.collect(), entities: Packed(entities), others: Packed(others) }.to_value()
     }
 
     fn from_value(value: Value) -> Result<Self> {
-        let (runs, Packed(entities), Packed(others)) = Lists::from_value(value)?;
+        let Lists { names: runs, entities: Packed(entities), others: Packed(others) } = Lists::from_value(value)?;
         let names = runs.into_iter().flat_map(|(name, length)| std::iter::repeat_n(name, length));
         Ok(Self(
             names.zip(entities).zip(others).map(|((name, entity), other)| GameEvent { name, entity, other }).collect(),

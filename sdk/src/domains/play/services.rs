@@ -43,6 +43,7 @@ extension_points! {
 
 /// What Play wants of a [`LAUNCHER`].
 #[derive(mortise_sdk::Data, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Launch {
     /// Only to say whether the game is running.
     #[default]

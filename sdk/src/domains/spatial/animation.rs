@@ -16,9 +16,10 @@ pub struct Animator {
     /// Whether the clip starts again when it ends.
     pub looped: bool,
     /// Whether the clip is running. This turns off when a clip that is not looped ends.
+    #[field(live)]
     pub playing: bool,
     /// How far into the clip it is.
-    #[field(range = 0.0.., step = 0.01, unit = "s")]
+    #[field(range = 0.0.., step = 0.01, unit = "s", live)]
     pub time: f32,
     /// How long one clip takes to fade into the next.
     #[field(range = 0.0.., step = 0.01, unit = "s")]

@@ -41,6 +41,9 @@ services! {
     pub const PICK: fn(shot: Shot, area: Rect) -> Packed<Entity> = "view.pick/1";
     /// Draws some meshes, framed and lit, on a transparent square background. Each mesh comes with one world matrix.
     pub const THUMBNAIL: fn(meshes: PosedMeshes, side: u32) -> Image = "thumbnail.draw/1";
+    /// Returns whether these meshes can be drawn without holding up the window. If not, it makes a start on them, and you ask
+    /// again in the next frame.
+    pub const IS_READY_TO_DRAW: fn(meshes: PosedMeshes) -> bool = "thumbnail.is_ready/1";
     /// Makes the tool with this id the current one.
     pub const USE_TOOL: fn(id: Option<String>) = "viewport.use_tool/1";
     /// Shows a line in every viewport for a while.

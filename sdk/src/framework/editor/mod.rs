@@ -12,7 +12,7 @@ pub use files::{FileChanges, FileStamp, slashed};
 pub use logging::LogReader;
 pub use settings::Settings;
 pub use state::{State, StateGuard};
-pub use store::Store;
+pub use store::{SharedValue, Store};
 pub use tasks::Task;
 pub use watching::Watch;
 
@@ -156,15 +156,15 @@ impl Editor {
         host_functions::PLUGINS.call(())
     }
 
-    /// Says that a long call is getting on with its work. If a call goes for four seconds without this, the editor
-    /// offers the user to stop it. It does nothing on other threads, whose work never counts as a hang.
-    pub fn report_progress(&self) {
+    /// Says that a long call is getting on with its work, and perhaps how much is `done`, from 0 to 1. The user then sees its
+    /// progress, and can cancel it. It does nothing on other threads, whose work never holds up the window.
+    pub fn report_progress(&self, done: impl Into<Option<f32>>) {
         // It fails only on another thread.
-        let _ = host_functions::REPORT_PROGRESS.call(());
+        let _ = host_functions::REPORT_PROGRESS.call((done.into(),));
     }
 
-    /// Returns whether the user has chosen to stop the current call. Return within a second then, or the editor restarts
-    /// and sets this plugin aside.
+    /// Returns whether the user has chosen to cancel or stop the current call. Its edits fail from then on, and it should
+    /// return at once.
     pub fn is_asked_to_stop(&self) -> bool {
         host_functions::IS_ASKED_TO_STOP.call_or_log(()) == Some(true)
     }

@@ -1,11 +1,32 @@
 //! The host's store of encoded values by key. [`Assets`](crate::Assets) is built on it.
 
 use super::Editor;
-use crate::framework::extensions::{Callable, host_functions};
-use crate::framework::runtime::host::{check, host, receive, send};
-use mortise_plugin_api::Sink;
-use mortise_value::{Data, Packed, Result, Value, decode};
+use crate::framework::runtime::host::{check, host, receive};
+use mortise_plugin_api::assets::Blob;
+use mortise_value::{Data, Result, Value, decode_pieces, encode_in_pieces};
 use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+
+/// A value that goes into and out of the [`Store`] without being copied. Any thread can read it, so a large picture or mesh
+/// need not hold up the window.
+pub struct SharedValue(Blob);
+
+impl SharedValue {
+    /// Takes a value over.
+    pub fn new(value: Value) -> Self {
+        Self(Blob::new(encode_in_pieces(value)))
+    }
+
+    /// Returns whether it is so large that reading it would make a frame late.
+    pub fn is_large(&self) -> bool {
+        self.0.pieces().iter().map(|piece| piece.len()).sum::<usize>() > 2 << 20
+    }
+
+    /// Returns a copy of the value.
+    pub fn read<T: Data>(&self) -> Result<T> {
+        T::from_value(decode_pieces(&self.0.pieces())?)
+    }
+}
 
 /// The host's asset store, without any loading of files. It holds immutable values by key, each of a *kind* such as
 /// `mesh`. Most plugins use [`Editor::assets`] instead.
@@ -22,20 +43,27 @@ impl Editor {
 impl Store {
     /// Stores a value, in place of all that the key had.
     pub fn put(self, key: &str, kind: &str, value: &impl Data) -> Result<()> {
-        check(host().assets.put()(key.into(), kind.into(), send(value)[..].into()))
+        self.put_shared(key, kind, SharedValue::new(value.to_value()), false)
     }
 
-    /// Stores a value beside the one of another kind that the key already has.
-    pub fn put_beside(self, key: &str, kind: &str, value: &impl Data) -> Result<()> {
-        host_functions::ADD_ASSET_KIND.call((key.into(), kind.into(), Packed(send(value))))
+    /// Stores a value without copying it. With `beside`, the key keeps its values of other kinds.
+    pub fn put_shared(self, key: &str, kind: &str, value: SharedValue, beside: bool) -> Result<()> {
+        check(host().assets.adopt()(key.into(), kind.into(), value.0, beside))
     }
 
     /// Returns a copy of a value. Fails if the key has none of this kind.
     pub fn get<T: Data>(self, key: &str, kind: &str) -> Result<T> {
-        // It may be large, so it is decoded where it lies.
-        let mut value = Ok(Value::None);
-        check(host().assets.get()(key.into(), kind.into(), Sink::new(&mut |blob: &[u8]| value = decode(blob))))?;
-        T::from_value(value?)
+        self.share(key, kind)?.read()
+    }
+
+    /// Like [`Store::get`], but copies nothing yet.
+    pub fn share(self, key: &str, kind: &str) -> Result<SharedValue> {
+        let mut blob = MaybeUninit::uninit();
+        // SAFETY: there is room for one blob, and the host has written one if it succeeds.
+        unsafe {
+            check(host().assets.share()(key.into(), kind.into(), blob.as_mut_ptr()))?;
+            Ok(SharedValue(blob.assume_init()))
+        }
     }
 
     /// Removes all that a key has.

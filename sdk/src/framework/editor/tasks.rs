@@ -33,6 +33,11 @@ type Finish = Box<dyn FnMut() -> Option<Result<()>>>;
 thread_local!(static RUNNING: RefCell<Vec<(Task, Finish)>> = RefCell::default());
 
 impl Editor {
+    /// Asks for another frame, for work that is spread over frames. A panel can use `Ui::repaint_after` instead.
+    pub fn request_frame(&self) {
+        host().log.wake()(host().mailbox);
+    }
+
     /// Runs `work` on a thread of its own, and then calls `done` with its result on the editor's thread. The edits that
     /// `done` makes are one undo step. If either function panics, the editor stops the plugin.
     pub fn spawn_task<T: Send + 'static>(

@@ -3,7 +3,7 @@
 use super::columns::Query;
 use super::{Component, Scene, raw};
 use crate::framework::extensions::host_functions;
-use crate::framework::runtime::host::host;
+use crate::framework::runtime::host::{collect, host};
 use mortise_plugin_api::Sink;
 use mortise_plugin_api::columns::Access;
 use mortise_plugin_api::scene::Node;
@@ -81,6 +81,12 @@ impl Scene {
         let mut take = |nodes: &[Node]| places.extend(nodes.iter().map(Place::of));
         let _ = host().columns.nodes()(self.0, raw(entities), Sink::new(&mut take));
         places
+    }
+
+    /// Returns each entity's parent, or [`Entity::NONE`]. This is faster than [`Scene::places`].
+    pub fn parents(self, entities: &[Entity]) -> Vec<Entity> {
+        let parents = collect(|out| host().columns.parents()(self.0, raw(entities), out));
+        parents.unwrap_or_default().into_iter().map(Entity).collect()
     }
 
     /// Returns a few of the selected entities, as a sample of the whole selection.

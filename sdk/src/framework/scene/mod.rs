@@ -11,6 +11,7 @@ mod map_entries;
 mod mirror;
 mod removal;
 mod several;
+mod walk;
 
 pub use bulk::{EntityHasher, EntityMap, EntitySet, Place};
 pub use component::{Component, ComponentType};
@@ -19,6 +20,7 @@ pub use events::{Changes, Event};
 pub use mirror::Mirror;
 pub use removal::{REMOVING, postponing_destroys};
 pub use several::exact_name;
+pub use walk::Walk;
 
 use crate::framework::extensions::{Callable, host_functions};
 use crate::framework::runtime::host::{check, collect, host, text};

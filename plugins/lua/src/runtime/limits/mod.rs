@@ -22,8 +22,8 @@ const MEMORY: usize = 256 * MEBIBYTE;
 /// The hook runs once in this many instructions.
 const STRIDE: u32 = 250;
 
-/// A call that has run for this long keeps asking whether the user has chosen to stop it.
-const ASK_AFTER: Duration = Duration::from_secs(3);
+/// This often, a long call tells the editor that it is still at work, and asks whether the user has cancelled it.
+const ASK_EVERY: Duration = Duration::from_millis(100);
 
 /// How long one call may run.
 #[derive(Clone, Copy)]
@@ -48,6 +48,7 @@ pub struct Limits {
     /// That of the outermost call that is running, and when the hook first ran in it.
     allowance: Cell<Option<Allowance>>,
     started: Cell<Option<Instant>>,
+    asked: Cell<Option<Instant>>,
     spent: Cell<u64>,
     /// The bytes that the state may hold; zero for any number.
     ceiling: Cell<usize>,
@@ -58,6 +59,14 @@ impl Limits {
     /// Counts some work. The hook acts on it.
     pub fn spend(&self, instructions: u64) {
         self.spent.set(self.spent.get().saturating_add(instructions));
+    }
+
+    /// Starts to count a new call.
+    pub fn begin(&self, allowance: Allowance) {
+        self.allowance.set(Some(allowance));
+        self.started.set(None);
+        self.asked.set(None);
+        self.spent.set(0);
     }
 
     /// Starts the running call's time anew.
@@ -80,13 +89,20 @@ impl Limits {
         if self.spent.get() > instructions {
             return Err(halt(lua, too_long(format!("{instructions} instructions"))));
         }
-        let started = self.started.get().unwrap_or_else(Instant::now);
+        let now = Instant::now();
+        let started = self.started.get().unwrap_or(now);
         self.started.set(Some(started));
-        if started.elapsed() > Duration::from_secs(seconds) {
+        self.asked.set(self.asked.get().or(Some(now)));
+        if now - started > Duration::from_secs(seconds) {
             return Err(halt(lua, too_long(format!("{seconds} seconds"))));
         }
-        if started.elapsed() > ASK_AFTER && Context::of(lua).editor.is_asked_to_stop() {
-            return Err(halt(lua, Halt::Time(placed(lua, "you stopped the script"))));
+        if self.asked.get().is_some_and(|asked| now - asked > ASK_EVERY) {
+            let editor = Context::of(lua).editor;
+            self.asked.set(Some(now));
+            editor.report_progress(None);
+            if editor.is_asked_to_stop() {
+                return Err(halt(lua, Halt::Time(placed(lua, "you stopped the script"))));
+            }
         }
         self.check_memory(lua, 0)
     }
@@ -155,9 +171,7 @@ pub fn within<T>(lua: &Lua, allowance: Allowance, call: impl FnOnce() -> Result<
     if limits.allowance.get().is_some() {
         return (call(), limits.halt.borrow().clone());
     }
-    limits.allowance.set(Some(allowance));
-    limits.started.set(None);
-    limits.spent.set(0);
+    limits.begin(allowance);
     let outcome = call();
     limits.allowance.set(None);
     let starved = || outcome.as_ref().is_err_and(errors::began_out_of_memory).then(|| out_of_memory(lua));

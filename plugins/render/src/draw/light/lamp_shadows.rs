@@ -113,8 +113,8 @@ fn hash_of_surroundings(
     };
     // A sum does not depend on the order, which changes when something is selected.
     let mut sum = hasher.finish();
-    for (kind, batch) in render_scene.batches.iter().filter(|(kind, _)| render_scene.shows(kind.flags, isolate)) {
-        let model = batch.model.as_ref().map(|model| model.serial);
+    for (kind, batch) in render_scene.drawn_batches().filter(|(kind, _)| render_scene.shows(kind.flags, isolate)) {
+        let model = batch.model.as_ref().map(|model| (model.serial, model.mesh.is_sent()));
         batch.tree.search(batch.instances.len(), reach, |run, _| {
             for one in batch.instances[run].iter().filter(|one| one.sphere.0.distance(center) < one.sphere.1 + range) {
                 let mut hasher = DefaultHasher::new();

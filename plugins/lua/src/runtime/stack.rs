@@ -1,0 +1,204 @@
+//! Works on Lua's stack directly, for the few things that every script does in every update. This is the plugin's only
+//! unsafe code.
+//!
+//! All of it relies on two promises. A Lua error, such as for lack of memory, jumps over the Rust frames between here and
+//! the script, so those frames hold no value with a destructor. And a call pushes at most the 20 values for which Lua gives
+//! it room.
+
+#![allow(unsafe_code)]
+
+use super::context::Context;
+use mlua::ffi::{self, lua_State};
+use mlua::{AnyUserData, Function, LightUserData, Lua, LuaString, Result, Table, Variadic};
+use std::ffi::{CStr, c_int};
+use std::rc::Rc;
+
+/// Leaves its result on top of the stack, or gives nothing if it cannot do what the call asks.
+pub type Quick = fn(&Call) -> Option<()>;
+
+/// One of the tables that were given to [`in_front_of`], by its position.
+#[derive(Clone, Copy)]
+pub struct Captured(pub usize);
+
+// The upvalues of such a function. Its captured tables follow these.
+const QUICK: c_int = 1;
+const CONTEXT: c_int = 2;
+const GENERAL: c_int = 3;
+
+impl Captured {
+    fn place(self) -> c_int {
+        ffi::lua_upvalueindex(GENERAL + 1 + self.0 as c_int)
+    }
+}
+
+pub enum Key<'a> {
+    Text(&'a [u8]),
+    Index(usize),
+}
+
+/// A running call of a quick function. A place from 1 up is an argument, and -1 is the top of the stack.
+pub struct Call(*mut lua_State);
+
+/// Reading.
+impl Call {
+    pub fn context(&self) -> &Context {
+        // SAFETY: `in_front_of` has put the context here, and the state owns it until it is closed.
+        unsafe { &*ffi::lua_touserdata(self.0, ffi::lua_upvalueindex(CONTEXT)).cast() }
+    }
+
+    fn kind(&self, place: c_int) -> c_int {
+        // SAFETY: Lua accepts any place within the call's room.
+        unsafe { ffi::lua_type(self.0, place) }
+    }
+
+    pub fn is_absent(&self, place: c_int) -> bool {
+        matches!(self.kind(place), ffi::LUA_TNONE | ffi::LUA_TNIL)
+    }
+
+    pub fn number(&self, place: c_int) -> Option<f64> {
+        // SAFETY: there is a number at that place.
+        (self.kind(place) == ffi::LUA_TNUMBER).then(|| unsafe { ffi::lua_tonumber(self.0, place) })
+    }
+
+    /// The text stays valid while it is on the stack.
+    pub fn text(&self, place: c_int) -> Option<&[u8]> {
+        let mut length = 0;
+        // SAFETY: there is a string at that place, and Lua gives its length.
+        (self.kind(place) == ffi::LUA_TSTRING).then(|| unsafe {
+            let start = ffi::lua_tolstring(self.0, place, &mut length);
+            std::slice::from_raw_parts(start.cast(), length)
+        })
+    }
+
+    /// The bytes that [`tag`] has given the object at a place.
+    pub fn tag<const LENGTH: usize>(&self, place: c_int) -> Option<[u8; LENGTH]> {
+        // SAFETY: there is an object at that place. This pushes one value, which is nil if it has no tag.
+        (self.kind(place) == ffi::LUA_TUSERDATA).then(|| unsafe { ffi::lua_getiuservalue(self.0, place, 1) })?;
+        let bytes = self.text(-1).and_then(|text| text.try_into().ok());
+        self.pop();
+        bytes
+    }
+
+    /// Visits the entries of the table at a place, each with its value on top of the stack. It gives up at a key that is
+    /// neither a text nor an index, and the stack is then of no further use.
+    pub fn each_entry(&self, place: c_int, mut visit: impl FnMut(Key) -> Option<()>) -> Option<()> {
+        (self.kind(place) == ffi::LUA_TTABLE).then_some(())?;
+        // SAFETY: there is a table at that place, and each turn leaves its last key on top.
+        unsafe {
+            let table = ffi::lua_absindex(self.0, place);
+            ffi::lua_pushnil(self.0);
+            while ffi::lua_next(self.0, table) != 0 {
+                let index = || (ffi::lua_isinteger(self.0, -2) != 0).then(|| ffi::lua_tointeger(self.0, -2));
+                visit(self.text(-2).map(Key::Text).or_else(|| index()?.try_into().ok().map(Key::Index))?)?;
+                self.pop();
+            }
+        }
+        Some(())
+    }
+}
+
+/// Pushing.
+impl Call {
+    fn pop(&self) {
+        // SAFETY: each caller has pushed a value.
+        unsafe { ffi::lua_pop(self.0, 1) }
+    }
+
+    pub fn push_copy(&self, place: c_int) {
+        // SAFETY: the stack has room.
+        unsafe { ffi::lua_pushvalue(self.0, place) }
+    }
+
+    pub fn push_number(&self, number: f64) {
+        // SAFETY: the stack has room.
+        unsafe { ffi::lua_pushnumber(self.0, number) }
+    }
+
+    /// Pushes what a captured table has for the key at a place, if it has anything.
+    pub fn push_entry(&self, table: Captured, key: c_int) -> Option<()> {
+        self.push_copy(key);
+        // SAFETY: all that is captured are tables, and the key is on top.
+        (unsafe { ffi::lua_rawget(self.0, table.place()) } != ffi::LUA_TNIL).then_some(())
+    }
+
+    /// Pushes a new table. For each field, `push_value` must push one value.
+    pub fn push_table<'a, T>(
+        &self,
+        fields: impl ExactSizeIterator<Item = (&'a CStr, T)>,
+        metatable: Option<Captured>,
+        push_value: impl Fn(T),
+    ) {
+        // SAFETY: the new table is on top between the fields, and all that is captured are tables.
+        unsafe {
+            ffi::lua_createtable(self.0, 0, fields.len() as c_int);
+            for (key, value) in fields {
+                push_value(value);
+                ffi::lua_setfield(self.0, -2, key.as_ptr());
+            }
+            if let Some(metatable) = metatable {
+                self.push_copy(metatable.place());
+                ffi::lua_setmetatable(self.0, -2);
+            }
+        }
+    }
+}
+
+/// Makes a function with one result. It tries `quick`, and if that gives nothing, passes its arguments to `general`.
+pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[&Table]) -> Result<Function> {
+    unsafe extern "C-unwind" fn called(state: *mut lua_State) -> c_int {
+        // SAFETY: the upvalues are those that are given below.
+        unsafe {
+            let (arguments, quick) = (ffi::lua_gettop(state), ffi::lua_touserdata(state, ffi::lua_upvalueindex(QUICK)));
+            if std::mem::transmute::<*mut std::ffi::c_void, Quick>(quick)(&Call(state)).is_none() {
+                ffi::lua_settop(state, arguments);
+                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(GENERAL));
+                ffi::lua_insert(state, 1);
+                ffi::lua_call(state, arguments, 1);
+            }
+        }
+        1
+    }
+    let context = LightUserData(Rc::as_ptr(&Context::of(lua)).cast_mut().cast());
+    let upvalues = (LightUserData(quick as *mut _), context, general, Variadic::from_iter(captured.iter().copied()));
+    // SAFETY: the closure takes all the values that were pushed for it.
+    unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, called, ffi::lua_gettop(state))) }
+}
+
+/// Gives an object some bytes, which [`Call::tag`] reads.
+pub fn tag(lua: &Lua, object: &AnyUserData, bytes: &LuaString) -> Result<()> {
+    // SAFETY: the object is at 1, and the bytes are on top.
+    unsafe { lua.exec_raw((object, bytes), |state| _ = ffi::lua_setiuservalue(state, 1, 1)) }
+}
+
+/// The metatable that all objects of this one's type share.
+pub fn metatable(lua: &Lua, object: &AnyUserData) -> Result<Table> {
+    // SAFETY: the object is at 1.
+    let both = unsafe { lua.exec_raw::<(AnyUserData, Table)>(object, |state| _ = ffi::lua_getmetatable(state, 1)) };
+    both.map(|(_, metatable)| metatable)
+}
+
+/// Calls a method with one number, on each table that has that method. `next` gives the id of each table's
+/// [`mlua::RegistryKey`]. The first error ends the calls.
+pub fn call_each(lua: &Lua, method: &CStr, number: f64, next: &dyn Fn() -> Option<c_int>) -> Result<()> {
+    type Calls<'a> = (&'a CStr, f64, &'a dyn Fn() -> Option<c_int>);
+    unsafe extern "C-unwind" fn called(state: *mut lua_State) -> c_int {
+        // SAFETY: only the call below has this function, and its argument outlives it.
+        unsafe {
+            let (method, number, next) = *ffi::lua_touserdata(state, 1).cast::<Calls>();
+            while let Some(id) = next() {
+                ffi::lua_settop(state, 0);
+                ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, id.into());
+                ffi::lua_getfield(state, 1, method.as_ptr());
+                if ffi::lua_toboolean(state, 2) != 0 {
+                    ffi::lua_pushvalue(state, 1);
+                    ffi::lua_pushnumber(state, number);
+                    ffi::lua_call(state, 2, 0);
+                }
+            }
+        }
+        0
+    }
+    let calls: Calls = (method, number, next);
+    // SAFETY: `called` keeps to Lua's rules for a C function.
+    unsafe { lua.create_c_function(called) }?.call(LightUserData(std::ptr::from_ref(&calls).cast_mut().cast()))
+}
