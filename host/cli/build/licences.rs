@@ -12,8 +12,9 @@ type Result<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
 const APACHE: &str = include_str!("../../../LICENSE-APACHE");
 /// For a crate that names its licence and was published without the text.
-const STANDARD: [(&str, &str); 4] = [
+const STANDARD: [(&str, &str); 5] = [
     ("Apache-2.0", APACHE),
+    ("BSL-1.0", include_str!("licence_texts/BSL-1.0.txt")),
     ("MIT", include_str!("licence_texts/MIT.txt")),
     ("MPL-2.0", include_str!("licence_texts/MPL-2.0.txt")),
     ("Zlib", include_str!("licence_texts/Zlib.txt")),

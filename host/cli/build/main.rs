@@ -7,7 +7,7 @@ mod licences;
 #[path = "../../files/src/disk/walk.rs"]
 mod walk;
 
-use std::env::{self, consts};
+use std::env;
 use std::error::Error;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hasher};
@@ -30,6 +30,11 @@ fn main() -> Result<(), Box<dyn Error>> {
     ids.sort();
     // A new plugin is a new package in the lock file.
     println!("cargo::rerun-if-changed=../../Cargo.lock");
+
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        // Among other things, this makes paths UTF-8 for the C library, through which Lua opens files.
+        embed_manifest::embed_manifest(embed_manifest::new_manifest("Mortise"))?;
+    }
 
     // Cargo leaves this mark in the clones that `cargo install --git` builds, with `--debug` too.
     let is_installed = root.join(".cargo-ok").exists();
@@ -70,7 +75,12 @@ fn embedded(root: &Path, ids: &[String], target: &Path) -> Result<String, Box<dy
 
     let mut files: Vec<(String, PathBuf)> = Vec::new();
     for library in ids.iter().map(|id| format!("mortise_{id}")).chain([format!("example_{DEMO_PLUGIN}")]) {
-        let name = format!("{}{library}{}", consts::DLL_PREFIX, consts::DLL_SUFFIX);
+        // This script may run on another system than the editor will.
+        let name = match env::var("CARGO_CFG_TARGET_OS")?.as_str() {
+            "windows" => format!("{library}.dll"),
+            "macos" => format!("lib{library}.dylib"),
+            _ => format!("lib{library}.so"),
+        };
         files.push((format!("lib/{name}"), target.join(&triple).join("release").join(name)));
     }
     for file in SHIPPED

@@ -39,14 +39,14 @@ impl Resources {
         let root = all.join(hash);
         let share = || {
             fs::create_dir_all(all)?;
-            let lock = File::options().read(true).append(true).create(true).open(all.join("lock"))?;
-            if lock.try_lock().is_ok() {
+            let open = || File::options().read(true).append(true).create(true).open(all.join("lock"));
+            if let Some(_alone) = Some(open()?).filter(|lock| lock.try_lock().is_ok()) {
                 for other in entries(all).iter().filter(|other| other.is_dir() && **other != root) {
                     // The next start tries again.
                     let _ = fs::remove_dir_all(other);
                 }
-                lock.unlock()?;
             }
+            let lock = open()?;
             lock.lock_shared().map(|()| lock)
         };
         let lock = share().map_err(at(all))?;

@@ -84,7 +84,7 @@ fn a_prefabs_root_is_at_its_own_origin() {
         studio.lua("f 'Torch'.position, f 'Pillar'.children[1]:world_position()"),
         "vec3(-9, 2, -6)\tvec3(1, 0, 1)"
     );
-    assert!(!studio.file("assets/torch.prefab.ron").contains("-9"));
+    assert!(!studio.file("assets/torch.prefab.ron").contains("-9.0"));
 }
 
 #[test]

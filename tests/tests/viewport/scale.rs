@@ -6,7 +6,7 @@ use mortise_tests::{Entity, Setup, Vec3, fields, vec3};
 
 /// Groups of one parent and 99 children, with `Cube 55` in sight.
 fn field_of_cubes(count: u32) -> Bench {
-    let bench = Bench::with(Setup::only(&[SPATIAL, &["hierarchy", "editing", "inspector"]].concat()));
+    let bench = Bench::with(Setup::only(&[SPATIAL, &["hierarchy", "editing", "inspector"]].concat()).watching());
     mortise_window::gpu::device(&bench.editor).unwrap().skips_passes.set(true);
     bench.edit(|document| {
         let mut group = Entity::NONE;

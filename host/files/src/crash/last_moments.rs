@@ -44,6 +44,12 @@ pub fn prepare(running: &Arc<RunningPlugin>, finish_journal: fn()) {
         Prepared { running: Arc::downgrade(running), editor_thread: Thread::current(), reporter, finish_journal }
     });
     platform::before_dying(last_words);
+    platform::before_faults_are_swallowed(last_words, |address| {
+        PREPARED
+            .get()
+            .and_then(|prepared| prepared.running.upgrade())
+            .is_some_and(|running| running.has_code_at(address))
+    });
 }
 
 fn last_words(death: Death) {

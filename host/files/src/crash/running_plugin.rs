@@ -200,6 +200,11 @@ impl RunningPlugin {
         self.find(|loaded| loaded.serial == serial_of(call))
     }
 
+    /// A crashed thread may call this, since it neither waits nor allocates.
+    pub(super) fn has_code_at(&self, address: usize) -> bool {
+        self.loaded.try_lock().is_ok_and(|loaded| loaded.iter().any(|loaded| loaded.code.contains(&address)))
+    }
+
     /// The plugin whose code is at an address.
     pub(super) fn at(&self, address: usize) -> Option<PluginBuild> {
         self.find(|loaded| loaded.code.contains(&address))

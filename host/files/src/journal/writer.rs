@@ -237,6 +237,8 @@ impl Writer {
                 if path.exists() {
                     written.0.sync_data()?;
                 }
+                // Windows may refuse to replace a file that is open.
+                files.journal = None;
                 fs::rename(&fresh, &path)?;
                 files.journal = Some(written);
             }

@@ -11,7 +11,7 @@ mod unnamed;
 
 pub use access::{copy_access, may_write, mode, set_mode};
 #[cfg(windows)]
-pub use exceptions::{Restart, Thread, before_dying};
+pub use exceptions::{Restart, Thread, before_dying, before_faults_are_swallowed};
 #[cfg(unix)]
 pub use signals::{Restart, before_dying};
 #[cfg(unix)]
@@ -26,6 +26,10 @@ use std::path::{Path, PathBuf};
 
 /// Windows are shown by X11 or Wayland.
 const IS_FREEDESKTOP: bool = cfg!(all(unix, not(target_os = "macos")));
+
+/// No other system swallows a fault.
+#[cfg(unix)]
+pub fn before_faults_are_swallowed(_last_words: fn(Death), _is_plugin_code: fn(usize) -> bool) {}
 
 /// The command line that opens a file as the desktop would.
 pub const OPENER: &str = if cfg!(windows) {

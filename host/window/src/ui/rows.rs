@@ -53,6 +53,7 @@ impl List {
             rows.skip_ahead_auto_ids(first as usize);
             body(&mut rows, [first, end]);
         };
+        let was_tall = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(key, false), total > TALLEST));
         let (offset, rect) = if total <= TALLEST {
             let shown = area.stick_to_bottom(self.follow_end).show_viewport(ui, |ui, view| {
                 ui.set_height(total as f32);
@@ -75,13 +76,17 @@ impl List {
             let (given, drawn_at) = (rescale(offset, most, TALLEST - seen).round() as f32, offset.round());
             let nudge = nudge(ui);
             ui.data_mut(|data| data.insert_temp(nudge, 0.0f64));
-            let shown = area.vertical_scroll_offset(given).show_viewport(ui, |ui, _| {
+            // A scroll area that is sent past its old end springs back, so a list that has just grown waits for one frame.
+            let area = if was_tall { area.vertical_scroll_offset(given) } else { area };
+            let shown = area.show_viewport(ui, |ui, _| {
                 ui.set_height(TALLEST as f32);
                 rows(ui, drawn_at, room.top());
             });
             let (now, bar) = (f64::from(shown.state.clamped_offset().y), ui.spacing().scroll);
             let nudged: f64 = ui.data_mut(|data| data.remove_temp(nudge)).unwrap_or_default();
-            if now != f64::from(given) {
+            if !was_tall {
+                ui.ctx().request_repaint();
+            } else if now != f64::from(given) {
                 let edge = room.right() - bar.bar_width - bar.bar_inner_margin - bar.bar_outer_margin;
                 let by_bar =
                     ui.input(|input| input.pointer.press_origin()).is_some_and(|at| at.x >= edge && room.contains(at));

@@ -28,7 +28,8 @@ fn has_same_paths(a: &Rc<Listing>, b: &Rc<Listing>) -> bool {
 /// No list has the version 0.
 #[service(FILE_LIST)]
 fn file_list(library: &Library, latest: &mut LatestFileList, known_version: u64) -> Option<FileList> {
-    let (listing, project) = (&library.listing, library.root.is_project.then(|| name(&library.root.folder).to_owned()));
+    let folder_name = || library.folder().file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let (listing, project) = (&library.listing, library.root.is_project.then(folder_name));
     let before = latest.listing.replace(listing.clone());
     let has_other_types =
         std::mem::replace(&mut latest.generation, mortise_sdk::extensions::generation()) != latest.generation;
