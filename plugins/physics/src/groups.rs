@@ -189,12 +189,7 @@ impl World {
             return;
         };
         self.touched.insert(root);
-        let (body, mut locked) = (&mut self.rapier.bodies[*body], LockedAxes::empty());
-        locked.set(
-            LockedAxes::TRANSLATION_LOCKED_Z | LockedAxes::ROTATION_LOCKED_X | LockedAxes::ROTATION_LOCKED_Y,
-            own.planar,
-        );
-        locked |= if own.upright { LockedAxes::ROTATION_LOCKED } else { LockedAxes::empty() };
+        let body = &mut self.rapier.bodies[*body];
         let kind = match own.kind {
             BodyKind::Dynamic => RigidBodyType::Dynamic,
             BodyKind::Kinematic if mover.is_simulated() => RigidBodyType::KinematicVelocityBased,
@@ -203,7 +198,7 @@ impl World {
         };
         let (free_moves, free_turns) = if own.planar { (vec3(1.0, 1.0, 0.0), Vec3::Z) } else { (Vec3::ONE, Vec3::ONE) };
         body.set_body_type(kind, true);
-        body.set_locked_axes(locked, true);
+        body.set_locked_axes(locked_axes(own), true);
         body.set_gravity_scale(own.gravity, true);
         body.enable_ccd(own.velocity.length() > *safe_speed);
         // What has no weight rests on nothing, so it must go on however slowly it moves.
@@ -216,6 +211,12 @@ impl World {
         body.set_linvel(vector(own.velocity * free_moves), true);
         body.set_angvel(vector((own.spin * free_turns).map(f32::to_radians)), true);
     }
+}
+
+pub fn locked_axes(body: &RigidBody) -> LockedAxes {
+    let planar = LockedAxes::TRANSLATION_LOCKED_Z | LockedAxes::ROTATION_LOCKED_X | LockedAxes::ROTATION_LOCKED_Y;
+    let locks = [(body.planar, planar), (body.upright, LockedAxes::ROTATION_LOCKED)];
+    locks.into_iter().filter_map(|(is_on, axes)| is_on.then_some(axes)).collect()
 }
 
 /// A group's pose and scale. A character's body only turns around Y.

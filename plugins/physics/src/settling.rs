@@ -1,13 +1,13 @@
 //! Lets the selected props fall and come to rest, in the scene that is being edited.
 
-use crate::groups::{described, enabled_colliders};
+use crate::groups::{described, enabled_colliders, locked_axes};
 use crate::shapes::Shapes;
 use crate::vectors::{Rigid, vector};
 use mortise_sdk::Packed;
 use mortise_sdk::physics::{Collider, RigidBody};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::services::MESHES_IN;
-use rapier3d::prelude::{ColliderBuilder, LockedAxes, PhysicsWorld, RigidBodyBuilder, SharedShape};
+use rapier3d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, SharedShape};
 
 /// What still moves after this many steps of a sixtieth of a second stays where it is then.
 const MOST_STEPS: u32 = 1200;
@@ -75,12 +75,9 @@ fn settle(editor: &mut Editor) -> Result<()> {
     add_scenery(&mut world, &mut shapes, scene, &props)?;
     for prop in &props {
         let (pose, own) = (Rigid::split(prop.world_matrix()).0, prop.get::<RigidBody>().unwrap_or_default());
-        let planar = LockedAxes::TRANSLATION_LOCKED_Z | LockedAxes::ROTATION_LOCKED_X | LockedAxes::ROTATION_LOCKED_Y;
-        let locks =
-            [(own.planar, planar), (own.upright, LockedAxes::ROTATION_LOCKED)].into_iter().filter(|lock| lock.0);
         // The damping keeps round things from rolling out of the level.
         let builder = RigidBodyBuilder::dynamic().pose(pose.into()).angular_damping(2.0).ccd_enabled(true);
-        let body = world.insert_body(builder.locked_axes(locks.map(|lock| lock.1).collect()));
+        let body = world.insert_body(builder.locked_axes(locked_axes(&own)));
         let mut parts = Vec::from_iter(prop.descendants().into_iter().filter(|part| part.has::<Collider>()));
         parts.extend((parts.is_empty() || prop.has::<Collider>()).then_some(prop));
         let mut own = Vec::from_iter(parts.into_iter().flat_map(|part| colliders(&mut shapes, part, pose, true)));

@@ -2,7 +2,7 @@
 
 use mortise_sdk::prelude::*;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// The most bytes that each of the two sets of values may take.
 const MOST_BYTES: usize = 16 << 20;
@@ -49,17 +49,21 @@ fn get(kept: &Kept, name: String) -> Option<Value> {
 
 fn read(editor: &Editor) -> Result<(PathBuf, Progress)> {
     let file = editor.user_folder()?.join("progress.ron");
-    let outcome = file.exists().then(|| editor.read_ron(&file, &Progress::ty()).and_then(Progress::from_value));
-    // A player cannot mend the file, and must be able to save again.
-    let progress = outcome.transpose().or_else(|error| {
-        let names = (1..).map(|number| file.with_file_name(format!("progress-unreadable-{number}.ron")));
-        let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
-        std::fs::rename(&file, &aside).map_err(|_| error.clone())?;
-        log::warn!("{error}; the game starts with no progress, and that file is now {}", aside.display());
-        Result::<_>::Ok(None)
-    });
-    let progress = progress?.unwrap_or_default();
+    if !file.exists() {
+        return Ok((file, Progress::default()));
+    }
+    let read = editor.read_ron(&file, &Progress::ty()).and_then(Progress::from_value);
+    let progress = read.or_else(|error| set_aside(&file, error).map(|()| Progress::default()))?;
     Ok((file, progress))
+}
+
+/// Renames a file that cannot be read. A player cannot mend it, and must be able to save again.
+fn set_aside(file: &Path, error: Error) -> Result<()> {
+    let mut names = (1..).map(|number| file.with_file_name(format!("progress-unreadable-{number}.ron")));
+    let aside = names.find(|name| !name.exists()).unwrap_or_default();
+    std::fs::rename(file, &aside).map_err(|_| error.clone())?;
+    log::warn!("{error}; the game starts with no progress, and that file is now {}", aside.display());
+    Ok(())
 }
 
 /// Writes a value to the player's disk, for the next time that the game runs.

@@ -42,9 +42,7 @@ impl Transactions {
             }
             let reply = self.invoke(extension, arguments)?;
             // What the user has cancelled is not kept, even if the plugin has not noticed.
-            if extension.owner().is_some() && !self.is_telling.get() && self.feed.journal.running.was_asked_to_stop() {
-                bail!("you cancelled it");
-            }
+            self.fail_if_cancelled(extension.owner().is_some() && self.feed.journal.running.was_asked_to_stop())?;
             // It may have been called again from inside, and have panicked there.
             extension.stopped().map_or(Ok(reply), |reason| Err(failure!("plugin {:?} {reason}", extension.plugin())))
         })

@@ -87,8 +87,8 @@ impl Transactions {
         })
     }
 
-    /// [`Self::edit`] for work that makes at most one operation, as its last act. That can never be left half done, so inside
-    /// a transaction it needs none of its own.
+    /// Like [`Self::edit`], for work that changes the document only once, at its very end. Such work cannot be left half done,
+    /// so it joins the open transaction instead of beginning one.
     pub fn edit_once(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
         if !self.open.borrow().last().is_some_and(|open| open.marks.iter().any(|(marked, _)| *marked == id)) {
             return self.edit(id, work);
@@ -97,14 +97,15 @@ impl Transactions {
         self.scenes.write(id, work)?
     }
 
-    /// Fails if the user has cancelled the running call. Listeners still edit, since they must follow the rollback.
+    /// Fails if the user has cancelled the running call.
     fn begin_edit(&self) -> Result<()> {
         let running = &self.feed.journal.running;
-        if running.is_asked_to_stop() && !self.is_telling.get() {
-            bail!("you cancelled it");
-        }
-        running.beat();
-        Ok(())
+        self.fail_if_cancelled(running.is_asked_to_stop()).map(|()| running.beat())
+    }
+
+    /// Listeners never fail in this way, because they must follow the rollback.
+    pub(super) fn fail_if_cancelled(&self, is_cancelled: bool) -> Result<()> {
+        if is_cancelled && !self.is_telling.get() { bail!("you cancelled it") } else { Ok(()) }
     }
 
     /// Moves an entity. With `keep_pose`, plugins first adjust whatever depends on its parent.

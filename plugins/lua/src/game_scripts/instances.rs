@@ -55,7 +55,8 @@ pub struct Instance {
 /// What a game's Lua state carries.
 pub struct Instances {
     pub by_key: RefCell<HashMap<Key, Rc<Instance>, BuildHasherDefault<EntityHasher>>>,
-    /// Those of the last update, unless one has gone back to an earlier stage. Mostly the next update has the same.
+    /// The instances of the last update, kept because the next update usually has the same ones. It is emptied when one of
+    /// them is destroyed or must awake again.
     pub all_started: RefCell<Option<Roll>>,
     /// The one whose code is running.
     pub running: RefCell<Option<Rc<Instance>>>,
@@ -66,11 +67,10 @@ pub struct Instances {
 }
 
 pub fn install(lua: &Lua) -> mlua::Result<()> {
-    let source = "return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end";
-    let invoke = own_chunk(lua, source).eval()?;
-    let hear =
-        own_chunk(lua, &format!("local type = type {}", source.replace("if hook", "if type(hook) == 'function'")))
-            .eval()?;
+    let source = "local type = type
+        return function(self, name, ...) local hook = self[name] if hook then hook(self, ...) end end,
+            function(self, name, ...) local hook = self[name] if type(hook) == 'function' then hook(self, ...) end end";
+    let (invoke, hear) = own_chunk(lua, source).eval()?;
     lua.set_app_data(Rc::new(Instances {
         by_key: RefCell::default(),
         all_started: RefCell::default(),

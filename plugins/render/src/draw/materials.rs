@@ -59,7 +59,7 @@ pub struct Surfaces {
     known: HashMap<Wanted, Known>,
     /// Counts pictures.
     clock: u64,
-    /// That of the picture which is being drawn.
+    /// How much may still be sent for the picture that is being drawn.
     pub allowance: Allowance,
 }
 
@@ -87,7 +87,7 @@ impl Surfaces {
         let (assets, now) = (self.assets, self.assets.store_generation());
         let current = |known: &&mut Known| {
             let is_same = || known.sources.iter().all(|(source, then)| assets.generation(source) == *then);
-            // Calls of this picture may name it already.
+            // A waiting surface is made again only once for each picture, because earlier draw calls may be using it.
             if known.is_waiting {
                 known.last_use == self.clock && self.allowance.is_behind()
             } else {

@@ -295,8 +295,8 @@ impl Batches {
         }
     }
 
-    /// Ends a round of changes: empty batches go, and the others' trees catch up. Only after the `last` of several rounds are
-    /// instances sorted.
+    /// Ends a round of changes: empty batches go, and the others' trees catch up. Instances are sorted only if this is the
+    /// `last` round.
     pub fn settle(&mut self, last: bool) {
         self.numbers.retain(|_, &mut number| {
             let batch = &mut self.all[number as usize];

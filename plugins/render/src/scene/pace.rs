@@ -13,7 +13,7 @@ pub enum Pace {
     AtOnce,
     /// By one frame's share.
     Gradual,
-    /// Only with what is quickly done.
+    /// Only if little is left to do.
     Idle,
 }
 
@@ -70,12 +70,12 @@ pub struct Pending<T>(Receiver<Option<T>>);
 impl<T: Send + 'static> Pending<T> {
     pub fn start(work: impl FnOnce() -> Option<T> + Send + 'static) -> Self {
         let (sender, receiver) = channel();
-        // Nothing may want the result any more.
+        // Sending fails only if the result is no longer wanted.
         Editor::current().spawn_task(move |_| _ = sender.send(work()), |_, ()| Ok(()));
         Self(receiver)
     }
 
-    /// Gives the outcome once the work has ended.
+    /// Gives `None` while the work is running, and `Some(None)` if it has failed.
     pub fn outcome(&self, wait: bool) -> Option<Option<T>> {
         match self.0.try_recv() {
             Err(TryRecvError::Empty) => wait.then(|| self.0.recv().ok().flatten()),

@@ -44,7 +44,8 @@ pub struct RenderScene {
     backlog: Backlog,
     /// Something in the backlog has a new place in the hierarchy.
     is_reordered: bool,
-    /// If only poses changed in the last update: whose, and all that those carry. A game mostly moves the same ones again.
+    /// If the last update changed only poses: the entities that moved, and the same with their descendants. It is kept
+    /// because a game usually moves the same entities again.
     last_posed: Option<(Vec<Entity>, Vec<Entity>)>,
 }
 
@@ -104,7 +105,7 @@ impl RenderScene {
         if events.is_empty() && !changed && self.backlog.is_done() {
             return false;
         }
-        // An edit or an update of the game shows whole, or the picture would tear.
+        // An edit or an update of the game is read all at once. Otherwise the picture would show only half of it.
         let (anew, has_edits) = (events.contains(&Event::Reset), !events.iter().all(Event::is_selection));
         if self.scene != self.tab || (has_edits && !anew && !has_crossed) {
             pace = Pace::AtOnce;
