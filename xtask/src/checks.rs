@@ -1,15 +1,26 @@
 //! What every change must pass.
 
 use crate::cargo::{build, cargo, checkout, succeed, target};
-use crate::{Result, packages};
+use crate::{Result, packages, test_runner};
 use std::process::Command;
 
+/// If the first argument is an option, they all go to `cargo test`.
 pub fn test(arguments: &[String]) -> Result {
     packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
     build()?;
     // What the tests put in the trash must not end up in the developer's own.
-    succeed(cargo("test --workspace --locked").args(arguments).env("XDG_DATA_HOME", target()?.join("test-data")))?;
-    if arguments.is_empty() { test_bevy(&[]) } else { Ok(()) }
+    let data = ("XDG_DATA_HOME", &*target()?.join("test-data"));
+    match arguments {
+        [first, ..] if first.starts_with('-') => {
+            succeed(cargo("test --workspace --locked").args(arguments).envs([data]))
+        }
+        [_, ..] => test_runner::run(arguments, data),
+        [] => {
+            test_runner::run(&[], data)?;
+            succeed(&mut cargo("test --workspace --locked --doc"))?;
+            test_bevy(&[])
+        }
+    }
 }
 
 /// Cargo in the workspace of `mortise-bevy`.

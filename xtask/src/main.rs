@@ -8,6 +8,7 @@ mod fuzz;
 mod header;
 mod packages;
 mod run;
+mod test_runner;
 mod windows;
 
 use std::path::Path;
@@ -17,7 +18,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 
 const USAGE: &str = "\
 usage: cargo xtask run [ARG...]   build, and open the editor on the demo; or run `mortise ARG...`
-       cargo xtask test [ARG...]  build, and run the tests; arguments go to `cargo test`
+       cargo xtask test [WORD...]  build, and run the tests whose names contain a word, or all tests
        cargo xtask bevy [ARG...]  the same for the tests of mortise-bevy alone
        cargo xtask lint           rustfmt, clippy, cargo check and the SDK's rustdoc
        cargo xtask bench [GROUP...]  measure a release build

@@ -96,6 +96,9 @@ impl Loader {
         source_folders: Vec<PathBuf>,
     ) -> Result<Library, Refusal> {
         let copy = || {
+            if as_shipped && let Some(original) = PrivateCopy::skip(path)? {
+                return Ok(original);
+            }
             let (copy, bytes) = PrivateCopy::make(path, &self.copies.folder)?;
             if !as_shipped {
                 self.prober.probe(path, &copy.path, &bytes)?;

@@ -3,13 +3,15 @@
 //! A library may find others by its own place on the disk. Its copy is then given the same neighbours.
 
 use mortise_files::disk::{Stamp, at, entries, file_name};
-use mortise_files::platform::{create_link, real_path};
+use mortise_files::platform::{CAN_REPLACE_OPEN_LIBRARY, create_link, real_path};
 use mortise_plugin_api::ENTRY_SYMBOL;
 use mortise_value::{Result, bail};
 use object::{BinaryFormat, Object, ObjectSection, ObjectSegment};
+use std::collections::BTreeSet;
 use std::fs;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// How a library's search path names the library's own folder.
 const OWN_FOLDER: [&str; 3] = ["$ORIGIN", "${ORIGIN}", "@loader_path"];
@@ -28,6 +30,21 @@ impl PrivateCopy {
     /// A copy that another process has made.
     pub(super) fn at(path: &Path) -> Self {
         Self { path: path.into(), ..Self::default() }
+    }
+
+    /// Stands for a library that ships with the editor, which is then opened where it is. That saves much of the time that
+    /// a start takes. It works only once for a path, since the system would hand back the library that is already open.
+    pub(super) fn skip(original: &Path) -> Result<Option<Self>> {
+        static OPENED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+        let is_first = || OPENED.lock().expect("nothing panics under this lock").insert(original.into());
+        if !(CAN_REPLACE_OPEN_LIBRARY && is_first()) {
+            return Ok(None);
+        }
+        let stamp = Stamp::by_time(original);
+        // SAFETY: linkers put a new file in a library's place, and do not write into the old one.
+        let bytes = unsafe { memmap2::Mmap::map(&fs::File::open(original)?) }?;
+        let (before_entry, from_entry) = extent(&parse_whole(&bytes)?)?;
+        Ok(Some(Self { path: original.into(), stamp, before_entry, from_entry }))
     }
 
     /// Copies a library to a new place under `copies`, and also returns its bytes.

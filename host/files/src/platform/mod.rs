@@ -21,11 +21,14 @@ pub use unnamed::{name_file, unnamed_file};
 use libloading::Library;
 use std::env;
 use std::fs;
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 /// Windows are shown by X11 or Wayland.
 const IS_FREEDESKTOP: bool = cfg!(all(unix, not(target_os = "macos")));
+
+/// Windows locks a library's file while that is loaded.
+pub const CAN_REPLACE_OPEN_LIBRARY: bool = cfg!(unix);
 
 /// No other system swallows a fault.
 #[cfg(unix)]
@@ -85,17 +88,30 @@ pub fn program(name: &str) -> PathBuf {
     name.into()
 }
 
+/// Marks a copy of this program as one that has only windows. Otherwise Windows opens a console along with it.
+pub fn open_no_console(program: &Path) -> io::Result<()> {
+    // The file says at 0x3c where its header is. The header has the subsystem 92 bytes in, and 2 stands for windows.
+    if cfg!(windows) {
+        let (mut file, mut header) = (fs::File::options().read(true).write(true).open(program)?, [0; 4]);
+        file.seek(SeekFrom::Start(0x3c))?;
+        file.read_exact(&mut header)?;
+        file.seek(SeekFrom::Start(u64::from(u32::from_le_bytes(header)) + 92))?;
+        file.write_all(&2u16.to_le_bytes())?;
+    }
+    Ok(())
+}
+
 /// Whether it is plain, without trying, that no window can be opened.
 pub fn lacks_display() -> bool {
     let is_set = |name: &&str| env::var_os(name).is_some_and(|value| !value.is_empty());
     IS_FREEDESKTOP && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].iter().any(is_set)
 }
 
-/// Mesa looks for a Wayland display even so, and prints an error unless it has a folder to look in.
+/// Mesa always looks for a Wayland display, and prints an error unless it has a folder to look in.
 ///
 /// # Safety
 /// No other thread may have been started.
-pub unsafe fn prepare_to_draw_off_screen() {
+pub unsafe fn prepare_to_draw() {
     if IS_FREEDESKTOP && env::var_os("XDG_RUNTIME_DIR").is_none() {
         // SAFETY: the caller promises that no other thread reads the environment.
         unsafe { env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
