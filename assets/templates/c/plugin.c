@@ -10,6 +10,7 @@ static MortiseStatus inspect(MortiseValue arguments, MortiseBuffer *result) {
     long long points = mortise_as_int(mortise_field(pickup, "points"));
     double shown = (double)points;
     MortiseNumberStyle style = {.min = 0, .max = 1000, .step = 0.2, .unit = mortise_str(""), .look = MORTISE_LOOK_INTEGER};
+    mortise_label("Points");
     mortise.widgets->number(mortise_str("Points"), &shown, style);
     points = (long long)shown;
     if (mortise_button("Double")) points *= 2;

@@ -10,7 +10,9 @@ use mortise_core::log::{ERROR, INFO, Log, WARNING};
 use mortise_core::reloading::probe;
 use mortise_files::disk::{self, at, file_name, path_text};
 use mortise_files::game_folder::{self, Game, PLUGINS, PROJECT, copy, copy_folder, copy_licences};
+use mortise_files::platform;
 use mortise_files::project::Project;
+use mortise_tooling::package;
 use mortise_value::interface::{Function, requests};
 use mortise_value::records::{CommandInfo, PluginInfo};
 use mortise_value::{Result, bail, failure};
@@ -52,6 +54,7 @@ pub fn run(options: &Options, path: &Path, out: &Path) -> Result<()> {
     sources.iter().try_for_each(|(id, folder)| copy_licences(folder, &staged.join("licences/plugins").join(id)))?;
     let program = game_folder::safe_name(&project.file.name).replace("licences", "game") + std::env::consts::EXE_SUFFIX;
     copy(&std::env::current_exe()?, &staged.join(&program))?;
+    platform::open_no_console(&staged.join(&program)).map_err(at(&out))?;
 
     let plugins = plugins.into_iter().map(|plugin| plugin.id).collect();
     let id = if project.file.id.is_empty() { project.file.name.clone() } else { project.file.id.clone() };
@@ -129,7 +132,8 @@ fn own_sources(editor: &Editor, project: &Project) -> BTreeMap<String, PathBuf> 
 fn stage_plugin(editor: &Editor, plugin: &PluginInfo, source: Option<&PathBuf>, to: &Path) -> Result<()> {
     let loaded = Path::new(&plugin.path);
     if loaded.is_dir() {
-        return copy_folder(loaded, to, |file| !file.starts_with(loaded.join("tests")));
+        let is_package = |file: &Path| file.extension().is_some_and(|ending| ending == package::EXTENSION);
+        return copy_folder(loaded, to, |file| !file.starts_with(loaded.join("tests")) && !is_package(file));
     }
     let library = source.map_or(Ok(loaded.into()), |folder| editor.builds.release(folder))?;
     copy(&library, &to.join(file_name(&library)))?;

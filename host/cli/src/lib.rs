@@ -36,9 +36,8 @@ pub fn main() -> ExitCode {
     // The program of a built game is this one, in a folder that says so.
     let outcome = Game::read(folder).and_then(|game| match game {
         Some(game) => {
-            let options = GameArguments::parse().game;
-            prepare_graphics(options.frames.is_some());
-            playing::built_game(folder, game, &options)
+            prepare_graphics();
+            playing::built_game(folder, game, &GameArguments::parse().game)
         }
         None => run_command(),
     });
@@ -46,11 +45,9 @@ pub fn main() -> ExitCode {
 }
 
 /// Call this before any other thread is started.
-fn prepare_graphics(draws_off_screen: bool) {
-    if draws_off_screen {
-        // SAFETY: no other thread has been started.
-        unsafe { mortise_files::platform::prepare_to_draw_off_screen() };
-    }
+fn prepare_graphics() {
+    // SAFETY: no other thread has been started.
+    unsafe { mortise_files::platform::prepare_to_draw() };
 }
 
 fn run_command() -> Result<()> {
@@ -59,13 +56,14 @@ fn run_command() -> Result<()> {
     let Arguments { command, path, script, mut options } = Arguments::parse_from(&words);
     options.start = crashes::Start { words, ticket };
     let _ = std::env::current_exe().map(|own| probe::COMMAND.set(own));
-    prepare_graphics(match &command {
-        Some(Command::Play { game, .. }) => game.frames.is_some(),
-        other => matches!(
-            other,
-            Some(Command::Render { .. } | Command::Screenshot { .. } | Command::Plugin(PluginCommand::Test(_)))
-        ),
-    });
+    let draws = matches!(
+        command,
+        None | Some(Command::Play { .. } | Command::Render { .. } | Command::Screenshot { .. })
+            | Some(Command::Plugin(PluginCommand::Test(_) | PluginCommand::Dev(_)))
+    );
+    if draws {
+        prepare_graphics();
+    }
     match command {
         None => window::open(&options, path, script, None),
         Some(Command::New { folder, demo }) => scenes::new(&options, &folder, demo),

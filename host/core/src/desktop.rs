@@ -67,8 +67,9 @@ pub(crate) fn open_source(chosen: String, file: &Path, line: u32) -> Result<()> 
         .map(|word| word.replace("{line}", &line.max(1).to_string()).replace("{file}", &file.to_string_lossy()));
     let program = words.next().unwrap_or_default();
     let child = Command::new(platform::program(&program)).args(words).stdin(Stdio::null()).spawn();
-    let mut child = child
-        .map_err(|error| failure!("{program} could not be started ({error}): choose a code editor in Preferences"))?;
+    let mut child = child.map_err(|error| {
+        failure!("choose a code editor in Preferences, since {program} could not be started: {error}")
+    })?;
     std::thread::spawn(move || child.wait());
     Ok(())
 }

@@ -166,11 +166,9 @@ impl ColumnQuery {
         let now = document.changes.end();
         for lent in self.lent.iter_mut().filter(|lent| lent.access.has(Access::WRITE) && *lent.written != [0; PAGE]) {
             let Some(page) = document.page_mut(lent.name, index) else { continue };
-            if *lent.written == [1; PAGE] {
-                page.all_written = now;
-            } else {
-                (0..PAGE).filter(|row| lent.written[*row] != 0).for_each(|row| page.stamp(row, now));
-            }
+            let is_whole = *lent.written == [1; PAGE];
+            let rows = if is_whole { Mask::FULL } else { Mask::of(&*lent.written, |mark| mark != 0) };
+            page.written.note_sweep(rows, now);
             lent.written.fill(0);
             lent.any_written = true;
         }
@@ -207,8 +205,13 @@ impl Document {
             let (mut inline, mut rests) =
                 (vec![0u64; (entities.len() * layout.stride).div_ceil(8)], [RSlice::EMPTY; PAGE]);
             let mut present = Mask::default();
-            for (row, entity) in entities.iter().enumerate() {
-                let found = source.and_then(|column| column.get(slot_of(*entity)?));
+            // Scattered rows each miss the processor's cache, so they are all asked for before any is copied.
+            let mut find = |entity: &Entity| {
+                let found = source?.get(slot_of(*entity)?)?;
+                prefetch::bytes(found.inline.as_ptr(), layout.stride + 63);
+                Some(found)
+            };
+            for (row, found) in Vec::from_iter(entities.iter().map(&mut find)).into_iter().enumerate() {
                 let Some(found) = found.filter(|found| found.enabled || access.has(Access::DISABLED)) else { continue };
                 present.set(row, true);
                 bytemuck::cast_slice_mut(&mut inline)[row * layout.stride..][..layout.stride]

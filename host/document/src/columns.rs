@@ -4,6 +4,7 @@ use super::Document;
 use super::pages::{Mask, PAGE, Slot, split};
 use super::row::{Layout, Row, RowView};
 use super::variable_fields::VariableFields;
+use super::write_times::WriteTimes;
 use mortise_value::Entity;
 use std::sync::Arc;
 
@@ -22,26 +23,12 @@ pub(super) struct Page {
     pub inline: Box<[u64]>,
     /// Empty until some row has one.
     pub rest: Vec<Option<Arc<VariableFields>>>,
-    /// In a play copy: the change log's cursor when all rows were last written, and each row's own.
-    pub all_written: u64,
-    pub written: Vec<u64>,
+    pub written: WriteTimes,
 }
 
 impl Page {
-    pub fn stamp(&mut self, row: usize, cursor: u64) {
-        self.written.resize(PAGE, 0);
-        self.written[row] = cursor;
-    }
-
     pub fn written_since(&self, cursor: u64) -> Mask {
-        if self.all_written >= cursor {
-            return self.present;
-        }
-        let mut mask = Mask::default();
-        for (word, stamps) in mask.0.iter_mut().zip(self.written.chunks_exact(64)) {
-            *word = stamps.iter().zip(0..).fold(0, |word, (stamp, bit)| word | u64::from(*stamp >= cursor) << bit);
-        }
-        mask.and(self.present)
+        self.written.since(cursor).and(self.present)
     }
 }
 
@@ -156,6 +143,6 @@ impl Document {
         row.derived |= self.at(slot).owner != Entity::NONE;
         let written = self.is_copy.then(|| self.changes.end() - 1);
         let page = self.column(&row.layout).put(slot, row);
-        written.inspect(|cursor| page.stamp(split(slot).1, *cursor));
+        written.inspect(|cursor| page.written.note_row(split(slot).1, *cursor));
     }
 }

@@ -32,11 +32,15 @@ impl Document {
         self.missing.lodgers.get(&entity).copied().unwrap_or_default()
     }
 
+    /// Notes whose a missing derived entity is.
+    pub(super) fn note_owner(&mut self, missing: Entity, owner: Entity) {
+        self.missing.ever = true;
+        Arc::make_mut(&mut self.missing.owners).insert(missing, owner);
+    }
+
     pub(super) fn lodge(&mut self, entity: Entity, inside: Entity) {
         if inside != Entity::NONE {
-            let owner = self.node(entity).parent;
-            self.missing.ever = true;
-            Arc::make_mut(&mut self.missing.owners).insert(inside, owner);
+            self.note_owner(inside, self.node(entity).parent);
             Arc::make_mut(&mut self.missing.lodgers).insert(entity, inside);
         } else if self.missing.lodgers.contains_key(&entity) {
             Arc::make_mut(&mut self.missing.lodgers).remove(&entity);
@@ -268,6 +272,9 @@ impl Document {
                     !is_there || !dropped.insert(entity.id)
                 });
                 let top = entities.first_mut()?;
+                if self.exists(top.inside) {
+                    top.parent = std::mem::take(&mut top.inside);
+                }
                 let (parent, inside) = self.nearest_parent(top.parent);
                 if parent != top.parent {
                     (top.parent, top.inside) = (parent, if top.owner == Entity::NONE { inside } else { Entity::NONE });

@@ -44,6 +44,10 @@ impl Document {
         self.history.pending.push(inverse);
     }
 
+    pub(super) fn last_inverse(&mut self) -> Option<&mut Op> {
+        self.history.pending.last_mut()
+    }
+
     pub fn set_replaying(&mut self, replaying: bool) {
         self.history.replaying = replaying;
     }

@@ -6,6 +6,7 @@
 mod change_log;
 mod column_queries;
 mod columns;
+mod comments;
 mod derived;
 mod duplicating;
 mod edits;
@@ -14,6 +15,7 @@ pub mod fit;
 mod history;
 pub mod list_matching;
 mod map_entries;
+mod matching;
 mod migration;
 mod name_index;
 mod numbers;
@@ -30,8 +32,10 @@ pub mod steps;
 mod tree;
 mod types;
 mod variable_fields;
+mod write_times;
 
 pub use column_queries::ColumnQuery;
+pub use comments::{Comment, Comments};
 pub use edits::new_id;
 pub use migration::Migrated;
 pub use ops::{Op, Snapshot};
@@ -41,7 +45,7 @@ pub use row::{Layout, Row, RowView, intern, unpack};
 pub use tree::MAX_DEPTH;
 pub use types::{Types, fingerprint, stable_hash};
 
-use mortise_value::{Entity, Result, failure};
+use mortise_value::{Entity, Result, failure, prefetch};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
@@ -62,6 +66,7 @@ pub struct Document {
     types: Arc<Types>,
     /// For each type that no plugin claims, the fingerprint of the schema that its values last had.
     unclaimed_schemas: BTreeMap<String, String>,
+    pub comments: Arc<Comments>,
     /// A copy keeps no history, and systems may write its columns.
     is_copy: bool,
     /// For a copy, the end of its original's change log when it was made.
@@ -85,6 +90,7 @@ impl Document {
             columns: BTreeMap::new(),
             types,
             unclaimed_schemas: BTreeMap::new(),
+            comments: Arc::default(),
             is_copy: false,
             copied_at: 0,
             history: history::History::default(),
@@ -110,6 +116,7 @@ impl Document {
     /// whose parent is not there yet, or that lies too deep.
     pub fn load(&mut self, contents: Contents) -> bool {
         self.note_schemas(contents.schemas);
+        Arc::make_mut(&mut self.comments).extend(contents.comments);
         contents.entities.into_iter().all(|entity| {
             let above = self.index.get(entity.parent).filter(|above| self.at(*above).depth < MAX_DEPTH);
             let fits = above.is_some() && self.index.get(entity.id).is_none();
@@ -131,6 +138,7 @@ impl Document {
             columns: self.columns.clone(),
             types: self.types.clone(),
             unclaimed_schemas: self.unclaimed_schemas.clone(),
+            comments: self.comments.clone(),
             is_copy: true,
             copied_at: self.changes.end(),
             history: history::History::of_copy(),
@@ -169,6 +177,7 @@ impl Document {
     /// it looks one such step past the last one first, and then just past that one, which spares the index's cache miss.
     pub fn slot_finder(&self) -> impl FnMut(Entity) -> Option<Slot> {
         const NEAR: Slot = 16;
+        const STEPS_AHEAD: Slot = 12;
         let (mut last, mut step, mut reach) = (tree::TOP, 1, 0);
         move |entity| {
             let holds = |slot: &Slot| self.is_in_slot(entity, *slot);
@@ -177,6 +186,10 @@ impl Document {
             let is_near = (last + 1..=last + NEAR).contains(&slot);
             (step, reach) = (slot.saturating_sub(last).max(1), if is_near { NEAR } else { 0 });
             last = slot;
+            let (page, row) = pages::split(slot.saturating_add(step.saturating_mul(STEPS_AHEAD)));
+            if let Some(page) = self.nodes.pages.get(page) {
+                prefetch::bytes(page.as_ptr().wrapping_add(row).cast(), size_of::<tree::Node>());
+            }
             Some(slot)
         }
     }
@@ -219,4 +232,5 @@ pub struct Contents {
     pub entities: Vec<Snapshot>,
     /// The fingerprints of the schemas that their unclaimed components were written under.
     pub schemas: BTreeMap<String, String>,
+    pub comments: Comments,
 }

@@ -55,7 +55,7 @@ impl Document {
         let stored = &mut bytemuck::cast_slice_mut::<_, u8>(&mut page.inline)[row * new.layout.stride..];
         stored[..new.layout.stride]
             .swap_with_slice(&mut bytemuck::cast_slice_mut(&mut new.inline)[..new.layout.stride]);
-        page.stamp(row, cursor);
+        page.written.note_row(row, cursor);
         self.changes.push(ChangeKind::COMPONENT_CHANGED, entity, name);
         self.note_inverse(Op::Set(entity, name, Some(new)));
         Ok(())

@@ -33,6 +33,19 @@ impl Mask {
         *word = *word & !(1 << (row % 64)) | u64::from(on) << (row % 64);
     }
 
+    /// The rows whose items pass a test.
+    pub fn of<T: Copy>(items: &[T], passes: impl Fn(T) -> bool) -> Self {
+        let mut mask = Self::default();
+        for (word, items) in mask.0.iter_mut().zip(items.chunks_exact(64)) {
+            *word = items.iter().zip(0..).fold(0, |word, (item, bit)| word | u64::from(passes(*item)) << bit);
+        }
+        mask
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
+    }
+
     pub fn and(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] & other.0[word]))
     }

@@ -13,7 +13,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 const MANIFEST: &str = "plugin.ron";
-const EXTENSION: &str = "mortise-plugin";
+pub const EXTENSION: &str = "mortise-plugin";
 /// The platform of a package that holds no library.
 const ANY: &str = "any";
 

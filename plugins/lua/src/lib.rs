@@ -21,4 +21,9 @@ mod plugins;
 mod runtime;
 mod values;
 
+/// Scripts make very many small objects. This allocator keeps them close together, so an update misses the cache less.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 mortise_sdk::export_plugin!(id = "lua");

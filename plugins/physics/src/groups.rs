@@ -200,7 +200,7 @@ impl World {
         body.set_body_type(kind, true);
         body.set_locked_axes(locked_axes(own), true);
         body.set_gravity_scale(own.gravity, true);
-        body.enable_ccd(own.velocity.length() > *safe_speed);
+        set_fast(body, own.velocity.length() > *safe_speed);
         // What has no weight rests on nothing, so it must go on however slowly it moves.
         let drifts = own.gravity == 0.0 || !mover.is_dynamic();
         body.activation_mut().normalized_linear_threshold =
@@ -262,4 +262,12 @@ fn weighted(mover: &Mover, colliders: &mut [ColliderBuilder]) -> RigidBodyBuilde
     } else {
         RigidBodyBuilder::dynamic().additional_mass_properties(point)
     }
+}
+
+/// Keeps a fast body from passing through things. Rapier sweeps it against all but other fast bodies, so it must also look
+/// ahead for contacts.
+pub fn set_fast(body: &mut rapier3d::prelude::RigidBody, is_fast: bool) {
+    const LONGEST_LOOK: f32 = 50.0;
+    body.enable_ccd(is_fast);
+    body.set_soft_ccd_prediction(if is_fast { LONGEST_LOOK } else { 0.0 });
 }

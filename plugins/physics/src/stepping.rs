@@ -1,6 +1,6 @@
 //! Advances the playing world in steps of one length, and writes what has moved back to the scene.
 
-use crate::groups::{Group, Mover};
+use crate::groups::{Group, Mover, set_fast};
 use crate::touches::{Contacts, Touches};
 use crate::vectors::{Rigid, from_vector};
 use crate::world::{STEP, World, Worlds, from_user_data};
@@ -132,7 +132,7 @@ impl World {
                 group.mover = Mover::Body(*own);
                 let is_fast = velocity.length_squared() > group.safe_speed.powi(2);
                 if is_fast != body.is_ccd_enabled() {
-                    self.rapier.bodies[group.body].enable_ccd(is_fast);
+                    set_fast(&mut self.rapier.bodies[group.body], is_fast);
                 }
             }
         })

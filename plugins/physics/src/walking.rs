@@ -135,6 +135,8 @@ impl Walker<'_> {
             end =
                 Some(self.travel(end, Vec3::NEG_Y * self.step)).filter(|lower| self.is_grounded(*lower)).unwrap_or(end);
         }
-        Movement { moved: end - start, grounded: self.is_grounded(end) }
+        // A jump leaves the ground with its first move, however short that is.
+        let is_leaving = offset.y > 0.0 && end.y - start.y < offset.y + SKIN / 10.0;
+        Movement { moved: end - start, grounded: !is_leaving && self.is_grounded(end) }
     }
 }

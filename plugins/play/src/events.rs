@@ -1,19 +1,43 @@
 //! Holds the game events that plugins announce, and passes them on between the stages of an update.
 
 use crate::session;
-use mortise_sdk::play::services::ANNOUNCE;
+use mortise_sdk::play::services::{ANNOUNCE, ANNOUNCE_AFTER};
 use mortise_sdk::play::{GameEvents, OnEvent};
 use mortise_sdk::prelude::*;
 
 #[derive(State, Default)]
 pub struct Queue {
     events: Vec<GameEvent>,
+    /// The events that are not due yet, each with its time. The earliest is first.
+    later: Vec<(f64, GameEvent)>,
 }
+
+/// Allows for rounding: ten steps of 0.1 seconds add up to slightly less than one second.
+const TOLERANCE: f64 = 1e-6;
 
 #[service(ANNOUNCE)]
 fn announce(editor: &mut Editor, events: GameEvents) -> Result<()> {
     editor.frame()?;
     editor.state::<Queue>()?.events.extend(events.0);
+    Ok(())
+}
+
+#[service(ANNOUNCE_AFTER)]
+fn announce_after(editor: &mut Editor, seconds: f64, event: GameEvent) -> Result<()> {
+    if !(seconds >= 0.0 && seconds.is_finite()) {
+        bail!("an event needs a delay of 0 seconds or more, but has {seconds}");
+    }
+    let due = editor.frame()?.elapsed + seconds;
+    let later = &mut editor.state::<Queue>()?.later;
+    later.insert(later.partition_point(|(time, _)| *time <= due), (due, event));
+    Ok(())
+}
+
+/// Queues the events whose time has come.
+pub fn release_due(editor: &Editor, now: f64) -> Result<()> {
+    let Queue { events, later } = &mut *editor.state::<Queue>()?;
+    let count = later.partition_point(|(time, _)| *time <= now + TOLERANCE);
+    events.extend(later.drain(..count).map(|(_, event)| event));
     Ok(())
 }
 

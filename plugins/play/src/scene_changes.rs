@@ -15,10 +15,11 @@ fn load(editor: &mut Editor, path: String) -> Result<()> {
     editor.frame()?;
     // A game's scripts come here, and may reach no file outside the project.
     let is_inside = Path::new(&path).components().all(|step| matches!(step, Step::Normal(_) | Step::CurDir));
-    if !(is_inside && path.ends_with(".scene.ron") && root(editor)?.join(&path).is_file()) {
+    let present = if is_inside { editor.assets().current(&AssetRef::new(&path)).path } else { String::new() };
+    if !(present.ends_with(".scene.ron") && root(editor)?.join(&present).is_file()) {
         bail!("{path:?} is not a scene of this project; a scene has a path such as scenes/main.scene.ron");
     }
-    editor.state::<Session>()?.next = Some(path);
+    editor.state::<Session>()?.next = Some(present);
     Ok(())
 }
 

@@ -177,6 +177,7 @@ pub fn update(editor: &mut Editor, dt: f64) -> Result<()> {
 
         lifecycle::wake(editor, scene)?;
         lifecycle::update(editor, scene, false)?;
+        events::release_due(editor, time.elapsed)?;
         events::deliver(editor, scene)?;
         call_all(editor, TIMERS, (OrNone(Some(scene)), OrNone(Some(time.elapsed))))?;
         lifecycle::wake(editor, scene)?;

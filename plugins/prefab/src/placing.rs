@@ -3,12 +3,14 @@
 use crate::expansion::{Expanded, component_of, is_essential};
 use crate::instances::Prefabs;
 use crate::model_files::is_model;
+use crate::overrides::Overrides;
 use crate::source_files::Sources;
 use crate::{Prefab, is_prefab};
 use mortise_sdk::prelude::*;
 use mortise_sdk::spatial::PosedMeshes;
 use mortise_sdk::spatial::models::{LINK, PREFAB_MESHES};
 use mortise_sdk::{EntityMap, Packed, StateGuard};
+use std::collections::HashMap;
 use std::path::{Component as Step, Path};
 use std::rc::Rc;
 
@@ -57,15 +59,43 @@ fn place(editor: &mut Editor, prefab: AssetRef, parent: Option<Entity>) -> Resul
     Ok(root.id())
 }
 
-/// The overrides go, since they belong to the parts of the old source.
+/// Gives an instance's overrides to the parts of a new source that have the same place in it: the root, and below that
+/// each part with the same name. An override with no such part stays, as that of a deleted part does.
+fn pass_on_overrides(overrides: &mut Overrides, old: &Expanded, new: &Expanded) {
+    let (mut waiting, mut passed) = (vec![(old.root().id, new.root().id)], Vec::new());
+    while let Some((from, to)) = waiting.pop() {
+        // A part that both sources have, as variants do, keeps its own overrides.
+        if from == old.root().id || new.get(from).is_none() {
+            passed.extend(overrides.remove(&from.to_string()).map(|changes| (to, changes)));
+        }
+        let mut by_name: HashMap<&str, Vec<Entity>> = HashMap::new();
+        for part in new.children(to).iter().rev().filter_map(|id| new.get(*id)) {
+            by_name.entry(&part.name).or_default().push(part.id);
+        }
+        let parts = old.children(from).iter().filter_map(|id| old.get(*id));
+        waiting.extend(parts.filter_map(|part| Some((part.id, by_name.get_mut(part.name.as_str())?.pop()?))));
+    }
+    for (to, mut changes) in passed {
+        // Showing the new source's meshes is the purpose of the change.
+        changes.remove(&format!("{}/mesh", MeshRenderer::name()));
+        overrides.entry(to.to_string()).or_default().extend(changes);
+    }
+    overrides.retain(|_, changes| !changes.is_empty());
+}
+
 #[service(LINK)]
 fn link(editor: &mut Editor, entity: Entity, source: AssetRef) -> Result<()> {
     let (root, source) = (editor.scene().entity(entity), editor.assets().current(&source));
     if let Some(owner) = root.owner() {
         bail!("{:?} is a part of the instance {:?}: unpack that first", root.name(), owner.name());
     }
-    let (mut prefabs, _) = prepare(*editor, &source)?;
-    root.insert(Prefab { source, overrides: Default::default(), ..root.get().unwrap_or_default() })?;
+    let (mut prefabs, new) = prepare(*editor, &source)?;
+    let mut prefab: Prefab = root.get().unwrap_or_default();
+    if let Some(Ok(old)) = (!prefab.overrides.is_empty()).then(|| prefabs.source(*editor, root.scene(), &prefab.source))
+    {
+        pass_on_overrides(&mut prefab.overrides, &old, &new);
+    }
+    root.insert(Prefab { source, ..prefab })?;
     prefabs.followed(root.scene()).models.retain(|_, model| *model != entity);
     prefabs.derive(*editor, root)?;
     prefabs.settle(root.scene());

@@ -35,14 +35,12 @@ impl Poses {
 
     fn world_from_local(&mut self, entity: EntityRef) -> Mat4 {
         // A loop, because a hierarchy can be deeper than the stack.
-        let (mut unknown, mut world_from_local) = (Vec::new(), Mat4::IDENTITY);
-        for link in std::iter::successors(Some(entity), |link| link.parent()) {
-            if let Some(known) = self.known.get(&link.id()) {
-                world_from_local = *known;
-                break;
-            }
+        let (mut unknown, mut next) = (Vec::new(), Some(entity));
+        while let Some(link) = next.filter(|link| !self.known.contains_key(&link.id())) {
             unknown.push(link);
+            next = link.parent();
         }
+        let mut world_from_local = next.map_or(Mat4::IDENTITY, |known| self.known[&known.id()]);
         for link in unknown.into_iter().rev() {
             world_from_local *= self.parent_from_local(link);
             self.known.insert(link.id(), world_from_local);

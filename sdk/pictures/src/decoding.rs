@@ -2,6 +2,7 @@
 
 use crate::ktx2;
 use image::codecs::hdr::HdrDecoder;
+use image::metadata::Orientation;
 use image::{ColorType, DynamicImage, ImageDecoder, ImageFormat, ImageReader};
 use mortise_sdk::spatial::Image;
 use mortise_sdk::{Packed, Result, bail};
@@ -17,13 +18,14 @@ pub fn decode(file: Vec<u8>, name: &Path) -> Result<Image> {
     if ktx2::size(&file).is_some() {
         return ktx2::decode(&file);
     }
-    let decoder = decoder(&file, name)?;
+    let mut decoder = decoder(&file, name)?;
     let (width, height) = decoder.dimensions();
     Image::check_size(width, height)?;
     let format = image::guess_format(&file).ok();
     if format == Some(ImageFormat::Jpeg) && is_jpeg_cut_off(&file) {
         bail!("it is cut off: its JPEG data ends before the picture does");
     }
+    let orientation = decoder.orientation().map_or(0, Orientation::to_exif);
     let picture = DynamicImage::from_decoder(decoder)?;
     if picture.color() == ColorType::Rgb32F {
         let linear = picture.into_rgb32f();
@@ -31,7 +33,7 @@ pub fn decode(file: Vec<u8>, name: &Path) -> Result<Image> {
     }
     let can_be_exported = matches!(format, Some(ImageFormat::Png | ImageFormat::Jpeg | ImageFormat::WebP));
     let file = Packed(if can_be_exported { file } else { Vec::new() });
-    Ok(Image { file, ..Image::new(width, height, picture.into_rgba8().into_raw()) })
+    Ok(Image { file, orientation, ..Image::new(width, height, picture.into_rgba8().into_raw()) })
 }
 
 /// Reads a picture's width and height from its header. Returns `None` if the header is of no known format.

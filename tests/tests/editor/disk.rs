@@ -21,6 +21,7 @@ fn a_scene_that_changes_on_disk_is_reloaded_and_conflict_markers_are_named() {
     change(&editor, "Old", "New");
     editor.wait_until(|editor| editor.outline() == "New");
     assert_eq!((editor.selection(), editor.editor.scenes.tabs().len()), (vec![editor.entity("New")], 1));
+    assert_eq!((editor.steps(), editor.is_modified()), (vec!["Create Old".into(), "Reload from Disk".into()], false));
 
     change(&editor, "            name", "<<<<<<< HEAD\n            name");
     editor.wait_until(|editor| editor.sees_part("merge conflict marker"));
@@ -47,6 +48,8 @@ fn with_unsaved_edits_the_user_is_asked_before_a_reload_and_before_a_save() {
     editor.wait_until(|editor| editor.sees("Reload"));
     editor.click("Reload");
     assert_eq!((editor.outline().as_str(), editor.is_modified()), ("Newer Mine", false));
+    editor.press("Ctrl+Z");
+    assert_eq!((editor.outline().as_str(), editor.is_modified()), ("Old Mine Dropped", true));
 }
 
 #[test]

@@ -122,3 +122,20 @@ fn the_play_pages_plugin_works() {
     editor.lua(block("lua"));
     assert_no_problems(&editor);
 }
+
+#[test]
+fn an_event_that_is_announced_for_later_reaches_the_reloaded_code() {
+    let source = r#"#[derive(Component, Default)] struct Bomb { fuse: f64 }
+        #[on_start] fn light(entity: EntityRef, bomb: &Bomb) -> Result<()> { entity.announce_after(bomb.fuse, "burnt") }
+        #[on_event("burnt")] fn burst(entity: EntityRef) { log::info!("old {}", entity.name()) }"#;
+    let fixture = Fixture::new("bombs", source);
+    let editor = editor(&fixture);
+    editor.lua("for name, fuse in pairs({ A = 1, B = 3, C = 2, D = 2, E = 9 }) do scene.spawn(name):add('Bomb', { fuse = fuse }) end");
+    assert_eq!(said(&editor, "editor.play() for _ = 1, 10 do editor.step(0.1) end scene.find('D'):destroy()"), "old A");
+    fixture.rebuild(&source.replace("old", "new"));
+    for library in [fixture.path(), built_in("play")] {
+        editor.editor.plugins.load(&library).unwrap();
+    }
+    assert_eq!(said(&editor, "editor.step(2)"), "new C, new B");
+    assert_eq!(said(&editor, "editor.stop() editor.play() editor.step(0.5) editor.step(0.5)"), "new A");
+}

@@ -212,3 +212,26 @@ fn the_menu_builds_a_game_whose_window_takes_keys_and_the_mouse() {
     });
     assert!(running.0.wait().unwrap().success() && window.sandbox.read("printed").contains("turned"));
 }
+
+#[test]
+fn files_whose_paths_a_script_puts_together_go_into_the_game_and_a_missing_one_is_warned_of() {
+    let studio = small_game(
+        r#"local FOLDER = "props"
+        return { hear = function(self, place, name, number)
+          audio.play(place .. "/" .. name .. ".wav")
+          self.entity:set("SpriteRenderer", { texture = ("%s/face_%02d.png"):format(place, number) })
+          scene.instantiate(FOLDER .. "/" .. name)
+          audio.play("assets/cheer.wav")
+        end }"#,
+    );
+    studio.write("deep/down/hit.wav", tone());
+    studio.write("faces/face_01.png", png([1, 2, 3]));
+    ["props/crate.obj", "assets/unused.obj"].into_iter().for_each(|file| studio.write(file, crate::studio::TRIANGLE));
+    let warning = "scripts/main.lua:6: this names assets/cheer.wav, but the project has no such file";
+    for command in [&["check", "p"][..], &["build", "p", "-o", "out"]] {
+        let outcome = studio.sandbox.mortise(command);
+        assert_eq!((outcome.status, outcome.stderr.matches(warning).count()), (Some(0), 1), "{outcome:?}");
+    }
+    let expected = "assets.ron deep/down/hit.wav faces/face_01.png project.ron props/crate.obj scenes/main.scene.ron scripts/main.lua";
+    assert_eq!(files_in(&studio.sandbox.path("out/data/project")).join(" "), expected);
+}

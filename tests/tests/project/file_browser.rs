@@ -147,3 +147,13 @@ fn a_new_scene_in_the_window_has_a_camera_and_a_light_and_others_are_empty() {
     assert_eq!(studio.lua("#scene.with('Camera'), #scene.with('Light')"), "1\t1");
     assert_eq!(studio.sandbox.lua("print(scene.count())").ok(), "0\n");
 }
+
+#[test]
+fn a_selected_script_shows_its_text_and_a_button_to_edit_it() {
+    let studio = Studio::with(Setup::default());
+    studio.write("assets/door.lua", "return { properties = { width = 2 } }");
+    studio.refresh();
+    let studio = studio.windowed();
+    studio.click("door.lua");
+    studio.wait_until(|editor| editor.sees_part("Edit Script") && editor.sees_part("width = 2"));
+}

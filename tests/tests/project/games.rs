@@ -181,3 +181,37 @@ fn keeping_changes_takes_only_what_makes_sense_in_the_edited_scene() {
     let kept = "box:get('RigidBody').mass, box:get('RigidBody').velocity.y, box:get('Aim').range, box:get('Aim').at.name, box.position.x";
     assert_eq!(studio.lua(kept), "7.0\t0.0\t5.0\tCart\t12.0");
 }
+
+#[test]
+fn a_scene_that_was_moved_is_still_loaded_by_its_old_path_and_undo_leaves_no_trace() {
+    let studio = two_scenes();
+    studio.save();
+    let files = studio.files();
+    studio.lua("editor.run('assets.move', 'scenes/second.scene.ron', 'scenes/cave.scene.ron')");
+    assert!(studio.undo());
+    studio.refresh();
+    crate::studio::assert_same_files(&studio.files(), &files, "after undo");
+    assert!(studio.redo());
+    studio.lua("editor.run('assets.move', 'scenes', 'levels')");
+    studio.write(
+        "scripts/life.lua",
+        "return { update = function() print(game.scene()) scene.load('scenes/second.scene.ron') end }",
+    );
+    let studio = studio.hand_over(|_| {});
+    let program = studio.sandbox.mortise(["build", "p", "-o", "out"]).ok();
+    let mut game = std::process::Command::new(program.trim());
+    let printed = Outcome::of(game.args(["--frames", "2"]).env("MORTISE_HOME", studio.sandbox.path("home"))).ok();
+    assert_eq!(printed, "levels/main.scene.ron\nlevels/cave.scene.ron\n");
+}
+
+#[test]
+fn a_colour_that_was_kept_is_still_a_colour() {
+    let studio = Studio::with(Setup::default());
+    studio.lua(
+        "editor.play() game.save('skin', { tint = color(1, 0.5, 0) }) tint = game.load('skin').tint tint.b = 0.25",
+    );
+    assert_eq!(
+        studio.lua("tint.g, tint.a, tint == color(1, 0.5, 0.25), color(1, 1, 1) * tint"),
+        "0.5\t1.0\ttrue\tcolor(1, 0.5, 0.25, 1)"
+    );
+}

@@ -103,3 +103,14 @@ fn data_that_is_no_component_is_named_and_the_model_loads() {
     assert!(outcome.stderr.contains(r#""Odd": the component "a.B" is left out"#), "{outcome:?}");
     assert!(sandbox.read("odd.scene.ron").contains("\"a.C\""));
 }
+
+#[test]
+fn an_entity_that_is_switched_off_is_invisible_to_other_programs_too() {
+    let studio = exported();
+    let mut file: Value = serde_json::from_str(&studio.file("assets/level.gltf")).unwrap();
+    assert_eq!(file["nodes"][0]["extensions"], json!({ "KHR_node_visibility": { "visible": false } }));
+    file["nodes"][0]["extras"].take();
+    studio.write("assets/other.gltf", file.to_string());
+    studio.lua("editor.import(editor.project() .. '/assets/other.gltf')");
+    assert_eq!(studio.lua("f('Post').active, f('Guard').active"), "false\ttrue");
+}

@@ -3,6 +3,7 @@
 mod bevy;
 mod builds;
 mod check;
+mod comments;
 mod file_browser;
 mod games;
 mod gltf_components;

@@ -361,3 +361,32 @@ fn props_settle_inside_a_room_with_one_collider_and_if_they_have_only_a_trigger(
         near(crate.position.y, 0.5) near(coin.position.y, 0.5)",
     );
 }
+
+#[test]
+fn a_jump_is_as_high_at_any_frame_rate() {
+    passes(
+        "ground() local hero = hero({ 0, 1.01, 0 }) editor.play()
+        for _, rate in ipairs({ 60, 360, 1000 }) do
+          local rising, highest = 5, 0
+          for _ = 1, rate * 1.2 do
+            rising = physics.move(hero, { 0, rising / rate, 0 }).grounded and 0 or rising - 9.81 / rate
+            highest = math.max(highest, hero.position.y)
+          end
+          near(highest, 1.01 + 25 / (2 * 9.81), 0.06)
+        end",
+    );
+}
+
+#[test]
+fn two_fast_bodies_hit_each_other() {
+    passes(
+        "for shot = 1, 5 do
+          for _, side in ipairs({ -1, 1 }) do
+            local fields = { gravity = 0, velocity = { -100 * side, 0, 0 } }
+            body(tostring(side), { side * (5 + shot / 3), 0, shot * 5 }, fields, 'sphere').scale = vec3(0.2, 0.2, 0.2)
+          end
+        end
+        editor.play() run(0.3)
+        for _, it in ipairs(scene.with('RigidBody')) do assert(it.position.x * tonumber(it.name) > 0, tostring(it.position)) end",
+    );
+}

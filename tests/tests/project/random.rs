@@ -1,6 +1,7 @@
 //! Seeded random edits to scenes, prefabs, materials and files. `MORTISE_SEEDS=100..200` tries other seeds.
 
 use crate::studio::*;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 fn seeds(usual: Range<u32>) -> Range<u32> {
@@ -159,4 +160,37 @@ fn two_branches_merged_by_git_conflict_or_hold_both_sides_edits_and_pass_check()
     }
     println!("{clean} of {tried} merges were clean");
     assert!(clean * 3 > tried, "only {clean} of {tried} merges were clean");
+}
+
+#[test]
+fn a_file_that_changes_on_disk_is_taken_in_as_one_step_that_undoes_to_the_same_bytes() {
+    for seed in seeds(0..2).chain([13]) {
+        let (studio, mut versions) = (studio(seed), Vec::<BTreeMap<_, _>>::new());
+        let editor = &studio.editor.editor;
+        // Only the scene goes back in time, so a version counts while the other files are as they were then.
+        let others = || Vec::from_iter(studio.files().into_iter().filter(|(name, _)| name.ends_with(".prefab.ron")));
+        let state = || BTreeMap::from([("scene".into(), studio.text()), ("parts".into(), studio.lua("shown()"))]);
+        let (mut files, mut reloads) = (others(), 0);
+        for turn in 0..60 {
+            studio.lua("edit()");
+            if std::mem::replace(&mut files, others()) != files {
+                versions.clear();
+            }
+            let now = state();
+            if let Some(earlier) = versions.get(turn % 3).filter(|earlier| **earlier != now) {
+                let (file, steps) =
+                    (studio.sandbox.write("earlier.scene.ron", &earlier["scene"]), studio.steps().len());
+                editor.tabs.reload(editor.scenes.active(), editor.tabs.read(&file).unwrap()).unwrap();
+                assert_same_files(&state(), earlier, &format!("seed {seed}, turn {turn}"));
+                assert_eq!(studio.steps().len(), steps + 1);
+                for (command, expected) in [("edit.undo", &now), ("edit.redo", earlier), ("edit.undo", &now)] {
+                    studio.run(command, ());
+                    assert_same_files(&state(), expected, &format!("seed {seed}, turn {turn}, {command}"));
+                }
+                reloads += 1;
+            }
+            versions.push(now);
+        }
+        assert!(reloads > 5, "seed {seed}");
+    }
 }

@@ -102,3 +102,19 @@ fn revert_and_apply_take_all_selected_instances_in_one_step() {
     studio.click("Apply All");
     assert_eq!((studio.lua("glows()").as_str(), studio.steps().len()), ("6.0 6.0 6.0 ", steps + 1));
 }
+
+#[test]
+fn replacing_an_instance_keeps_its_overrides() {
+    let studio = Studio::with(mortise_tests::Setup::default());
+    studio.lua(
+        "local torch = scene.spawn('Torch'):add('Light') scene.spawn('Pole', torch):add('Light')
+        editor.create_prefab(torch, 'assets/torch.prefab.ron') torch:destroy()
+        local root = lamp() root:set('Light', { intensity = 2 }) f('Pole'):add('Spin') f('Bulb'):set('Light', { intensity = 7 })
+        editor.select(root) editor.run('paint.replace_selection', 'assets/torch.prefab.ron')",
+    );
+    assert_eq!(studio.lua("glow('Lamp'), f('Pole'):has('Spin'), scene.find('Bulb')"), "2.0\ttrue\tnil");
+    studio.save();
+    assert_eq!(studio.check(), "");
+    studio.lua("editor.run('paint.replace_selection', 'assets/lamp.prefab.ron')");
+    assert_eq!(studio.lua("glow('Lamp'), f('Pole'):has('Spin'), glow('Bulb')"), "2.0\ttrue\t7.0");
+}

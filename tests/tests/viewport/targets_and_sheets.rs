@@ -95,3 +95,35 @@ fn a_sprite_animator_goes_through_its_frames_only_while_playing() {
     assert_eq!(frames("first = 2, count = 3"), "34234 0");
     assert_eq!(frames("first = 5, looped = false"), "67777 0");
 }
+
+#[test]
+fn a_photo_stands_upright_as_a_sprite_and_a_mesh_reads_it_as_stored() {
+    use image::metadata::Orientation;
+    use image::{DynamicImage, ImageEncoder, RgbImage};
+    let studio = Studio::new();
+    let colors = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 0, 255]];
+    let stored = RgbImage::from_fn(64, 32, |x, y| colors[(x / 32 + y / 16 * 2) as usize].into());
+    let mut script = "flat_camera()".to_owned();
+    for number in 1..=8u8 {
+        let mut file = Vec::new();
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut file);
+        let exif = [&b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0"[..], &[number, 0, 0, 0, 0, 0, 0, 0]].concat();
+        encoder.set_exif_metadata(exif).unwrap();
+        encoder.write_image(&stored, 64, 32, image::ExtendedColorType::Rgb8).unwrap();
+        studio.sandbox.write(&format!("assets/{number}.png"), file);
+        let (column, row) = ((number - 1) % 4, (number - 1) / 4);
+        script += &format!(" put('SpriteRenderer', {{ texture = 'assets/{number}.png' }}, cell({column}, {row}))");
+    }
+    studio.material("photo", r#"unlit: true, texture: Asset("", "assets/6.png")"#);
+    studio.check("256x256", &(script + " made_of('photo', 'quad', cell(0, 2))"), |picture| {
+        for (cell, number) in (0..).zip((1..=8).chain([1])) {
+            let mut upright = DynamicImage::from(stored.clone());
+            upright.apply_orientation(Orientation::from_exif(number).unwrap());
+            let upright = upright.into_rgb8();
+            for (x, y) in [(1, 1), (3, 1), (1, 3)] {
+                let expected = upright[(upright.width() * x / 4, upright.height() * y / 4)].0;
+                assert_color(picture, cell % 4 * 64 + x * 16, cell / 4 * 64 + y * 16, expected);
+            }
+        }
+    });
+}

@@ -74,7 +74,7 @@ pub(super) fn provide(editor: &Editor) {
     editor.provide(host::DERIVE_ONE, |editor, (id, owner, record)| {
         editor.transactions.edit(id, |document| {
             let is_part = record.id != owner;
-            let Contents { mut entities, schemas } = contents(vec![record], document.types(), is_part)?;
+            let Contents { mut entities, schemas, .. } = contents(vec![record], document.types(), is_part)?;
             document.note_schemas(schemas);
             document.derive_one(owner, entities.remove(0))
         })
@@ -119,6 +119,7 @@ fn write_entities(editor: &Editor, path: &Path, records: Vec<EntityRecord>) -> R
     if !document.load(contents) {
         bail!("{} was not written: each entity needs an id of its own, and must follow its parent", path.display());
     }
+    document.comments = editor.scenes.read_file(path).map(|old| old.comments).unwrap_or_default();
     editor.saver.update_references(&mut document, path);
     let roots: Vec<Entity> = document.children(Entity::NONE).collect();
     editor.transactions.write_file(path, scene_writer::text(&document, &roots, Form::Saved).as_bytes())

@@ -41,7 +41,7 @@ impl Tabs {
         })
     }
 
-    pub(super) fn read(&self, path: &Path) -> Result<Opened> {
+    pub fn read(&self, path: &Path) -> Result<Opened> {
         self.calls.wait_for(&self.start_reading(path))
     }
 
@@ -82,13 +82,30 @@ impl Tabs {
     }
 
     /// Puts other contents in a tab, with no history.
-    pub fn replace(&self, tab: DocumentId, opened: Opened) -> Result<()> {
+    pub(super) fn replace(&self, tab: DocumentId, opened: Opened) -> Result<()> {
         let Opened { document, path, stamp } = self.take_in(opened);
         self.scenes.drop_copy(tab);
         self.scenes.write_opened(tab, |open| {
             open.document.become_other(document);
             (open.path, open.stamp) = (path, stamp);
         })?;
+        self.transactions.settle();
+        Ok(())
+    }
+
+    /// Makes a tab's scene what its file now holds, as one undo step.
+    pub fn reload(&self, tab: DocumentId, opened: Opened) -> Result<()> {
+        let Opened { document, stamp, .. } = self.take_in(opened);
+        self.scenes.drop_copy(tab);
+        self.scenes.write_opened(tab, |open| {
+            open.document.edit_to_match(&document)?;
+            open.document.commit("Reload from Disk", Vec::new(), None);
+            let state = open.document.state();
+            open.document.mark_saved_as(state);
+            open.stamp = stamp;
+            Result::<()>::Ok(())
+        })??;
+        self.transactions.note_saved(tab);
         self.transactions.settle();
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! The text of Mortise's files: scenes, and RON files of named fields such as settings and materials.
 
+pub(crate) mod comments;
 mod parallel;
 mod patching;
 mod plain_rows;

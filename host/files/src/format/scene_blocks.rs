@@ -1,7 +1,7 @@
 //! Opens a scene file block by block, on several cores, without ever holding all of its text.
 //!
-//! That works for a file that is laid out as Mortise writes it. Any other, and any with a mistake,
-//! is read whole, which is also what words the error.
+//! That works for a file that is laid out as Mortise writes it. Any other, and any with a comment or a
+//! mistake, is read whole, which is also what words the error.
 
 use super::{parallel, scene_reader};
 use crate::disk::{Progress, at};

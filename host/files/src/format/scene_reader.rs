@@ -1,7 +1,7 @@
 //! Reads a scene file's text. It gives all of the scene or an error, and touches no document.
 
-use super::plain_rows;
 use super::syntax::Parser;
+use super::{comments, plain_rows};
 use mortise_document::fit::{Misfit, Mode};
 use mortise_document::{Contents, Layout, MAX_COMPONENTS, MAX_DEPTH, Row, Snapshot, Types};
 use mortise_value::{Entity, Name, Result, Value, split_number, type_name};
@@ -51,8 +51,10 @@ pub fn read(origin: &str, text: &str, types: &Types) -> Result<Contents> {
         reader.file(&mut Parser::new(origin, text))?;
     }
     let offsets = std::mem::take(&mut reader.offsets);
-    let Contents { entities, schemas } = reader.finish();
-    Ok(Contents { entities: in_hierarchy_order(offsets.into_iter().zip(entities).collect(), &parser)?, schemas })
+    let Contents { entities, schemas, .. } = reader.finish();
+    let entities = in_hierarchy_order(offsets.into_iter().zip(entities).collect(), &parser)?;
+    let comments = if parser.comments().is_empty() { Default::default() } else { comments::find(origin, text)? };
+    Ok(Contents { entities, schemas, comments })
 }
 
 /// A run of entities, each followed by a comma, in any order.
@@ -63,14 +65,21 @@ pub fn entities(origin: &str, text: &str, schemas: BTreeMap<String, String>, typ
 
 /// The schemas that a scene's text names.
 pub(super) fn schemas(text: &str, types: &Types) -> Result<Schemas> {
-    let mut reader = Reader::new(types, Schemas::new());
-    reader.file(&mut Parser::new("", text)).map(|_| reader.schemas)
+    let (mut reader, mut parser) = (Reader::new(types, Schemas::new()), Parser::new("", text));
+    reader.file(&mut parser)?;
+    refuse_comments(&parser).map(|()| reader.schemas)
 }
 
 /// Some whole entities from the middle of a file, or the last ones and its end.
 pub(super) fn block(text: &str, is_last: bool, schemas: &Schemas, types: &Types) -> Result<Contents> {
-    let mut reader = Reader::new(types, schemas.clone());
-    reader.run(&mut Parser::new("", text), is_last).map(|()| reader.finish())
+    let (mut reader, mut parser) = (Reader::new(types, schemas.clone()), Parser::new("", text));
+    reader.run(&mut parser, is_last)?;
+    refuse_comments(&parser).map(|()| reader.finish())
+}
+
+/// Comments are kept only if the file is read whole.
+fn refuse_comments(parser: &Parser) -> Result<()> {
+    parser.comments().first().map_or(Ok(()), |comment| Err(parser.error_at(comment.start, "it has a comment")))
 }
 
 impl<'a> Reader<'a> {
@@ -87,7 +96,7 @@ impl<'a> Reader<'a> {
 
     fn finish(mut self) -> Contents {
         self.schemas.retain(|name, _| self.unclaimed.contains_key(name));
-        Contents { entities: self.entities, schemas: self.schemas }
+        Contents { entities: self.entities, schemas: self.schemas, ..Contents::default() }
     }
 
     fn run(&mut self, parser: &mut Parser<'a>, is_last: bool) -> Result<()> {
@@ -235,7 +244,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn id(parser: &mut Parser<'_>) -> Result<Entity> {
+pub(super) fn id(parser: &mut Parser<'_>) -> Result<Entity> {
     let offset = parser.offset();
     if let Some(text) = parser.simple_text() {
         return text.parse().map_err(|error| parser.error_at(offset, error));

@@ -1,8 +1,8 @@
 //! Writes a scene file's text. The same scene gives the same bytes, whichever plugins are loaded.
 
-use super::{parallel, plain_rows};
+use super::{comments, parallel, plain_rows};
 use crate::disk::Progress;
-use mortise_document::{Document, RowView, Slot, Snapshot};
+use mortise_document::{Comment, Document, RowView, Slot, Snapshot};
 use mortise_value::{Entity, FieldName, Quoted, Result, Value};
 use std::collections::BTreeSet;
 use std::fmt::{self, Write};
@@ -30,7 +30,7 @@ pub fn text(document: &Document, roots: &[Entity], form: Form) -> String {
             used.extend(writer.stored(document, slot, form, is_root).map(|row| row.layout.name));
         }
     }
-    head(document, |name| used.contains(name)) + writer.out.as_str() + TAIL
+    head(document, |name| used.contains(name)) + writer.out.as_str() + tail(document).as_str()
 }
 
 /// A whole document, formatted on several cores.
@@ -49,7 +49,7 @@ pub fn stream(document: &Document, form: Form, out: &mut impl std::io::Write, pr
         progress.set(done, document.count() as u64);
         progress.check().and_then(|()| Ok(out.write_all(text.as_bytes())?))
     })?;
-    Ok(out.write_all(TAIL.as_bytes())?)
+    Ok(out.write_all(tail(document).as_bytes())?)
 }
 
 /// Appends one whole entity.
@@ -68,7 +68,17 @@ fn head(document: &Document, is_used: impl Fn(&str) -> bool) -> String {
             Some(format!("        {}: {},\n", Quoted(layout.name), Quoted(document.fingerprint(layout)?)))
         })
         .collect();
-    format!("(\n    format: {},\n    schemas: {{\n{schemas}    }},\n    entities: [\n", super::FORMAT)
+    let head = format!("(\n    format: {},\n    schemas: {{\n{schemas}    }},\n    entities: [\n", super::FORMAT);
+    comments::insert(&head, own_comments(document).filter(|comment| comment.subject != comments::END))
+}
+
+fn tail(document: &Document) -> String {
+    comments::insert(TAIL, own_comments(document).filter(|comment| comment.subject == comments::END))
+}
+
+/// The comments that belong to no entity.
+fn own_comments(document: &Document) -> impl Iterator<Item = &Comment> {
+    document.comments.get(&Entity::NONE).into_iter().flatten()
 }
 
 #[derive(Default)]
@@ -97,7 +107,16 @@ impl<'a> Writer<'a> {
         }
         if whole || node.owner == Entity::NONE {
             let links = [("parent", parent), ("inside", inside), ("owner", node.owner)];
+            let start = self.out.len();
             self.entity(node.id, &node.name, links, node.active, rows.clone()).expect("a string takes any text");
+            if let Some(own) = document.comments.get(&node.id) {
+                let plain = self.out.split_off(start);
+                self.out += &comments::insert(&plain, own);
+                self.latest.clear();
+            }
+        } else if let Some(own) = document.comments.get(&node.id) {
+            // It has gone into a prefab, and its comments stay where it was.
+            self.out.extend(own.iter().flat_map(|comment| ["        ", &comment.text, "\n"]));
         }
         rows
     }

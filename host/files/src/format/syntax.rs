@@ -6,6 +6,7 @@
 use mortise_value::{AssetRef, Error, Name, Result, Value, failure};
 use std::borrow::Cow;
 use std::fmt::Display;
+use std::ops::Range;
 
 /// Below the limit of the encoding that carries values to plugins.
 const MAX_NESTING: usize = 100;
@@ -16,6 +17,8 @@ pub struct Parser<'a> {
     text: &'a str,
     at: usize,
     depth: usize,
+    /// Where the comments are that have been passed.
+    comments: Vec<Range<usize>>,
 }
 
 fn is_word(letter: char) -> bool {
@@ -32,7 +35,11 @@ fn byte_list(bytes: &[u8]) -> Value {
 
 impl<'a> Parser<'a> {
     pub fn new(origin: &'a str, text: &'a str) -> Self {
-        Self { origin, text, at: 0, depth: 0 }
+        Self { origin, text, at: 0, depth: 0, comments: Vec::new() }
+    }
+
+    pub fn comments(&self) -> &[Range<usize>] {
+        &self.comments
     }
 
     /// An error as `origin:line:column: cause`.
@@ -93,14 +100,20 @@ impl<'a> Parser<'a> {
         loop {
             // RON counts the marks of writing direction as white space too.
             self.take_while(|letter| letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}'));
+            let start = self.at;
             if self.rest().starts_with("//") {
                 self.take_while(|letter| letter != '\n');
             } else if let Some(length) = self.rest().starts_with("/*").then(|| self.block_comment()).flatten() {
                 self.at += length;
             } else if let Some(length) = self.attribute() {
                 self.at += length;
+                continue;
             } else {
                 return self.at;
+            }
+            // Looking ahead passes some comments twice.
+            if self.comments.last().is_none_or(|last| last.start < start) {
+                self.comments.push(start..self.at);
             }
         }
     }

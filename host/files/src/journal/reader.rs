@@ -18,7 +18,7 @@ pub fn replay(origin: &str, bytes: &[u8], types: Arc<Types>) -> Result<Document>
     let mut records = bytes.split_inclusive(|byte| *byte == 0);
     let checkpoint = records.next().and_then(|first| std::str::from_utf8(first.strip_suffix(b"\0")?).ok());
     let checkpoint = checkpoint.ok_or_else(|| failure!("{origin}: this journal has no whole checkpoint"))?;
-    let Contents { entities, mut schemas } = scene_reader::read(origin, checkpoint, &types)?;
+    let Contents { entities, mut schemas, comments } = scene_reader::read(origin, checkpoint, &types)?;
     let mut tree = Tree::default();
     for entity in entities.iter().rev() {
         tree.place(entity.id, entity.parent, Entity::NONE)?;
@@ -48,7 +48,7 @@ pub fn replay(origin: &str, bytes: &[u8], types: Arc<Types>) -> Result<Document>
         waiting.extend([next, first].into_iter().filter_map(Entity::some));
     }
     let mut document = Document::new(types);
-    let is_whole = document.load(Contents { entities: ordered, schemas });
+    let is_whole = document.load(Contents { entities: ordered, schemas, comments });
     if is_whole { Ok(document) } else { bail!("{origin}: this journal's hierarchy is too deep") }
 }
 

@@ -8,6 +8,7 @@ mod several;
 mod side;
 mod values;
 
+use crate::format::comments;
 use mortise_document::fit::Mode;
 use mortise_document::{Contents, Document, Layout, MAX_DEPTH, MIXED_SCHEMAS, Snapshot, Types};
 use mortise_value::{Entity, Name, Result, Value, bail, failure, type_name};
@@ -92,7 +93,8 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
         entities.push(snapshot(id, item, &mut layouts));
     }
     let mut document = Document::new(Arc::default());
-    if !document.load(Contents { entities, schemas }) {
+    let comments = comments::merge(&base.comments, &ours.comments, &theirs.comments);
+    if !document.load(Contents { entities, schemas, comments }) {
         bail!("together, the two sides make a hierarchy that is more than {MAX_DEPTH} deep");
     }
     Ok(Outcome { document, conflicts: sentences })

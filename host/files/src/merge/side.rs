@@ -4,11 +4,12 @@ use crate::disk::Progress;
 use crate::format::scene_reader;
 use indexmap::IndexMap;
 use mortise_document::fit::Mode;
-use mortise_document::{Layout, Row, Snapshot, Types};
+use mortise_document::{Comments, Layout, Row, Snapshot, Types};
 use mortise_value::{Entity, Name, Result, Value};
 use rustc_hash::FxBuildHasher;
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 /// Whether it is enabled, and its fields.
 pub type Component = (bool, Vec<(Name, Value)>);
@@ -27,6 +28,7 @@ pub struct Side {
     /// In hierarchy order.
     pub items: IndexMap<Entity, Item, FxBuildHasher>,
     pub schemas: BTreeMap<String, String>,
+    pub comments: Arc<Comments>,
 }
 
 impl Side {
@@ -58,6 +60,7 @@ impl Side {
         Ok(Self {
             items: document.descendants(Entity::NONE).map(|id| document.snapshot(id)).map(item).collect(),
             schemas,
+            comments: document.comments.clone(),
         })
     }
 }

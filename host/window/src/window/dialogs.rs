@@ -148,7 +148,7 @@ impl Window {
             }
             Dialog::Changed(scene) => {
                 let text = format!(
-                    "\"{}\" has changed on disk. Reloading it drops your unsaved edits.",
+                    "\"{}\" has changed on disk. Reloading it replaces your unsaved edits, and you can undo that.",
                     editor.scenes.title(*scene)
                 );
                 let answer = ask(context, "Reload this scene?", &text, &["Reload", "Keep My Edits"]);

@@ -104,7 +104,7 @@ impl Window {
                 self.dialog = Some(Dialog::Changed(tab));
             }
             AfterReading::Reload { tab, .. } => {
-                editor.tabs.replace(tab, opened)?;
+                editor.tabs.reload(tab, opened)?;
                 editor.log.write(
                     INFO,
                     "files",

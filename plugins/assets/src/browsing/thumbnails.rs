@@ -172,7 +172,7 @@ fn shrink(image: &Image) -> Result<Image> {
         }
         pixels.extend(sum.map(|sum| (sum / (4 * 255)) as u8));
     }
-    Ok(Image::new(width, height, pixels))
+    Ok(Image { orientation: image.orientation, ..Image::new(width, height, pixels) }.upright())
 }
 
 fn upload(Image { width, height, pixels, .. }: Image) -> Result<(Texture, Vec2)> {

@@ -222,6 +222,15 @@ impl Index {
         self.rebuild_tables();
     }
 
+    /// Drops the entries of those of some files that are at their first paths.
+    pub fn forget_unmoved(&mut self, is_meant: impl Fn(&str) -> bool) {
+        let unmoved = self.entries.extract_if(.., |_, entry| entry.earlier.is_empty() && is_meant(&entry.path));
+        for (id, entry) in unmoved {
+            self.ids.remove(&entry.path);
+            self.seen.remove(&id);
+        }
+    }
+
     /// A model's parts as they were when it was last read, by this user or else by the team.
     pub fn parts(&self, path: &str) -> Option<&Rc<Parts>> {
         let id = self.id(path)?;

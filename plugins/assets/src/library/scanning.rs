@@ -26,7 +26,8 @@ pub struct Listing {
 /// The files and folders that are symbolic links, each with its target.
 pub type Links = BTreeMap<String, PathBuf>;
 
-/// Nothing refers to a scene or to import settings, so they need no id.
+/// Import settings need no id. A scene has one only while it is away from its first path, so that scripts which load it
+/// by that path still find it.
 fn has_id(file: &str) -> bool {
     !file.ends_with(SCENE_SUFFIX) && !file.ends_with(SETTINGS_SUFFIX)
 }
@@ -81,7 +82,7 @@ impl Library {
         self.index.follow_disk(editor);
         let listing = self.list();
         let mut assets = listing.files.clone();
-        assets.retain(|path, _| has_id(path));
+        assets.retain(|path, _| has_id(path) || self.index.id(path).is_some());
         // The team must learn of a move. An editor with no window may be only looking, and leaves the index alone.
         self.is_index_due |= self.index.reconcile(&assets) && editor.is_interactive();
         if listing != *self.listing {
@@ -113,7 +114,7 @@ impl Library {
         let (stamp, listing) = (Stamp::at(&self.folder().join(file)), Rc::make_mut(&mut self.listing));
         listing.files.insert(file.into(), stamp);
         listing.folders.extend(folders_above(file).map(String::from));
-        if has_id(file) {
+        if has_id(file) || self.index.id(file).is_some() {
             self.index.written(file, stamp, is_new, &mut self.undo_record);
         }
     }
@@ -147,6 +148,18 @@ impl Library {
         Ok(needs_scan || self.index.is_worth_writing())
     }
 
+    fn follow_move(&mut self, from: &str, to: &str, is_undo: bool) {
+        let is_moving = |file: &str| file.ends_with(SCENE_SUFFIX) && rebased(file, from, to).is_some();
+        for (scene, stamp) in self.listing.files.iter().filter(|(file, _)| is_moving(file)) {
+            self.is_index_due = true;
+            if self.index.id(scene).is_none() && !is_undo {
+                self.index.add(scene, *stamp);
+            }
+        }
+        self.index.moved(from, to, is_undo);
+        self.index.forget_unmoved(|file| !has_id(file));
+    }
+
     /// Gives false if the listing must be made again.
     fn follow_change(&mut self, FileChange { before, after, is_folder, is_undo }: &FileChange) -> bool {
         let (from, to) = (self.listed_path(Path::new(before)), self.listed_path(Path::new(after)));
@@ -155,7 +168,7 @@ impl Library {
         match (from, to) {
             (None, None) => return !(before.is_empty() && after.is_empty()),
             (Some(from), Some(to)) if from != to => {
-                self.index.moved(&from, &to, *is_undo);
+                self.follow_move(&from, &to, *is_undo);
                 return false;
             }
             (_, Some(folder)) if *is_folder => _ = Rc::make_mut(&mut self.listing).folders.insert(folder),

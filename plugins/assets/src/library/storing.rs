@@ -203,7 +203,8 @@ impl Library {
         is_first: bool,
     ) -> Result<()> {
         self.stored.insert(reference.key().into());
-        editor.store().put_shared(reference.key(), kind, value, !is_first)
+        let (store, key) = (editor.store(), reference.key());
+        if is_first { store.put_shared(key, kind, value) } else { store.add_shared(key, kind, value) }
     }
 
     fn forget(&mut self, editor: &Editor, key: &str) -> Result<()> {

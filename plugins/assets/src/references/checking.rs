@@ -203,6 +203,9 @@ fn check_project(editor: &mut Editor, checked: &mut Checked) -> Result<Vec<Strin
     if !game_script.is_empty() {
         walk.cause(&AssetRef::new(game_script), "")?;
     }
+    let library = Library::of(editor)?;
+    walk.checked.used.iter().try_for_each(|file| library.warn_of_missing_files(file))?;
+    drop(library);
     for asset in unused {
         let cause = walk.cause(&asset, "")?;
         walk.problems.extend(cause);

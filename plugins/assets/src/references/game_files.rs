@@ -1,10 +1,7 @@
 //! Finds the files that a game can reach from its start scene, for `mortise build`.
-//!
-//! A script names its files by text. So any text between quotes that is a file's path counts as a use of that file. Text
-//! with a `/` that is the start of paths counts for them all, since a script may add the rest.
 
 use crate::files::formats::{self, PREFAB_SUFFIX, SCENE_SUFFIX};
-use crate::files::paths::{join, parent};
+use crate::files::paths::parent;
 use crate::identity::INDEX_FILE;
 use crate::library::Library;
 use mortise_sdk::assets;
@@ -14,7 +11,6 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 const PROJECT_FILE: &str = "project.ron";
-const TEXT_ENDINGS: [&str; 5] = ["lua", "ron", "rs", "c", "h"];
 
 /// What goes into a built game.
 #[derive(Settings, Default)]
@@ -25,49 +21,8 @@ struct Build {
 }
 
 impl Library {
-    fn files_starting_with<'a>(&'a self, start: &'a str) -> impl Iterator<Item = String> {
-        self.listing
-            .files
-            .range(start.to_owned()..)
-            .map(|(file, _)| file)
-            .take_while(move |file| file.starts_with(start))
-            .cloned()
-    }
-
-    /// The files that a text may name. `folder` is where the text itself lies.
-    fn named_in(&self, file: &Path, folder: &str) -> Result<Vec<String>> {
-        if !file.extension().is_some_and(|ending| TEXT_ENDINGS.iter().any(|known| ending.eq_ignore_ascii_case(known))) {
-            return Ok(Vec::new());
-        }
-        let bytes = std::fs::read(file).map_err(|error| failure!("{}: {error}", file.display()))?;
-        let (text, mut named) = (String::from_utf8_lossy(&bytes), Vec::new());
-        // An apostrophe is as likely to be part of a name as to end it.
-        let ends: [&[char]; 3] = [&['"', '\n'], &['\'', '\n'], &['[', ']', '\n']];
-        let pieces =
-            ends.into_iter().flat_map(|ends| text.split(ends)).filter(|piece| (1..1024).contains(&piece.len()));
-        for piece in BTreeSet::from_iter(pieces) {
-            let piece = piece.replace("\\\\", "/");
-            let piece = piece.trim_start_matches("./");
-            named.push(self.resolve(&AssetRef::new(piece)).0);
-            let start = piece.split(['%', '{', '#']).next().unwrap_or(piece);
-            named.extend(self.files_starting_with(start).filter(|_| start.contains('/')));
-            // It may also be the name of a Lua module, or the start of one.
-            let module = start.strip_suffix(".lua").unwrap_or(start).replace('.', "/");
-            for path in
-                [folder, "scripts", ""].map(|folder| join(folder, &module)).into_iter().filter(|_| !module.is_empty())
-            {
-                named.push(self.resolve(&AssetRef::new(format!("{path}.lua"))).0);
-                named.extend(
-                    self.files_starting_with(&path).filter(|file| module.contains('/') && file.ends_with(".lua")),
-                );
-            }
-            named.retain(|file| self.listing.files.contains_key(file));
-        }
-        Ok(named)
-    }
-
     fn used_by(&mut self, editor: &Editor, file: &str) -> Result<Vec<String>> {
-        let (place, mut used) = (self.locate(file), self.named_in(&self.locate(file), parent(file))?);
+        let (place, mut used) = (self.locate(file), Vec::from_iter(self.named_in(&self.locate(file), parent(file))?));
         if file.ends_with(SCENE_SUFFIX) || file.ends_with(PREFAB_SUFFIX) || formats::placeable(file).is_some() {
             let references = editor.assets_of_file(&place)?;
             used.extend(references.iter().filter(|asset| assets::is_file(asset)).map(|asset| self.resolve(asset).0));
@@ -83,7 +38,7 @@ fn game_files(editor: &mut Editor, build: &Build, plugin_files: Vec<String>) -> 
     let mut library = Library::of(editor)?;
     library.refresh(editor)?;
     let (root, project) = (library.folder().to_owned(), library.named_by_project(editor)?);
-    let mut waiting = library.named_in(&root.join(PROJECT_FILE), "")?;
+    let mut waiting = Vec::from_iter(library.named_in(&root.join(PROJECT_FILE), "")?);
     waiting.extend([project.start_scene, project.game_script].map(|file| library.resolve(&AssetRef::new(file)).0));
     for file in &plugin_files {
         waiting.extend(library.named_in(Path::new(file), "")?);

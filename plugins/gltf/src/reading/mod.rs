@@ -20,7 +20,7 @@ use json::Json;
 use meshes::Drawn;
 use mortise_sdk::prelude::*;
 
-const SUPPORTED: [&str; 12] = [
+const SUPPORTED: [&str; 13] = [
     "BEVY_skein",
     "EXT_meshopt_compression",
     "EXT_texture_webp",
@@ -31,6 +31,7 @@ const SUPPORTED: [&str; 12] = [
     "KHR_materials_unlit",
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
+    "KHR_node_visibility",
     "KHR_texture_basisu",
     "KHR_texture_transform",
 ];

@@ -27,6 +27,9 @@ pub fn read(root: &Json, meshes: &[Option<Drawn>], import: &mut Import) -> Resul
                 import.add(entity, &morph(&node, &source, drawn.morph_targets)?);
             }
         }
+        if node.extension("KHR_node_visibility").get("visible").present().is_some_and(|visible| !visible.is_true()) {
+            import.switch_off(entity);
+        }
         if let Some(index) = node.extension(LIGHTS).get("light").present() {
             lit.push((light(&index.pick(&root.extension(LIGHTS).get("lights"))?)?, entity));
         }

@@ -23,6 +23,9 @@ pub fn write(
         if !extras.is_empty() {
             node["extras"] = extras.into();
         }
+        if !exported.entity.is_active() {
+            document.extend(&mut node, "KHR_node_visibility", json!({ "visible": false }));
+        }
         if let Some(mesh) = mesh {
             node["mesh"] = json!(mesh);
         }

@@ -1,4 +1,4 @@
-//! Makes Lua files assets: their importer, what a drop does, and the template for a new one.
+//! Makes Lua files assets: their importer, how the Inspector shows one, what a drop does, and the template for a new one.
 
 use super::required_modules;
 use mortise_sdk::Asset;
@@ -33,6 +33,21 @@ fn depend_on_module(import: &mut Import, name: &str) {
         // A missing module is no reason not to import the script.
         let _ = import.read(place);
     }
+}
+
+/// The Inspector shows so many lines of a script.
+const SHOWN_LINES: usize = 60;
+
+#[asset_inspector(kind = "script")]
+fn inspect_file(ui: &mut Ui, asset: AssetRef) -> Result<()> {
+    let editor = ui.editor();
+    if ui.button(format!("{} Edit Script", icons::EDIT)).tooltip("Opens it in your code editor.").clicked() {
+        let file = std::path::Path::new(&editor.asset_root(None)?.folder).join(&asset.path);
+        editor.open_source(&file.to_string_lossy(), 1)?;
+    }
+    let Source { text } = editor.assets().get(&asset)?;
+    ui.label(Text::new(Vec::from_iter(text.lines().take(SHOWN_LINES)).join("\n")).monospace().weak().wrap());
+    Ok(())
 }
 
 /// A script that is dropped on an entity is added to it. Anywhere else it gets an entity of its own.

@@ -12,36 +12,35 @@ local name, keys = ...
 local meta, methods, size = { __name = name, __metatable = name }, {}, #keys
 local getmetatable, setmetatable, type, sqrt = getmetatable, setmetatable, type, math.sqrt
 
-local function own(operand)
+-- The constructor and the four operators are reached through `arithmetic.rs`, which handles the usual cases.
+-- So their errors are one level further from the script than those of a method.
+local METHOD, OPERATOR = 3, 4
+
+local function own(operand, level)
+  if getmetatable(operand) == name then return operand end
   if type(operand) == "number" then return { <<@ = operand|, >> } end
   local value = {}
   for index, key in ipairs(keys) do
     value[key] = type(operand) == "table" and #operand <= size and (operand[key] or operand[index])
-      or error(("a %s cannot be combined with %s"):format(name, tostring(operand)), 3)
+      or error(("a %s cannot be combined with %s"):format(name, tostring(operand)), level)
   end
   return value
 end
 
 function meta.__add(a, b)
-  if getmetatable(a) ~= name then a = own(a) end
-  if getmetatable(b) ~= name then b = own(b) end
+  a, b = own(a, OPERATOR), own(b, OPERATOR)
   return setmetatable({ <<@ = a.@ + b.@|, >> }, meta)
 end
 function meta.__sub(a, b)
-  if getmetatable(a) ~= name then a = own(a) end
-  if getmetatable(b) ~= name then b = own(b) end
+  a, b = own(a, OPERATOR), own(b, OPERATOR)
   return setmetatable({ <<@ = a.@ - b.@|, >> }, meta)
 end
 function meta.__mul(a, b)
-  if type(b) == "number" then return setmetatable({ <<@ = a.@ * b|, >> }, meta) end
-  if type(a) == "number" then return setmetatable({ <<@ = a * b.@|, >> }, meta) end
-  if getmetatable(a) ~= name then a = own(a) end
-  if getmetatable(b) ~= name then b = own(b) end
+  a, b = own(a, OPERATOR), own(b, OPERATOR)
   return setmetatable({ <<@ = a.@ * b.@|, >> }, meta)
 end
 function meta.__div(a, b)
-  if type(b) == "number" then return setmetatable({ <<@ = a.@ / b|, >> }, meta) end
-  a, b = own(a), own(b)
+  a, b = own(a, OPERATOR), own(b, OPERATOR)
   return setmetatable({ <<@ = a.@ / b.@|, >> }, meta)
 end
 function meta.__unm(a) return setmetatable({ <<@ = 0 - a.@|, >> }, meta) end
@@ -52,12 +51,12 @@ function meta.__newindex(value, key, number) rawset(value, keys[key] or key, num
 function meta.__tostring(a) return ("%s(<<%.9g|, >>)"):format(name, <<a.@|, >>) end
 
 function methods.dot(a, b)
-  if getmetatable(b) ~= name then b = own(b) end
+  b = own(b, METHOD)
   return <<a.@ * b.@| + >>
 end
 function methods.length(a) return sqrt(<<a.@ * a.@| + >>) end
 function methods.distance(a, b)
-  if getmetatable(b) ~= name then b = own(b) end
+  b = own(b, METHOD)
   return sqrt(<<(a.@ - b.@) ^ 2| + >>)
 end
 function methods.lerp(a, b, t) return a + (b - a) * t end
@@ -68,7 +67,7 @@ end
 
 local function default(given, key)
   if given == nil then return key == "a" and 1 or 0 end
-  error(("%s of a %s must be a number"):format(key, name), 3)
+  error(("%s of a %s must be a number"):format(key, name), OPERATOR)
 end
 _G[name] = function(<<@|, >>)
   <<if type(@) ~= "number" then @ = default(@, "@") end| >>
@@ -85,6 +84,10 @@ local function tuple(name, keys)
   end)
   return assert(load(source, "=[mortise]"))(name, keys)
 end
+
+-- A value with no declared type cannot tell a colour from a vec4, so each answers to the other's keys too.
+local AXES = { "x", "y", "z", "w", r = "x", g = "y", b = "z", a = "w" }
+local CHANNELS = { "r", "g", "b", "a", x = "r", y = "g", z = "b", w = "a" }
 
 local vec3_meta, vec3_methods = tuple("vec3", { "x", "y", "z" })
 function vec3_methods.cross(a, b)
@@ -131,8 +134,8 @@ end
 return {
   vec2 = tuple("vec2", { "x", "y" }),
   vec3 = vec3_meta,
-  vec4 = tuple("vec4", { "x", "y", "z", "w" }),
-  color = tuple("color", { "r", "g", "b", "a" }),
+  vec4 = tuple("vec4", AXES),
+  color = tuple("color", CHANNELS),
   entities = setmetatable({}, { __mode = "v" }),
   ranks = setmetatable({}, { __mode = "k" }),
   show = function(value) return show(value, 0) end,

@@ -55,9 +55,13 @@ impl Call {
         matches!(self.kind(place), ffi::LUA_TNONE | ffi::LUA_TNIL)
     }
 
+    pub fn is_number(&self, place: c_int) -> bool {
+        self.kind(place) == ffi::LUA_TNUMBER
+    }
+
     pub fn number(&self, place: c_int) -> Option<f64> {
         // SAFETY: there is a number at that place.
-        (self.kind(place) == ffi::LUA_TNUMBER).then(|| unsafe { ffi::lua_tonumber(self.0, place) })
+        self.is_number(place).then(|| unsafe { ffi::lua_tonumber(self.0, place) })
     }
 
     /// The text stays valid while it is on the stack.
@@ -68,6 +72,18 @@ impl Call {
             let start = ffi::lua_tolstring(self.0, place, &mut length);
             std::slice::from_raw_parts(start.cast(), length)
         })
+    }
+
+    /// Whether the value at a place has a captured table as its metatable.
+    pub fn has_metatable(&self, place: c_int, metatable: Captured) -> bool {
+        // SAFETY: this pushes one value if there is a metatable, and none otherwise.
+        if unsafe { ffi::lua_getmetatable(self.0, place) } == 0 {
+            return false;
+        }
+        // SAFETY: the metatable is on top.
+        let is_same = unsafe { ffi::lua_rawequal(self.0, -1, metatable.place()) } != 0;
+        self.pop();
+        is_same
     }
 
     /// The bytes that [`tag`] has given the object at a place.
@@ -114,6 +130,18 @@ impl Call {
         unsafe { ffi::lua_pushnumber(self.0, number) }
     }
 
+    /// Pushes a field of the table at a place, and gives nothing unless that is a number.
+    pub fn push_numeric_field(&self, place: c_int, key: &CStr) -> Option<()> {
+        // SAFETY: the stack has room.
+        (unsafe { ffi::lua_getfield(self.0, place, key.as_ptr()) } == ffi::LUA_TNUMBER).then_some(())
+    }
+
+    /// Replaces the two numbers on top of the stack with the result of an operator, such as `LUA_OPADD`.
+    pub fn calculate(&self, operator: c_int) {
+        // SAFETY: the caller has pushed two values.
+        unsafe { ffi::lua_arith(self.0, operator) }
+    }
+
     /// Pushes what a captured table has for the key at a place, if it has anything.
     pub fn push_entry(&self, table: Captured, key: c_int) -> Option<()> {
         self.push_copy(key);
@@ -121,18 +149,18 @@ impl Call {
         (unsafe { ffi::lua_rawget(self.0, table.place()) } != ffi::LUA_TNIL).then_some(())
     }
 
-    /// Pushes a new table. For each field, `push_value` must push one value.
+    /// Pushes a new table. For each field, `push_value` must push one value, or give up.
     pub fn push_table<'a, T>(
         &self,
         fields: impl ExactSizeIterator<Item = (&'a CStr, T)>,
         metatable: Option<Captured>,
-        push_value: impl Fn(T),
-    ) {
+        push_value: impl Fn(T) -> Option<()>,
+    ) -> Option<()> {
         // SAFETY: the new table is on top between the fields, and all that is captured are tables.
         unsafe {
             ffi::lua_createtable(self.0, 0, fields.len() as c_int);
             for (key, value) in fields {
-                push_value(value);
+                push_value(value)?;
                 ffi::lua_setfield(self.0, -2, key.as_ptr());
             }
             if let Some(metatable) = metatable {
@@ -140,6 +168,7 @@ impl Call {
                 ffi::lua_setmetatable(self.0, -2);
             }
         }
+        Some(())
     }
 }
 

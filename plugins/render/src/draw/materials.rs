@@ -145,11 +145,13 @@ impl Surfaces {
         let missing =
             found.as_ref().is_none_or(|material| shader.is_none() && self.assets.generation(&material.shader) != 0);
         let mut material = found.unwrap_or(Material { double_sided: true, ..Material::default() });
+        let encoding = match wanted {
+            Wanted::Sprite { .. } => Encoding::Sprite,
+            _ if material.alpha == AlphaMode::Opaque => Encoding::Opaque,
+            _ => Encoding::Color,
+        };
         let mut maps = vec![
-            (
-                material.texture.clone(),
-                if material.alpha == AlphaMode::Opaque { Encoding::Opaque } else { Encoding::Color },
-            ),
+            (material.texture.clone(), encoding),
             (material.normal_map.clone(), Encoding::Data),
             (material.metallic_roughness_map.clone(), Encoding::Data),
             (material.occlusion_map.clone(), Encoding::Data),

@@ -12,6 +12,8 @@ use std::sync::LazyLock;
 pub enum Encoding {
     /// sRGB colours with alpha.
     Color,
+    /// The same, and a photo is turned upright.
+    Sprite,
     /// sRGB colours whose alpha is ignored.
     Opaque,
     /// Directions or factors, read as they are.
@@ -20,7 +22,7 @@ pub enum Encoding {
 
 /// An image and then its halves, down to one pixel. Any thread can make these.
 pub fn levels(image: Image, encoding: Encoding) -> Result<Vec<Image>> {
-    let Image { width, height, pixels, .. } = image;
+    let Image { width, height, pixels, .. } = if encoding == Encoding::Sprite { image.upright() } else { image };
     if pixels.0.is_empty() || pixels.0.len() as u128 != u128::from(width) * u128::from(height) * 4 {
         bail!("it is {width}x{height} pixels, but has {} bytes", pixels.0.len());
     }
@@ -91,6 +93,7 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
     let row = image.width as usize * 4;
     let down = if image.height > 1 { row } else { 0 };
     let (source, linear, srgb, color) = (&image.pixels.0[..], &*LINEAR, &SRGB[..], encoding != Encoding::Data);
+    let has_alpha = matches!(encoding, Encoding::Color | Encoding::Sprite);
     let mut pixels = vec![0; width as usize * height as usize * 4];
     for (y, line) in pixels.chunks_exact_mut(width as usize * 4).enumerate() {
         for (x, pixel) in line.chunks_exact_mut(4).enumerate() {
@@ -100,7 +103,7 @@ fn halve(image: &Image, encoding: Encoding) -> Image {
                 let sum = source[a + at] as u32 + source[b + at] as u32 + source[c + at] as u32 + source[d + at] as u32;
                 ((sum + 2) / 4) as u8
             };
-            let weight = |texel: usize| if encoding == Encoding::Color { source[texel + 3] as u32 + 1 } else { 1 };
+            let weight = |texel: usize| if has_alpha { source[texel + 3] as u32 + 1 } else { 1 };
             let (wa, wb, wc, wd) = (weight(a), weight(b), weight(c), weight(d));
             let mean_light = |at: usize| {
                 let top = linear[source[a + at] as usize] * wa + linear[source[b + at] as usize] * wb;

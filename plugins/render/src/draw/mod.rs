@@ -128,6 +128,9 @@ impl Painter {
         /// Nothing says when a view closes, so a canvas goes once this many requests were for others.
         const PATIENCE: u64 = 500;
         self.requests += 1;
+        if shot.outline.is_some() {
+            self.pipelines.prepare()?;
+        }
         self.canvases.retain(|_, canvas| self.requests - canvas.last_request < PATIENCE);
         let mut canvas = Canvas::of_size(self.canvases.remove(&name), shot.view.pixels())?;
         self.set_clock(render_scene);

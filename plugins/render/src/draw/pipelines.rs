@@ -1,4 +1,4 @@
-//! Every pipeline, and the shader that each runs. Each is compiled at its first use.
+//! Every pipeline, and the shader that each runs. Most are compiled at their first use.
 
 use super::draw_calls::INSTANCE;
 use super::light;
@@ -119,6 +119,17 @@ impl Program {
 pub struct Pipelines(HashMap<Program, Pipeline>);
 
 impl Pipelines {
+    /// Compiles those that the first selection and the first sprite need, so that neither holds up a frame.
+    pub fn prepare(&mut self) -> Result<()> {
+        let programs = [
+            Program::Outline,
+            Program::Meshes(Job::Mask, Variant::default()),
+            Program::shapes_2d(Job::Mask, false),
+            Program::shapes_2d(Job::Shade(Look::default(), Handle::default()), false),
+        ];
+        programs.into_iter().try_for_each(|program| self.get(program).map(drop))
+    }
+
     pub fn get(&mut self, program: Program) -> Result<Handle> {
         Ok(match self.0.entry(program) {
             Entry::Occupied(known) => known.get().handle(),

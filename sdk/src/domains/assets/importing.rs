@@ -221,6 +221,11 @@ impl Import {
         self.imported.entities.len() - 1
     }
 
+    /// Makes the entity with this index inactive.
+    pub fn switch_off(&mut self, entity: usize) {
+        self.imported.entities[entity].inactive = true;
+    }
+
     /// Adds a component to the entity with this index.
     pub fn add<T: Component>(&mut self, entity: usize, component: &T) {
         self.add_named(entity, T::name(), component.to_value());
@@ -363,7 +368,7 @@ fn hand_over(editor: &Editor, ticket: u64, outcome: Result<SharedValue>) -> Resu
     match outcome {
         Ok(imported) if imported.is_large() && services::IMPORTED_TO_STORE.is_provided() => {
             let key = format!("imported:{ticket}");
-            editor.store().put_shared(&key, "imported", imported, false)?;
+            editor.store().put_shared(&key, "imported", imported)?;
             services::IMPORTED_TO_STORE.call((ticket, key))
         }
         Ok(imported) => services::IMPORTED.call((ticket, OrNone(Some(imported.read()?)), String::new())),

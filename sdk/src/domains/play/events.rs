@@ -1,11 +1,13 @@
 //! *Game events*: things that happen to an entity in a playing scene, such as a collision or a click on a button.
 
-use super::services::ANNOUNCE;
+use super::services::{ANNOUNCE, ANNOUNCE_AFTER};
 use mortise_sdk::extensions::Callable;
 use mortise_sdk::kinds::{
     Call, Description, HasSubject, Kind, TakesComponents, Wrapper, postponing_destroys, qualified,
 };
-use mortise_sdk::{Component, Editor, Entity, Result, Scene, builder_methods, extension_points, lends, record};
+use mortise_sdk::{
+    Component, Editor, Entity, EntityRef, Result, Scene, builder_methods, extension_points, lends, record,
+};
 use mortise_sdk::{Data, Packed, Type, Value};
 
 record! {
@@ -54,7 +56,7 @@ impl Data for GameEvents {
 
 /// `#[on_event("collision")]` runs for each game event of that name. With no name, it runs for every event.
 ///
-/// The function may take the [`EntityRef`](crate::EntityRef) that it happened to, the [`GameEvent`], the [`Scene`] and components. If it
+/// The function may take the [`EntityRef`] that it happened to, the [`GameEvent`], the [`Scene`] and components. If it
 /// takes components, it runs only for an entity that has them all enabled. It may edit the scene freely.
 pub struct OnEvent {
     id: String,
@@ -123,5 +125,13 @@ impl Editor {
     /// Tells scripts and plugins of these events, once the hooks of this stage of the update have run.
     pub fn announce(&self, events: Vec<GameEvent>) -> Result<()> {
         if events.is_empty() { Ok(()) } else { ANNOUNCE.call_if_provided((GameEvents(events),)).map(drop) }
+    }
+}
+
+impl EntityRef {
+    /// Announces an event of this name for the entity, after so many seconds of play. Unlike a [`Timer`](super::Timer), it
+    /// outlives a hot reload, and the new code hears it. Fails if nothing is playing.
+    pub fn announce_after(self, seconds: f64, name: &str) -> Result<()> {
+        ANNOUNCE_AFTER.call((seconds, GameEvent { name: name.into(), entity: self.id(), ..GameEvent::default() }))
     }
 }

@@ -1,6 +1,6 @@
 //! The names and records of the services through which other plugins reach the plugin that runs the game.
 
-use super::{GameEvents, GameInput};
+use super::{GameEvent, GameEvents, GameInput};
 use mortise_sdk::extensions::{Callable, OrNone};
 use mortise_sdk::{Editor, Result, Scene, commands, extension_points, failure, record, services};
 use std::collections::BTreeMap;
@@ -15,6 +15,8 @@ services! {
     pub const DEVICES: fn(devices: Devices) = "play.devices/1";
     /// Queues game events. [`Editor::announce`] calls this.
     pub const ANNOUNCE: fn(events: GameEvents) = "play.announce/1";
+    /// Queues a game event for later. [`EntityRef::announce_after`](crate::EntityRef::announce_after) calls this.
+    pub const ANNOUNCE_AFTER: fn(seconds: f64, event: GameEvent) = "play.announce_after/1";
 }
 
 commands! {
@@ -34,8 +36,8 @@ extension_points! {
     pub const INPUT_SOURCE: fn() -> BTreeMap<String, f32> = "play.input_source";
     /// Hears that the game's clock has stopped, or runs again. A pause stops it, and so does a change to another tab.
     pub const HELD: fn(is_held: bool) = "play.held";
-    /// Lets a plugin run the game in another program, in place of a copy of the scene. It returns whether it does that for
-    /// [`Launch::Start`], and otherwise whether that program is running.
+    /// Lets a plugin run the game in another program, in place of a copy of the scene. It returns whether that program is
+    /// running once the request has been served. If none is after [`Launch::Start`], the editor plays the scene itself.
     pub const LAUNCHER: fn(request: Launch) -> bool = "play.launcher";
     /// Prepares a scene that the game has changed to, before any other hook sees it. Nothing has derived its entities yet.
     pub const LOADED: fn(scene: Scene) = "play.loaded";

@@ -60,6 +60,9 @@ record! {
         /// The PNG, JPEG or WebP file that the pixels came from, which an export writes as it is. This may be empty, and
         /// you must empty it if you change the pixels.
         file: Bytes,
+        /// How a photo must be turned to stand upright, as an EXIF orientation from 2 to 8. Any other number leaves it as it
+        /// is. Sprites are turned, but a mesh's texture coordinates refer to the pixels as they are stored.
+        orientation: u8,
     }
 
     /// A typeface.
@@ -206,6 +209,24 @@ impl Image {
             bail!("it is {width} by {height} pixels, and a side must be from 1 to {LONGEST_SIDE}");
         }
         Ok(())
+    }
+
+    /// Returns the image as its [`orientation`](Self::orientation) says to show it.
+    #[must_use]
+    pub fn upright(self) -> Self {
+        let (Self { width, height, orientation, .. }, stored) = (&self, self.pixels.0.as_chunks::<4>().0);
+        if !(2..=8).contains(orientation) || stored.len() != *width as usize * *height as usize {
+            return self;
+        }
+        let (is_swapped, flips_x, flips_y) =
+            (*orientation >= 5, [2, 3, 7, 8].contains(orientation), [3, 4, 6, 7].contains(orientation));
+        let (columns, rows) = if is_swapped { (*height, *width) } else { (*width, *height) };
+        let pixel = |column: u32, row: u32| {
+            let (x, y) = if is_swapped { (row, column) } else { (column, row) };
+            let (x, y) = (if flips_x { width - 1 - x } else { x }, if flips_y { height - 1 - y } else { y });
+            stored[y as usize * *width as usize + x as usize]
+        };
+        Self::new(columns, rows, (0..rows).flat_map(|row| (0..columns).flat_map(move |it| pixel(it, row))).collect())
     }
 
     /// Creates an image by calling `paint` with the column and row of each pixel.

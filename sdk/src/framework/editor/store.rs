@@ -43,12 +43,17 @@ impl Editor {
 impl Store {
     /// Stores a value, in place of all that the key had.
     pub fn put(self, key: &str, kind: &str, value: &impl Data) -> Result<()> {
-        self.put_shared(key, kind, SharedValue::new(value.to_value()), false)
+        self.put_shared(key, kind, SharedValue::new(value.to_value()))
     }
 
-    /// Stores a value without copying it. With `beside`, the key keeps its values of other kinds.
-    pub fn put_shared(self, key: &str, kind: &str, value: SharedValue, beside: bool) -> Result<()> {
-        check(host().assets.adopt()(key.into(), kind.into(), value.0, beside))
+    /// Like [`Store::put`], but does not copy the value.
+    pub fn put_shared(self, key: &str, kind: &str, value: SharedValue) -> Result<()> {
+        check(host().assets.adopt()(key.into(), kind.into(), value.0, false))
+    }
+
+    /// Like [`Store::put_shared`], but the key keeps its values of other kinds.
+    pub fn add_shared(self, key: &str, kind: &str, value: SharedValue) -> Result<()> {
+        check(host().assets.adopt()(key.into(), kind.into(), value.0, true))
     }
 
     /// Returns a copy of a value. Fails if the key has none of this kind.

@@ -6,7 +6,8 @@ use mortise_value::Entity;
 
 /// A walk through a scene in hierarchy order. With it, a panel can read a million entities over many frames.
 ///
-/// It is of no use once an entity has been created, deleted or moved.
+/// If an entity is created, deleted or moved meanwhile, the walk may skip entities or list some twice. So watch the scene's
+/// [`Changes`](super::Changes) as you go, and start a new walk after such an event.
 #[derive(Clone, Debug, Default)]
 pub struct Walk {
     /// The last entity that was passed.

@@ -4,6 +4,7 @@
 //! directly, which is several times faster than going through `mlua`. Whatever they cannot do, they pass on to the general
 //! function of the same name, which also words every error.
 
+mod arithmetic;
 mod shapes;
 
 use crate::runtime::context::Context;
@@ -25,12 +26,15 @@ fn target(call: &Call, component: &[u8]) -> Option<(EntityRef, &'static Shape)> 
     Some((context.current_scene().entity(Entity(id)), Shape::of(context.editor, component)?))
 }
 
-fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) {
+fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) -> Option<()> {
+    let push = |number: &f32| {
+        call.push_number(widen(*number));
+        Some(())
+    };
     if field.keys.is_empty() {
-        return call.push_number(widen(numbers[0]));
+        return push(&numbers[0]);
     }
-    let parts = field.keys.iter().copied().zip(numbers);
-    call.push_table(parts, Some(Captured(1 + field.metatable)), |number| call.push_number(widen(*number)));
+    call.push_table(field.keys.iter().copied().zip(numbers), Some(Captured(1 + field.metatable)), push)
 }
 
 /// Reads the value on top of the stack. A table must have just the field's keys, or just as many items.
@@ -42,7 +46,8 @@ fn read_field(call: &Call, field: &NumericField, numbers: &mut [f32]) -> Option<
     let (mut named, mut listed) = (0, 0);
     call.each_entry(-1, |key| {
         let (part, count) = match key {
-            Key::Text(text) => (field.keys.iter().position(|key| key.to_bytes() == text)?, &mut named),
+            Key::Text(&[letter]) => (field.keys.iter().position(|key| key.to_bytes() == [letter])?, &mut named),
+            Key::Text(_) => return None,
             Key::Index(index) => (index.checked_sub(1)?, &mut listed),
         };
         *count += 1;
@@ -58,8 +63,7 @@ fn get(call: &Call) -> Option<()> {
     let numbers = &mut [0.0; MOST_NUMBERS][..shape.count];
     shape.is_whole.then(|| entity.read_numbers(&shape.component, 0, numbers).ok())??;
     let fields = shape.fields.iter().map(|field| (field.name.as_c_str(), field));
-    call.push_table(fields, None, |field| push_field(call, field, &numbers[field.place.clone()]));
-    Some(())
+    call.push_table(fields, None, |field| push_field(call, field, &numbers[field.place.clone()]))
 }
 
 /// `entity:set(component, fields)`
@@ -87,7 +91,7 @@ fn pose_field(call: &Call) -> Option<(EntityRef, &'static str, &'static NumericF
 fn index(call: &Call) -> Option<()> {
     let Some((entity, component, field)) = pose_field(call) else { return call.push_entry(METHODS, 2) };
     let numbers = &mut [0.0; 4][..field.place.len()];
-    entity.read_numbers(component, field.place.start, numbers).ok().map(|()| push_field(call, field, numbers))
+    entity.read_numbers(component, field.place.start, numbers).ok().and_then(|()| push_field(call, field, numbers))
 }
 
 /// `entity[key] = value`
@@ -100,6 +104,7 @@ fn new_index(call: &Call) -> Option<()> {
 
 /// Puts these functions in front of the general ones, which entities must already have.
 pub fn install(lua: &Lua) -> Result<()> {
+    arithmetic::install(lua)?;
     let (context, methods) = (Context::of(lua), lua.create_table()?);
     let [vec2, vec3, vec4] = &context.vectors;
     let in_front_of =

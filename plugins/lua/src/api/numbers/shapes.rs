@@ -9,8 +9,8 @@ use std::ops::Range;
 /// A type's further numbers go the general way.
 pub const MOST_NUMBERS: usize = 64;
 
-const AXES: &[&CStr] = &[c"x", c"y", c"z", c"w"];
-const CHANNELS: &[&CStr] = &[c"r", c"g", c"b", c"a"];
+pub const AXES: &[&CStr] = &[c"x", c"y", c"z", c"w"];
+pub const CHANNELS: &[&CStr] = &[c"r", c"g", c"b", c"a"];
 
 /// A field that is a number, a vector or a colour.
 #[derive(PartialEq)]
