@@ -195,3 +195,15 @@ fn nothing_is_built_in_a_project_until_it_is_trusted_and_the_project_cannot_say_
     editor.click("Trust");
     assert!(editor.sandbox.read("home/settings.ron").contains("editor.trusted_projects"));
 }
+
+#[test]
+fn a_script_that_opens_a_scene_in_a_window_loses_no_unsaved_edit() {
+    let editor = Setup::only(&["transform", "lua"]).watching().window();
+    let [a, b] = ["a", "b"].map(|name| editor.sandbox.write(&format!("{name}.scene.ron"), "(format: 1, entities: [])"));
+    editor.lua(&format!("editor.open({a:?}) scene.spawn('Mine') editor.open({b:?})"));
+    assert_eq!((editor.outline().as_str(), editor.editor.scenes.tabs().len()), ("", 2));
+    editor.lua(&format!("editor.open({a:?})"));
+    assert_eq!((editor.outline().as_str(), editor.is_modified()), ("", false));
+    assert!(editor.undo());
+    assert_eq!(editor.outline(), "Mine");
+}

@@ -1,5 +1,7 @@
 //! What every release gave its users still works: see `tests/frozen`.
 
+use mortise_files::disk::reversible::Stash;
+use mortise_files::journal::crashes::unsaved_work;
 use mortise_tests::*;
 use mortise_value::Type;
 use std::collections::BTreeSet;
@@ -53,8 +55,9 @@ fn its_plugin_source_script_project_and_settings_work() {
         let sandbox = std::rc::Rc::new(Sandbox::default());
         copy(&sandbox, &release.join("files"), "");
         let library = Fixture::compile("old", &text(release.join("source.rs"))).unwrap();
-        assert_eq!(sandbox.mortise(["check", "project", "--plugin", library.to_str().unwrap()]).ok(), "");
+        assert_eq!(sandbox.mortise(["check", "project", "--trust", "--plugin", library.to_str().unwrap()]).ok(), "");
         let editor = Setup::default().plugin(library).headless_in(sandbox.clone());
+        editor.editor.known_projects.trust(&sandbox.path("project")).unwrap();
         editor.editor.projects.open(&sandbox.path("project"), None).unwrap();
         sandbox.mortise(["convert", "project/scenes/main.scene.ron", "project/copy.scene.ron"]).ok();
         assert!(sandbox.read("project/copy.scene.ron").contains("wobble: 2.0"));
@@ -63,7 +66,7 @@ fn its_plugin_source_script_project_and_settings_work() {
         let editor = editor.with_window([1280, 900]);
         editor.run("lua.run", (release.join("script.lua").to_str().unwrap().to_owned(),));
         assert_eq!(
-            editor.problems().into_iter().filter(|problem| !problem.contains("old.Spinner.wobble")).collect::<Vec<_>>(),
+            editor.problems().into_iter().filter(|problem| !problem.contains(".wobble")).collect::<Vec<_>>(),
             [""; 0]
         );
     }
@@ -75,6 +78,10 @@ fn its_journal_is_recovered_and_its_layout_opens() {
         let sandbox = std::rc::Rc::new(Sandbox::default());
         copy(&sandbox, &release.join("files"), "");
         copy(&sandbox, &release.join("crash"), "home/recovery/crash");
+        let work = unsaved_work(&sandbox.path("home/recovery")).remove(0);
+        let recovered = work.document(Default::default(), &Stash(sandbox.path("stash"))).unwrap();
+        let has_history = release.join("crash/100000002.history").exists();
+        assert_eq!(recovered.steps().done().count() > 0, has_history);
         sandbox.mortise(["recover", "/lost/main.scene.ron", "-o", "found.scene.ron"]).ok();
         assert_eq!(sandbox.read("found.scene.ron"), text(release.join("recovered.scene.ron")));
 

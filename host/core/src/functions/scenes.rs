@@ -10,7 +10,11 @@ use mortise_value::{Packed, Value};
 use std::path::Path;
 
 pub(super) fn provide(editor: &Editor) {
-    editor.provide(host::OPEN_INSTEAD, |editor, (path,)| editor.tabs.open_instead(Path::new(&path)));
+    editor.provide(host::OPEN_INSTEAD, |editor, (path,)| {
+        // In a window, the unsaved edits may be the user's own.
+        let (path, tabs) = (Path::new(&path), &editor.tabs);
+        if editor.has_window() { tabs.open_keeping_edits(path) } else { tabs.open_instead(path) }
+    });
     editor.provide(host::SAVE, |editor, (path,)| {
         editor.saver.save(editor.scenes.active(), path.as_deref().map(Path::new))
     });

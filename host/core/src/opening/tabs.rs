@@ -63,6 +63,16 @@ impl Tabs {
         Ok(())
     }
 
+    /// Shows a scene as its file has it. Unsaved edits stay in their tab, or if they are to that same scene, in its history.
+    pub(crate) fn open_keeping_edits(&self, path: &Path) -> Result<()> {
+        self.scenes.check_not_lent()?;
+        match self.scenes.tab_of(path) {
+            Some(tab) => self.reload(tab, self.read(path)?).map(|()| self.activate(tab)),
+            None if self.scenes.is_modified(self.scenes.active_tab()) => self.open(path),
+            None => self.open_instead(path),
+        }
+    }
+
     /// Gives a scene a tab, in place of a blank one.
     pub fn show(&self, opened: Opened) {
         let blank = self.blank();
