@@ -4,14 +4,14 @@ use crate::cargo::{build, cargo, checkout, succeed, target};
 use crate::{Result, packages, test_runner};
 use std::process::Command;
 
-/// If the first argument is an option, they all go to `cargo test`.
+/// If any argument is an option, they all go to `cargo test`.
 pub fn test(arguments: &[String]) -> Result {
     packages::install(&[packages::TO_RUN, packages::TO_TEST].concat())?;
     build()?;
     // What the tests put in the trash must not end up in the developer's own.
     let data = ("XDG_DATA_HOME", &*target()?.join("test-data"));
     match arguments {
-        [first, ..] if first.starts_with('-') => {
+        _ if arguments.iter().any(|argument| argument.starts_with('-')) => {
             succeed(cargo("test --workspace --locked").args(arguments).envs([data]))
         }
         [_, ..] => test_runner::run(arguments, data),

@@ -9,6 +9,7 @@ use mortise_plugin_api::columns::{Access, Cells, Span, Term};
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Result, bail, failure, prefetch, split_number, type_name};
 use smallvec::SmallVec;
+use std::ops::Range;
 use std::sync::Arc;
 
 /// One component of a sweep, and the buffers that its cells point into.
@@ -166,9 +167,7 @@ impl ColumnQuery {
         let now = document.changes.end();
         for lent in self.lent.iter_mut().filter(|lent| lent.access.has(Access::WRITE) && *lent.written != [0; PAGE]) {
             let Some(page) = document.page_mut(lent.name, index) else { continue };
-            let is_whole = *lent.written == [1; PAGE];
-            let rows = if is_whole { Mask::FULL } else { Mask::of(&*lent.written, |mark| mark != 0) };
-            page.written.note_sweep(rows, now);
+            page.written.note_sweep(Mask::of_marks(&lent.written), now);
             lent.written.fill(0);
             lent.any_written = true;
         }
@@ -191,8 +190,7 @@ impl Document {
     pub fn written_since(&self, name: &str, cursor: u64) -> Vec<Entity> {
         let slots =
             self.columns.get(name).into_iter().flat_map(|column| column.slots(|page| page.written_since(cursor)));
-        // Each id misses the processor's cache. In a loop of their own, those misses overlap.
-        Vec::from_iter(slots).into_iter().map(|slot| self.at(slot).id).collect()
+        slots.map(|slot| self.label(slot).id).collect()
     }
 
     /// Lends copies of these entities' rows of one type, in order, a page at a time.
@@ -208,7 +206,8 @@ impl Document {
             // Scattered rows each miss the processor's cache, so they are all asked for before any is copied.
             let mut find = |entity: &Entity| {
                 let found = source?.get(slot_of(*entity)?)?;
-                prefetch::bytes(found.inline.as_ptr(), layout.stride + 63);
+                let Range { start, end } = found.inline.as_ptr_range();
+                [start, end.wrapping_sub(1)].into_iter().for_each(prefetch::line);
                 Some(found)
             };
             for (row, found) in Vec::from_iter(entities.iter().map(&mut find)).into_iter().enumerate() {

@@ -119,7 +119,7 @@ impl Document {
     /// The entities that have the component of this stored name.
     pub fn with(&self, name: &str) -> Vec<Entity> {
         let slots = self.columns.get(name).into_iter().flat_map(|column| column.slots(|page| page.present));
-        slots.map(|slot| self.at(slot).id).collect()
+        slots.map(|slot| self.label(slot).id).collect()
     }
 
     /// Every type that the document has held.

@@ -1,15 +1,25 @@
 //! A document's undo history: its open transaction, its steps, and which of its states is saved.
 
-use super::Document;
 use super::file_ops::FileOp;
 use super::ops::Op;
 use super::steps::{Direction, Steps, tick};
+use super::{Comments, Document};
 use mortise_value::{Entity, Result, bail};
+use std::collections::BTreeMap;
 use std::sync::Arc;
+
+/// What a scene's file says besides its entities.
+pub(super) struct FileNotes {
+    pub comments: Arc<Comments>,
+    /// The fingerprints of the types that no plugin claims.
+    pub schemas: BTreeMap<String, String>,
+}
 
 #[derive(Default)]
 pub struct History {
     steps: Steps,
+    /// For each step that took in a changed file, the notes on the other side of it.
+    notes: BTreeMap<u64, FileNotes>,
     /// The inverses of the open transaction's edits.
     pending: Vec<Op>,
     saved_id: u64,
@@ -79,6 +89,21 @@ impl Document {
         self.history.steps.add(label, ops, files, gesture);
     }
 
+    /// Like [`Self::commit`], and an undo of the step brings these notes back.
+    pub(super) fn commit_with_notes(&mut self, label: &str, before: FileNotes) {
+        if self.has_edits_to_commit() {
+            self.commit(label, Vec::new(), None);
+            self.history.notes.insert(self.history.steps.state_id(), before);
+        }
+    }
+
+    fn swap_notes(&mut self, step: u64) {
+        let Some(FileNotes { comments, schemas }) = self.history.notes.get_mut(&step) else { return };
+        std::mem::swap(comments, &mut self.comments);
+        let other = std::mem::replace(schemas, self.unclaimed_schemas.clone());
+        self.unclaimed_schemas.extend(other);
+    }
+
     /// Names a step after the inverse of its first edit.
     fn describe(&self, inverse: &Op) -> String {
         let short = |name: &'static str| name.rsplit('.').next().unwrap_or(name);
@@ -124,7 +149,12 @@ impl Document {
         if let Some(step) = self.history.steps.next(direction) {
             step.ops = inverses.into();
         }
+        let before = self.history.steps.state_id();
         self.history.steps.pass(direction);
+        let after = self.history.steps.state_id();
+        if before != after {
+            self.swap_notes(if direction == Direction::Undo { before } else { after });
+        }
         restored
     }
 

@@ -187,8 +187,8 @@ impl Document {
             (step, reach) = (slot.saturating_sub(last).max(1), if is_near { NEAR } else { 0 });
             last = slot;
             let (page, row) = pages::split(slot.saturating_add(step.saturating_mul(STEPS_AHEAD)));
-            if let Some(page) = self.nodes.pages.get(page) {
-                prefetch::bytes(page.as_ptr().wrapping_add(row).cast(), size_of::<tree::Node>());
+            if let Some(page) = self.nodes.labels.get(page) {
+                prefetch::line(page.as_ptr().wrapping_add(row).cast());
             }
             Some(slot)
         }
@@ -196,7 +196,7 @@ impl Document {
 
     fn is_in_slot(&self, entity: Entity, slot: Slot) -> bool {
         let (page, row) = pages::split(slot);
-        self.nodes.pages.get(page).and_then(|page| page.get(row)).is_some_and(|node| node.id == entity)
+        self.nodes.labels.get(page).is_some_and(|page| page[row].id == entity)
     }
 
     /// An entity's slot. Fails unless it exists.

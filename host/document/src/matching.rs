@@ -1,17 +1,25 @@
 //! Edits a document until it matches another, so that taking in a file which has changed on disk is an undo step.
 
+use super::history::FileNotes;
 use super::ops::{Op, Snapshot};
 use super::pages::Slot;
 use super::{Document, RowView};
 use mortise_value::{Entity, Result};
 
 impl Document {
-    /// Makes only the edits that are needed. `wanted` must have the same types, and nothing derived. What was derived
-    /// here is taken out, for its plugin to make again.
-    pub fn edit_to_match(&mut self, wanted: &Self) -> Result<()> {
+    /// Makes only the edits that are needed, as one step. `wanted` must have the same types, and nothing derived. What was
+    /// derived here is taken out, for its plugin to make again.
+    pub fn edit_to_match(&mut self, wanted: &Self, label: &str) -> Result<()> {
         self.underive();
-        self.note_schemas(wanted.unclaimed_schemas.clone());
+        self.match_entities(wanted)?;
+        let before = FileNotes { comments: self.comments.clone(), schemas: self.unclaimed_schemas.clone() };
         self.comments = wanted.comments.clone();
+        self.unclaimed_schemas.extend(wanted.unclaimed_schemas.clone());
+        self.commit_with_notes(label, before);
+        Ok(())
+    }
+
+    fn match_entities(&mut self, wanted: &Self) -> Result<()> {
         // Parents come first, so no move can make a cycle.
         for slot in wanted.slots(Entity::NONE).skip(1) {
             self.match_place(wanted, slot)?;

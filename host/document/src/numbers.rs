@@ -5,6 +5,7 @@ use super::{Document, Layout, Op, RowView};
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Result, bail, failure};
 use smallvec::SmallVec;
+use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
 
 impl Layout {
@@ -26,10 +27,23 @@ impl Document {
         Ok((slot, row.map_or_else(|| self.component_view(entity, name), Ok)?))
     }
 
-    pub fn numbers_of(&self, entity: Entity, name: &str, first: usize, count: usize) -> Result<SmallVec<[f32; 16]>> {
+    /// Hands over some of a component's numbers.
+    pub fn with_numbers(
+        &self,
+        entity: Entity,
+        name: &str,
+        wanted: Range<usize>,
+        take: impl FnOnce(&[f32]),
+    ) -> Result<()> {
         let (_, row) = self.row_of_numbers(entity, name)?;
-        let read = |offset: &usize| bytemuck::pod_read_unaligned::<f32>(&row.inline[*offset..][..4]);
-        Ok(row.layout.number_offsets(first, count)?.iter().map(read).collect())
+        let offsets = row.layout.number_offsets(wanted.start, wanted.len())?;
+        // A row that has a number is aligned for one.
+        let words = bytemuck::try_cast_slice(row.inline).unwrap_or_default();
+        match offsets {
+            [first, .., last] if last - first == 4 * (offsets.len() - 1) => take(&words[first / 4..=last / 4]),
+            _ => take(&SmallVec::<[f32; 16]>::from_iter(offsets.iter().map(|offset| words[offset / 4]))),
+        }
+        Ok(())
     }
 
     /// A NaN leaves its number as it is.

@@ -42,6 +42,20 @@ impl Mask {
         mask
     }
 
+    /// The rows whose bytes are not zero. It takes eight at a time.
+    pub fn of_marks(marks: &[u8; PAGE]) -> Self {
+        const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        let eights = marks.as_chunks().0;
+        Self(std::array::from_fn(|word| {
+            u64::from_le_bytes(std::array::from_fn(|byte| {
+                let eight = u64::from_le_bytes(eights[word * 8 + byte]);
+                let high_bits = (((eight & LOW_BITS) + LOW_BITS) | eight) & !LOW_BITS;
+                // The product has each byte's high bit in its top byte.
+                (high_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+            }))
+        }))
+    }
+
     pub fn or(self, other: Self) -> Self {
         Self(std::array::from_fn(|word| self.0[word] | other.0[word]))
     }

@@ -51,7 +51,7 @@ impl Selection {
 impl Document {
     pub fn selection(&self) -> Vec<Entity> {
         let mut selected = Vec::with_capacity(self.selection.count);
-        selected.extend(self.selection.slots().map(|slot| self.at(slot).id));
+        selected.extend(self.selection.slots().map(|slot| self.label(slot).id));
         selected
     }
 
@@ -60,7 +60,10 @@ impl Document {
         // Whether a slot is selected or lies below one that is. Each is worked out once.
         let mut covered = FxHashMap::from_iter([(TOP, false)]);
         let is_root = |slot: &Slot| {
-            let ancestors = || std::iter::successors(Some(self.at(*slot).above), |up| Some(self.at(*up).above));
+            if self.selection.turn(self.label(*slot).above) > 0 {
+                return false;
+            }
+            let ancestors = || std::iter::successors(Some(self.label(*slot).above), |up| Some(self.label(*up).above));
             let known = |up: Slot| if self.selection.turn(up) > 0 { Some(true) } else { covered.get(&up).copied() };
             let (distance, is_inner) =
                 ancestors().enumerate().find_map(|(at, up)| Some((at, known(up)?))).expect("the top is known");
@@ -89,7 +92,7 @@ impl Document {
         self.append_to_selection(entities);
         for slot in old {
             if self.selection.turn(slot) <= last_turn {
-                self.deselect_slot(slot, self.at(slot).id);
+                self.deselect_slot(slot, self.label(slot).id);
             }
         }
         self.selection.forget_old_entries();
@@ -105,7 +108,7 @@ impl Document {
         for (&slot, turn) in slots.iter().zip(self.selection.order.len() as u32 + 1..) {
             if self.selection.set_turn(slot, turn) == 0 {
                 self.selection.count += 1;
-                self.changes.push(ChangeKind::SELECTED, self.at(slot).id, "");
+                self.changes.push(ChangeKind::SELECTED, self.label(slot).id, "");
             }
         }
         Arc::make_mut(&mut self.selection.order).extend(slots);
@@ -113,7 +116,7 @@ impl Document {
 
     pub fn deselect(&mut self, entities: &[Entity]) {
         let slots = Vec::from_iter(entities.iter().copied().filter_map(self.slot_finder()));
-        slots.into_iter().for_each(|slot| self.deselect_slot(slot, self.at(slot).id));
+        slots.into_iter().for_each(|slot| self.deselect_slot(slot, self.label(slot).id));
     }
 
     /// The entity may have left the slot already.

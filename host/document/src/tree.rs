@@ -31,9 +31,17 @@ pub struct Node {
     pub(super) last: Slot,
 }
 
+/// A copy of what is read most of a node. These lie much closer together, so reading many misses the cache less.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Label {
+    pub id: Entity,
+    pub above: Slot,
+}
+
 #[derive(Clone)]
 pub(super) struct Nodes {
     pub pages: Vec<Arc<[Node]>>,
+    pub labels: Vec<Arc<[Label]>>,
     /// The entities that are active and have only active ancestors.
     pub awake: Vec<Mask>,
     /// The first vacant slot; each links to the next.
@@ -43,12 +51,18 @@ pub(super) struct Nodes {
 
 impl Default for Nodes {
     fn default() -> Self {
-        Self { pages: vec![blank_page()], awake: vec![Mask::default()], vacant: TOP, count: 0 }
+        Self {
+            pages: vec![blank_page()],
+            labels: vec![blank_page()],
+            awake: vec![Mask::default()],
+            vacant: TOP,
+            count: 0,
+        }
     }
 }
 
-fn blank_page() -> Arc<[Node]> {
-    std::iter::repeat_n(Node::default(), PAGE).collect()
+fn blank_page<T: Clone + Default>() -> Arc<[T]> {
+    std::iter::repeat_n(T::default(), PAGE).collect()
 }
 
 fn linked(slot: Slot) -> Option<Slot> {
@@ -64,6 +78,21 @@ impl Document {
     pub(super) fn at_mut(&mut self, slot: Slot) -> &mut Node {
         let (page, row) = split(slot);
         &mut Arc::make_mut(&mut self.nodes.pages[page])[row]
+    }
+
+    pub(super) fn label(&self, slot: Slot) -> Label {
+        let (page, row) = split(slot);
+        self.nodes.labels[page][row]
+    }
+
+    fn set_label(&mut self, slot: Slot, label: Label) {
+        let (page, row) = split(slot);
+        Arc::make_mut(&mut self.nodes.labels[page])[row] = label;
+    }
+
+    /// The id of the parent of the entity in a slot, or [`Entity::NONE`].
+    pub fn parent_id_at(&self, slot: Slot) -> Entity {
+        self.label(self.label(slot).above).id
     }
 
     /// The slot of an entity that exists, or of the scene's top for [`Entity::NONE`].
@@ -197,6 +226,7 @@ impl Document {
             let slot = self.nodes.count + 1;
             if slot.is_multiple_of(PAGE) {
                 self.nodes.pages.push(blank_page());
+                self.nodes.labels.push(blank_page());
                 self.nodes.awake.push(Mask::default());
             }
             *self.at_mut(slot as Slot) = node;
@@ -209,6 +239,7 @@ impl Document {
     pub(super) fn vacate(&mut self, slot: Slot) -> Node {
         let vacancy = Node { next: std::mem::replace(&mut self.nodes.vacant, slot), ..Node::default() };
         let (node, (page, row)) = (std::mem::replace(self.at_mut(slot), vacancy), split(slot));
+        self.set_label(slot, Label::default());
         self.nodes.awake[page].set(row, false);
         self.nodes.count -= 1;
         node
@@ -219,6 +250,8 @@ impl Document {
         let parent = self.at(above).id;
         let node = self.at_mut(slot);
         (node.parent, node.above, node.previous, node.next) = (parent, above, previous, next);
+        let id = node.id;
+        self.set_label(slot, Label { id, above });
         if previous != TOP {
             self.at_mut(previous).next = slot;
         }

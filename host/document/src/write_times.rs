@@ -42,6 +42,12 @@ mod tests {
     use super::*;
 
     #[test]
+    fn any_mark_but_zero_counts() {
+        let marks = std::array::from_fn(|row| if row % 7 < 3 { 0 } else { (row * 37) as u8 });
+        assert!(Mask::of_marks(&marks) == Mask::of(&marks, |mark| mark != 0));
+    }
+
+    #[test]
     fn a_row_keeps_its_time_when_a_later_sweep_leaves_it_out() {
         let only = |rows: &[usize]| Mask::of(&Vec::from_iter(0..PAGE), |row| rows.contains(&row));
         let mut times = WriteTimes::default();

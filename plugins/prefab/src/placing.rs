@@ -3,7 +3,7 @@
 use crate::expansion::{Expanded, component_of, is_essential};
 use crate::instances::Prefabs;
 use crate::model_files::is_model;
-use crate::overrides::Overrides;
+use crate::overrides::{ADDED, Overrides};
 use crate::source_files::Sources;
 use crate::{Prefab, is_prefab};
 use mortise_sdk::prelude::*;
@@ -66,7 +66,7 @@ fn pass_on_overrides(overrides: &mut Overrides, old: &Expanded, new: &Expanded) 
     while let Some((from, to)) = waiting.pop() {
         // A part that both sources have, as variants do, keeps its own overrides.
         if from == old.root().id || new.get(from).is_none() {
-            passed.extend(overrides.remove(&from.to_string()).map(|changes| (to, changes)));
+            passed.extend(overrides.remove(&from.to_string()).map(|changes| (from, to, changes)));
         }
         let mut by_name: HashMap<&str, Vec<Entity>> = HashMap::new();
         for part in new.children(to).iter().rev().filter_map(|id| new.get(*id)) {
@@ -75,9 +75,11 @@ fn pass_on_overrides(overrides: &mut Overrides, old: &Expanded, new: &Expanded) 
         let parts = old.children(from).iter().filter_map(|id| old.get(*id));
         waiting.extend(parts.filter_map(|part| Some((part.id, by_name.get_mut(part.name.as_str())?.pop()?))));
     }
-    for (to, mut changes) in passed {
-        // Showing the new source's meshes is the purpose of the change.
-        changes.remove(&format!("{}/mesh", MeshRenderer::name()));
+    for (from, to, mut changes) in passed {
+        // The new source's meshes are to be shown, so an override of a mesh stays with the old part.
+        let key = |field: &str| format!("{}/{field}", MeshRenderer::name());
+        let mesh = (!changes.contains_key(&key(ADDED))).then(|| changes.remove_entry(&key("mesh"))).flatten();
+        overrides.entry(from.to_string()).or_default().extend(mesh);
         overrides.entry(to.to_string()).or_default().extend(changes);
     }
     overrides.retain(|_, changes| !changes.is_empty());

@@ -2,6 +2,7 @@
 //!
 //! A frame's time is that of `Window::frame`: every plugin, the layout, the uploads and the recording
 //! of render passes. The passes are checked but not run, and egui's shapes are not tessellated.
+//! The adapter's own share of an upload is done between frames.
 
 use crate::lab::{Lab, median, time};
 use egui::{Event, Modifiers, PointerButton, Pos2};
@@ -39,6 +40,7 @@ impl Screen {
 
     pub fn frame(&self) -> Result<f64> {
         self.window.harness()?.step();
+        mortise_window::gpu::device(&self.editor)?.finish_uploads()?;
         Ok(self.editor.calls.profile.latest().as_secs_f64())
     }
 

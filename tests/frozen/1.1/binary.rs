@@ -3,7 +3,7 @@
 static TABLES: std::sync::OnceLock<(scene::SceneRef, columns::ColumnsRef)> = std::sync::OnceLock::new();
 
 fn table<T: Table>(host: &Host) -> Option<T> {
-    let pointer = (host.table)(T::ID.into(), T::LAYOUT);
+    let pointer = (host.table)(T::ID.into(), Some(T::LAYOUT));
     (!pointer.is_null()).then(|| unsafe { std::mem::transmute_copy(&pointer) })
 }
 

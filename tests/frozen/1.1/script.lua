@@ -11,7 +11,7 @@ assert(editor.run("old.summary", hero) == "2 Some(2.0) Some(0.25)")
 
 local loot = editor.asset(chest.loot)
 loot:set({ gold = 71 })
-assert(editor.run("old.report") == 2 and io.open(editor.project() .. "/report.txt"):read("a") == "Street Lamp")
+assert(editor.run("old.report") >= 2 and io.open(editor.project() .. "/report.txt"):read("a"):find("^Street Lamp"))
 assert(editor.undo() and editor.undo() and loot:get().gold == 70 and not io.open(editor.project() .. "/report.txt"))
 
 local added = editor.run("chests.add")

@@ -204,6 +204,10 @@ fn a_script_that_opens_a_scene_in_a_window_loses_no_unsaved_edit() {
     assert_eq!((editor.outline().as_str(), editor.editor.scenes.tabs().len()), ("", 2));
     editor.lua(&format!("editor.open({a:?})"));
     assert_eq!((editor.outline().as_str(), editor.is_modified()), ("", false));
-    assert!(editor.undo());
-    assert_eq!(editor.outline(), "Mine");
+    let first = editor.editor.scenes.tabs()[0];
+    editor.editor.tabs.activate(first);
+    assert_eq!(
+        (editor.outline().as_str(), editor.is_modified(), editor.editor.scenes.path(first)),
+        ("Mine", true, None)
+    );
 }

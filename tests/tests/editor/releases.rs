@@ -57,7 +57,7 @@ fn its_plugin_source_script_project_and_settings_work() {
         let library = Fixture::compile("old", &text(release.join("source.rs"))).unwrap();
         assert_eq!(sandbox.mortise(["check", "project", "--trust", "--plugin", library.to_str().unwrap()]).ok(), "");
         let editor = Setup::default().plugin(library).headless_in(sandbox.clone());
-        editor.editor.known_projects.trust(&sandbox.path("project")).unwrap();
+        editor.editor.projects.known.trust(&sandbox.path("project")).unwrap();
         editor.editor.projects.open(&sandbox.path("project"), None).unwrap();
         sandbox.mortise(["convert", "project/scenes/main.scene.ron", "project/copy.scene.ron"]).ok();
         assert!(sandbox.read("project/copy.scene.ron").contains("wobble: 2.0"));

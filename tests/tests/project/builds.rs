@@ -218,13 +218,14 @@ fn files_whose_paths_a_script_puts_together_go_into_the_game_and_a_missing_one_i
     let studio = small_game(
         r#"local FOLDER = "props"
         return { hear = function(self, place, name, number)
-          audio.play(place .. "/" .. name .. ".wav")
+          audio.play(number and "deep/one.wav" or place .. "/" .. name .. ".wav") -- Not "assets/unused.obj".
           self.entity:set("SpriteRenderer", { texture = ("%s/face_%02d.png"):format(place, number) })
           scene.instantiate(FOLDER .. "/" .. name)
           audio.play("assets/cheer.wav")
         end }"#,
     );
-    studio.write("deep/down/hit.wav", tone());
+    ["deep/down/hit.wav", "deep/one.wav"].into_iter().for_each(|file| studio.write(file, tone()));
+    studio.write("props/notes.txt", "private");
     studio.write("faces/face_01.png", png([1, 2, 3]));
     ["props/crate.obj", "assets/unused.obj"].into_iter().for_each(|file| studio.write(file, crate::studio::TRIANGLE));
     let warning = "scripts/main.lua:6: this names assets/cheer.wav, but the project has no such file";
@@ -232,6 +233,6 @@ fn files_whose_paths_a_script_puts_together_go_into_the_game_and_a_missing_one_i
         let outcome = studio.sandbox.mortise(command);
         assert_eq!((outcome.status, outcome.stderr.matches(warning).count()), (Some(0), 1), "{outcome:?}");
     }
-    let expected = "assets.ron deep/down/hit.wav faces/face_01.png project.ron props/crate.obj scenes/main.scene.ron scripts/main.lua";
+    let expected = "assets.ron deep/down/hit.wav deep/one.wav faces/face_01.png project.ron props/crate.obj scenes/main.scene.ron scripts/main.lua";
     assert_eq!(files_in(&studio.sandbox.path("out/data/project")).join(" "), expected);
 }

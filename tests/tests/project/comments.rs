@@ -75,7 +75,7 @@ fn comments_in_any_layout_stay_with_their_entity() {
 #[test]
 fn comments_outlive_prefab_commands_and_a_crash() {
     let studio = Studio::with(headless().watching());
-    studio.write(SCENE, COMMENTED);
+    studio.write(SCENE, COMMENTED.replace("Ask", "\0"));
     studio.reopen(SCENE);
     studio
         .lua("f('Door // not a comment'):set_parent(f('Key')) editor.create_prefab(f('Key'), 'assets/key.prefab.ron')");
@@ -84,7 +84,7 @@ fn comments_outlive_prefab_commands_and_a_crash() {
     studio.refresh();
     studio.lua("f('Door // not a comment'):add('Light') editor.run('prefab.apply', f('Key'))");
     assert!(["// Mine.", "Light"].iter().all(|it| studio.file("assets/key.prefab.ron").contains(it)));
-    assert_eq!(comments(&studio.come_back().text()), comments(COMMENTED));
+    assert_eq!(comments(&studio.come_back().text().replace('\u{fffd}', "Ask")), comments(COMMENTED));
 }
 
 #[test]
@@ -97,4 +97,32 @@ fn a_merge_has_the_comments_of_both_sides() {
         studio.file("ours.ron"),
         COMMENTED.replace("\"Key\",", "\"Key\", // Ours.").replace("Tuned by ear", "Theirs")
     );
+}
+
+#[test]
+fn a_block_that_one_side_has_changed_is_merged_as_it_is() {
+    let block = |lines: &str| COMMENTED.replace("// The way in.", &lines.replace(", ", "\n        "));
+    let (studio, theirs) =
+        (commented(&block("// one, //, // three")), block("// zero, // one, //, // two, // three, //"));
+    studio.write("ours.ron", studio.file(SCENE));
+    studio.write("theirs.ron", &theirs);
+    studio.sandbox.mortise(["merge", &format!("p/{SCENE}"), "p/ours.ron", "p/theirs.ron"]).ok();
+    assert_eq!(studio.file("ours.ron"), theirs);
+}
+
+#[test]
+fn undoing_a_reload_brings_back_the_comments_and_the_schemas() {
+    let stamped = |text: &str, schema: &str| {
+        text.replace("9061\",\n", &format!("9061\",\n        \"gone.Hinge\": \"{schema}\",\n"))
+    };
+    let (old, new) = (
+        stamped(COMMENTED, "11111111"),
+        stamped(&COMMENTED.replace("squeak", "creak").replace("by ear", "anew"), "22222222"),
+    );
+    let studio = commented(&old);
+    let editor = &studio.editor.editor;
+    studio.write(SCENE, &new);
+    editor.tabs.reload(editor.scenes.active(), editor.tabs.read(&studio.path(SCENE)).unwrap()).unwrap();
+    let texts = ["edit.undo", "edit.redo"].map(|command| (studio.text(), studio.run(command, ())).0);
+    assert_eq!((texts, studio.text()), ([new.clone(), old], new));
 }

@@ -192,10 +192,15 @@ fn a_scene_that_was_moved_is_still_loaded_by_its_old_path_and_undo_leaves_no_tra
     studio.refresh();
     crate::studio::assert_same_files(&studio.files(), &files, "after undo");
     assert!(studio.redo());
+    let loaded = "editor.play() scene.load('scenes/second.scene.ron') editor.step() local at = game.scene() editor.stop() return at";
+    studio.run("assets.create", ("scenes".to_owned(), "second.scene.ron".to_owned()));
+    assert_eq!(studio.lua(loaded), "scenes/second.scene.ron");
+    assert!(studio.undo());
+    assert_eq!(studio.lua(loaded), "scenes/cave.scene.ron");
     studio.lua("editor.run('assets.move', 'scenes', 'levels')");
     studio.write(
         "scripts/life.lua",
-        "return { update = function() print(game.scene()) scene.load('scenes/second.scene.ron') end }",
+        "return { update = function() print(game.scene()) scene.load('scenes/sec' .. 'ond' .. '.scene.ron') end }",
     );
     let studio = studio.hand_over(|_| {});
     let program = studio.sandbox.mortise(["build", "p", "-o", "out"]).ok();

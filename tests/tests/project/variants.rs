@@ -109,7 +109,8 @@ fn replacing_an_instance_keeps_its_overrides() {
     studio.lua(
         "local torch = scene.spawn('Torch'):add('Light') scene.spawn('Pole', torch):add('Light')
         editor.create_prefab(torch, 'assets/torch.prefab.ron') torch:destroy()
-        local root = lamp() root:set('Light', { intensity = 2 }) f('Pole'):add('Spin') f('Bulb'):set('Light', { intensity = 7 })
+        local root = lamp() root:set('Light', { intensity = 2 }) f('Pole'):add('Spin'):add('MeshRenderer') editor.run('prefab.apply', f('Pole'), 'MeshRenderer')
+        f('Pole'):set('MeshRenderer', { mesh = 'builtin:cone' }) f('Bulb'):set('Light', { intensity = 7 })
         editor.select(root) editor.run('paint.replace_selection', 'assets/torch.prefab.ron')",
     );
     assert_eq!(studio.lua("glow('Lamp'), f('Pole'):has('Spin'), scene.find('Bulb')"), "2.0\ttrue\tnil");
@@ -117,4 +118,5 @@ fn replacing_an_instance_keeps_its_overrides() {
     assert_eq!(studio.check(), "");
     studio.lua("editor.run('paint.replace_selection', 'assets/lamp.prefab.ron')");
     assert_eq!(studio.lua("glow('Lamp'), f('Pole'):has('Spin'), glow('Bulb')"), "2.0\ttrue\t7.0");
+    assert_eq!(studio.lua("f('Pole'):get('MeshRenderer').mesh"), "builtin:cone");
 }

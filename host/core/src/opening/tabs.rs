@@ -63,13 +63,22 @@ impl Tabs {
         Ok(())
     }
 
-    /// Shows a scene as its file has it. Unsaved edits stay in their tab, or if they are to that same scene, in its history.
+    /// Like [`Self::open_instead`], but no unsaved edit is dropped. A tab that has some stays open. If it has this same file,
+    /// it becomes untitled.
     pub(crate) fn open_keeping_edits(&self, path: &Path) -> Result<()> {
         self.scenes.check_not_lent()?;
+        let has_edits = |tab| self.scenes.read(tab, |it| Ok(it.is_modified() || it.has_edits_to_commit())) == Ok(true);
+        let active = self.scenes.active_tab();
         match self.scenes.tab_of(path) {
-            Some(tab) => self.reload(tab, self.read(path)?).map(|()| self.activate(tab)),
-            None if self.scenes.is_modified(self.scenes.active_tab()) => self.open(path),
-            None => self.open_instead(path),
+            Some(tab) if has_edits(tab) => {
+                let opened = self.read(path)?;
+                self.scenes.write_opened(tab, |open| (open.path, open.stamp) = (None, None))?;
+                self.journal.file_changed(tab);
+                self.add(opened);
+                Ok(())
+            }
+            own if has_edits(active) || own.is_some_and(|own| own != active) => self.open(path),
+            _ => self.open_instead(path),
         }
     }
 
@@ -108,8 +117,7 @@ impl Tabs {
         let Opened { document, stamp, .. } = self.take_in(opened);
         self.scenes.drop_copy(tab);
         self.scenes.write_opened(tab, |open| {
-            open.document.edit_to_match(&document)?;
-            open.document.commit("Reload from Disk", Vec::new(), None);
+            open.document.edit_to_match(&document, "Reload from Disk")?;
             let state = open.document.state();
             open.document.mark_saved_as(state);
             open.stamp = stamp;

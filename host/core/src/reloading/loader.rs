@@ -96,7 +96,7 @@ impl Loader {
         source_folders: Vec<PathBuf>,
     ) -> Result<Library, Refusal> {
         let copy = || {
-            if as_shipped && let Some(original) = PrivateCopy::skip(path)? {
+            if as_shipped && let Some(original) = PrivateCopy::in_place(path)? {
                 return Ok(original);
             }
             let (copy, bytes) = PrivateCopy::make(path, &self.copies.folder)?;

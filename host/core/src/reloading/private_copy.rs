@@ -32,9 +32,9 @@ impl PrivateCopy {
         Self { path: path.into(), ..Self::default() }
     }
 
-    /// Stands for a library that ships with the editor, which is then opened where it is. That saves much of the time that
-    /// a start takes. It works only once for a path, since the system would hand back the library that is already open.
-    pub(super) fn skip(original: &Path) -> Result<Option<Self>> {
+    /// Uses a library that ships with the editor where it is, with no copy. That works only once for a path, since the
+    /// system would hand back the library that is already open.
+    pub(super) fn in_place(original: &Path) -> Result<Option<Self>> {
         static OPENED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
         let is_first = || OPENED.lock().expect("nothing panics under this lock").insert(original.into());
         if !(CAN_REPLACE_OPEN_LIBRARY && is_first()) {

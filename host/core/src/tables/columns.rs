@@ -85,7 +85,8 @@ extern "C" fn nodes(id: DocumentId, entities: RSlice<'_, EntityId>, mut out: Sin
 extern "C" fn parents(id: DocumentId, entities: RSlice<'_, EntityId>, out: Sink<'_, EntityId>) -> Status {
     read(id, |document| {
         let mut slot_of = document.slot_finder();
-        let parent = |entity: &EntityId| slot_of(Entity(*entity)).map_or(Entity::NONE, |slot| document.at(slot).parent);
+        let parent =
+            |entity: &EntityId| slot_of(Entity(*entity)).map_or(Entity::NONE, |slot| document.parent_id_at(slot));
         send(out, entities.iter().map(parent).collect())
     })
 }
@@ -114,7 +115,8 @@ extern "C" fn numbers(
     mut out: Sink<'_, f32>,
 ) -> Status {
     read(id, |document| {
-        document.numbers_of(Entity(entity), &component, first, count).map(|numbers| out.write(&numbers))
+        document
+            .with_numbers(Entity(entity), &component, first..first.saturating_add(count), |numbers| out.write(numbers))
     })
 }
 

@@ -7,6 +7,7 @@ use super::scene_reader;
 use super::syntax::Parser;
 use mortise_document::{Comment, Comments};
 use mortise_value::{Entity, Quoted, Result};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 /// The subject that is a whole entity, or the whole file.
@@ -104,7 +105,8 @@ pub(super) fn find(origin: &str, text: &str) -> Result<Comments> {
         let is_beside = !before.ends_with('\n') && before.len() > above_until && place.start > start;
         above_until = if is_beside { above_until } else { place.end };
         let Subject { entity, name, .. } = outline.subject_at(place.start, is_beside);
-        let text = text[place.clone()].trim_end().replace("\r\n", "\n");
+        // In a journal, a zero byte ends a record.
+        let text = text[place.clone()].trim_end().replace("\r\n", "\n").replace('\0', "\u{fffd}");
         comments.entry(*entity).or_default().push(Comment { subject: name.clone(), is_beside, text });
     }
     Ok(comments)
@@ -138,14 +140,23 @@ fn indent(line: &str) -> &str {
     &line[..line.len() - line.trim_start().len()]
 }
 
-/// Keeps each comment that a side has added, and drops each that a side has removed.
-pub(crate) fn merge(base: &Comments, ours: &Comments, theirs: &Comments) -> Comments {
+/// Merges the comments at each place as one. Where both sides have changed those, it keeps ours and the lines that are new in
+/// theirs.
+pub(crate) fn merge(sides: [&Comments; 3]) -> Comments {
+    let mut places: BTreeMap<(Entity, &str, bool), [Vec<&Comment>; 3]> = BTreeMap::new();
+    for (side, comments) in sides.into_iter().enumerate() {
+        for (entity, comment) in comments.iter().flat_map(|(entity, own)| own.iter().map(move |it| (*entity, it))) {
+            places.entry((entity, &comment.subject, comment.is_beside)).or_default()[side].push(comment);
+        }
+    }
     let mut merged = Comments::new();
-    for entity in ours.keys().chain(theirs.keys()) {
-        let [base, ours, theirs] = [base, ours, theirs].map(|side| side.get(entity).map_or(&[][..], Vec::as_slice));
-        let kept = ours.iter().filter(|comment| theirs.contains(comment) || !base.contains(comment));
-        let added = theirs.iter().filter(|comment| !ours.contains(comment) && !base.contains(comment));
-        merged.insert(*entity, kept.chain(added).cloned().collect());
+    for ((entity, ..), [base, ours, mut theirs]) in places {
+        if ours != base {
+            let known = BTreeSet::from_iter(base.iter().chain(&ours).map(|comment| &comment.text));
+            theirs.retain(|comment| !known.contains(&comment.text));
+            theirs.splice(..0, ours);
+        }
+        merged.entry(entity).or_default().extend(theirs.into_iter().cloned());
     }
     merged
 }

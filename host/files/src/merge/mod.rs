@@ -93,7 +93,7 @@ pub fn merge([base, ours, theirs]: [&Path; 3], types: &Types) -> Result<Outcome>
         entities.push(snapshot(id, item, &mut layouts));
     }
     let mut document = Document::new(Arc::default());
-    let comments = comments::merge(&base.comments, &ours.comments, &theirs.comments);
+    let comments = comments::merge([&base.comments, &ours.comments, &theirs.comments]);
     if !document.load(Contents { entities, schemas, comments }) {
         bail!("together, the two sides make a hierarchy that is more than {MAX_DEPTH} deep");
     }

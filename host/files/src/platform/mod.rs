@@ -88,9 +88,9 @@ pub fn program(name: &str) -> PathBuf {
     name.into()
 }
 
-/// Marks a copy of this program as one that has only windows. Otherwise Windows opens a console along with it.
+/// Marks a copy of this program as a GUI program. Otherwise Windows opens a console along with it.
 pub fn open_no_console(program: &Path) -> io::Result<()> {
-    // The file says at 0x3c where its header is. The header has the subsystem 92 bytes in, and 2 stands for windows.
+    // The file says at 0x3c where its header is. The header has the subsystem 92 bytes in, and 2 stands for a GUI.
     if cfg!(windows) {
         let (mut file, mut header) = (fs::File::options().read(true).write(true).open(program)?, [0; 4]);
         file.seek(SeekFrom::Start(0x3c))?;

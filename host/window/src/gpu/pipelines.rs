@@ -182,7 +182,10 @@ impl Device {
             self.draw(&mut pass, draw)?;
         }
         drop(pass);
-        self.state.queue.submit(Some(encoder.finish()).filter(|_| !self.skips_passes.get()));
+        let commands = encoder.finish();
+        if !self.skips_passes.get() {
+            self.state.queue.submit([commands]);
+        }
         Ok(())
     }
 

@@ -75,10 +75,15 @@ impl Device {
             let (origin, size, _) =
                 region(view.texture(), level, [area[0], area[1].saturating_add(top), area[2], height]);
             self.state.queue.write_texture(origin, strip, rows(row), size);
-            self.state.queue.submit([]);
-            self.state.device.poll(wgpu::PollType::wait_indefinitely())?;
+            self.finish_uploads()?;
         }
         Ok(())
+    }
+
+    /// Waits until the adapter has taken in all that was written to it.
+    pub fn finish_uploads(&self) -> Result<()> {
+        self.state.queue.submit([]);
+        Ok(self.state.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 
     pub fn read_texture(&self, texture: GpuHandle, area: [u32; 4], mut each_row: impl FnMut(&[u8])) -> Result<()> {

@@ -222,7 +222,7 @@ impl Index {
         self.rebuild_tables();
     }
 
-    /// Drops the entries of those of some files that are at their first paths.
+    /// Drops the entry of each such file that has no move left to remember.
     pub fn forget_unmoved(&mut self, is_meant: impl Fn(&str) -> bool) {
         let unmoved = self.entries.extract_if(.., |_, entry| entry.earlier.is_empty() && is_meant(&entry.path));
         for (id, entry) in unmoved {

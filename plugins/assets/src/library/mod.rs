@@ -179,10 +179,10 @@ impl Library {
         let (path, name) = path.rsplit_once('#').filter(|_| has_part).unwrap_or((&path, ""));
         let (path, (id, key)) = (path.trim_start_matches("./"), id.split_once('#').unwrap_or((id, name)));
         // A file that was lost must not hide one that has since been put where the reference points.
+        // Nor must a moved file hide one with no id, such as a new scene, from a reference that has only a path.
+        let is_named = |file: &str| file == path || (!id.is_empty() && self.listing.files.contains_key(file));
         let indexed = self.index.path(id, path);
-        let file = indexed
-            .filter(|file| self.listing.files.contains_key(*file) || !self.locate(path).exists())
-            .unwrap_or(path);
+        let file = indexed.filter(|file| is_named(file) || !self.locate(path).exists()).unwrap_or(path);
         // Where files have no ids, a path holds the key.
         let is_key = !id.is_empty() || self.index.id(file).is_none();
         (file.into(), self.parts(file).filter(|_| has_part).map_or(key, |parts| parts.find(key, is_key)).into())

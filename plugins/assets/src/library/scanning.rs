@@ -26,8 +26,8 @@ pub struct Listing {
 /// The files and folders that are symbolic links, each with its target.
 pub type Links = BTreeMap<String, PathBuf>;
 
-/// Import settings need no id. A scene has one only while it is away from its first path, so that scripts which load it
-/// by that path still find it.
+/// Import settings need no id. A scene gets one when the editor moves it, so that scripts which load it by its old
+/// path still find it.
 fn has_id(file: &str) -> bool {
     !file.ends_with(SCENE_SUFFIX) && !file.ends_with(SETTINGS_SUFFIX)
 }

@@ -35,7 +35,7 @@ fn depend_on_module(import: &mut Import, name: &str) {
     }
 }
 
-/// The Inspector shows so many lines of a script.
+/// The Inspector shows this many lines of a script.
 const SHOWN_LINES: usize = 60;
 
 #[asset_inspector(kind = "script")]

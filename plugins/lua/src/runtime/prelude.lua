@@ -59,7 +59,7 @@ function methods.distance(a, b)
   b = own(b, METHOD)
   return sqrt(<<(a.@ - b.@) ^ 2| + >>)
 end
-function methods.lerp(a, b, t) return a + (b - a) * t end
+function methods.lerp(a, b, t) return a + (own(b, METHOD) - a) * own(t, METHOD) end
 function methods.normalized(a)
   local length = a:length()
   return a / (length > 0 and length or 1)

@@ -69,7 +69,12 @@ impl Upload {
             let region = [0, rows.start as u32, image.width, rows.len() as u32];
             self.texture.write(*level, region, &image.pixels.0[rows.start * row..rows.end * row])?;
             self.rows = rows.end % image.height as usize;
-            self.unsent.pop_if(|_| self.rows == 0);
+            // Freeing a large picture takes about as long as a frame.
+            if let Some((_, sent)) =
+                self.unsent.pop_if(|_| self.rows == 0).filter(|(_, sent)| sent.pixels.0.len() > 8 << 20)
+            {
+                std::thread::spawn(move || drop(sent));
+            }
         }
         Ok(true)
     }

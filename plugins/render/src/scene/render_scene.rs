@@ -106,7 +106,8 @@ impl RenderScene {
             return false;
         }
         // An edit or an update of the game is read all at once. Otherwise the picture would show only half of it.
-        let (anew, has_edits) = (events.contains(&Event::Reset), !events.iter().all(Event::is_selection));
+        let anew = events.iter().any(|event| matches!(event, Event::Reset));
+        let has_edits = !events.iter().all(Event::is_selection);
         if self.scene != self.tab || (has_edits && !anew && !has_crossed) {
             pace = Pace::AtOnce;
         }

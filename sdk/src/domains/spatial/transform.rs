@@ -35,8 +35,11 @@ impl Transform {
 
     /// Returns the matrix from the entity's local space to its parent's space.
     pub fn matrix(&self) -> Mat4 {
-        let [x, y, z] = columns(self.axes() * Mat3::from_diagonal(self.scale));
-        Mat4::from_cols(x.extend(0.0), y.extend(0.0), z.extend(0.0), self.position.extend(1.0))
+        let Mat3 { x_axis, y_axis, z_axis } = self.axes();
+        // Adding zero turns a negative zero into a plain one.
+        let scaled = |axis: Vec3, scale: f32| axis.extend(0.0) * scale + 0.0;
+        let Vec3 { x, y, z } = self.scale;
+        Mat4::from_cols(scaled(x_axis, x), scaled(y_axis, y), scaled(z_axis, z), self.position.extend(1.0))
     }
 
     /// Returns the rotation as a quaternion: `Ry * Rx * Rz`.
@@ -75,6 +78,7 @@ impl Transform {
         (0..3).all(|axis| (axes[axis] * self.scale[axis]).distance(wanted[axis]) <= wanted[axis].length() * 1e-3)
     }
 
+    #[inline]
     fn axes(&self) -> Mat3 {
         let [(sx, cx), (sy, cy), (sz, cz)] = self.rotation.to_array().map(sin_cos);
         Mat3::from_cols(
@@ -155,9 +159,20 @@ fn sin_cos(degrees: f32) -> (f32, f32) {
     if degrees == 0.0 {
         return (0.0, 1.0);
     }
-    let (sin, cos) = f64::from(if degrees.abs() < 360.0 { degrees } else { degrees % 360.0 }).to_radians().sin_cos();
-    let exact = |value: f64| if value.abs() < 1e-12 { 0.0 } else { value as f32 };
-    (exact(sin), exact(cos))
+    // The angle is split into whole quarter turns and a rest of at most 45 degrees, for which a short series is exact enough.
+    let degrees = f64::from(if degrees.abs() < 36_000.0 { degrees } else { degrees % 360.0 });
+    let quarters = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i32;
+    let rest = (degrees - f64::from(quarters) * 90.0).to_radians();
+    let series =
+        |divisors: [f64; 6]| divisors.iter().fold(1.0, |sum, divisor| 1.0 - sum * (rest * rest * (1.0 / divisor)));
+    let sin = (rest * series([156.0, 110.0, 72.0, 42.0, 20.0, 6.0])) as f32;
+    let cos = series([132.0, 90.0, 56.0, 30.0, 12.0, 2.0]) as f32;
+    match quarters & 3 {
+        0 => (sin, cos),
+        1 => (cos, 0.0 - sin),
+        2 => (0.0 - sin, -cos),
+        _ => (-cos, sin),
+    }
 }
 
 /// Returns `present` or a round number if `value` differs from that only by rounding error. Otherwise returns `value`.
@@ -169,6 +184,15 @@ fn tidy(value: f32, present: f32, error: f32) -> f32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn sines_and_cosines_are_as_exact_as_the_standard_librarys() {
+        for degrees in (-80_000..80_000).map(|step| step as f32 * 0.537).chain([1e9, -3e30]) {
+            let ((sin, cos), exact) = (sin_cos(degrees), (f64::from(degrees) % 360.0).to_radians().sin_cos());
+            assert!((f64::from(sin) - exact.0).abs().max((f64::from(cos) - exact.1).abs()) < 3.1e-8, "{degrees}");
+        }
+        assert_eq!([90.0, -180.0, 630.0].map(sin_cos), [(1.0, 0.0), (0.0, -1.0), (-1.0, 0.0)]);
+    }
 
     fn pose(rotation: Vec3, scale: Vec3) -> Transform {
         Transform { position: vec3(1.0, 2.0, 3.0), rotation, scale }
