@@ -188,9 +188,14 @@ impl Document {
 
     /// The entities of a play copy whose component was written at or after a cursor of the change log.
     pub fn written_since(&self, name: &str, cursor: u64) -> Vec<Entity> {
-        let slots =
-            self.columns.get(name).into_iter().flat_map(|column| column.slots(|page| page.written_since(cursor)));
-        slots.map(|slot| self.label(slot).id).collect()
+        let (pages, mut written) = (self.columns.get(name).map_or(&[][..], |column| &column.pages), Vec::new());
+        for (page, labels) in pages.iter().zip(&self.nodes.labels) {
+            let rows = page.as_ref().map(|page| page.written_since(cursor)).unwrap_or_default();
+            // Each id misses the processor's cache, so they are all asked for before any is read.
+            rows.rows().for_each(|row| prefetch::line(std::ptr::from_ref(&labels[row]).cast()));
+            rows.rows().for_each(|row| written.push(labels[row].id));
+        }
+        written
     }
 
     /// Lends copies of these entities' rows of one type, in order, a page at a time.

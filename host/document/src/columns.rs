@@ -41,6 +41,7 @@ impl Column {
         self.pages.get(page)?.as_deref()
     }
 
+    #[inline]
     pub(super) fn get(&self, slot: Slot) -> Option<RowView<'_>> {
         let ((page, row), stride) = (split(slot), self.layout.stride);
         let page = self.page(page).filter(|page| page.present.has(row))?;

@@ -83,8 +83,12 @@ impl Document {
 
     /// Ends the open transaction. `files` are the inverses of what it did to files.
     pub fn commit(&mut self, label: &str, files: Vec<FileOp>, gesture: Option<u64>) {
+        if self.is_copy {
+            // The next update will need as much room.
+            return self.history.pending.clear();
+        }
         let ops = std::mem::take(&mut self.history.pending);
-        let Some(first) = ops.first().filter(|_| !self.is_copy) else { return };
+        let Some(first) = ops.first() else { return };
         let label = if label.is_empty() { self.describe(first) } else { label.into() };
         self.history.steps.add(label, ops, files, gesture);
     }

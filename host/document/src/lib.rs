@@ -181,8 +181,8 @@ impl Document {
         let (mut last, mut step, mut reach) = (tree::TOP, 1, 0);
         move |entity| {
             let holds = |slot: &Slot| self.is_in_slot(entity, *slot);
-            let mut guesses = [last + step].into_iter().chain(last + 1..=last + reach);
-            let slot = entity.some().and_then(|_| guesses.find(holds).or_else(|| self.index.get(entity)))?;
+            let search = || (last + 1..=last + reach).find(holds).or_else(|| self.index.get(entity));
+            let slot = entity.some().and_then(|_| Some(last + step).filter(holds).or_else(search))?;
             let is_near = (last + 1..=last + NEAR).contains(&slot);
             (step, reach) = (slot.saturating_sub(last).max(1), if is_near { NEAR } else { 0 });
             last = slot;

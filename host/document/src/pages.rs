@@ -80,9 +80,15 @@ impl Mask {
     }
 
     pub fn rows(self) -> impl Iterator<Item = usize> {
-        self.0.into_iter().enumerate().flat_map(|(index, word)| {
-            let rest = std::iter::successors(Some(word), |word| Some(word & word.wrapping_sub(1)));
-            rest.take_while(|word| *word != 0).map(move |word| index * 64 + word.trailing_zeros() as usize)
+        let (mut index, mut word) = (0, self.0[0]);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                word = *self.0.get(index + 1)?;
+                index += 1;
+            }
+            let row = index * 64 + word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(row)
         })
     }
 }

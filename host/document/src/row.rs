@@ -199,6 +199,7 @@ pub fn unpack(ty: &Type, bytes: &[u8]) -> Value {
 }
 
 impl<'a> RowView<'a> {
+    #[inline]
     pub fn to_row(self) -> Row {
         let row = self.layout.plain_row(|inline| inline.copy_from_slice(self.inline));
         Row { rest: self.rest.cloned(), enabled: self.enabled, derived: self.derived, ..row }

@@ -311,9 +311,7 @@ impl<T: bytemuck::Pod> Data for Packed<T> {
                 if let Some(items) = <dyn std::any::Any>::downcast_mut(&mut bytes) {
                     return Ok(Self(std::mem::take(items)));
                 }
-                let mut items = vec![T::zeroed(); bytes.len() / size_of::<T>()];
-                bytemuck::cast_slice_mut(&mut items).copy_from_slice(&bytes);
-                Ok(Self(items))
+                Ok(Self(bytes.chunks_exact(size_of::<T>()).map(bytemuck::pod_read_unaligned).collect()))
             }
             other => Err(wrong("packed items", &other)),
         }

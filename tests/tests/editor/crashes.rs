@@ -209,6 +209,18 @@ fn long_work_can_be_cancelled_and_a_hang_can_be_stopped() {
 }
 
 #[test]
+fn work_that_ignores_a_cancel_can_be_stopped_by_force() {
+    let faulty = Fixture::new("faulty", FAULTY);
+    let window = open(&faulty);
+    let said = come_back(&window, || {
+        window.start_lua("scene.spawn('Keep') editor.run('faulty.drudge')");
+        click_in(&window, PROGRESS, "410");
+        click_in(&window, QUESTION, "290");
+    });
+    assert!(said.contains("plugin \"faulty\" was stopped") && window.lua(STATE).starts_with("Keep |"), "{said}");
+}
+
+#[test]
 fn the_window_comes_back_after_losing_its_graphics_device() {
     let driver = Fixture::compile("flaky", include_str!("../../fixtures/flaky_driver.rs")).unwrap();
     let manifest = serde_json::json!({

@@ -46,7 +46,9 @@ fn comments(text: &str) -> Vec<&str> {
 
 #[test]
 fn a_save_leaves_each_comment_where_it_was() {
-    for text in [COMMENTED.to_owned(), format!("\u{feff}{}", COMMENTED.replace('\n', "\r\n"))] {
+    for text in
+        [COMMENTED.to_owned(), format!("\u{feff}{}", COMMENTED.replace('\n', "\r\n")), COMMENTED.replace('\n', "\r")]
+    {
         let studio = commented(&text);
         studio.lua("f('Key'):destroy() editor.save() editor.undo() editor.save()");
         assert_eq!(studio.file(SCENE), COMMENTED);

@@ -87,6 +87,9 @@ fn arithmetic_keeps_whole_numbers_and_blames_the_scripts_line() {
         studio.lua("(vec3(1, 2, 3) + vec3(1, 1, 1)).x, 2 * vec2(1, 2), vec4(2, 4, 6, 8) / 2 - 1, color(1, 1, 0) * 0.5");
     assert_eq!(quick, "2\tvec2(2, 4)\tvec4(0, 1, 2, 3)\tcolor(0.5, 0.5, 0, 0.5)");
     assert_eq!(studio.lua("vec3(1) + { 1, 2, 3 }, { x = 6, y = 8 } / vec2(2, 4)"), "vec3(2, 2, 3)\tvec2(3, 2)");
+    let stray =
+        "local it, at = scene.spawn('A'), vec3(1, 2, 3) at.X = 5 return failure(function() it.position = at end)";
+    assert!(studio.lua(stray).contains("needs all its numbers"));
     for wrong in ["vec3() + vec4()", "vec3() * 'a'", "vec3(1, true)", "vec3():dot(nil)"] {
         let error = studio.lua(&format!(r#"failure(load("\nlocal it = {wrong}", "=mine"))"#));
         assert!(error.starts_with("mine:2: ") && error.contains("a vec3"), "{wrong}: {error}");

@@ -102,11 +102,11 @@ pub(super) fn find(origin: &str, text: &str) -> Result<Comments> {
     let mut above_until = 0;
     for place in parser.comments() {
         let before = text[..place.start].trim_end_matches([' ', '\t']);
-        let is_beside = !before.ends_with('\n') && before.len() > above_until && place.start > start;
+        let is_beside = !before.ends_with(['\n', '\r']) && before.len() > above_until && place.start > start;
         above_until = if is_beside { above_until } else { place.end };
         let Subject { entity, name, .. } = outline.subject_at(place.start, is_beside);
         // In a journal, a zero byte ends a record.
-        let text = text[place.clone()].trim_end().replace("\r\n", "\n").replace('\0', "\u{fffd}");
+        let text = text[place.clone()].trim_end().replace("\r\n", "\n").replace('\r', "\n").replace('\0', "\u{fffd}");
         comments.entry(*entity).or_default().push(Comment { subject: name.clone(), is_beside, text });
     }
     Ok(comments)

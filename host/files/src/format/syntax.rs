@@ -102,7 +102,7 @@ impl<'a> Parser<'a> {
             self.take_while(|letter| letter.is_whitespace() || matches!(letter, '\u{200e}' | '\u{200f}'));
             let start = self.at;
             if self.rest().starts_with("//") {
-                self.take_while(|letter| letter != '\n');
+                self.take_while(|letter| !matches!(letter, '\n' | '\r'));
             } else if let Some(length) = self.rest().starts_with("/*").then(|| self.block_comment()).flatten() {
                 self.at += length;
             } else if let Some(length) = self.attribute() {

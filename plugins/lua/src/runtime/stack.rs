@@ -9,18 +9,18 @@
 
 use super::context::Context;
 use mlua::ffi::{self, lua_State};
-use mlua::{AnyUserData, Function, LightUserData, Lua, LuaString, Result, Table, Variadic};
+use mlua::{AnyUserData, Function, LightUserData, Lua, LuaString, Result, Table, Value, Variadic};
 use std::ffi::{CStr, c_int};
 use std::rc::Rc;
 
 /// Leaves its result on top of the stack, or gives nothing if it cannot do what the call asks.
 pub type Quick = fn(&Call) -> Option<()>;
 
-/// One of the tables that were given to [`in_front_of`], by its position.
+/// One of the values that were given to [`in_front_of`], by its position.
 #[derive(Clone, Copy)]
 pub struct Captured(pub usize);
 
-// The upvalues of such a function. Its captured tables follow these.
+// The upvalues of such a function. Its captured values follow these.
 const QUICK: c_int = 1;
 const CONTEXT: c_int = 2;
 const GENERAL: c_int = 3;
@@ -74,6 +74,22 @@ impl Call {
         })
     }
 
+    /// Whether a captured table has a first item.
+    pub fn has_items(&self, table: Captured) -> bool {
+        // SAFETY: the caller names a captured table.
+        unsafe { ffi::lua_rawlen(self.0, table.place()) > 0 }
+    }
+
+    /// A field of the table on top of the stack, if that is a number.
+    pub fn numeric_field(&self, key: Captured) -> Option<f64> {
+        self.push_copy(key.place());
+        // SAFETY: the caller has checked that there is a table, which is now below the key.
+        let number =
+            unsafe { (ffi::lua_rawget(self.0, -2) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, -1)) };
+        self.pop();
+        number
+    }
+
     /// Whether the value at a place has a captured table as its metatable.
     pub fn has_metatable(&self, place: c_int, metatable: Captured) -> bool {
         // SAFETY: this pushes one value if there is a metatable, and none otherwise.
@@ -125,15 +141,25 @@ impl Call {
         unsafe { ffi::lua_pushvalue(self.0, place) }
     }
 
+    pub fn push_captured(&self, value: Captured) {
+        self.push_copy(value.place());
+    }
+
+    pub fn push_text(&self, text: &CStr) {
+        // SAFETY: the stack has room.
+        unsafe { ffi::lua_pushstring(self.0, text.as_ptr()) };
+    }
+
     pub fn push_number(&self, number: f64) {
         // SAFETY: the stack has room.
         unsafe { ffi::lua_pushnumber(self.0, number) }
     }
 
     /// Pushes a field of the table at a place, and gives nothing unless that is a number.
-    pub fn push_numeric_field(&self, place: c_int, key: &CStr) -> Option<()> {
-        // SAFETY: the stack has room.
-        (unsafe { ffi::lua_getfield(self.0, place, key.as_ptr()) } == ffi::LUA_TNUMBER).then_some(())
+    pub fn push_numeric_field(&self, place: c_int, key: Captured) -> Option<()> {
+        self.push_copy(key.place());
+        // SAFETY: the caller has checked that there is a table, and the key is on top.
+        (unsafe { ffi::lua_rawget(self.0, place) } == ffi::LUA_TNUMBER).then_some(())
     }
 
     /// Replaces the two numbers on top of the stack with the result of an operator, such as `LUA_OPADD`.
@@ -145,23 +171,23 @@ impl Call {
     /// Pushes what a captured table has for the key at a place, if it has anything.
     pub fn push_entry(&self, table: Captured, key: c_int) -> Option<()> {
         self.push_copy(key);
-        // SAFETY: all that is captured are tables, and the key is on top.
+        // SAFETY: the caller names a captured table, and the key is on top.
         (unsafe { ffi::lua_rawget(self.0, table.place()) } != ffi::LUA_TNIL).then_some(())
     }
 
-    /// Pushes a new table. For each field, `push_value` must push one value, or give up.
-    pub fn push_table<'a, T>(
+    /// Pushes a new table. For each field, `push_entry` must push a key and a value, or give up.
+    pub fn push_table<T>(
         &self,
-        fields: impl ExactSizeIterator<Item = (&'a CStr, T)>,
+        fields: impl ExactSizeIterator<Item = T>,
         metatable: Option<Captured>,
-        push_value: impl Fn(T) -> Option<()>,
+        push_entry: impl Fn(T) -> Option<()>,
     ) -> Option<()> {
-        // SAFETY: the new table is on top between the fields, and all that is captured are tables.
+        // SAFETY: the new table is on top between the fields, and the metatable is a table.
         unsafe {
             ffi::lua_createtable(self.0, 0, fields.len() as c_int);
-            for (key, value) in fields {
-                push_value(value)?;
-                ffi::lua_setfield(self.0, -2, key.as_ptr());
+            for field in fields {
+                push_entry(field)?;
+                ffi::lua_rawset(self.0, -3);
             }
             if let Some(metatable) = metatable {
                 self.push_copy(metatable.place());
@@ -173,7 +199,7 @@ impl Call {
 }
 
 /// Makes a function with one result. It tries `quick`, and if that gives nothing, passes its arguments to `general`.
-pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[&Table]) -> Result<Function> {
+pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[Value]) -> Result<Function> {
     unsafe extern "C-unwind" fn called(state: *mut lua_State) -> c_int {
         // SAFETY: the upvalues are those that are given below.
         unsafe {
@@ -188,7 +214,7 @@ pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[&Tabl
         1
     }
     let context = LightUserData(Rc::as_ptr(&Context::of(lua)).cast_mut().cast());
-    let upvalues = (LightUserData(quick as *mut _), context, general, Variadic::from_iter(captured.iter().copied()));
+    let upvalues = (LightUserData(quick as *mut _), context, general, Variadic::from_iter(captured.iter().cloned()));
     // SAFETY: the closure takes all the values that were pushed for it.
     unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, called, ffi::lua_gettop(state))) }
 }

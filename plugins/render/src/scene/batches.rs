@@ -4,7 +4,7 @@ use super::Flags;
 use super::bounding_tree::{self, BoundingTree};
 use super::model::Model;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{EntityMap, EntitySet};
+use mortise_sdk::{EntityMap, EntitySet, glam};
 use std::any::Any;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -30,9 +30,13 @@ pub struct BatchKey {
 
 impl BatchKey {
     pub fn new(MeshRenderer { mesh, color, materials }: MeshRenderer, world_from_local: Mat4, flags: Flags) -> Self {
-        let mirrored = world_from_local.determinant() < 0.0;
+        let mirrored = is_mirrored(world_from_local);
         Self { source: Source::Asset(mesh), materials, translucent: color.a < 1.0, mirrored, flags }
     }
+}
+
+pub fn is_mirrored(pose: Mat4) -> bool {
+    glam::Mat3A::from_mat4(pose).determinant() < 0.0
 }
 
 #[derive(Clone, Copy)]
@@ -47,9 +51,10 @@ pub struct Instance {
 }
 
 impl Instance {
+    #[inline]
     fn new(entity: Entity, (world_from_local, linear_color): (Mat4, Vec4), model: Option<&Model>) -> Self {
         let numbers = Mat4 { w_axis: linear_color, ..world_from_local.transpose() }.to_cols_array();
-        let stretch = (0..3).map(|axis| world_from_local.col(axis).length()).fold(0.0, f32::max);
+        let stretch = (0..3).map(|axis| world_from_local.col(axis).length_squared()).fold(0.0, f32::max).sqrt();
         Self { entity, numbers, sphere: sphere(world_from_local, model), stretch }
     }
 
@@ -65,8 +70,9 @@ impl Instance {
 }
 
 fn sphere(world_from_local: Mat4, model: Option<&Model>) -> (Vec3, f32) {
-    let bounds = model.map(|model| model.bounds.transformed(world_from_local)).unwrap_or_default();
-    (bounds.center(), bounds.size().length() / 2.0)
+    let Some(Model { bounds, .. }) = model else { return Default::default() };
+    let reach = world_from_local.abs() * (bounds.size() / 2.0).extend(0.0);
+    ((world_from_local * bounds.center().extend(1.0)).truncate(), reach.length())
 }
 
 #[derive(Default)]
@@ -243,7 +249,7 @@ impl Batches {
             let guess = self.all.get(next.0 as usize).and_then(|batch| batch.instances.get(next.1 as usize));
             let place =
                 if guess.is_some_and(|guess| guess.entity == id) { Some(next) } else { self.places.get(&id).copied() };
-            let manner = (pose.determinant() < 0.0, restless);
+            let manner = (is_mirrored(pose), restless);
             let fits = |(number, _): &(u32, u32)| manners[*number as usize] == manner && pose.is_finite();
             let Some((number, index)) = place.filter(fits).filter(|_| !singular.contains(&id)) else {
                 others.push(id);

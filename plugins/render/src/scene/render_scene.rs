@@ -1,6 +1,6 @@
 //! One scene's meshes, 2D shapes, lights and cameras in world space, and how the scene's changes reach them.
 
-use super::batches::{Batch, BatchKey, Batches, Source};
+use super::batches::{Batch, BatchKey, Batches, Source, is_mirrored};
 use super::bent_entities::BentEntities;
 use super::changed_entities::ChangedEntities;
 use super::fixtures::{Fixtures, Placed};
@@ -275,7 +275,7 @@ impl RenderScene {
             if self.singular.contains(&id) || !pose.is_finite() {
                 return;
             }
-            let manner = (flags[index], pose.determinant() < 0.0);
+            let manner = (flags[index], is_mirrored(pose));
             last.take_if(|last| last.0 != *renderer || last.1 != manner);
             let &mut (_, _, batch, color) = last.get_or_insert_with(|| {
                 let batch =

@@ -22,6 +22,7 @@ impl Bounds {
 
     /// Returns the smallest box around both boxes.
     #[must_use]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
@@ -44,11 +45,13 @@ impl Bounds {
     }
 
     /// Returns the box's centre.
+    #[inline]
     pub fn center(self) -> Vec3 {
         self.min.midpoint(self.max)
     }
 
     /// Returns the box's length along each axis.
+    #[inline]
     pub fn size(self) -> Vec3 {
         self.max - self.min
     }

@@ -34,6 +34,7 @@ impl Transform {
     }
 
     /// Returns the matrix from the entity's local space to its parent's space.
+    #[inline]
     pub fn matrix(&self) -> Mat4 {
         let Mat3 { x_axis, y_axis, z_axis } = self.axes();
         // Adding zero turns a negative zero into a plain one.
@@ -155,18 +156,19 @@ fn nearest_rotation(mut axes: Mat3) -> Mat3 {
 }
 
 /// Returns the sine and cosine, exact at right angles, so that a quarter turn leaves no rounding error in positions.
+#[inline]
 fn sin_cos(degrees: f32) -> (f32, f32) {
     if degrees == 0.0 {
         return (0.0, 1.0);
     }
     // The angle is split into whole quarter turns and a rest of at most 45 degrees, for which a short series is exact enough.
     let degrees = f64::from(if degrees.abs() < 36_000.0 { degrees } else { degrees % 360.0 });
-    let quarters = (degrees / 90.0 + 0.5f64.copysign(degrees)) as i32;
+    let quarters = (degrees * (1.0 / 90.0) + 0.5f64.copysign(degrees)) as i32;
     let rest = (degrees - f64::from(quarters) * 90.0).to_radians();
-    let series =
-        |divisors: [f64; 6]| divisors.iter().fold(1.0, |sum, divisor| 1.0 - sum * (rest * rest * (1.0 / divisor)));
-    let sin = (rest * series([156.0, 110.0, 72.0, 42.0, 20.0, 6.0])) as f32;
-    let cos = series([132.0, 90.0, 56.0, 30.0, 12.0, 2.0]) as f32;
+    let (square, fourth) = (rest * rest, (rest * rest) * (rest * rest));
+    let series = |[a, b, c, d, e, f]: [f64; 6]| a - b * square + fourth * (c - d * square + fourth * (e - f * square));
+    let sin = (rest * series([1.0, 1.0 / 6.0, 1.0 / 120.0, 1.0 / 5040.0, 1.0 / 362_880.0, 1.0 / 39_916_800.0])) as f32;
+    let cos = series([1.0, 1.0 / 2.0, 1.0 / 24.0, 1.0 / 720.0, 1.0 / 40_320.0, 1.0 / 3_628_800.0]) as f32;
     match quarters & 3 {
         0 => (sin, cos),
         1 => (cos, 0.0 - sin),

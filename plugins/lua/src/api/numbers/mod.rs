@@ -5,53 +5,58 @@
 //! function of the same name, which also words every error.
 
 mod arithmetic;
+mod captured;
 mod shapes;
 
-use crate::runtime::context::Context;
 use crate::runtime::limits::CALL_COST;
-use crate::runtime::stack::{self, Call, Captured, Key};
+use crate::runtime::stack::{self, Call, Key};
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua::widen;
+use captured::METHODS;
 use mlua::{Lua, ObjectLike, Result};
 use mortise_sdk::{Entity, EntityRef};
 use shapes::{MOST_NUMBERS, NumericField, Shape};
 
-/// The table with the quick `get` and `set`. The metatables of vectors and colours are captured after it.
-const METHODS: Captured = Captured(0);
-
-/// The entity that is the first argument, and the shape of one of its types.
-fn target(call: &Call, component: &[u8]) -> Option<(EntityRef, &'static Shape)> {
+/// The entity that is the first argument.
+fn entity(call: &Call) -> Option<EntityRef> {
     let (context, id) = (call.context(), call.tag(1)?);
     context.limits.spend(CALL_COST);
-    Some((context.current_scene().entity(Entity(id)), Shape::of(context.editor, component)?))
+    Some(context.current_scene().entity(Entity(id)))
+}
+
+/// That entity, and the shape of one of its types.
+fn target(call: &Call, component: &[u8]) -> Option<(EntityRef, &'static Shape)> {
+    entity(call).zip(Shape::of(call.context().editor, component))
 }
 
 fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) -> Option<()> {
-    let push = |number: &f32| {
+    let Some(tuple) = field.tuple else {
+        call.push_number(widen(numbers[0]));
+        return Some(());
+    };
+    call.push_table(tuple.keys().zip(numbers), Some(tuple.metatable()), |(key, number)| {
+        call.push_captured(key);
         call.push_number(widen(*number));
         Some(())
-    };
-    if field.keys.is_empty() {
-        return push(&numbers[0]);
-    }
-    call.push_table(field.keys.iter().copied().zip(numbers), Some(Captured(1 + field.metatable)), push)
+    })
 }
 
 /// Reads the value on top of the stack. A table must have just the field's keys, or just as many items.
 fn read_field(call: &Call, field: &NumericField, numbers: &mut [f32]) -> Option<()> {
-    let number = || call.number(-1).filter(|number| !number.is_nan()).map(|number| number as f32);
-    if field.keys.is_empty() {
-        return number().map(|number| numbers[0] = number);
+    let narrow = |number: Option<f64>| number.filter(|number| !number.is_nan()).map(|number| number as f32);
+    let Some(tuple) = field.tuple else { return narrow(call.number(-1)).map(|number| numbers[0] = number) };
+    if tuple.is_plain_at(call, -1) {
+        let mut parts = tuple.keys().zip(numbers);
+        return parts.try_for_each(|(key, part)| narrow(call.numeric_field(key)).map(|number| *part = number));
     }
     let (mut named, mut listed) = (0, 0);
     call.each_entry(-1, |key| {
         let (part, count) = match key {
-            Key::Text(&[letter]) => (field.keys.iter().position(|key| key.to_bytes() == [letter])?, &mut named),
-            Key::Text(_) => return None,
+            Key::Text(text) => (tuple.names().iter().position(|name| name.as_bytes() == text)?, &mut named),
             Key::Index(index) => (index.checked_sub(1)?, &mut listed),
         };
         *count += 1;
-        *numbers.get_mut(part)? = number()?;
+        *numbers.get_mut(part)? = narrow(call.number(-1))?;
         Some(())
     })?;
     (named.max(listed) == numbers.len() && named.min(listed) == 0).then_some(())
@@ -62,8 +67,10 @@ fn get(call: &Call) -> Option<()> {
     let (entity, shape) = target(call, call.text(2).filter(|_| call.is_absent(3))?)?;
     let numbers = &mut [0.0; MOST_NUMBERS][..shape.count];
     shape.is_whole.then(|| entity.read_numbers(&shape.component, 0, numbers).ok())??;
-    let fields = shape.fields.iter().map(|field| (field.name.as_c_str(), field));
-    call.push_table(fields, None, |field| push_field(call, field, &numbers[field.place.clone()]))
+    call.push_table(shape.fields.iter(), None, |field| {
+        call.push_text(&field.name);
+        push_field(call, field, &numbers[field.place.clone()])
+    })
 }
 
 /// `entity:set(component, fields)`
@@ -83,7 +90,7 @@ fn set(call: &Call) -> Option<()> {
 /// The field of the entity's `Transform` that the second argument names.
 fn pose_field(call: &Call) -> Option<(EntityRef, &'static str, &'static NumericField)> {
     let name = call.text(2).filter(|name| matches!(*name, b"position" | b"rotation" | b"scale"))?;
-    let (entity, shape) = target(call, b"Transform")?;
+    let (entity, shape) = (entity(call)?, Shape::of_transform(call.context().editor)?);
     Some((entity, &shape.component, shape.field(name)?))
 }
 
@@ -104,11 +111,10 @@ fn new_index(call: &Call) -> Option<()> {
 
 /// Puts these functions in front of the general ones, which entities must already have.
 pub fn install(lua: &Lua) -> Result<()> {
-    arithmetic::install(lua)?;
-    let (context, methods) = (Context::of(lua), lua.create_table()?);
-    let [vec2, vec3, vec4] = &context.vectors;
-    let in_front_of =
-        |general, quick| stack::in_front_of(lua, general, quick, &[&methods, vec2, vec3, vec4, &context.color]);
+    let methods = lua.create_table()?;
+    let captured = captured::values(lua, &methods)?;
+    arithmetic::install(lua, &captured)?;
+    let in_front_of = |general, quick| stack::in_front_of(lua, general, quick, &captured);
     let sample = lua.create_any_userdata(LuaEntity(Entity::NONE))?;
     methods.raw_set("get", in_front_of(sample.get("get")?, get)?)?;
     methods.raw_set("set", in_front_of(sample.get("set")?, set)?)?;

@@ -1,16 +1,14 @@
 //! Which numbers a component type has, and to which of its fields each belongs.
 
+use super::captured::Tuple;
 use mortise_sdk::{Editor, Type, extensions};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
-use std::ffi::{CStr, CString};
+use std::ffi::CString;
 use std::ops::Range;
 
 /// A type's further numbers go the general way.
 pub const MOST_NUMBERS: usize = 64;
-
-pub const AXES: &[&CStr] = &[c"x", c"y", c"z", c"w"];
-pub const CHANNELS: &[&CStr] = &[c"r", c"g", c"b", c"a"];
 
 /// A field that is a number, a vector or a colour.
 #[derive(PartialEq)]
@@ -18,10 +16,8 @@ pub struct NumericField {
     pub name: CString,
     /// Where its numbers are among the component's.
     pub place: Range<usize>,
-    /// The keys of its table. A single number has none.
-    pub keys: &'static [&'static CStr],
-    /// Which metatable it has: 0 to 2 for the vectors, and 3 for a colour.
-    pub metatable: usize,
+    /// It is `None` for a single number.
+    pub tuple: Option<Tuple>,
 }
 
 #[derive(PartialEq)]
@@ -51,19 +47,31 @@ impl Shape {
         Some(shape)
     }
 
+    /// [`Shape::of`] for `Transform`, with no search.
+    pub fn of_transform(editor: Editor) -> Option<&'static Self> {
+        thread_local!(static LATEST: Cell<(u64, Option<&'static Shape>)> = const { Cell::new((u64::MAX, None)) });
+        let now = extensions::generation();
+        LATEST.with(|latest| {
+            if latest.get().0 != now {
+                latest.set((now, Self::of(editor, b"Transform")));
+            }
+            latest.get().1
+        })
+    }
+
     fn describe(editor: Editor, name: &str) -> Option<Self> {
         let (info, mut fields, mut count) = (editor.schema(name).ok()?, Vec::new(), 0);
         for field in info.ty.fields.iter().filter(|field| field.ty.number_count() > 0) {
             let place = count..count + field.ty.number_count();
-            let (keys, metatable) = match field.ty {
+            let tuple = match field.ty {
                 _ if place.end > MOST_NUMBERS => break,
-                Type::F32 => (&[][..], 0),
-                Type::Vector(2..=4) => (&AXES[..place.len()], place.len() - 2),
-                Type::Color => (CHANNELS, 3),
+                Type::F32 => None,
+                Type::Vector(2..=4) => Some(Tuple::Vector(place.len())),
+                Type::Color => Some(Tuple::Color),
                 _ => break,
             };
             count = place.end;
-            fields.push(NumericField { name: CString::new(field.name.as_str()).ok()?, place, keys, metatable });
+            fields.push(NumericField { name: CString::new(field.name.as_str()).ok()?, place, tuple });
         }
         Some(Self { is_whole: fields.len() == info.ty.fields.len(), component: info.name, fields, count })
     }
