@@ -59,16 +59,22 @@ impl Document {
     pub fn selected_roots(&self) -> Vec<Entity> {
         // Whether a slot is selected or lies below one that is. Each is worked out once.
         let mut covered = FxHashMap::from_iter([(TOP, false)]);
-        let is_root = |slot: &Slot| {
-            if self.selection.turn(self.label(*slot).above) > 0 {
-                return false;
-            }
-            let ancestors = || std::iter::successors(Some(self.label(*slot).above), |up| Some(self.label(*up).above));
+        let mut find_out = |slot: &Slot| {
+            let ancestors = || std::iter::successors(Some(self.at(*slot).above), |up| Some(self.at(*up).above));
             let known = |up: Slot| if self.selection.turn(up) > 0 { Some(true) } else { covered.get(&up).copied() };
             let (distance, is_inner) =
                 ancestors().enumerate().find_map(|(at, up)| Some((at, known(up)?))).expect("the top is known");
             covered.extend(ancestors().take(distance).map(|up| (up, is_inner)));
             !is_inner
+        };
+        // Siblings mostly follow each other, and all have the same answer.
+        let mut latest = (Entity::NONE, true);
+        let is_root = |slot: &Slot| {
+            let parent = self.label(*slot).parent;
+            if parent != latest.0 {
+                latest = (parent, find_out(slot));
+            }
+            latest.1
         };
         self.selection.slots().filter(is_root).map(|slot| self.at(slot).id).collect()
     }

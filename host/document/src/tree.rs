@@ -31,11 +31,12 @@ pub struct Node {
     pub(super) last: Slot,
 }
 
-/// A copy of what is read most of a node. These lie much closer together, so reading many misses the cache less.
+/// A copy of what is read most of a node. Each lies within one line of the processor's cache, so reading many is quick.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub(super) struct Label {
     pub id: Entity,
-    pub above: Slot,
+    pub parent: Entity,
 }
 
 #[derive(Clone)]
@@ -92,7 +93,7 @@ impl Document {
 
     /// The id of the parent of the entity in a slot, or [`Entity::NONE`].
     pub fn parent_id_at(&self, slot: Slot) -> Entity {
-        self.label(self.label(slot).above).id
+        self.label(slot).parent
     }
 
     /// The slot of an entity that exists, or of the scene's top for [`Entity::NONE`].
@@ -251,7 +252,7 @@ impl Document {
         let node = self.at_mut(slot);
         (node.parent, node.above, node.previous, node.next) = (parent, above, previous, next);
         let id = node.id;
-        self.set_label(slot, Label { id, above });
+        self.set_label(slot, Label { id, parent });
         if previous != TOP {
             self.at_mut(previous).next = slot;
         }
