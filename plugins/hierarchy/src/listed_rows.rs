@@ -7,7 +7,7 @@ use mortise_sdk::{EntitySet, Walk};
 use std::collections::BTreeSet;
 
 /// How many entities of a vast scene are listed in each frame.
-const IN_A_FRAME: usize = 12_288;
+const IN_A_FRAME: usize = 8192;
 
 #[derive(Default)]
 pub struct Index {

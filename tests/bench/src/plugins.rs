@@ -146,28 +146,28 @@ pub fn many(lab: &Lab) -> Result<()> {
     let source = lab.path(CRATE).join("src/lib.rs");
     let listening = "#[listener] fn listen(_: &Event) {} export_plugin!(id = \"copy_000\")";
     std::fs::write(&source, std::fs::read_to_string(&source)?.replace("export_plugin!()", listening))?;
-    let (bytes, editor) = (std::fs::read(build(lab, "release")?)?, lab.editor(false)?);
+    let bytes = std::fs::read(build(lab, "release")?)?;
     let places = Vec::from_iter((0..bytes.len()).filter(|at| bytes[*at..].starts_with(b"copy_000")));
-    let (mut loading, mut figures) = (0.0, Vec::new());
-    for number in 1..=100 {
-        let (mut copy, file) = (bytes.clone(), lab.path(&format!("../copy_{number}.so")));
-        places.iter().for_each(|at| copy[*at..][..8].copy_from_slice(format!("copy_{number:03}").as_bytes()));
-        std::fs::write(&file, copy)?;
-        loading += time(|| editor.plugins.load(&file))?;
-        if [10, 100].contains(&number) {
-            let spawn = |_| {
-                time(|| {
-                    editor.transactions.edit(editor.scenes.active(), |document| document.spawn("Entity", Entity::NONE))
-                })
-            };
-            figures.push([loading, median((0..101).map(spawn))?].map(seconds));
+    let with_copies = |count: usize| -> Result<_> {
+        let (editor, mut loading) = (lab.editor(false)?, 0.0);
+        for number in 1..=count {
+            let (mut copy, file) = (bytes.clone(), lab.path(&format!("../copy_{count}_{number}.so")));
+            places.iter().for_each(|at| copy[*at..][..8].copy_from_slice(format!("copy_{number:03}").as_bytes()));
+            std::fs::write(&file, copy)?;
+            loading += time(|| editor.plugins.load(&file))?;
         }
-    }
-    for (index, name) in ["load", "one edit, heard by each"].into_iter().enumerate() {
-        report::alone(
-            &format!("100 plugins: {name}"),
-            &format!("{} ({} for a tenth)", figures[1][index], figures[0][index]),
-        );
-    }
+        Ok((editor, loading))
+    };
+    let ((few, loading_few), (all, loading_all)) = (with_copies(10)?, with_copies(100)?);
+    let target = || Target { must: 15.0, aim: 10.0 };
+    report::timed("100 plugins: load", loading_all, Some(("a tenth", loading_few)), target());
+    let edit = |editor: &Editor| {
+        let spawn = || editor.transactions.edit(editor.scenes.active(), |scene| scene.spawn("Entity", Entity::NONE));
+        median((0..101).map(|_| time(spawn)))
+    };
+    // The two take turns, so that the machine's noise falls on both.
+    let (tenths, wholes): (Vec<_>, Vec<_>) = (0..9).map(|_| (edit(&few), edit(&all))).unzip();
+    let tenth = Some(("a tenth", median(tenths.into_iter())?));
+    report::timed("100 plugins: one edit, heard by each", median(wholes.into_iter())?, tenth, target());
     Ok(())
 }

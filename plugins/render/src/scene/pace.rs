@@ -28,7 +28,7 @@ pub struct Backlog {
 
 impl Backlog {
     /// So many entities are read in a frame.
-    pub const SHARE: usize = 8192;
+    pub const SHARE: usize = 6144;
 
     pub fn is_done(&self) -> bool {
         self.left() == 0 && self.walk.is_none()
