@@ -18,7 +18,9 @@ fn searching(screen: &Screen, times: &mut Times) -> Result<()> {
 }
 
 fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
-    times.push(("100,000 in the Inspector: selecting them", screen.shown(|| screen.select(&all[..all.len() / 10]))?));
+    let selecting = time(|| screen.select(&all[..all.len() / 10]))?;
+    let frames: f64 = screen.frames_until_idle()?.iter().sum();
+    times.push(("100,000 in the Inspector: selecting them", selecting + frames));
     times.push(("100,000 in the Inspector: a frame", screen.usual_frame()?));
     screen.window.settle()?;
     let reset = screen.window.find("Reset Rotation Y")?.center();
@@ -73,17 +75,21 @@ const LONGEST_FRAME: Target = Target { must: 25.0, aim: 7.0 };
 
 /// Opens a million entities, and selects them all.
 pub fn select_all(lab: &Lab) -> Result<()> {
-    let (screen, file) = (Screen::new(lab)?, lab.scene(1_000_000)?);
-    let reading = time(|| screen.editor.tabs.open_instead(file.as_ref()))?;
-    let frames = screen.frames_until_idle()?;
-    let (longest, ordinary) = (frames.iter().copied().fold(0.0, f64::max), screen.usual_frame()?);
-    report::timed(
-        "The longest frame while opening 1,000,000",
-        longest,
-        Some(("an ordinary frame", ordinary)),
-        LONGEST_FRAME,
-    );
-    let opening = Some(("opening them", reading + frames.iter().sum::<f64>()));
+    let (file, mut runs) = (lab.scene(1_000_000)?, Vec::new());
+    let screen = loop {
+        let screen = Screen::new(lab)?;
+        let reading = time(|| screen.editor.tabs.open_instead(file.as_ref()))?;
+        let frames = screen.frames_until_idle()?;
+        let longest = frames.iter().copied().fold(0.0, f64::max);
+        runs.push([longest, screen.usual_frame()?, reading + frames.iter().sum::<f64>()]);
+        if runs.len() == 3 {
+            break screen;
+        }
+    };
+    let [longest, ordinary, opening] = [0, 1, 2].map(|figure| median(runs.iter().map(|run| Ok(run[figure]))));
+    let ordinary = Some(("an ordinary frame", ordinary?));
+    report::timed("The longest frame while opening 1,000,000", longest?, ordinary, LONGEST_FRAME);
+    let opening = Some(("opening them", opening?));
     let selecting = time(|| screen.run("hierarchy.select_all", ()))?;
     let frames = screen.frames_until_idle()?;
     report::timed(

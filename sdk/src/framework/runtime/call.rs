@@ -2,7 +2,7 @@
 
 use mortise_value::interface::{Point, Signature};
 use mortise_value::{Data, Result, Value, failure};
-use std::any::{Any, type_name};
+use std::any::{Any, TypeId, type_name};
 use std::ops::DerefMut;
 
 /// The wrapper that an attribute generates around a declared function. It fetches each parameter from the [`Call`].
@@ -13,7 +13,7 @@ pub type Wrapper = fn(&mut Call) -> Result<()>;
 pub struct Call {
     arguments: Vec<Value>,
     /// At most one value of each type.
-    lent: Vec<Box<dyn Any>>,
+    lent: Vec<(TypeId, Box<dyn Any>)>,
     pub(in crate::framework) reply: Value,
 }
 
@@ -48,10 +48,11 @@ impl Call {
     }
 
     /// Makes a value available to the function's parameters, in place of any other of its type.
+    #[inline]
     pub fn lend<T: 'static>(&mut self, value: T) {
-        match self.lent.iter_mut().find_map(|lent| lent.downcast_mut()) {
+        match self.place_of::<T>().and_then(|place| self.lent[place].1.downcast_mut()) {
             Some(old) => *old = value,
-            None => self.lent.push(Box::new(value)),
+            None => self.lent.push((TypeId::of::<T>(), Box::new(value))),
         }
     }
 
@@ -62,13 +63,16 @@ impl Call {
 
     /// Returns the lent value of a type, or `None` if there is none.
     pub fn lent_if_any<T: 'static>(&self) -> Option<&T> {
-        self.lent.iter().find_map(|lent| lent.downcast_ref())
+        self.lent[self.place_of::<T>()?].1.downcast_ref()
     }
 
     /// Takes the lent value of a type out of the call.
     pub fn take_lent<T: 'static>(&mut self) -> Result<Box<T>> {
-        let place = self.lent.iter().position(|lent| lent.is::<T>());
-        place.and_then(|place| self.lent.swap_remove(place).downcast().ok()).ok_or_else(not_lent::<T>)
+        self.place_of::<T>().and_then(|place| self.lent.swap_remove(place).1.downcast().ok()).ok_or_else(not_lent::<T>)
+    }
+
+    fn place_of<T: 'static>(&self) -> Option<usize> {
+        self.lent.iter().position(|(id, _)| *id == TypeId::of::<T>())
     }
 }
 

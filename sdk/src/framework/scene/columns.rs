@@ -101,6 +101,8 @@ pub struct Lease<T: Component> {
     /// fixed size. `rest` holds the address and the values of those fields.
     value: T,
     rest: (*const u8, Vec<Value>),
+    /// Those fields as they are now. The list is kept, so that a row needs no allocation.
+    present_rest: Rest,
     /// Changes to fields of no fixed size. They are written when the query ends.
     pending: Vec<(Entity, Value)>,
 }
@@ -152,6 +154,7 @@ impl Query {
             offsets: locate.offsets,
             value,
             rest: (std::ptr::null(), Vec::new()),
+            present_rest: Rest(Vec::new()),
             pending: Vec::new(),
         })
     }
@@ -288,7 +291,8 @@ impl<T: Component> Lease<T> {
     }
 
     fn store_rest(&mut self, entity: Entity, keep: bool) {
-        let pairs = self.rest_values().into_iter().zip(&self.rest.1);
+        self.value.visit(&mut self.present_rest);
+        let pairs = self.present_rest.0.drain(..).zip(&self.rest.1);
         let changed: Vec<_> = pairs.filter(|((_, now), before)| now != *before).map(|(field, _)| field).collect();
         // A skipped field may have been changed too, which cannot be seen.
         if !changed.is_empty() || T::SKIPS {

@@ -80,6 +80,7 @@ impl Event {
         matches!(self, Self::Selected(_) | Self::Deselected(_) | Self::SelectionCleared | Self::SelectionChanged)
     }
 
+    #[inline]
     fn of(change: Change) -> Option<Self> {
         let (entity, name) = (Entity(change.entity), change.component.as_str());
         Some(match change.kind {
@@ -156,7 +157,7 @@ impl Changes {
         if scene != self.scene {
             (self.scene, self.cursor) = (scene, 0);
         }
-        let (since, mut events, mut columns) = (self.cursor, Vec::new(), BTreeSet::new());
+        let (since, mut events, mut columns) = (self.cursor, Vec::new(), Vec::new());
         let (most_picks, mut picks) = (if self.is_brief { 256 } else { usize::MAX }, 0);
         let mut is_listed = |change: &&Change| {
             if self.is_brief && change.kind == ChangeKind::RESET && change.component == ONLY_SELECTION {
@@ -168,20 +169,39 @@ impl Changes {
             !is_pick || picks <= most_picks
         };
         let mut take = |changes: &[Change]| {
-            events.extend(changes.iter().filter(&mut is_listed).copied().filter_map(Event::of));
-            let written = changes.iter().filter(|change| change.kind == ChangeKind::COLUMN_WRITTEN);
-            columns.extend(written.map(|change| change.component.as_str()));
+            for change in changes.iter().filter(&mut is_listed) {
+                match Event::of(*change) {
+                    Some(event) => events.push(event),
+                    None if change.kind == ChangeKind::COLUMN_WRITTEN => columns.push(change.component.as_str()),
+                    None => {}
+                }
+            }
         };
         // A closed scene has no changes.
         let _ = host().scene.changes()(scene.0, &mut self.cursor, Sink::new(&mut take));
-        events.extend((picks > most_picks).then_some(Event::SelectionChanged));
-        for name in columns.into_iter().filter(|name| wanted(name)) {
-            let written = collect(|out| host().columns.written()(scene.0, name.into(), since, out)).unwrap_or_default();
-            events.extend(written.into_iter().map(|entity| Event::ComponentChanged(Entity(entity), name)));
+        if picks > most_picks {
+            events.push(Event::SelectionChanged);
+        }
+        if !columns.is_empty() {
+            add_writes(&mut events, (scene, since), columns, &wanted);
         }
         if !events.iter().all(Event::is_selection) {
             events.push(Event::SceneChanged);
         }
         events
+    }
+}
+
+/// Adds an event for each component that a system has written in these columns since a cursor.
+#[inline(never)]
+fn add_writes(
+    events: &mut Vec<Event>,
+    (scene, since): (Scene, u64),
+    columns: Vec<&'static str>,
+    wanted: &dyn Fn(&str) -> bool,
+) {
+    for name in BTreeSet::from_iter(columns).into_iter().filter(|name| wanted(name)) {
+        let written = collect(|out| host().columns.written()(scene.0, name.into(), since, out)).unwrap_or_default();
+        events.extend(written.into_iter().map(|entity| Event::ComponentChanged(Entity(entity), name)));
     }
 }

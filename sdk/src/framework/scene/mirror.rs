@@ -38,7 +38,7 @@ impl Mirror {
         self.changes.is_brief = self.is_brief;
         let mut events = self.changes.read_with(scene, wanted);
         // Systems mostly write the same entities in every update.
-        if self.home.is_some() && !events.is_empty() && events != self.noted_last {
+        if self.home.is_some() && !events.is_empty() && !are_same(&events, &self.noted_last) {
             self.note(&events, scene);
             self.noted_last.clone_from(&events);
         }
@@ -78,4 +78,15 @@ impl Mirror {
             }
         }
     }
+}
+
+/// Compares quickly, since a component's name nearly always has the same address.
+fn are_same(events: &[Event], others: &[Event]) -> bool {
+    let is_same = |pair: (&Event, &Event)| match pair {
+        (Event::ComponentChanged(one, name), Event::ComponentChanged(other, own)) if std::ptr::eq(*name, *own) => {
+            one == other
+        }
+        (one, other) => one == other,
+    };
+    events.len() == others.len() && events.iter().zip(others).all(is_same)
 }
