@@ -52,7 +52,8 @@ mod framework;
 pub use domains::assets::{Asset, Assets};
 pub use domains::{audio, panels, physics, play, spatial};
 pub use framework::editor::{
-    Editor, FileChanges, FileStamp, LogReader, Settings, SharedValue, State, StateGuard, Store, Task, Watch, slashed,
+    Editor, FileChanges, FileStamp, LogReader, Settings, SharedValue, State, StateGuard, Store, TEMPORARY_PREFIX, Task,
+    Watch, slashed,
 };
 pub use framework::runtime::names::{short_name, title_case};
 pub use framework::scene::{

@@ -116,7 +116,8 @@ mod tests {
         let listing = printed(Command::new("tar").arg("-tzf").arg(archive)).unwrap();
         let root = folder.join(listing.lines().next().unwrap());
         let text = |file: &str| fs::read_to_string(root.join(file)).unwrap();
-        assert!(printed(Command::new(root.join("bin/mortise")).arg("--version")).unwrap().starts_with("mortise "));
+        let version = printed(Command::new(root.join("bin/mortise")).arg("--version")).unwrap();
+        assert!(listing.starts_with(&version.trim().replace(' ', "-")), "the archive is not named for {version}");
         assert!(COMPLETIONS.iter().all(|(_, place)| text(place).contains("screenshot")));
         for (file, words) in [("docs/plugins/tutorial.md", "mortise plugin new"), ("docs/guide/editor.md", "Hierarchy")]
         {

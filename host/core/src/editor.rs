@@ -70,6 +70,8 @@ pub struct Editor {
     pub(crate) screen: Option<Rc<dyn Screen>>,
     /// Commands that wait for the callback that asked for them to return.
     later: RefCell<Vec<String>>,
+    /// The `poll` extensions that have not been called since another thread last had something for a plugin.
+    unpolled: RefCell<Vec<String>>,
     is_ending: Cell<bool>,
     this: Weak<Self>,
 }
@@ -168,6 +170,7 @@ impl Editor {
                 assets: AssetStore::default(),
                 clipboard: Clipboard::default(),
                 later: RefCell::default(),
+                unpolled: RefCell::default(),
                 is_ending: Cell::default(),
                 this: this.clone(),
                 log,
@@ -261,12 +264,23 @@ impl Editor {
 
     /// Takes in what other threads have finished, and runs the commands that are waiting.
     pub fn poll(&self) {
-        self.later.take().iter().for_each(|command| self.log.report(self.run(command, ())));
+        self.take_due(&self.later, point::COMMAND).iter().for_each(|command| self.log.report(self.run(command, ())));
         if self.log.take_woken() {
-            self.transactions.notify_all(point::POLL, &());
+            self.unpolled.replace(self.registry.usable_at(point::POLL).iter().map(|poll| poll.id.clone()).collect());
+        }
+        for id in self.take_due(&self.unpolled, point::POLL) {
+            if let Some(poll) = self.registry.get(point::POLL, &id).filter(|poll| poll.is_usable()) {
+                self.transactions.notify(point::POLL, &poll, &());
+            }
         }
         self.builds.poll();
         self.transactions.tell_listeners_of_log();
+    }
+
+    /// Leaves the extensions of a plugin that is in the middle of a call, because that call may have borrowed its state.
+    fn take_due(&self, waiting: &RefCell<Vec<String>>, point: &str) -> Vec<String> {
+        let is_busy = |id: &String| self.registry.get(point, id).is_some_and(|it| self.calls.is_running(&it));
+        waiting.borrow_mut().extract_if(.., |id| !is_busy(id)).collect()
     }
 
     /// Notes that the window has laid out a frame in this time.

@@ -123,6 +123,13 @@ impl Scenes {
         DocumentId(self.open.borrow_mut().insert(opened).data().as_ffi())
     }
 
+    /// Freeing a vast document takes longer than a frame, so another thread does that.
+    fn discard(&self, id: DocumentId) {
+        if let Some(vast) = self.open.borrow_mut().remove(key(id)).filter(|it| it.document.count() > 50_000) {
+            std::thread::spawn(move || drop(vast));
+        }
+    }
+
     pub(crate) fn add_tab(&self, opened: Opened) -> DocumentId {
         let id = self.insert(opened);
         self.tabs.borrow_mut().push(id);
@@ -134,7 +141,7 @@ impl Scenes {
         let mut tabs = self.tabs.borrow_mut();
         let Some(position) = tabs.iter().position(|other| *other == tab) else { return };
         tabs.remove(position);
-        self.open.borrow_mut().remove(key(tab));
+        self.discard(tab);
         self.drop_copy(tab);
         if self.active_tab() == tab {
             self.active_tab.set(tabs[position.min(tabs.len() - 1)]);
@@ -213,7 +220,7 @@ impl Scenes {
 
     pub(crate) fn drop_copy(&self, tab: DocumentId) {
         if let Some(copy) = self.copies.borrow_mut().remove(&tab) {
-            self.open.borrow_mut().remove(key(copy.id));
+            self.discard(copy.id);
         }
     }
 }

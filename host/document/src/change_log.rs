@@ -30,6 +30,7 @@ impl Default for ChangeLog {
 }
 
 impl ChangeLog {
+    #[inline]
     pub(super) fn push(&mut self, kind: ChangeKind, entity: Entity, component: &'static str) {
         self.latest.push(Change { kind, entity: entity.0, component: component.into() });
         if ![ChangeKind::SELECTED, ChangeKind::DESELECTED, ChangeKind::SELECTION_CLEARED].contains(&kind) {

@@ -47,8 +47,8 @@ pub use types::{Types, fingerprint, stable_hash};
 
 use mortise_value::{Entity, Result, failure, prefetch};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 use std::sync::atomic::AtomicU32;
+use std::sync::{Arc, Mutex};
 
 /// The most components that a file may give one entity.
 pub const MAX_COMPONENTS: usize = 1000;
@@ -73,6 +73,7 @@ pub struct Document {
     pub copied_at: u64,
     history: history::History,
     selection: selection::Selection,
+    sampling: Mutex<selection_samples::Sampling>,
     pub changes: change_log::ChangeLog,
     /// The slot whose numbers were read or written last.
     last_numbers: AtomicU32,
@@ -95,6 +96,7 @@ impl Document {
             copied_at: 0,
             history: history::History::default(),
             selection: selection::Selection::default(),
+            sampling: Mutex::default(),
             changes: change_log::ChangeLog::default(),
             last_numbers: AtomicU32::default(),
         }
@@ -143,6 +145,7 @@ impl Document {
             copied_at: self.changes.end(),
             history: history::History::of_copy(),
             selection: self.selection.clone(),
+            sampling: Mutex::default(),
             changes: change_log::ChangeLog::default(),
             last_numbers: AtomicU32::default(),
         }

@@ -6,19 +6,53 @@ use super::{Document, RowView};
 use mortise_value::Entity;
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, MutexGuard, PoisonError};
+
+/// How far the comparison has come. It holds until the scene or its selection changes.
+#[derive(Default)]
+pub(super) struct Sampling {
+    /// The end of the change log, and the selection's version.
+    of: (u64, (u64, usize)),
+    /// How many entries of the selection's order have been compared.
+    compared: usize,
+    found: Vec<Slot>,
+}
 
 impl Document {
     /// Selected entities that between them show every way in which the selection differs from its
     /// last: in name, active flag, components and values. That one comes last.
     pub fn selection_samples(&self) -> Vec<Entity> {
-        let mut slots: Vec<Slot> = self.selection.slots().collect();
-        let Some(last) = slots.pop() else { return Vec::new() };
+        let sampling = self.sample(usize::MAX);
+        sampling.found.iter().map(|slot| self.at(*slot).id).chain(self.last_selected()).collect()
+    }
+
+    /// Does one frame's share of the work of [`Self::selection_samples`], and gives whether all of it is done.
+    pub fn compare_selection(&self) -> bool {
+        self.sample(1 << 17).compared == self.selection.entries()
+    }
+
+    fn sample(&self, most: usize) -> MutexGuard<'_, Sampling> {
+        let mut sampling = self.sampling.lock().unwrap_or_else(PoisonError::into_inner);
+        let (now, entries) = ((self.changes.end(), self.selection_version()), self.selection.entries());
+        if sampling.of != now {
+            *sampling = Sampling { of: now, ..Sampling::default() };
+        }
+        let due = sampling.compared..sampling.compared.saturating_add(most).min(entries);
+        sampling.compared = due.end;
+        if let Some(last) = self.selection.slots_among(0..entries).next_back().filter(|_| !due.is_empty()) {
+            let mut slots = std::mem::take(&mut sampling.found);
+            slots.extend(self.selection.slots_among(due).filter(|slot| *slot != last));
+            sampling.found = self.samples_among(&slots, last);
+        }
+        sampling
+    }
+
+    fn samples_among(&self, slots: &[Slot], last: Slot) -> Vec<Slot> {
         let mut samples = BTreeSet::new();
         samples.extend(slots.iter().find(|slot| self.at(**slot).name != self.at(last).name));
         samples.extend(slots.iter().find(|slot| self.at(**slot).active != self.at(last).active));
-        self.columns.values().for_each(|column| samples.extend(column.samples(&slots, last)));
-        samples.into_iter().chain([last]).map(|slot| self.at(slot).id).collect()
+        self.columns.values().for_each(|column| samples.extend(column.samples(slots, last)));
+        samples.into_iter().collect()
     }
 }
 

@@ -45,5 +45,5 @@ fn paste(editor: &mut Editor) -> Result<()> {
 /// Adds the entities on the clipboard under the selected one.
 #[command("hierarchy.paste_as_child", title = "Paste as Child", menu = "Edit", order = 103)]
 fn paste_as_child(editor: &mut Editor) -> Result<()> {
-    paste_under(editor, editor.scene().selected().pop())
+    paste_under(editor, editor.scene().last_selected())
 }

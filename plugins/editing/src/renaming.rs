@@ -16,7 +16,7 @@ struct RenameDialog {
 /// Starts typing a new name for the selected entities.
 #[command("hierarchy.rename", menu = "Edit", order = 201, shortcut = "F2", icon = icons::EDIT)]
 fn rename(editor: &mut Editor, dialog: &mut RenameDialog) -> Result<()> {
-    let Some(entity) = editor.scene().selected().pop() else { return Ok(()) };
+    let Some(entity) = editor.scene().last_selected() else { return Ok(()) };
     if RENAME_IN_PANEL.is_provided() {
         return RENAME_IN_PANEL.call((entity.id(),));
     }

@@ -18,8 +18,10 @@ pub fn ids(entities: &[EntityRef]) -> Vec<Entity> {
 #[command("hierarchy.select_all", menu = "Edit", order = 400, shortcut = "Ctrl+A", icon = icons::SELECT_ALL)]
 fn select_all(editor: &mut Editor) -> Result<()> {
     let scene = editor.scene();
-    let found = SEARCH_RESULTS.call_if_provided(())?.flatten();
-    scene.select(&found.map_or_else(|| ids(&scene.all()), |found| found.0))
+    match SEARCH_RESULTS.call_if_provided(())?.flatten() {
+        Some(found) => scene.select(&found.0),
+        None => scene.select_all(),
+    }
 }
 
 /// Selects every entity that shows the same model, prefab, mesh or picture as a selected one.

@@ -72,7 +72,7 @@ impl Tree {
                 Event::ComponentAdded(..) | Event::ComponentRemoved(..) if self.is_searching() => self.listed = None,
                 Event::Selected(id) if scene.entity(id).is_selected() => picked.push(id),
                 Event::SelectionChanged if scene.selection_count() == scene.count() => picked.clear(),
-                Event::SelectionChanged => picked.extend(scene.selection().pop()),
+                Event::SelectionChanged => picked.extend(scene.last_selected().map(EntityRef::id)),
                 _ => {}
             }
         }
@@ -156,7 +156,8 @@ impl Tree {
         let Some(key) = keys.into_iter().find(|key| ui.take_key(key)) else { return Ok(()) };
         let scene = ui.scene();
         let cursor = self.span.map(|(_, cursor)| cursor).filter(|&cursor| scene.entity(cursor).is_selected());
-        let from = cursor.or_else(|| scene.selection().pop()).and_then(|cursor| self.index.position(cursor));
+        let from =
+            cursor.or_else(|| scene.last_selected().map(EntityRef::id)).and_then(|cursor| self.index.position(cursor));
         let to = match (key, from) {
             ("End", _) => last,
             ("Home", _) | (_, None) => 0,

@@ -19,7 +19,14 @@ impl Catalog {
         let rows = listed_rows::list(scene, scene.all(), &BTreeSet::new());
         let (mut names, mut ends) = (String::new(), Vec::with_capacity(rows.len()));
         scene.each_name(&Vec::from_iter(rows.iter().map(|row| row.entity)), |_, name| {
-            names += &name.to_lowercase();
+            let start = names.len();
+            // Most names are ASCII, and need no string of their own.
+            if name.is_ascii() {
+                names += name;
+                names[start..].make_ascii_lowercase();
+            } else {
+                names += &name.to_lowercase();
+            }
             ends.push(names.len());
         });
         Self { rows, names, ends }

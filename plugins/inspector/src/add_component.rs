@@ -43,7 +43,7 @@ pub fn button(ui: &mut Ui, selection: &Selection) -> Result<()> {
     });
     let Some(name) = picked.as_ref().and_then(Value::as_str) else { return Ok(()) };
     let is_multiple = types.iter().any(|known| known.id == name && known.info.multiple);
-    for_each(ui, &selection.entities, &format!("Add {}", title_case(short_name(name))), |entity| {
+    for_each(ui, &format!("Add {}", title_case(short_name(name))), |entity| {
         if entity.has_named(name) && !is_multiple { Ok(()) } else { entity.add_named(name, &Value::fields([])) }
     })
 }

@@ -32,9 +32,9 @@ pub struct Copied {
     values: Value,
 }
 
-pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut Copied) -> Result<()> {
+pub fn draw(ui: &mut Ui, section: &Section, copied: &mut Copied) -> Result<()> {
     ui.space(2.0);
-    if !header(ui, section, entities, copied)? {
+    if !header(ui, section, copied)? {
         return Ok(());
     }
     if !EDIT_COMPONENT.is_provided() {
@@ -42,11 +42,11 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut
     } else if section.info.is_some() {
         EDIT_COMPONENT.call((section.name.clone(), section.revision))?;
     }
-    unclaimed::draw(ui, section, entities)
+    unclaimed::draw(ui, section)
 }
 
 /// Gives whether the section is open.
-fn header(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut Copied) -> Result<bool> {
+fn header(ui: &mut Ui, section: &Section, copied: &mut Copied) -> Result<bool> {
     let title = &section.title;
     let bar = ui.allocate(&format!("{title} section"), vec2(ui.available().width(), 26.0), Sense::CLICK);
     let open = is_open(ui.editor(), &section.name, bar.clicked())?;
@@ -65,27 +65,27 @@ fn header(ui: &mut Ui, section: &Section, entities: &[EntityRef], copied: &mut C
     ui.paint_cell(cells, Text::new(title).bold().color(if dimmed { Role::WeakText } else { Role::Text }));
     let Some(info) = &section.info else { return Ok(open) };
     bar.tooltip(&info.doc);
-    bar.context_menu(|ui| menu(ui, section, info, entities, copied)).transpose()?;
+    bar.context_menu(|ui| menu(ui, section, info, copied)).transpose()?;
     ui.place(controls, Flow::LEFT, |ui| {
         let button = ui.button(Button::icon(icons::MORE_VERT, &format!("{title} menu")));
-        button.menu(|ui| menu(ui, section, info, entities, copied)).transpose()?;
+        button.menu(|ui| menu(ui, section, info, copied)).transpose()?;
         let (mut on, label) = (section.enabled.value, format!("{title} enabled"));
         if !info.essential && ui.bare_checkbox(&label, &mut on, section.enabled.mixed).tooltip("Enabled").changed() {
             let label = format!("{} {title}", if on { "Enable" } else { "Disable" });
-            for_each(ui, entities, &label, |entity| entity.set_enabled(&section.name, on))?;
+            for_each(ui, &label, |entity| entity.set_enabled(&section.name, on))?;
         }
         Ok(open)
     })
 }
 
-fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef], copied: &mut Copied) -> Result<()> {
+fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, copied: &mut Copied) -> Result<()> {
     let (name, title) = (&section.name, &section.title);
     if ui.menu_item(icons::RESTART_ALT, "Reset") {
         let defaults = info.ty.default_value();
-        for_each(ui, all, &format!("Reset {title}"), |entity| entity.set_value(name, &defaults))?;
+        for_each(ui, &format!("Reset {title}"), |entity| entity.set_value(name, &defaults))?;
     }
     if ui.menu_item(icons::CONTENT_COPY, "Copy Values")
-        && let Some(last) = all.last()
+        && let Some(last) = ui.scene().last_selected()
     {
         *copied = Copied { component: info.name.clone(), values: last.value(name)? };
     }
@@ -94,14 +94,14 @@ fn menu(ui: &mut Ui, section: &Section, info: &ComponentInfo, all: &[EntityRef],
         if let Value::Struct(fields) = &mut copied.values {
             fields.retain(|(field, _)| info.ty.field(field).is_some());
         }
-        for_each(ui, all, &format!("Paste {title}"), |entity| entity.set_value(name, &copied.values))?;
+        for_each(ui, &format!("Paste {title}"), |entity| entity.set_value(name, &copied.values))?;
     }
     for items in ComponentMenu::POINT.list().iter() {
         ComponentMenu::POINT.call(&items.id, (name.clone(),))?;
     }
     ui.separator();
     if ui.enabled(!info.essential, |ui| ui.menu_item(icons::DELETE, "Remove")) {
-        for_each(ui, all, &format!("Remove {title}"), |entity| entity.remove_named(name))?;
+        for_each(ui, &format!("Remove {title}"), |entity| entity.remove_named(name))?;
     }
     Ok(())
 }

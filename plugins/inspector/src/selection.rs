@@ -37,8 +37,9 @@ pub struct Section {
 
 #[derive(Default)]
 pub struct Selection {
-    pub entities: Vec<EntityRef>,
-    /// Those that show how they differ.
+    /// A vast selection is compared over several frames, and nothing else here holds until that is done.
+    pub is_comparing: bool,
+    /// The entities that show how the selected ones differ.
     samples: Vec<EntityRef>,
     pub name: Shared<String>,
     pub active: Shared<bool>,
@@ -65,6 +66,14 @@ impl Selection {
         });
         let swept = swept.into_inner();
         changed.extend(swept.iter().map(String::as_str));
+        let is_new = !events.is_empty() && events.iter().all(Event::is_selection);
+        // Any edit starts the comparison again, so it might never end.
+        let may_wait = (is_new || (self.is_comparing && events.is_empty())) && swept.is_empty();
+        everything |= self.is_comparing;
+        self.is_comparing = may_wait && editor.is_interactive() && !scene.compare_selection();
+        if self.is_comparing {
+            return;
+        }
         for event in events {
             match event {
                 Event::ComponentChanged(id, name) if !changed.contains(name) && selected(id) => {
@@ -82,7 +91,6 @@ impl Selection {
             self.samples = scene.selection_samples().into_iter().map(|id| scene.entity(id)).collect();
         }
         if everything {
-            self.entities = scene.selected();
             self.list_sections(editor);
         }
         if everything || header {
@@ -93,6 +101,11 @@ impl Selection {
             self.revision += 1;
             section.read(&self.samples, self.revision);
         }
+    }
+
+    /// The entity that was selected last.
+    pub fn last(&self) -> Option<EntityRef> {
+        self.samples.last().copied()
     }
 
     fn list_sections(&mut self, editor: Editor) {

@@ -15,7 +15,7 @@ const BUTTON_ROOM: f32 = 28.0;
 /// The component in which `mortise merge` leaves an entity's conflicts.
 const CONFLICTS: &str = "MergeConflict";
 
-pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()> {
+pub fn draw(ui: &mut Ui, section: &Section) -> Result<()> {
     let (name, known) = (&section.name, section.info.is_some());
     if known && section.unclaimed.is_empty() {
         return Ok(());
@@ -37,7 +37,7 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
                 known && ui.button(Button::icon(icons::DELETE, &format!("Discard {}", kept.path))).clicked()
             });
             if discard {
-                for_each(ui, entities, &format!("Discard {}", kept.path), |entity| {
+                for_each(ui, &format!("Discard {}", kept.path), |entity| {
                     let has_it = unclaimed(entity, name).iter().any(|other| other.key == kept.key);
                     if has_it { entity.discard_unclaimed(name, Some(&kept.key)) } else { Ok(()) }
                 })?;
@@ -45,7 +45,7 @@ pub fn draw(ui: &mut Ui, section: &Section, entities: &[EntityRef]) -> Result<()
         }
         ui.horizontal(|ui| {
             if ui.button(if name == CONFLICTS { "Mark as Settled" } else { "Discard" }).clicked() {
-                for_each(ui, entities, "Discard Unclaimed Data", |entity| {
+                for_each(ui, "Discard Unclaimed Data", |entity| {
                     if known { entity.discard_unclaimed(name, None) } else { entity.remove_named(name) }
                 })?;
             }

@@ -9,7 +9,7 @@ const SMALLEST: f32 = 0.01;
 
 #[tool("Edit Collider", icon = icons::SELECT)]
 fn edit_collider(ui: &mut Ui, viewport: &mut Viewport, outlines: &mut Outlines) -> Result<()> {
-    let Some(entity) = viewport.scene.selected().pop().filter(|entity| entity.has::<Collider>()) else {
+    let Some(entity) = viewport.scene.last_selected().filter(|entity| entity.has::<Collider>()) else {
         viewport.toolbar(ui, |ui| ui.label(Text::new("Select an entity that has a Collider").weak()));
         return Ok(());
     };

@@ -166,6 +166,6 @@ fn mark(ui: &mut Ui, entity: EntityRef, field: &MarkedField) -> Result<()> {
 
 #[component_menu]
 fn menu(ui: &mut Ui, component: String) -> Result<()> {
-    let Some(entity) = ui.scene().selected().pop() else { return Ok(()) };
+    let Some(entity) = ui.scene().last_selected() else { return Ok(()) };
     overriding(ui.editor(), entity, &component).map_or(Ok(()), |root| items(ui, root, entity.id(), &component))
 }

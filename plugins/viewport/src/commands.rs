@@ -75,7 +75,7 @@ fn align_with_view(editor: &mut Editor, panes: &mut Panes) -> Result<()> {
 /// Puts the view where the selected entity is, and looks the way that it does.
 #[command(title = "Align View with Selection", menu = "View", order = 131)]
 fn look_through(editor: &mut Editor, panes: &mut Panes) -> Result<()> {
-    let Some(entity) = editor.scene().selected().pop() else { bail!("select the entity to align the view with") };
+    let Some(entity) = editor.scene().last_selected() else { bail!("select the entity to align the view with") };
     let eye = entity.world_position();
     let focus = eye + entity.forward() * panes.current().camera.distance;
     look(panes, eye, focus)

@@ -44,7 +44,7 @@ pub fn select(ui: &Ui, corner: Vec2, shot: &Shot, icons: &[Icon]) -> Result<()> 
 /// What a click on an entity means: the outermost thing that it is a part of, unless the selection is already that deep.
 /// A click that `toggles` goes no deeper than what is selected.
 fn clicked(entity: EntityRef, toggles: bool) -> EntityRef {
-    let (wholes, latest) = (entity.wholes(), entity.scene().selected().pop());
+    let (wholes, latest) = (entity.wholes(), entity.scene().last_selected());
     let above_latest = latest.map(EntityRef::wholes).unwrap_or_default();
     let shared = wholes.iter().zip(&above_latest).take_while(|(own, other)| own == other).count();
     match wholes.iter().position(|whole| whole.is_selected()) {

@@ -86,6 +86,7 @@ pub fn spinning(lab: &Lab) -> Result<()> {
     let (ours, plain): (Vec<_>, Vec<_>) = (0..7).map(|_| (screen.usual_frame(), plain_spinning())).unzip();
     let (ours, baseline) = (median(ours.into_iter())?, Some(("a plain loop", median(plain.into_iter())?)));
     report::timed("1,000,000: a frame in which 100,000 spin", ours, baseline, Target { must: 8.0, aim: 3.0 });
-    report::alone("1,000,000: Stop after that", &seconds(screen.shown(|| screen.run("play.stop", ()))?));
+    let longest = screen.longest_frame(|| screen.run("play.stop", ()))?.0;
+    report::alone("1,000,000: the longest frame of Stop after that", &seconds(longest));
     Ok(())
 }

@@ -18,9 +18,8 @@ fn searching(screen: &Screen, times: &mut Times) -> Result<()> {
 }
 
 fn selecting(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
-    let selecting = time(|| screen.select(&all[..all.len() / 10]))?;
-    let frames: f64 = screen.frames_until_idle()?.iter().sum();
-    times.push(("100,000 in the Inspector: selecting them", selecting + frames));
+    let selecting = screen.longest_frame(|| screen.select(&all[..all.len() / 10]))?.1;
+    times.push(("100,000 in the Inspector: selecting them", selecting));
     times.push(("100,000 in the Inspector: a frame", screen.usual_frame()?));
     screen.window.settle()?;
     let reset = screen.window.find("Reset Rotation Y")?.center();
@@ -90,14 +89,9 @@ pub fn select_all(lab: &Lab) -> Result<()> {
     let ordinary = Some(("an ordinary frame", ordinary?));
     report::timed("The longest frame while opening 1,000,000", longest?, ordinary, LONGEST_FRAME);
     let opening = Some(("opening them", opening?));
-    let selecting = time(|| screen.run("hierarchy.select_all", ()))?;
-    let frames = screen.frames_until_idle()?;
-    report::timed(
-        "Select all of 1,000,000",
-        selecting + frames.iter().sum::<f64>(),
-        opening,
-        Target { must: 0.2, aim: 0.05 },
-    );
+    let (longest, selecting) = screen.longest_frame(|| screen.run("hierarchy.select_all", ()))?;
+    report::timed("Select all of 1,000,000", selecting, opening, Target { must: 0.2, aim: 0.05 });
+    report::alone("The longest frame of that", &seconds(longest));
     report::alone("A frame with all of those selected", &seconds(screen.usual_frame()?));
     report::alone("Deselect them", &seconds(screen.shown(|| screen.select(&[]))?));
     Ok(())
@@ -107,23 +101,28 @@ pub fn select_all(lab: &Lab) -> Result<()> {
 pub fn importing(lab: &Lab) -> Result<()> {
     let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 16, 32, 8];
     let image = header.into_iter().chain((0..4096 * 4096u32).flat_map(u32::to_le_bytes)).collect();
+    let model = crate::files::terrain(crate::files::STANDARD_SIDE)?.into_bytes();
     for (figure, file, bytes) in [
-        ("the standard model", "assets/terrain.obj", crate::files::terrain(crate::files::STANDARD_SIDE)?.into_bytes()),
-        ("an image of 4096 × 4096", "assets/large.tga", image),
+        ("the standard model", "assets/terrain.obj", &model),
+        ("it from outside the project", "../terrain.obj", &model),
+        ("an image of 4096 × 4096", "assets/large.tga", &image),
     ] {
         std::fs::write(lab.path(file), bytes)?;
         let screen = Screen::new(lab)?;
         screen.open(lab, 1000)?;
         let ordinary = Some(("an ordinary frame", screen.usual_frame()?));
         let request = encode(&(AssetRef::new(file), None::<Entity>).to_value());
-        let mut longest = screen.shown(|| screen.editor.call_encoded("service", "assets.place/1", &request))?;
+        let mut longest = screen.shown(|| match file.starts_with("..") {
+            true => screen.run("assets.import_later", (lab.path(file).to_string_lossy().into_owned(),)).map(drop),
+            false => screen.editor.call_encoded("service", "assets.place/1", &request).map(drop),
+        })?;
         for _ in 0..300 {
             std::thread::sleep(std::time::Duration::from_millis(10));
             longest = longest.max(screen.frame()?);
         }
-        screen.entity(file.split(['/', '.']).nth(1).unwrap_or(file))?;
+        screen.entity(file.rsplit(['/', '.']).nth(1).unwrap_or(file))?;
         report::timed(&format!("The longest frame while importing {figure}"), longest, ordinary, LONGEST_FRAME);
-        std::fs::remove_file(lab.path(file))?;
+        std::fs::remove_file(lab.path("assets").join(file.rsplit('/').next().unwrap_or(file)))?;
     }
     Ok(())
 }

@@ -62,6 +62,13 @@ impl Screen {
         Ok(time(action)? + self.frame()?)
     }
 
+    /// The longest of the frames that show an action, and the time of them all. The first includes the action.
+    pub fn longest_frame<T>(&self, action: impl FnOnce() -> Result<T>) -> Result<(f64, f64)> {
+        let (action, mut frames) = (time(action)?, self.frames_until_idle()?);
+        frames[0] += action;
+        Ok((frames.iter().copied().fold(0.0, f64::max), frames.iter().sum()))
+    }
+
     /// The time of the frame that takes this input.
     pub fn input(&self, event: Event) -> Result<f64> {
         self.window.harness()?.event(event);

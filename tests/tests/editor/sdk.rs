@@ -148,6 +148,30 @@ fn a_task_hands_its_result_back_and_logs_have_a_place() {
 }
 
 #[test]
+fn tasks_and_waiting_commands_do_not_interrupt_a_call_of_their_own_plugin() {
+    let fixture = Fixture::new(
+        "f",
+        r#"#[derive(State, Default)] struct Tally { count: u32 }
+        #[command("f.count")] fn count(tally: &mut Tally) -> u32 { tally.count += 1; tally.count }
+        #[command("f.idle")] fn idle() {}
+        #[command("f.go", own_steps)] fn go(editor: &mut Editor, tally: &mut Tally) -> Result<()> {
+            editor.spawn_task(|_| (), |editor, ()| editor.state::<Tally>().map(|mut tally| tally.count += 10));
+            editor.run_later("f.count")?;
+            for _ in 0..50 {
+                std::thread::sleep(std::time::Duration::from_millis(2));
+                editor.run::<()>("f.idle", ())?;
+            }
+            Ok(tally.count += 100)
+        }
+        #[command("f.read")] fn read(tally: &Tally) -> u32 { tally.count }"#,
+    );
+    let editor = Setup::only(&[]).plugin(fixture.path()).headless();
+    editor.run("f.go", ());
+    editor.wait_until(|editor| editor.editor.run::<u32>("f.read", ()).unwrap() == 111);
+    assert_eq!(editor.problems(), Vec::<String>::new());
+}
+
+#[test]
 fn a_graphics_mistake_is_an_error_for_the_plugin_that_made_it() {
     let fixture = Fixture::new(
         "f",

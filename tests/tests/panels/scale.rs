@@ -2,6 +2,7 @@
 
 use crate::{assert_no_problems, selected};
 use egui::{Event, Modifiers, PointerButton, pos2, vec2};
+use egui_kittest::kittest::Queryable;
 use mortise_tests::{Entity, Setup, TestEditor, Vec3, fields};
 
 /// Roots named `N0`, `N1` and so on.
@@ -119,5 +120,37 @@ fn an_import_is_cancelled_from_the_status_bar() {
     import("small.obj");
     editor.wait_until(|editor| editor.outline().contains("small"));
     assert!(!editor.outline().contains("vast"));
+    assert_no_problems(&editor);
+}
+
+#[test]
+fn a_vast_selection_is_whole_at_once_and_the_inspector_compares_it_over_several_frames() {
+    let editor = Setup::only(&["transform", "inspector", "editing"]).watching().window();
+    let all: Vec<_> =
+        editor.edit(|document| (0..140_000).map(|at| document.spawn(&format!("N{at}"), Entity::NONE)).collect());
+    editor.set(all[5], "Transform", fields!(position: Vec3::X));
+    editor.set(all[135_000], "Transform", fields!(position: Vec3::Y));
+    editor.set_parent(all[0], Some(all[139_999])).unwrap();
+    editor.select(&[all[7], all[3]]);
+    editor.settle();
+    editor.run("hierarchy.select_all", ());
+    assert!(editor.read(|document| document.selection() == [&all[1..], &all[..1]].concat()));
+    assert!(editor.read(|document| document.selected_roots() == all[1..]));
+    let is_comparing = || {
+        let mut harness = editor.window().harness().unwrap();
+        harness.step();
+        harness.query_by_label_contains("Comparing 140000").is_some()
+    };
+    assert!(is_comparing() && !is_comparing() && editor.sees("140000 entities"));
+    let samples = || editor.read(|document| document.selection_samples());
+    assert_eq!(samples(), [all[1], all[5], all[135_000], all[0]]);
+
+    // An edit in the meantime is seen, though that part has been compared already.
+    editor.select(&all[1..]);
+    editor.settle();
+    editor.select(&all);
+    assert!(is_comparing());
+    editor.set(all[9], "Transform", fields!(position: Vec3::Z));
+    assert!(!is_comparing() && samples().contains(&all[9]));
     assert_no_problems(&editor);
 }

@@ -42,6 +42,40 @@ fn files_and_folders_dropped_on_the_panel_are_only_copied_as_one_step() {
 }
 
 #[test]
+fn large_files_are_copied_on_another_thread_and_are_still_one_step_that_leaves_nothing_behind() {
+    let (studio, padding) =
+        (Studio::with(Setup::default().without(&["viewport"]).watching()).windowed(), "# padding\n".repeat(120_000));
+    let model = format!("mtllib hut.mtl\n{TRIANGLE}{padding}");
+    let files = [("hut.obj", &model), ("hut.mtl", &padding), ("notes.txt", &padding)];
+    let [hut, _, notes] = files.map(|(name, text)| studio.sandbox.write(&format!("desktop/{name}"), text));
+    let hidden = || {
+        let names = std::fs::read_dir(studio.path("")).unwrap().map(|entry| entry.unwrap().file_name());
+        names.filter(|name| name.to_string_lossy().starts_with(".mortise-saving-")).count()
+    };
+    let import_both = || {
+        studio.run("assets.import_files", (vec![hut.to_str().unwrap().to_owned(), notes.to_str().unwrap().to_owned()],))
+    };
+    studio.run("assets.import_later", (hut.to_str().unwrap().to_owned(),));
+    studio.wait_until(|editor| !editor.steps().is_empty());
+    assert_eq!((studio.steps(), assets(&studio).as_str()), (vec!["Add hut".into()], "hut hut/hut.mtl hut/hut.obj"));
+    studio.undo();
+    assert_eq!((assets(&studio).as_str(), studio.outline().as_str()), ("", ""));
+    studio.redo();
+    assert!(studio.file("assets/hut/hut.obj") == model && studio.outline().contains("hut"));
+    studio.undo();
+
+    import_both();
+    studio.wait_until(|editor| editor.steps() == ["Import 2 Files"]);
+    assert!(studio.file("assets/desktop/notes.txt") == padding && hut.exists());
+    // Files that are there already are not copied again, so their early copies are not used.
+    studio.undo();
+    studio.write("assets/notes.txt", &padding);
+    studio.run("assets.import_files", (vec![notes.to_str().unwrap().to_owned()],));
+    studio.wait_until(|editor| !editor.sees("Copying files into the project"));
+    assert_eq!((assets(&studio).as_str(), hidden(), studio.problems()), ("notes.txt", 0, vec![]));
+}
+
+#[test]
 fn the_import_dialog_takes_several_files_and_leaves_out_a_broken_one() {
     let studio = browser();
     write_kit(&studio.sandbox, "kit");

@@ -209,3 +209,28 @@ fn what_a_game_moves_again_and_again_is_where_it_should_be_also_when_it_is_mirro
     let in_view = patched.enumerate_pixels().filter(|(x, y, _)| view.contains(egui::pos2(*x as f32, *y as f32)));
     assert_eq!(in_view.filter(|(x, y, pixel)| fresh.get_pixel(*x, *y) != *pixel).count(), 0);
 }
+
+#[test]
+fn stop_puts_back_what_a_vast_game_has_moved_over_several_frames_and_a_question_is_answered_at_once() {
+    let bench = field_of_cubes(60_000);
+    let moved = bench.read(|document| Vec::from_iter(document.descendants(Entity::NONE).skip(1).step_by(8)));
+    let (before, device) = (bench.run("geometry.measure", ()), mortise_window::gpu::device(&bench.editor).unwrap());
+    let play_and_stop = || {
+        bench.begin_copy();
+        bench.settle();
+        bench.edit(|document| {
+            moved.iter().try_for_each(|it| document.set(*it, "Transform", fields!(position: Vec3::Y * 9.0)))
+        });
+        assert_ne!(bench.run("geometry.measure", ()), before);
+        cost(&bench, || bench.end_copy())
+    };
+    play_and_stop();
+    device.bytes_sent.take();
+    bench.window().harness().unwrap().step();
+    assert!(device.bytes_sent.get() > 0, "the second frame has a share too");
+    assert_eq!(cost(&bench, || ())[..2], [0, 0]);
+    assert_eq!(bench.run("geometry.measure", ()), before);
+
+    play_and_stop();
+    assert_eq!(bench.run("geometry.measure", ()), before);
+}

@@ -19,12 +19,6 @@ pub(super) fn provide(editor: &Editor) {
         editor.saver.save(editor.scenes.active(), path.as_deref().map(Path::new))
     });
     editor.provide(host::SCENE_PATH, |editor, (id,)| Ok(editor.scenes.path(id).as_deref().map(path_text)));
-    editor.provide(host::SELECTED_ROOTS, |editor, (id,)| {
-        editor.scenes.read(id, |document| Ok(Packed(document.selected_roots())))
-    });
-    editor.provide(host::SELECTION_SAMPLES, |editor, (id,)| {
-        editor.scenes.read(id, |document| Ok(Packed(document.selection_samples())))
-    });
     editor.provide(host::WALK, |editor, (id, after, count, component)| {
         editor
             .scenes
@@ -37,9 +31,30 @@ pub(super) fn provide(editor: &Editor) {
             document.paste(contents, parent.unwrap_or_default(), true)
         })
     });
+    provide_selection(editor);
     provide_copies(editor);
     provide_map_entries(editor);
     provide_asset_references(editor);
+}
+
+fn provide_selection(editor: &Editor) {
+    editor.provide(host::SELECT_ALL, |editor, (id,)| {
+        editor.transactions.edit(id, |document| {
+            document.select_all();
+            Ok(())
+        })
+    });
+    editor
+        .provide(host::LAST_SELECTED, |editor, (id,)| editor.scenes.read(id, |document| Ok(document.last_selected())));
+    editor.provide(host::SELECTED_ROOTS, |editor, (id,)| {
+        editor.scenes.read(id, |document| Ok(Packed(document.selected_roots())))
+    });
+    editor.provide(host::SELECTION_SAMPLES, |editor, (id,)| {
+        editor.scenes.read(id, |document| Ok(Packed(document.selection_samples())))
+    });
+    editor.provide(host::COMPARE_SELECTION, |editor, (id,)| {
+        editor.scenes.read(id, |document| Ok(document.compare_selection()))
+    });
 }
 
 fn provide_copies(editor: &Editor) {

@@ -2,13 +2,11 @@
 
 use super::{at, file_name, resolved};
 use crate::platform;
+use mortise_value::interface::host::TEMPORARY_PREFIX;
 use mortise_value::{Error, Result, bail, failure};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::Path;
-
-/// No file of the user's is named like this.
-const TEMPORARY: &str = ".mortise-saving-";
 
 /// Replaces a file all at once, so that a failure leaves the old one whole. Its permissions stay, and a link is
 /// written through.
@@ -30,7 +28,7 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> Result<()>) -> Resul
             Ok(file.sync_all()?)
         };
         let mut builder = tempfile::Builder::new();
-        builder.prefix(TEMPORARY);
+        builder.prefix(TEMPORARY_PREFIX);
         if let Some(mut file) = platform::unnamed_file(folder) {
             write(&mut file)?;
             let named = builder.make_in(folder, |path| platform::name_file(&file, path))?;
@@ -67,7 +65,7 @@ pub fn replace_folder(parent: &Path, fill: impl FnOnce(&Path) -> Result<String>)
 
 /// Removes the temporary files in a folder whose editors ended while they were writing.
 pub fn remove_leftovers(folder: &Path) {
-    for path in super::entries(folder).into_iter().filter(|path| file_name(path).starts_with(TEMPORARY)) {
+    for path in super::entries(folder).into_iter().filter(|path| file_name(path).starts_with(TEMPORARY_PREFIX)) {
         if File::open(&path).is_ok_and(|file| file.try_lock_shared().is_ok()) {
             // The next editor tries again.
             let _ = fs::remove_file(path);

@@ -104,6 +104,18 @@ impl<'a> Changer<'a> {
         self.replace(to, |file| Ok(std::io::copy(&mut source, file).map(drop)?))
     }
 
+    /// Does what [`Self::copy`] does, but only renames the temporary file if it can.
+    pub fn install(&mut self, temporary: &Path, to: &Path) -> Result<()> {
+        let expected = digest(temporary)?;
+        self.create_parent(to)?;
+        // Renaming fails if the two are on different disks.
+        if expected.is_none() || is_taken(to) || fs::rename(temporary, to).is_err() {
+            return self.copy(temporary, to);
+        }
+        self.inverses.push(FileOp::Replace { path: to.into(), expected, version: None });
+        Ok(())
+    }
+
     /// Moves a file or folder, and never replaces one.
     pub fn rename(&mut self, from: &Path, to: &Path) -> Result<()> {
         from.symlink_metadata().map_err(at(from))?;

@@ -160,7 +160,9 @@ impl Journal {
             }
             if start_over || is_news {
                 let about = about();
-                pending.notes.extend(self.has_window.then(|| (Note::File, session::encode(&about))));
+                if self.has_window {
+                    pending.note(Note::File, &about);
+                }
                 pending.about = Some(modified.then_some(about));
             }
             pending.time = tick();
@@ -197,14 +199,21 @@ impl Journal {
             && document.selection_count() <= most
             && std::mem::replace(&mut self.followed.borrow_mut().entry(id.0).or_default().selection, version) != version
         {
-            self.note(id, Note::Selection, &Vec::from_iter(document.selection().into_iter().map(|entity| entity.0)));
+            let ids = |document: &Document| Vec::from_iter(document.selection().into_iter().map(|entity| entity.0));
+            // Listing a few costs less than a copy does.
+            if document.selection_count() < 10_000 {
+                return self.note(id, Note::Selection, &ids(document));
+            }
+            let copy = document.copy();
+            let encode = Box::new(move || session::encode(&ids(&copy)));
+            self.writer.add(id, |pending| _ = pending.notes.insert(Note::Selection, encode));
         }
     }
 
     /// Keeps a note for the editor that may have to take this one's place.
     pub fn note(&self, id: DocumentId, note: Note, value: &impl Serialize) {
         if self.keeps_session() {
-            self.writer.add(id, |pending| _ = pending.notes.insert(note, session::encode(value)));
+            self.writer.add(id, |pending| pending.note(note, value));
         }
     }
 

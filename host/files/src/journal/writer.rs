@@ -63,7 +63,15 @@ pub struct Pending {
     /// `Some(None)` says that nothing is unsaved any more.
     pub about: Option<Option<About>>,
     pub history: Option<history::Update>,
-    pub notes: BTreeMap<Note, Vec<u8>>,
+    /// Each gives the bytes of its note.
+    pub notes: BTreeMap<Note, Box<dyn FnOnce() -> Vec<u8> + Send>>,
+}
+
+impl Pending {
+    pub fn note(&mut self, note: Note, value: &impl serde::Serialize) {
+        let bytes = session::encode(value);
+        self.notes.insert(note, Box::new(|| bytes));
+    }
 }
 
 #[derive(Default)]
@@ -209,8 +217,8 @@ impl Writer {
         let mut batch = std::mem::take(&mut shared.pending);
         drop(shared);
         if let Some(inverses) = unfinished {
-            let note = session::encode(&Vec::from_iter(inverses.iter().map(StoredFileOp::of)));
-            batch.entry(WHOLE_EDITOR).or_default().notes.insert(Note::Unfinished, note);
+            let stored = Vec::from_iter(inverses.iter().map(StoredFileOp::of));
+            batch.entry(WHOLE_EDITOR).or_default().note(Note::Unfinished, &stored);
         }
         batch
     }
@@ -261,7 +269,7 @@ impl Writer {
             file.write_all(&record)?;
             is_too_long |= file.stream_position()? > 2 * *first + HISTORY_SLACK;
         }
-        notes.into_iter().try_for_each(|(note, bytes)| replace(&note.path(folder, key), &bytes))?;
+        notes.into_iter().try_for_each(|(note, bytes)| replace(&note.path(folder, key), &bytes()))?;
         Ok(is_too_long)
     }
 

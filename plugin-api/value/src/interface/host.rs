@@ -6,6 +6,10 @@ use crate::records::{AssetRoot, ComponentRecord, EntityRecord, FileChange, Histo
 use crate::{AssetRef, Bytes, Entity, Packed, Type, Value, commands, record};
 use mortise_plugin_api::DocumentId;
 
+/// The start of a temporary file's name. When the editor opens a project, it removes the files with such a name that no
+/// program has locked.
+pub const TEMPORARY_PREFIX: &str = ".mortise-saving-";
+
 /// One entry of a map in a component: the component's name, the field's name and the entry's key.
 pub type EntryPlace = (String, String, String);
 
@@ -43,6 +47,12 @@ commands! {
     pub const STARTER_SCENE: fn() -> String = "document.starter_text";
     /// Returns a few entities that stand for the whole selection.
     pub const SELECTION_SAMPLES: fn(scene: DocumentId) -> Packed<Entity> = "selection.samples";
+    /// Does one frame's share of finding those samples, and returns whether they are ready.
+    pub const COMPARE_SELECTION: fn(scene: DocumentId) -> bool = "selection.compare";
+    /// Selects every entity, in hierarchy order.
+    pub const SELECT_ALL: fn(scene: DocumentId) = "selection.all";
+    /// Returns the entity that was selected last.
+    pub const LAST_SELECTED: fn(scene: DocumentId) -> Option<Entity> = "selection.last";
     /// Returns the selected entities that have no selected ancestor.
     pub const SELECTED_ROOTS: fn(scene: DocumentId) -> Packed<Entity> = "selection.roots";
     /// Pastes entities that were cut, and returns their roots.
@@ -122,6 +132,8 @@ commands! {
     pub const WRITE_FILE: fn(path: String, bytes: Bytes) = "file.write";
     /// Creates or replaces a file with a copy of another.
     pub const COPY_FILE: fn(from: String, to: String) = "file.copy";
+    /// Creates a file out of a temporary one, which the caller then removes if it is still there.
+    pub const INSTALL_FILE: fn(temporary: String, to: String) = "file.install";
     /// Moves a file or folder.
     pub const MOVE_FILE: fn(from: String, to: String) = "file.move";
     /// Puts a file or folder in the trash.

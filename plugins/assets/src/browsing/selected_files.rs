@@ -89,7 +89,7 @@ fn paste(editor: &mut Editor, clipboard: &mut FileClipboard) -> Result<()> {
 /// Shows the selected entity's model, prefab, mesh or picture in the Project panel.
 #[command("assets.reveal", title = "Show Asset in Project", icon = icons::FOLDER_OPEN, menu = "Edit", order = 402, shortcut = "Ctrl+Shift+E")]
 pub fn reveal(editor: &mut Editor, asset: Option<AssetRef>) -> Result<()> {
-    let Some(asset) = asset.or_else(|| editor.scene().selected().pop()?.shown_asset()) else {
+    let Some(asset) = asset.or_else(|| editor.scene().last_selected()?.shown_asset()) else {
         bail!("select something that shows a model, a prefab, a mesh or a picture");
     };
     let library = Library::of(editor)?;

@@ -9,9 +9,27 @@ use mortise_sdk::assets::services::{IMPORTED, IMPORTED_TO_STORE};
 use mortise_sdk::assets::{Imported, Importer};
 use mortise_sdk::extensions::OrNone;
 use mortise_sdk::prelude::*;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 #[service(IMPORTED)]
 fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error: String) -> Result<()> {
+    let mut library = Library::of(editor)?;
+    let job = library.jobs.iter().find(|job| job.ticket == ticket && job.file.is_none() && !job.is_in_batch);
+    let files = job.zip(imported.0.as_ref()).into_iter().flat_map(|(job, model)| {
+        BTreeSet::from_iter(model.dependencies.iter().map(PathBuf::from).chain([job.source.clone()]))
+    });
+    let large = library.large_outside_files(editor, files);
+    if large.is_empty() {
+        drop(library);
+        return finish(editor, ticket, imported, error);
+    }
+    library.jobs.iter_mut().for_each(|job| job.is_arriving |= job.ticket == ticket);
+    library.copy_early(editor, large, move |editor| finish(editor, ticket, imported, error));
+    Ok(())
+}
+
+fn finish(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error: String) -> Result<()> {
     let mut library = Library::of(editor)?;
     let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
     let outcome = imported.0.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
@@ -53,6 +71,9 @@ fn imported_to_store(editor: &mut Editor, ticket: u64, key: String) -> Result<()
 #[status]
 fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let editor = ui.editor();
+    if library.batches.first().is_some_and(|batch| batch.copying.is_some()) {
+        return show(ui, library, "Copying files into the project");
+    }
     if !library.batches.is_empty() && library.jobs.iter().all(|job| !job.is_in_batch) {
         editor.run_later(ADVANCE)?;
     }
@@ -77,9 +98,14 @@ fn progress(ui: &mut Ui, library: &mut Library) -> Result<()> {
     let name = job.source.file_name().unwrap_or_default().to_string_lossy();
     let others = library.jobs.len() - 1 + library.batches.iter().map(|batch| batch.unread.len()).sum::<usize>();
     let others = if others == 0 { String::new() } else { format!(", and {others} more") };
-    ui.label(Text::new(format!("Importing {name} ({:.0}%){others}", done * 100.0)).color(Role::Accent));
+    let work = format!("Importing {name} ({:.0}%){others}", done * 100.0);
+    show(ui, library, &work)
+}
+
+fn show(ui: &mut Ui, library: &mut Library, work: &str) -> Result<()> {
+    ui.label(Text::new(work).color(Role::Accent));
     if ui.button(Button::icon(icons::CLOSE, "Cancel import")).clicked() {
-        library.cancel_imports(&editor)
+        library.cancel_imports(&ui.editor())
     } else {
         Ok(())
     }

@@ -64,7 +64,7 @@ pub fn begin(editor: &mut Editor, paths: &[String], folder: String, scene: Optio
     let groups = gather(editor, paths, library.folder())?;
     let models = groups.values().flatten().filter(|file| formats::is_model(&file.to_string_lossy()));
     let unread = models.rev().cloned().collect();
-    library.batches.push(Batch { groups, folder, scene, unread, read: BTreeMap::new() });
+    library.batches.push(Batch { groups, folder, scene, unread, read: BTreeMap::new(), copying: None });
     drop(library);
     advance(editor)
 }
@@ -84,11 +84,26 @@ fn advance(editor: &mut Editor) -> Result<()> {
             }
         }
     }
-    if library.batches.is_empty() || running(&library) > 0 {
+    let Some(batch) = library.batches.first().filter(|batch| batch.copying.is_none() && running(&library) == 0) else {
         return Ok(());
+    };
+    let side_files = batch.read.values().flatten().flat_map(|model| &model.dependencies).map(PathBuf::from);
+    let files = BTreeSet::from_iter(batch.groups.values().flatten().cloned().chain(side_files));
+    let large = library.large_outside_files(editor, files.into_iter());
+    if large.is_empty() {
+        let batch = library.batches.remove(0);
+        drop(library);
+        return finish_as_step(editor, batch);
     }
-    let batch = library.batches.remove(0);
-    drop(library);
+    library.batches[0].copying = Some(library.copy_early(editor, large, |editor| {
+        // The batch has gone if another project has been opened meanwhile.
+        let batch = Library::of(editor)?.batches.extract_if(.., |batch| batch.copying.is_some()).next();
+        batch.map_or(Ok(()), |batch| finish_as_step(editor, batch))
+    }));
+    Ok(())
+}
+
+fn finish_as_step(editor: &Editor, batch: Batch) -> Result<()> {
     let files = Vec::from_iter(batch.groups.values().flatten());
     let label = match files[..] {
         [only] => format!("Import {}", only.file_name().unwrap_or_default().display()),
@@ -154,7 +169,7 @@ impl Library {
         for file in &files {
             let copy = self.folder().join(place(&folder, file));
             if !copy.exists() {
-                editor.copy_file(file, &copy)?;
+                self.copy_in(editor, file, &copy)?;
             }
             editor.report_progress(None);
         }

@@ -37,7 +37,7 @@ impl Library {
         for from in files.iter().filter(|_| is_copied) {
             let to = self.folder().join(place(from));
             if !to.exists() {
-                editor.copy_file(from, &to)?;
+                self.copy_in(editor, from, &to)?;
             }
             self.catch_up(editor)?;
             self.look_for(editor, &place(from))?;

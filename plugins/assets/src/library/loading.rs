@@ -68,6 +68,8 @@ pub struct Batch {
     pub scene: Option<Scene>,
     pub unread: Vec<PathBuf>,
     pub read: BTreeMap<PathBuf, Result<Imported>>,
+    /// Once its models have been read, this copies its large files.
+    pub copying: Option<Task>,
 }
 
 /// An import on another thread.
@@ -82,7 +84,7 @@ pub struct ImportJob {
     pub placements: Vec<Placement>,
     /// It reads a model of the first batch.
     pub is_in_batch: bool,
-    /// Its importer is done, and another thread is reading the result.
+    /// Its importer is done, and another thread is reading the result or copying its files.
     pub is_arriving: bool,
 }
 
@@ -141,7 +143,7 @@ impl Library {
 
     /// Stops every import. A file that the scene uses shows as missing until it changes or is placed again.
     pub fn cancel_imports(&mut self, editor: &Editor) -> Result<()> {
-        self.batches.clear();
+        self.batches.drain(..).filter_map(|batch| batch.copying).for_each(|task| task.cancel());
         for ImportJob { importer, ticket, file, source, .. } in std::mem::take(&mut self.jobs) {
             // An importer that has gone has stopped already.
             if Importer::POINT.has(&importer) {

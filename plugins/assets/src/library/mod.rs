@@ -5,10 +5,11 @@
 //! reads files, [`storing`] puts them in the asset store, and [`services`] offers that to other plugins. When a scene
 //! is saved, [`bundling`] copies in the files that it needs and [`saved_uses`] records them in the index.
 //! [`plugin_assets`] adds the files that come with plugins. [`models`] gives a model's entities to scenes, as its
-//! [`import_settings`] say.
+//! [`import_settings`] say. [`early_copies`] brings an import's large files into the project on another thread.
 
 mod active_scene;
 pub mod bundling;
+mod early_copies;
 pub mod import_settings;
 pub mod loading;
 pub mod models;
@@ -64,6 +65,8 @@ pub struct Library {
     /// The imports of many files. The first is under way.
     #[field(skip)]
     pub batches: Vec<Batch>,
+    #[field(skip)]
+    early_copies: early_copies::EarlyCopies,
     #[field(skip)]
     pub tickets: u64,
     /// The `assets` folder of each plugin that has one, by `@` and its id.

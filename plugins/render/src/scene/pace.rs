@@ -24,6 +24,8 @@ pub struct Backlog {
     read: usize,
     /// This finds the meshes of a vast scene that has just been opened.
     pub walk: Option<Walk>,
+    /// After Stop, the events that name what the game had changed. Their order does not matter.
+    pub reverted: Vec<Event>,
 }
 
 impl Backlog {
@@ -31,7 +33,7 @@ impl Backlog {
     pub const SHARE: usize = 6144;
 
     pub fn is_done(&self) -> bool {
-        self.left() == 0 && self.walk.is_none()
+        self.left() == 0 && self.walk.is_none() && self.reverted.is_empty()
     }
 
     pub fn left(&self) -> usize {
@@ -40,6 +42,16 @@ impl Backlog {
 
     pub fn add(&mut self, ids: Vec<Entity>) {
         if self.left() == 0 { (self.ids, self.read) = (ids, 0) } else { self.ids.extend(ids) }
+    }
+
+    /// Takes those of the `reverted` events that are due at this pace.
+    pub fn take_reverted(&mut self, pace: Pace) -> Vec<Event> {
+        let most = match pace {
+            Pace::AtOnce => usize::MAX,
+            Pace::Idle if self.reverted.len() > Self::SHARE => 0,
+            Pace::Gradual | Pace::Idle => Self::SHARE.saturating_sub(self.left()),
+        };
+        self.reverted.split_off(self.reverted.len().saturating_sub(most))
     }
 
     /// Takes the entities that are due at this pace.

@@ -100,7 +100,7 @@ impl RenderScene {
         }
         let (mut changed, rare) = (has_new_assets, rare());
         let drawn = |name: &str| is_pose(name) || name == MeshRenderer::name() || rare.contains(&name);
-        let events = self.mirror.brief().read(self.scene, drawn);
+        let mut events = self.mirror.brief().read(self.scene, drawn);
         let has_crossed = std::mem::replace(&mut self.last_read, self.scene) != self.scene;
         if events.is_empty() && !changed && self.backlog.is_done() {
             return false;
@@ -118,6 +118,10 @@ impl RenderScene {
             if self.backlog.walk.take_if(|_| has_edits).is_some() {
                 self.backlog.add(self.everything());
             }
+            if has_crossed && pace != Pace::AtOnce && self.backlog.reverted.is_empty() {
+                self.backlog.reverted = std::mem::take(&mut events);
+            }
+            events.extend(self.backlog.take_reverted(pace));
             changed |= self.follow(events, has_new_assets);
         }
         for ids in self.backlog.take(self.scene, pace).chunks(BLOCK) {

@@ -7,6 +7,8 @@ use mortise_value::{AssetRef, Data, Packed, Result, Type, Value};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
+pub use host_functions::TEMPORARY_PREFIX;
+
 /// A file's modification time and size. Compare two stamps to tell whether the file was saved in between.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, mortise_sdk_macros::Data)]
 pub struct FileStamp {
@@ -104,6 +106,14 @@ impl Editor {
     /// Creates or replaces a file with a copy of another.
     pub fn copy_file(&self, from: &Path, to: &Path) -> Result<()> {
         host_functions::COPY_FILE.call((text(from), text(to)))
+    }
+
+    /// Works as [`Editor::copy_file`] does, but only renames `temporary` if it can. So another thread can write a large file
+    /// first, and the window does not wait for that. Remove `temporary` afterwards if it is still there.
+    ///
+    /// Put that file in the project's folder, begin its name with [`TEMPORARY_PREFIX`], and lock it while you write.
+    pub fn install_file(&self, temporary: &Path, to: &Path) -> Result<()> {
+        host_functions::INSTALL_FILE.call((text(temporary), text(to)))
     }
 
     /// Moves or renames a file or folder. Fails if something is already at `to`. An open scene whose file moves gets

@@ -8,7 +8,7 @@ mod store;
 mod tasks;
 mod watching;
 
-pub use files::{FileChanges, FileStamp, slashed};
+pub use files::{FileChanges, FileStamp, TEMPORARY_PREFIX, slashed};
 pub use logging::LogReader;
 pub use settings::Settings;
 pub use state::{State, StateGuard};

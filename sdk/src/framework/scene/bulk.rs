@@ -97,6 +97,12 @@ impl Scene {
         self.read(host_functions::SELECTION_SAMPLES, (self.0,)).map(|Packed(samples)| samples).unwrap_or_default()
     }
 
+    /// Does one frame's share of the work of [`Scene::selection_samples`], and returns whether the samples are ready. The
+    /// work starts again whenever the scene changes.
+    pub fn compare_selection(self) -> bool {
+        self.read(host_functions::COMPARE_SELECTION, (self.0,)).unwrap_or(true)
+    }
+
     /// Calls `visit` with each entity's index in `entities` and its name. `visit` cannot edit the scene.
     pub fn each_name(self, entities: &[Entity], mut visit: impl FnMut(usize, &str)) {
         // In blocks, so that `visit` runs outside the host's call and may panic.

@@ -146,6 +146,11 @@ impl Scene {
         self.entities(self.selection())
     }
 
+    /// Returns the entity that was selected last, which is the one that the Inspector shows.
+    pub fn last_selected(self) -> Option<EntityRef> {
+        self.read(host_functions::LAST_SELECTED, (self.0,)).flatten().map(|entity| self.entity(entity))
+    }
+
     /// Returns the selected entities that have no selected ancestor. These are the ones that a move should act on.
     pub fn selected_roots(self) -> Vec<EntityRef> {
         self.entities(
@@ -156,6 +161,11 @@ impl Scene {
     /// Makes these entities the selection. Selecting is not an undo step.
     pub fn select(self, entities: &[Entity]) -> Result<()> {
         check(host().selection.select()(self.0, raw(entities), SelectMode::REPLACE))
+    }
+
+    /// Selects every entity, in hierarchy order.
+    pub fn select_all(self) -> Result<()> {
+        host_functions::SELECT_ALL.call((self.0,))
     }
 
     /// Adds entities to the selection.
