@@ -94,7 +94,7 @@ impl Extension {
     }
 
     /// A plugin that is set aside keeps its schemas, which are only data.
-    pub(super) fn is_usable(&self) -> bool {
+    pub(crate) fn is_usable(&self) -> bool {
         self.stopped().is_none() || self.point == point::COMPONENT || self.point == point::SETTINGS
     }
 }
