@@ -60,6 +60,7 @@ pub use framework::scene::{
     Changes, Component, EntityHasher, EntityMap, EntityRef, EntitySet, Event, Mirror, Place, Scene, Walk, exact_name,
 };
 pub use framework::{extensions, gpu, icons, ui};
+pub use mortise_value::prefetch::bytes as prefetch;
 pub use mortise_value::{
     AssetRef, Bytes, Color, Condition, Data, Entity, EnumType, Error, Field, Hints, Name, Packed, PartIds,
     PartNumbering, PrefabWrites, RecursiveType, Result, StructType, Type, Value, Variant, bail, failure, glam, record,

@@ -126,6 +126,7 @@ impl ColumnQuery {
         let (index, matched) = (start..end).map(|index| (index, matching(index))).find(|(_, rows)| !rows.is_empty())?;
         self.matched = matched;
         self.cells.clear();
+        prefetch::bytes(document.nodes.awake.as_ptr().wrapping_add(index + 1).cast(), size_of::<Mask>() + 63);
         for (lent, (access, column)) in self.lent.iter_mut().zip(columns) {
             column.inspect(|column| prefetch_after(column, index));
             let found = column.and_then(|column| Some((column, column.page(index)?)));

@@ -50,6 +50,7 @@ impl Document {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn note_inverse(&mut self, inverse: Op) {
         self.history.pending.push(inverse);
     }

@@ -201,8 +201,11 @@ pub fn unpack(ty: &Type, bytes: &[u8]) -> Value {
 impl<'a> RowView<'a> {
     #[inline]
     pub fn to_row(self) -> Row {
-        let row = self.layout.plain_row(|inline| inline.copy_from_slice(self.inline));
-        Row { rest: self.rest.cloned(), enabled: self.enabled, derived: self.derived, ..row }
+        let (words, length) = (self.inline.len().div_ceil(8), self.inline.len());
+        let mut inline = if words <= 5 { SmallVec::from_buf_and_len([0; 5], words) } else { smallvec![0; words] };
+        bytemuck::cast_slice_mut(&mut inline)[..length].copy_from_slice(self.inline);
+        let Self { enabled, derived, .. } = self;
+        Row { layout: self.layout.clone(), inline, rest: self.rest.cloned(), enabled, derived }
     }
 
     fn values(self) -> impl Iterator<Item = (&'a Field, Value)> {

@@ -8,6 +8,9 @@ use crate::{AssetRef, Entity, Result, Value, bail};
 /// How deep values may nest, so that no input can overflow the stack.
 pub const MAX_NESTING: usize = 128;
 
+/// What [`encode`] gives for [`Value::None`].
+pub const ENCODED_NONE: &[u8] = &[0];
+
 /// Encodes a value as bytes.
 pub fn encode(value: &Value) -> Vec<u8> {
     let mut out = Vec::with_capacity(128);
@@ -102,6 +105,14 @@ fn write(value: &Value, out: &mut Vec<u8>, cuts: &mut Option<Vec<usize>>) {
 /// Decodes a value. Fails if the bytes are cut short, are malformed, or nest deeper than [`MAX_NESTING`].
 pub fn decode(bytes: &[u8]) -> Result<Value> {
     Reader(bytes, &[]).value(0)
+}
+
+/// Decodes a tuple of two integers, with no [`Value`] in between. Returns `None` for any other bytes.
+#[inline]
+pub fn decode_integer_pair(bytes: &[u8]) -> Option<[i128; 2]> {
+    let integer = |bytes: &[u8]| Some(i128::from_le_bytes(bytes.strip_prefix(&[3])?.try_into().ok()?));
+    let (first, second) = bytes.strip_prefix(&[9, 2, 0, 0, 0])?.split_at_checked(1 + size_of::<i128>())?;
+    Some([integer(first)?, integer(second)?])
 }
 
 /// Decodes a value whose bytes are cut before and after the contents of byte strings.
@@ -206,6 +217,14 @@ mod tests {
         let pieces = encode_in_pieces(value.clone());
         assert_eq!((pieces.len(), pieces.concat()), (9, encode(&value)));
         assert_eq!(decode_pieces(&Vec::from_iter(pieces.iter().map(Vec::as_slice))), Ok(value));
+    }
+
+    #[test]
+    fn the_short_cuts_agree_with_the_general_encoding() {
+        let pair = |first, second| decode_integer_pair(&encode(&Value::Tuple(vec![first, second])));
+        assert_eq!(pair(Value::Int(-7), Value::Int(u64::MAX.into())), Some([-7, u64::MAX.into()]));
+        assert_eq!((pair(Value::None, Value::Int(1)), pair(Value::Int(1), Value::F32(1.0))), (None, None));
+        assert_eq!(encode(&Value::None), ENCODED_NONE);
     }
 
     #[test]

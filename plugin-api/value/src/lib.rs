@@ -23,7 +23,7 @@ mod text;
 mod value;
 
 pub use data::{Bytes, Color, Data, Fields, Packed};
-pub use encoding::{MAX_NESTING, decode, decode_pieces, encode, encode_in_pieces};
+pub use encoding::{ENCODED_NONE, MAX_NESTING, decode, decode_integer_pair, decode_pieces, encode, encode_in_pieces};
 pub use error::{Error, Result};
 pub use glam;
 pub use interface::OrNone;

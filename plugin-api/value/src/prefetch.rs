@@ -15,7 +15,8 @@ pub fn line(_address: *const u8) {
     }
 }
 
-/// Prefetches `count` bytes from `start` on.
+/// Asks the processor to load `count` bytes from `start` on into its cache. The addresses need not be valid.
+#[inline]
 pub fn bytes(start: *const u8, count: usize) {
     (0..count).step_by(64).for_each(|offset| line(start.wrapping_add(offset)));
 }

@@ -30,4 +30,9 @@ register_component!(RigidBody);
 register_component!(Collider);
 register_component!(Character);
 
+/// This allocator asks for large pages, in which Rapier's long lists are quicker to reach.
+#[cfg(target_os = "linux")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 export_plugin!(id = "physics");

@@ -81,6 +81,33 @@ fn writes_are_undone_and_become_overrides_and_follow_a_reloaded_type() {
 }
 
 #[test]
+fn a_vector_made_the_quick_way_is_an_ordinary_table_however_often_garbage_is_collected() {
+    let script = "local entity, kept = scene.spawn('It'), {}
+        for _, mode in ipairs({ 'generational', 'incremental' }) do
+          collectgarbage(mode)
+          for step = 1, 3000 do
+            entity.position = { z = 3, y = -step, x = step + 0.5 }
+            local at = entity.position * 2 - vec3(1, 0, 0)
+            if step % 7 == 0 then collectgarbage('step') end
+            if step % 2 == 0 then at.y = nil at.name = 'n' .. step at.y = -2 * step end
+            kept[step] = at
+          end
+          collectgarbage()
+          for step, at in ipairs(kept) do
+            local count = 0
+            for _ in next, at do count = count + 1 end
+            assert(at.x == 2 * step and at.y == -2 * step and at.z == 6 and count == 4 - step % 2, step)
+            assert(pcall(function() entity.position = at end) == (count == 3), step)
+          end
+        end
+        local hollow, worded = vec3(1, 2, 3), vec3(1, 2, 3)
+        hollow.y, worded.z = nil, 'far'
+        assert(not pcall(function() entity.position = hollow end) and not pcall(function() entity.position = worded end))
+        return entity.position, (vec2(math.maxinteger, 3) + 1).x == math.mininteger, (vec2(4, 3) / 1).x";
+    assert_eq!(Studio::new().lua(script), "vec3(5998, -5998, 6)\ttrue\t4.0");
+}
+
+#[test]
 fn arithmetic_keeps_whole_numbers_and_blames_the_scripts_line() {
     let studio = Studio::new();
     let quick =

@@ -130,10 +130,10 @@ impl Game {
                 instance.fill(&self.lua)?;
             }
         }
-        let mut edited = Vec::new();
+        let (mut edited, script) = (Vec::new(), Script::name());
         for event in self.changes.borrow_mut().read(self.scene) {
             match event {
-                Event::ComponentChanged(id, name) if type_name(name) == Script::name() => {
+                Event::ComponentChanged(id, name) if name.starts_with(script) && type_name(name) == script => {
                     edited.push((id, number_of(name)))
                 }
                 Event::Reset => edited.extend(self.keys_in_order()),

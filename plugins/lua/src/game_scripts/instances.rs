@@ -5,13 +5,14 @@ use super::{ALLOWANCE, Script};
 use crate::runtime::context::{Context, own_chunk};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
+use crate::runtime::number_tables::Whereabouts;
 use crate::runtime::stack;
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua;
 use mlua::{Function, IntoLuaMulti, Lua, RegistryKey, Table, Value as LuaValue};
 use mortise_sdk::log::Level;
 use mortise_sdk::prelude::*;
-use mortise_sdk::{EntityHasher, Type};
+use mortise_sdk::{EntityHasher, Type, prefetch};
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::BuildHasherDefault;
@@ -45,6 +46,7 @@ pub struct Instance {
     pub object: Table,
     /// The same table, for calls that work on the stack.
     registered: RegistryKey,
+    whereabouts: Whereabouts,
     pub stage: Cell<Stage>,
     /// An error has stopped it, until its file is saved again; or it has been destroyed.
     pub stopped: Cell<bool>,
@@ -130,10 +132,12 @@ impl Instances {
 
     /// Updates them all in one call into Lua, which begins again after each error.
     pub fn update(&self, lua: &Lua, instances: &[Rc<Instance>], dt: f64) {
-        let (limits, waiting) = (&Context::of(lua).limits, RefCell::new(instances.iter()));
+        let (context, waiting) = (Context::of(lua), RefCell::new(instances.iter()));
+        let (limits, outer) = (&context.limits, context.fixed_generation.replace(Some(context.generation())));
         let next = || {
             (!limits.is_halted()).then_some(())?;
             let instance = waiting.borrow_mut().find(|instance| instance.can_run())?;
+            prefetch_next(waiting.borrow().as_slice());
             limits.begin(instance.allowance());
             self.running.replace(Some(instance.clone()));
             Some(instance.registered.id())
@@ -146,6 +150,7 @@ impl Instances {
                 waiting.borrow_mut().next();
             }
         }
+        context.fixed_generation.set(outer);
         lua.expire_registry_values();
     }
 
@@ -169,12 +174,24 @@ impl Instances {
     }
 }
 
+/// Asks for what the next few updates will read. Each step finds its addresses in what the one before has fetched.
+fn prefetch_next(waiting: &[Rc<Instance>]) {
+    let [_, near, _, further, _, furthest, ..] = waiting else { return };
+    // An `Rc` keeps its counts just before its value.
+    prefetch(Rc::as_ptr(furthest).cast::<u8>().wrapping_sub(16), size_of::<Instance>() + 64);
+    further.whereabouts.prefetch_objects();
+    near.whereabouts.prefetch_fields();
+}
+
 impl Instance {
     pub fn new(lua: &Lua, (entity, number): (EntityRef, u32), file: Rc<File>, script: Script) -> mlua::Result<Self> {
         let object = lua.create_table()?;
         object.set_metatable(Some(file.meta.clone()))?;
         let ((stage, stopped), registered) = (Default::default(), lua.create_registry_value(&object)?);
-        let instance = Self { entity, number, file, object, registered, stage, stopped, script: RefCell::new(script) };
+        let own: LuaValue = lua.convert(entity.id().some().map(LuaEntity))?;
+        let whereabouts = Whereabouts::of(&object, [own.to_pointer(), lua.create_string(entity.id().0)?.to_pointer()]);
+        let script = RefCell::new(script);
+        let instance = Self { entity, number, file, object, registered, whereabouts, stage, stopped, script };
         instance.fill(lua).map(|()| instance)
     }
 

@@ -70,6 +70,8 @@ pub struct Context {
     pub frame: RefCell<Option<Rc<Frame>>>,
     /// The scene that the running call is about, if that is not simply the one being edited.
     pub fixed_scene: Cell<Option<Scene>>,
+    /// While a game's scripts update, no plugin is reloaded, so [`Self::generation`] need not ask the editor.
+    pub fixed_generation: Cell<Option<u64>>,
     /// Component types by the name that a script used, and the generation they were read in.
     schemas: RefCell<HashMap<String, (u64, Rc<Type>)>>,
 }
@@ -97,6 +99,7 @@ impl Context {
             show: parts.get("show")?,
             frame: RefCell::default(),
             fixed_scene: Cell::new(if let Role::Game(scene) = role { Some(scene) } else { None }),
+            fixed_generation: Cell::default(),
             schemas: RefCell::default(),
         }));
         Ok(ranks)
@@ -116,6 +119,11 @@ impl Context {
 
     pub fn current_scene(&self) -> Scene {
         self.fixed_scene.get().unwrap_or_else(|| self.editor.scene())
+    }
+
+    /// A number that changes whenever a component type may have.
+    pub fn generation(&self) -> u64 {
+        self.fixed_generation.get().unwrap_or_else(extensions::generation)
     }
 
     pub fn schema(&self, component: &str) -> mlua::Result<Rc<Type>> {

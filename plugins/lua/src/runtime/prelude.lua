@@ -47,11 +47,7 @@ function meta.__unm(a) return setmetatable({ <<@ = 0 - a.@|, >> }, meta) end
 function meta.__eq(a, b) return <<a.@ == b.@| and >> and #a == #b end
 function meta.__len() return size end
 function meta.__index(value, key) return methods[key] or keys[key] and rawget(value, keys[key]) end
-function meta.__newindex(value, key, number)
-  -- This mark tells `captured.rs` that a value of this type may have a key too many.
-  if not keys[key] then meta[1] = true end
-  rawset(value, keys[key] or key, number)
-end
+function meta.__newindex(value, key, number) rawset(value, keys[key] or key, number) end
 function meta.__tostring(a) return ("%s(<<%.9g|, >>)"):format(name, <<a.@|, >>) end
 
 function methods.dot(a, b)

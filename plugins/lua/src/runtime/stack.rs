@@ -1,5 +1,4 @@
-//! Works on Lua's stack directly, for the few things that every script does in every update. This is the plugin's only
-//! unsafe code.
+//! Works on Lua's stack directly, for the few things that every script does in every update.
 //!
 //! All of it relies on two promises. A Lua error, such as for lack of memory, jumps over the Rust frames between here and
 //! the script, so those frames hold no value with a destructor. And a call pushes at most the 20 values for which Lua gives
@@ -26,7 +25,7 @@ const CONTEXT: c_int = 2;
 const GENERAL: c_int = 3;
 
 impl Captured {
-    fn place(self) -> c_int {
+    pub(super) fn place(self) -> c_int {
         ffi::lua_upvalueindex(GENERAL + 1 + self.0 as c_int)
     }
 }
@@ -37,13 +36,17 @@ pub enum Key<'a> {
 }
 
 /// A running call of a quick function. A place from 1 up is an argument, and -1 is the top of the stack.
-pub struct Call(*mut lua_State);
+pub struct Call(*mut lua_State, *const Context);
 
 /// Reading.
 impl Call {
+    pub(super) fn state(&self) -> *mut lua_State {
+        self.0
+    }
+
     pub fn context(&self) -> &Context {
-        // SAFETY: `in_front_of` has put the context here, and the state owns it until it is closed.
-        unsafe { &*ffi::lua_touserdata(self.0, ffi::lua_upvalueindex(CONTEXT)).cast() }
+        // SAFETY: the state owns its context until it is closed.
+        unsafe { &*self.1 }
     }
 
     fn kind(&self, place: c_int) -> c_int {
@@ -55,8 +58,12 @@ impl Call {
         matches!(self.kind(place), ffi::LUA_TNONE | ffi::LUA_TNIL)
     }
 
-    pub fn is_number(&self, place: c_int) -> bool {
+    fn is_number(&self, place: c_int) -> bool {
         self.kind(place) == ffi::LUA_TNUMBER
+    }
+
+    pub fn is_table(&self, place: c_int) -> bool {
+        self.kind(place) == ffi::LUA_TTABLE
     }
 
     pub fn number(&self, place: c_int) -> Option<f64> {
@@ -65,6 +72,7 @@ impl Call {
     }
 
     /// The text stays valid while it is on the stack.
+    #[inline]
     pub fn text(&self, place: c_int) -> Option<&[u8]> {
         let mut length = 0;
         // SAFETY: there is a string at that place, and Lua gives its length.
@@ -72,22 +80,6 @@ impl Call {
             let start = ffi::lua_tolstring(self.0, place, &mut length);
             std::slice::from_raw_parts(start.cast(), length)
         })
-    }
-
-    /// Whether a captured table has a first item.
-    pub fn has_items(&self, table: Captured) -> bool {
-        // SAFETY: the caller names a captured table.
-        unsafe { ffi::lua_rawlen(self.0, table.place()) > 0 }
-    }
-
-    /// A field of the table on top of the stack, if that is a number.
-    pub fn numeric_field(&self, key: Captured) -> Option<f64> {
-        self.push_copy(key.place());
-        // SAFETY: the caller has checked that there is a table, which is now below the key.
-        let number =
-            unsafe { (ffi::lua_rawget(self.0, -2) == ffi::LUA_TNUMBER).then(|| ffi::lua_tonumber(self.0, -1)) };
-        self.pop();
-        number
     }
 
     /// Whether the value at a place has a captured table as its metatable.
@@ -103,6 +95,7 @@ impl Call {
     }
 
     /// The bytes that [`tag`] has given the object at a place.
+    #[inline]
     pub fn tag<const LENGTH: usize>(&self, place: c_int) -> Option<[u8; LENGTH]> {
         // SAFETY: there is an object at that place. This pushes one value, which is nil if it has no tag.
         (self.kind(place) == ffi::LUA_TUSERDATA).then(|| unsafe { ffi::lua_getiuservalue(self.0, place, 1) })?;
@@ -114,7 +107,7 @@ impl Call {
     /// Visits the entries of the table at a place, each with its value on top of the stack. It gives up at a key that is
     /// neither a text nor an index, and the stack is then of no further use.
     pub fn each_entry(&self, place: c_int, mut visit: impl FnMut(Key) -> Option<()>) -> Option<()> {
-        (self.kind(place) == ffi::LUA_TTABLE).then_some(())?;
+        self.is_table(place).then_some(())?;
         // SAFETY: there is a table at that place, and each turn leaves its last key on top.
         unsafe {
             let table = ffi::lua_absindex(self.0, place);
@@ -155,19 +148,6 @@ impl Call {
         unsafe { ffi::lua_pushnumber(self.0, number) }
     }
 
-    /// Pushes a field of the table at a place, and gives nothing unless that is a number.
-    pub fn push_numeric_field(&self, place: c_int, key: Captured) -> Option<()> {
-        self.push_copy(key.place());
-        // SAFETY: the caller has checked that there is a table, and the key is on top.
-        (unsafe { ffi::lua_rawget(self.0, place) } == ffi::LUA_TNUMBER).then_some(())
-    }
-
-    /// Replaces the two numbers on top of the stack with the result of an operator, such as `LUA_OPADD`.
-    pub fn calculate(&self, operator: c_int) {
-        // SAFETY: the caller has pushed two values.
-        unsafe { ffi::lua_arith(self.0, operator) }
-    }
-
     /// Pushes what a captured table has for the key at a place, if it has anything.
     pub fn push_entry(&self, table: Captured, key: c_int) -> Option<()> {
         self.push_copy(key);
@@ -175,26 +155,16 @@ impl Call {
         (unsafe { ffi::lua_rawget(self.0, table.place()) } != ffi::LUA_TNIL).then_some(())
     }
 
-    /// Pushes a new table. For each field, `push_entry` must push a key and a value, or give up.
-    pub fn push_table<T>(
-        &self,
-        fields: impl ExactSizeIterator<Item = T>,
-        metatable: Option<Captured>,
-        push_entry: impl Fn(T) -> Option<()>,
-    ) -> Option<()> {
-        // SAFETY: the new table is on top between the fields, and the metatable is a table.
+    /// Pushes a new table. For each field, `push_entry` must push a key and a value.
+    pub fn push_table<T>(&self, fields: impl ExactSizeIterator<Item = T>, push_entry: impl Fn(T)) {
+        // SAFETY: the new table is on top between the fields.
         unsafe {
             ffi::lua_createtable(self.0, 0, fields.len() as c_int);
             for field in fields {
-                push_entry(field)?;
+                push_entry(field);
                 ffi::lua_rawset(self.0, -3);
             }
-            if let Some(metatable) = metatable {
-                self.push_copy(metatable.place());
-                ffi::lua_setmetatable(self.0, -2);
-            }
         }
-        Some(())
     }
 }
 
@@ -204,7 +174,8 @@ pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[Value
         // SAFETY: the upvalues are those that are given below.
         unsafe {
             let (arguments, quick) = (ffi::lua_gettop(state), ffi::lua_touserdata(state, ffi::lua_upvalueindex(QUICK)));
-            if std::mem::transmute::<*mut std::ffi::c_void, Quick>(quick)(&Call(state)).is_none() {
+            let call = Call(state, ffi::lua_touserdata(state, ffi::lua_upvalueindex(CONTEXT)).cast());
+            if std::mem::transmute::<*mut std::ffi::c_void, Quick>(quick)(&call).is_none() {
                 ffi::lua_settop(state, arguments);
                 ffi::lua_pushvalue(state, ffi::lua_upvalueindex(GENERAL));
                 ffi::lua_insert(state, 1);
@@ -240,12 +211,13 @@ pub fn call_each(lua: &Lua, method: &CStr, number: f64, next: &dyn Fn() -> Optio
         // SAFETY: only the call below has this function, and its argument outlives it.
         unsafe {
             let (method, number, next) = *ffi::lua_touserdata(state, 1).cast::<Calls>();
+            ffi::lua_pushstring(state, method.as_ptr());
             while let Some(id) = next() {
-                ffi::lua_settop(state, 0);
+                ffi::lua_settop(state, 2);
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, id.into());
-                ffi::lua_getfield(state, 1, method.as_ptr());
-                if ffi::lua_toboolean(state, 2) != 0 {
-                    ffi::lua_pushvalue(state, 1);
+                ffi::lua_pushvalue(state, 2);
+                if ffi::lua_gettable(state, 3) == ffi::LUA_TFUNCTION || ffi::lua_toboolean(state, 4) != 0 {
+                    ffi::lua_pushvalue(state, 3);
                     ffi::lua_pushnumber(state, number);
                     ffi::lua_call(state, 2, 0);
                 }

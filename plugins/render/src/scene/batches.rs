@@ -128,7 +128,7 @@ impl Batch {
             return false;
         }
         let scattered = self.tree.is_scattered();
-        self.next_tidying = self.revision + if scattered { count * 32 } else { count / 4 };
+        self.next_tidying = self.revision + if scattered { count * 32 } else { count / 64 };
         if scattered {
             let within = Bounds::around(self.instances.iter().map(|one| one.sphere.0)).unwrap_or_default();
             self.instances.sort_by_cached_key(|one| bounding_tree::curve_place(one.sphere.0, within));

@@ -5,8 +5,9 @@ use crate::framework::runtime::call::{Argument, Call, Description, Kind, Output,
 use crate::framework::runtime::names::{plugin_id, qualified};
 use crate::framework::scene::{Changes, EntityRef, Event, Scene};
 use crate::{builder_methods, lends, plain_kinds};
+use mortise_plugin_api::DocumentId;
 use mortise_value::records::{FileChange, point};
-use mortise_value::{Entity, OrNone, Result, failure};
+use mortise_value::{Entity, OrNone, Result, decode_integer_pair, failure};
 use std::path::PathBuf;
 
 plain_kinds! {
@@ -85,6 +86,7 @@ impl Listener {
 struct Unread(Option<Scene>, u64);
 
 impl Unread {
+    #[inline(always)]
     fn events(self) -> Vec<Event> {
         let Self(scene, cursor) = self;
         if let Some(scene) = scene {
@@ -102,7 +104,21 @@ impl Kind for Listener {
 
     fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
         let (OrNone(id), cursor) = call.arguments(point::LISTENER)?;
-        let unread = Unread(id.map(Scene), cursor);
+        self.tell(Unread(id.map(Scene), cursor), call, function)
+    }
+
+    // Each library has its own copy of the SDK. With many listening plugins, the copies of the general decoder alone would
+    // not fit in the processor's cache.
+    fn run_encoded(&self, arguments: &[u8], function: Wrapper) -> Option<Result<()>> {
+        let [id, cursor] = decode_integer_pair(arguments)?;
+        let unread = Unread(Some(Scene(DocumentId(id.try_into().ok()?))), cursor.try_into().ok()?);
+        Some(self.tell(unread, &mut Call::without_arguments(), function))
+    }
+}
+
+impl Listener {
+    #[inline(always)]
+    fn tell(&self, unread: Unread, call: &mut Call, function: Wrapper) -> Result<()> {
         call.lend(unread.0.unwrap_or_else(Scene::active));
         call.lend(unread);
         if self.1 {

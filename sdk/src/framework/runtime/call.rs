@@ -27,6 +27,11 @@ impl Call {
         Self { arguments, ..Self::default() }
     }
 
+    /// A call with no arguments, and with room to lend a few values.
+    pub(in crate::framework) fn without_arguments() -> Self {
+        Self { lent: Vec::with_capacity(4), ..Self::default() }
+    }
+
     /// Takes the arguments out of the call, as the extension point declares them.
     pub fn arguments<I, A: Data, R>(&mut self, _point: &Point<I, A, R>) -> Result<A> {
         A::from_value(Value::Tuple(std::mem::take(&mut self.arguments)))
@@ -48,7 +53,7 @@ impl Call {
     }
 
     /// Makes a value available to the function's parameters, in place of any other of its type.
-    #[inline]
+    #[inline(always)]
     pub fn lend<T: 'static>(&mut self, value: T) {
         match self.place_of::<T>().and_then(|place| self.lent[place].1.downcast_mut()) {
             Some(old) => *old = value,
@@ -109,6 +114,12 @@ pub trait Kind: Send + Sync {
     /// Answers one call. It lends the arguments, and calls the function any number of times.
     fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
         function(call)
+    }
+
+    /// Answers one call from its encoded arguments, if it has a quicker way than [`Kind::run`]. The result is `None`.
+    #[doc(hidden)]
+    fn run_encoded(&self, _arguments: &[u8], _function: Wrapper) -> Option<Result<()>> {
+        None
     }
 }
 

@@ -8,7 +8,7 @@ use mortise_plugin_api::registry::Callback;
 use mortise_plugin_api::{API_VERSION, Host, RSlice, Sink, Status};
 use mortise_value::interface::{Interfaces, Signature};
 use mortise_value::records::{Requirement, point};
-use mortise_value::{Result, decode, encode};
+use mortise_value::{ENCODED_NONE, Result, decode, encode};
 use std::sync::OnceLock;
 
 pub use mortise_plugin_api::Plugin;
@@ -69,6 +69,9 @@ pub(super) fn register(
 extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -> Status {
     let run = || {
         let (kind, function) = &EXTENSIONS.get().expect("the plugin is loaded")[index];
+        if let Some(outcome) = kind.run_encoded(&arguments, *function) {
+            return outcome.map(|()| ENCODED_NONE.to_vec());
+        }
         let mut call = Call::with(decode(&arguments)?);
         kind.run(&mut call, *function)?;
         Ok(encode(&call.reply))

@@ -71,13 +71,16 @@ pub fn host() -> &'static Tables {
 }
 
 /// Turns a status into a result. If the host refused the call, the error has its reason.
+#[inline]
 pub fn check(status: Status) -> Result<()> {
-    if status == Status::OK {
-        return Ok(());
-    }
+    if status == Status::OK { Ok(()) } else { Err(last_error()) }
+}
+
+#[cold]
+fn last_error() -> Error {
     let mut reason = Vec::new();
     host().registry.last_error()(Sink::new(&mut |piece| reason.extend_from_slice(piece)));
-    Err(Error::new(String::from_utf8_lossy(&reason)))
+    Error::new(String::from_utf8_lossy(&reason))
 }
 
 /// Makes a call, and returns everything that the host writes into the sink.

@@ -11,6 +11,9 @@ use mortise_plugin_api::{Sink, Status};
 use mortise_value::records::Storage;
 use mortise_value::{Data, Entity, Result, Value, bail, failure};
 use mortise_value::{decode, prefetch};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 /// Visits a component's fields, one by one. `#[derive(Component)]` implements this.
@@ -136,7 +139,7 @@ impl Query {
     }
 
     pub(in crate::framework) fn lease<T: Component>(&mut self, access: Access) -> Result<Lease<T>> {
-        let storage: Storage = receive(|out| host().columns.storage()(T::name().into(), out))?;
+        let storage = storage_of(T::name())?;
         let mut locate = Locate { storage: &storage, offsets: T::NO_OFFSETS, misfit: None };
         let mut value = T::default();
         value.visit(&mut locate);
@@ -168,6 +171,19 @@ impl Query {
     pub(in crate::framework) fn gather(&self, entities: &[Entity], visit: &mut dyn FnMut(&Span<'_>)) -> Result<()> {
         each_span(self.serial, |out| host().columns.gather()(self.scene.0, &self.terms()[0], raw(entities), out), visit)
     }
+}
+
+/// Every system asks for this in every update, so it is kept until the plugins change.
+fn storage_of(component: &'static str) -> Result<Rc<Storage>> {
+    thread_local!(static KNOWN: RefCell<BTreeMap<&'static str, (u64, Rc<Storage>)>> = RefCell::default());
+    let now = host().registry.generation()();
+    let known = KNOWN.with_borrow(|known| known.get(component).filter(|(then, _)| *then == now).cloned());
+    if let Some((_, storage)) = known {
+        return Ok(storage);
+    }
+    let storage = Rc::<Storage>::new(receive(|out| host().columns.storage()(component.into(), out))?);
+    KNOWN.with_borrow_mut(|known| known.insert(component, (now, storage.clone())));
+    Ok(storage)
 }
 
 struct Locate<'a, O> {
@@ -327,7 +343,10 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         let (cells, index) = (&self.cells, row.index);
         let present = !OPTIONAL || cells.present[index / 64 % cells.present.len()] >> (index % 64) & 1 == 1;
         let bytes = cells.inline.wrapping_add(index * cells.stride);
-        prefetch::line(bytes.wrapping_add(prefetch::AHEAD));
+        // Half or more of a page of very small rows has been prefetched by the host already.
+        if size_of::<T>() > 4 {
+            prefetch::line(bytes.wrapping_add(prefetch::AHEAD));
+        }
         if !T::PLAIN && present {
             // SAFETY: the term asked for the rest, so each present row has one while the span lives.
             self.lease.load_rest(&unsafe { cells.rest.add(index).read() })?;

@@ -157,7 +157,7 @@ impl Changes {
         if scene != self.scene {
             (self.scene, self.cursor) = (scene, 0);
         }
-        let (since, mut events, mut columns) = (self.cursor, Vec::new(), Vec::new());
+        let (since, mut events, mut columns) = (self.cursor, Vec::with_capacity(4), Vec::new());
         let (most_picks, mut picks) = (if self.is_brief { 256 } else { usize::MAX }, 0);
         let mut is_listed = |change: &&Change| {
             if self.is_brief && change.kind == ChangeKind::RESET && change.component == ONLY_SELECTION {

@@ -9,6 +9,7 @@ mod captured;
 mod shapes;
 
 use crate::runtime::limits::CALL_COST;
+use crate::runtime::number_tables::Number;
 use crate::runtime::stack::{self, Call, Key};
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua::widen;
@@ -26,28 +27,23 @@ fn entity(call: &Call) -> Option<EntityRef> {
 
 /// That entity, and the shape of one of its types.
 fn target(call: &Call, component: &[u8]) -> Option<(EntityRef, &'static Shape)> {
-    entity(call).zip(Shape::of(call.context().editor, component))
+    entity(call).zip(Shape::of(call.context(), component))
 }
 
-fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) -> Option<()> {
-    let Some(tuple) = field.tuple else {
-        call.push_number(widen(numbers[0]));
-        return Some(());
-    };
-    call.push_table(tuple.keys().zip(numbers), Some(tuple.metatable()), |(key, number)| {
-        call.push_captured(key);
-        call.push_number(widen(*number));
-        Some(())
-    })
+fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) {
+    match field.tuple {
+        Some(tuple) => call.push_like(tuple.pattern(), tuple.metatable(), |part| Number::Float(widen(numbers[part]))),
+        None => call.push_number(widen(numbers[0])),
+    }
 }
 
 /// Reads the value on top of the stack. A table must have just the field's keys, or just as many items.
 fn read_field(call: &Call, field: &NumericField, numbers: &mut [f32]) -> Option<()> {
     let narrow = |number: Option<f64>| number.filter(|number| !number.is_nan()).map(|number| number as f32);
     let Some(tuple) = field.tuple else { return narrow(call.number(-1)).map(|number| numbers[0] = number) };
-    if tuple.is_plain_at(call, -1) {
-        let mut parts = tuple.keys().zip(numbers);
-        return parts.try_for_each(|(key, part)| narrow(call.numeric_field(key)).map(|number| *part = number));
+    if let Some(given) = call.read_like(tuple.pattern(), -1) {
+        let mut parts = numbers.iter_mut().zip(given);
+        return parts.try_for_each(|(part, given)| narrow(Some(given.to_float())).map(|number| *part = number));
     }
     let (mut named, mut listed) = (0, 0);
     call.each_entry(-1, |key| {
@@ -67,10 +63,11 @@ fn get(call: &Call) -> Option<()> {
     let (entity, shape) = target(call, call.text(2).filter(|_| call.is_absent(3))?)?;
     let numbers = &mut [0.0; MOST_NUMBERS][..shape.count];
     shape.is_whole.then(|| entity.read_numbers(&shape.component, 0, numbers).ok())??;
-    call.push_table(shape.fields.iter(), None, |field| {
+    call.push_table(shape.fields.iter(), |field| {
         call.push_text(&field.name);
-        push_field(call, field, &numbers[field.place.clone()])
-    })
+        push_field(call, field, &numbers[field.place.clone()]);
+    });
+    Some(())
 }
 
 /// `entity:set(component, fields)`
@@ -90,7 +87,7 @@ fn set(call: &Call) -> Option<()> {
 /// The field of the entity's `Transform` that the second argument names.
 fn pose_field(call: &Call) -> Option<(EntityRef, &'static str, &'static NumericField)> {
     let name = call.text(2).filter(|name| matches!(*name, b"position" | b"rotation" | b"scale"))?;
-    let (entity, shape) = (entity(call)?, Shape::of_transform(call.context().editor)?);
+    let (entity, shape) = (entity(call)?, Shape::of_transform(call.context())?);
     Some((entity, &shape.component, shape.field(name)?))
 }
 
@@ -98,7 +95,7 @@ fn pose_field(call: &Call) -> Option<(EntityRef, &'static str, &'static NumericF
 fn index(call: &Call) -> Option<()> {
     let Some((entity, component, field)) = pose_field(call) else { return call.push_entry(METHODS, 2) };
     let numbers = &mut [0.0; 4][..field.place.len()];
-    entity.read_numbers(component, field.place.start, numbers).ok().and_then(|()| push_field(call, field, numbers))
+    entity.read_numbers(component, field.place.start, numbers).ok().map(|()| push_field(call, field, numbers))
 }
 
 /// `entity[key] = value`

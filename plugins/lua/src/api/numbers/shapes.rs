@@ -1,7 +1,8 @@
 //! Which numbers a component type has, and to which of its fields each belongs.
 
 use super::captured::Tuple;
-use mortise_sdk::{Editor, Type, extensions};
+use crate::runtime::context::Context;
+use mortise_sdk::{Editor, Type};
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::CString;
@@ -35,25 +36,25 @@ impl Shape {
     ///
     /// A Lua error skips destructors, so a call cannot hold a counted reference. Each shape is leaked instead, which costs
     /// a few bytes whenever a type's fields change.
-    pub fn of(editor: Editor, name: &[u8]) -> Option<&'static Self> {
+    pub fn of(context: &Context, name: &[u8]) -> Option<&'static Self> {
         thread_local!(static KNOWN: RefCell<BTreeMap<Vec<u8>, (u64, &'static Shape)>> = RefCell::default());
-        let (known, now) = (KNOWN.with_borrow(|known| known.get(name).copied()), extensions::generation());
+        let (known, now) = (KNOWN.with_borrow(|known| known.get(name).copied()), context.generation());
         if let Some((_, shape)) = known.filter(|(then, _)| *then == now) {
             return Some(shape);
         }
-        let new = Self::describe(editor, str::from_utf8(name).ok().filter(|name| !name.contains('#'))?)?;
+        let new = Self::describe(context.editor, str::from_utf8(name).ok().filter(|name| !name.contains('#'))?)?;
         let shape = known.map(|(_, old)| old).filter(|old| **old == new).unwrap_or_else(|| Box::leak(Box::new(new)));
         KNOWN.with_borrow_mut(|known| known.insert(name.into(), (now, shape)));
         Some(shape)
     }
 
     /// [`Shape::of`] for `Transform`, with no search.
-    pub fn of_transform(editor: Editor) -> Option<&'static Self> {
+    pub fn of_transform(context: &Context) -> Option<&'static Self> {
         thread_local!(static LATEST: Cell<(u64, Option<&'static Shape>)> = const { Cell::new((u64::MAX, None)) });
-        let now = extensions::generation();
+        let now = context.generation();
         LATEST.with(|latest| {
             if latest.get().0 != now {
-                latest.set((now, Self::of(editor, b"Transform")));
+                latest.set((now, Self::of(context, b"Transform")));
             }
             latest.get().1
         })
