@@ -5,7 +5,7 @@ use super::{ALLOWANCE, Script};
 use crate::runtime::context::{Context, own_chunk};
 use crate::runtime::errors;
 use crate::runtime::limits::{self, Allowance, Halt};
-use crate::runtime::number_tables::Whereabouts;
+use crate::runtime::number_tables::Addresses;
 use crate::runtime::stack;
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua;
@@ -46,7 +46,7 @@ pub struct Instance {
     pub object: Table,
     /// The same table, for calls that work on the stack.
     registered: RegistryKey,
-    whereabouts: Whereabouts,
+    addresses: Addresses,
     pub stage: Cell<Stage>,
     /// An error has stopped it, until its file is saved again; or it has been destroyed.
     pub stopped: Cell<bool>,
@@ -174,13 +174,14 @@ impl Instances {
     }
 }
 
-/// Asks for what the next few updates will read. Each step finds its addresses in what the one before has fetched.
+/// Prefetches what the next few scripts will read. It takes three steps, because an instance holds the address of its
+/// table, and the table holds the address of its fields.
 fn prefetch_next(waiting: &[Rc<Instance>]) {
     let [_, near, _, further, _, furthest, ..] = waiting else { return };
     // An `Rc` keeps its counts just before its value.
     prefetch(Rc::as_ptr(furthest).cast::<u8>().wrapping_sub(16), size_of::<Instance>() + 64);
-    further.whereabouts.prefetch_objects();
-    near.whereabouts.prefetch_fields();
+    further.addresses.prefetch_objects();
+    near.addresses.prefetch_fields();
 }
 
 impl Instance {
@@ -189,9 +190,9 @@ impl Instance {
         object.set_metatable(Some(file.meta.clone()))?;
         let ((stage, stopped), registered) = (Default::default(), lua.create_registry_value(&object)?);
         let own: LuaValue = lua.convert(entity.id().some().map(LuaEntity))?;
-        let whereabouts = Whereabouts::of(&object, [own.to_pointer(), lua.create_string(entity.id().0)?.to_pointer()]);
+        let addresses = Addresses::of(&object, [own.to_pointer(), lua.create_string(entity.id().0)?.to_pointer()]);
         let script = RefCell::new(script);
-        let instance = Self { entity, number, file, object, registered, whereabouts, stage, stopped, script };
+        let instance = Self { entity, number, file, object, registered, addresses, stage, stopped, script };
         instance.fill(lua).map(|()| instance)
     }
 

@@ -121,13 +121,13 @@ impl Context {
         self.fixed_scene.get().unwrap_or_else(|| self.editor.scene())
     }
 
-    /// A number that changes whenever a component type may have.
+    /// A number that changes whenever a plugin is loaded or unloaded, since that can change the component types.
     pub fn generation(&self) -> u64 {
         self.fixed_generation.get().unwrap_or_else(extensions::generation)
     }
 
     pub fn schema(&self, component: &str) -> mlua::Result<Rc<Type>> {
-        let now = extensions::generation();
+        let now = self.generation();
         if let Some((_, ty)) = self.schemas.borrow().get(component).filter(|(then, _)| *then == now) {
             return Ok(ty.clone());
         }

@@ -1,8 +1,8 @@
-//! Makes and reads the tables of vectors and colours in Lua's own memory. Through Lua's functions, one field at a time,
-//! that would be half of all the work of a script that moves an entity.
+//! Makes and reads the tables of vectors and colours directly in Lua's memory. That is quicker than calling Lua's functions
+//! for each field.
 //!
-//! A *pattern* is a captured table with the keys of one such type, whose values are 0, 1, 2 and so on. Tables that got the
-//! same keys in the same order keep each key in the same node as the pattern does.
+//! Each of those types has a *pattern*, which is a table such as `{ x = 0, y = 1, z = 2 }`. Lua stores a table's entries in
+//! an array of *nodes*. A table that got the same keys in the same order has each key in the same node as the pattern.
 
 #![allow(unsafe_code)]
 
@@ -144,16 +144,16 @@ impl Call {
     }
 }
 
-/// Where the memory of a script's `self` is. In a game with many scripts, waiting for it is much of an update's time.
-pub struct Whereabouts {
+/// The addresses of what a script reads first. An update prefetches them while the scripts before it run.
+pub struct Addresses {
     /// This keeps the table alive.
     _object: mlua::Table,
     table: *const Table,
-    /// Other objects that the script will read, which are only hints.
+    /// The entity's object and its id. These addresses are only prefetched, so they need not stay valid.
     others: [*const c_void; 2],
 }
 
-impl Whereabouts {
+impl Addresses {
     pub fn of(object: &mlua::Table, others: [*const c_void; 2]) -> Self {
         Self { _object: object.clone(), table: object.to_pointer().cast(), others }
     }

@@ -216,7 +216,8 @@ pub fn call_each(lua: &Lua, method: &CStr, number: f64, next: &dyn Fn() -> Optio
                 ffi::lua_settop(state, 2);
                 ffi::lua_rawgeti(state, ffi::LUA_REGISTRYINDEX, id.into());
                 ffi::lua_pushvalue(state, 2);
-                if ffi::lua_gettable(state, 3) == ffi::LUA_TFUNCTION || ffi::lua_toboolean(state, 4) != 0 {
+                ffi::lua_gettable(state, 3);
+                if ffi::lua_toboolean(state, 4) != 0 {
                     ffi::lua_pushvalue(state, 3);
                     ffi::lua_pushnumber(state, number);
                     ffi::lua_call(state, 2, 0);
