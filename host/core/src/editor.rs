@@ -277,7 +277,8 @@ impl Editor {
         self.transactions.tell_listeners_of_log();
     }
 
-    /// Leaves the extensions of a plugin that is in the middle of a call, because that call may have borrowed its state.
+    /// Takes the ids that can be called now out of a waiting list. An id stays in the list while its plugin is in the middle
+    /// of another call, because that call may have borrowed the plugin's state.
     fn take_due(&self, waiting: &RefCell<Vec<String>>, point: &str) -> Vec<String> {
         let is_busy = |id: &String| self.registry.get(point, id).is_some_and(|it| self.calls.is_running(&it));
         waiting.borrow_mut().extract_if(.., |id| !is_busy(id)).collect()

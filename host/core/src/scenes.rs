@@ -61,20 +61,24 @@ fn closed() -> mortise_value::Error {
 
 /// Reading and writing.
 impl Scenes {
+    #[inline]
     pub(crate) fn read_opened<T>(&self, id: DocumentId, work: impl FnOnce(&Opened) -> T) -> Result<T> {
         self.open.borrow().get(key(id)).map(work).ok_or_else(closed)
     }
 
+    #[inline]
     pub(crate) fn write_opened<T>(&self, id: DocumentId, work: impl FnOnce(&mut Opened) -> T) -> Result<T> {
         let lent = |_| failure!("a scene cannot be edited while a system runs over it: leave that to its `Later`");
         self.open.try_borrow_mut().map_err(lent)?.get_mut(key(id)).map(work).ok_or_else(closed)
     }
 
+    #[inline]
     pub fn read<T>(&self, id: DocumentId, work: impl FnOnce(&Document) -> Result<T>) -> Result<T> {
         self.read_opened(id, |opened| work(&opened.document))?
     }
 
     /// Changes a document outside any transaction.
+    #[inline]
     pub fn write<T>(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> T) -> Result<T> {
         self.write_opened(id, |opened| work(&mut opened.document))
     }

@@ -30,15 +30,20 @@ impl Default for ChangeLog {
 }
 
 impl ChangeLog {
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, kind: ChangeKind, entity: Entity, component: &'static str) {
         self.latest.push(Change { kind, entity: entity.0, component: component.into() });
         if ![ChangeKind::SELECTED, ChangeKind::DESELECTED, ChangeKind::SELECTION_CLEARED].contains(&kind) {
             self.unedited_since = self.end();
         }
         if self.latest.len() == BLOCK {
-            self.full.push_back(std::mem::replace(&mut self.latest, Vec::with_capacity(BLOCK)));
+            self.begin_block();
         }
+    }
+
+    #[cold]
+    fn begin_block(&mut self) {
+        self.full.push_back(std::mem::replace(&mut self.latest, Vec::with_capacity(BLOCK)));
     }
 
     /// Says that the change which is pushed next is to just this entry of a map.

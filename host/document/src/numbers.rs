@@ -1,10 +1,12 @@
 //! Reads and writes a component's `f32` fields, vectors and colours as one list of numbers, with no values between.
 
+use super::columns::Column;
 use super::pages::{Slot, split};
 use super::{Document, Layout, Op, RowView};
 use mortise_plugin_api::scene::ChangeKind;
 use mortise_value::{Entity, Result, bail, failure};
 use smallvec::SmallVec;
+use std::borrow::Borrow;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -31,20 +33,37 @@ fn words_of(row: RowView<'_>) -> &[f32] {
     bytemuck::try_cast_slice(row.inline).unwrap_or_default()
 }
 
+/// Whether writing these numbers would change a row.
+#[inline(always)]
+fn would_change(row: RowView<'_>, first: usize, numbers: &[f32]) -> Result<bool> {
+    let (offsets, words) = (row.layout.number_offsets(first, numbers.len())?, words_of(row));
+    let is_new = |(offset, new): (&usize, &f32)| !new.is_nan() && words[offset / 4].to_bits() != new.to_bits();
+    Ok(offsets.iter().zip(numbers).any(is_new))
+}
+
+/// Finds a column by its stored name. A test for equality rules out most names by their length alone, so this is quicker
+/// than the map's own search.
+#[inline(always)]
+fn named<C: Borrow<Column>>(mut columns: impl DoubleEndedIterator<Item = C>, name: &str) -> Option<C> {
+    loop {
+        let column = columns.next_back()?;
+        if column.borrow().layout.name == name {
+            return Some(column);
+        }
+    }
+}
+
 impl Document {
     /// Scripts mostly read an entity, write it, and go on to the next. Trying those slots first spares the index's cache miss.
     #[inline(always)]
-    fn row_of_numbers(&self, entity: Entity, name: &str) -> Result<(Slot, RowView<'_>)> {
+    fn slot_for_numbers(&self, entity: Entity) -> Result<Slot> {
         let last = self.last_numbers.load(Relaxed);
         let near = [last, last + 1].into_iter().find(|slot| entity != Entity::NONE && self.is_in_slot(entity, *slot));
-        let slot = near.map_or_else(|| self.locate(entity), Ok)?;
-        self.last_numbers.store(slot, Relaxed);
-        // A test for equality rules out most names by their length alone, so this is quicker than the map's own search.
-        let row = self.columns.iter().rfind(|(own, _)| **own == name).and_then(|(_, column)| column.get(slot));
-        Ok((slot, row.map_or_else(|| self.component_view(entity, name), Ok)?))
+        near.map_or_else(|| self.locate(entity), Ok).inspect(|slot| self.last_numbers.store(*slot, Relaxed))
     }
 
     /// Hands over some of a component's numbers.
+    #[inline]
     pub fn with_numbers(
         &self,
         entity: Entity,
@@ -52,7 +71,11 @@ impl Document {
         wanted: Range<usize>,
         take: impl FnOnce(&[f32]),
     ) -> Result<()> {
-        let (_, row) = self.row_of_numbers(entity, name)?;
+        let slot = self.slot_for_numbers(entity)?;
+        let row = match named(self.columns.values(), name).and_then(|column| column.get(slot)) {
+            Some(row) => row,
+            None => self.component_view(entity, name)?,
+        };
         let (offsets, words) = (row.layout.number_offsets(wanted.start, wanted.len())?, words_of(row));
         match offsets {
             [first, .., last] if last - first == 4 * (offsets.len() - 1) => take(&words[first / 4..=last / 4]),
@@ -63,32 +86,36 @@ impl Document {
 
     /// A NaN leaves its number as it is.
     pub fn set_numbers(&mut self, entity: Entity, name: &str, first: usize, numbers: &[f32]) -> Result<()> {
-        let (slot, old) = self.row_of_numbers(entity, name)?;
-        let (offsets, words) = (old.layout.number_offsets(first, numbers.len())?, words_of(old));
-        let is_new =
-            |(offset, number): (&usize, &f32)| !number.is_nan() && words[offset / 4].to_bits() != number.to_bits();
-        if let Some(number) = numbers.iter().find(|number| number.is_infinite()) {
-            bail!("{name} of {:?} needs finite numbers, but has {number}", self.node(entity).name);
-        } else if !offsets.iter().zip(numbers).any(is_new) {
+        let (slot, is_playing) = (self.slot_for_numbers(entity)?, self.is_copy && !self.is_replaying());
+        let is_plain_write = is_playing && !numbers.iter().any(|number| number.is_infinite());
+        let column = named(self.columns.values_mut(), name).filter(|it| is_plain_write && !it.layout.is_derived());
+        let Some(column) = column else { return self.set_numbers_as_row(entity, name, first, numbers) };
+        let Some(old) = column.get(slot) else { return self.set_numbers_as_row(entity, name, first, numbers) };
+        if !would_change(old, first, numbers)? {
             return Ok(());
         }
-        let mut row = old.to_row();
-        if !self.is_copy || row.layout.is_derived() || self.is_replaying() {
-            row.layout.overwrite(bytemuck::cast_slice_mut(&mut row.inline), first, numbers);
-            return self.write(entity, &row.layout.clone(), Some(row));
-        }
-        // A game does this thousands of times in an update. It is `Op::Set`, without looking for the row again.
-        let (name, cursor, (page, place)) = (row.layout.name, self.changes.end(), split(slot));
-        let column = self.columns.iter_mut().rfind(|(own, _)| std::ptr::eq(**own, name)).map(|(_, column)| column);
-        let page = Arc::make_mut(column.and_then(|column| column.pages[page].as_mut()).expect("the row is in it"));
-        row.layout.overwrite(
-            &mut bytemuck::cast_slice_mut(&mut page.inline)[place * row.layout.stride / 4..],
-            first,
-            numbers,
-        );
-        page.written.note_row(place, cursor);
+        // A game does this thousands of times in an update. It is what `Op::Set` does, without replacing the whole row.
+        let (old, layout, (page, place)) = (old.to_row(), &column.layout, split(slot));
+        let (name, page) = (layout.name, Arc::make_mut(column.pages[page].as_mut().expect("the row is in it")));
+        layout.overwrite(&mut bytemuck::cast_slice_mut(&mut page.inline)[place * layout.stride / 4..], first, numbers);
+        page.written.note_row(place, self.changes.end());
         self.changes.push(ChangeKind::COMPONENT_CHANGED, entity, name);
-        self.note_inverse(Op::Set(entity, name, Some(row)));
+        self.note_inverse(Op::Set(entity, name, Some(old)));
         Ok(())
+    }
+
+    /// Does the same by writing a whole new row, which works for every component in every document.
+    #[inline(never)]
+    fn set_numbers_as_row(&mut self, entity: Entity, name: &str, first: usize, numbers: &[f32]) -> Result<()> {
+        let old = self.component_view(entity, name)?;
+        if !would_change(old, first, numbers)? {
+            return Ok(());
+        }
+        if let Some(number) = numbers.iter().find(|number| number.is_infinite()) {
+            bail!("{name} of {:?} needs finite numbers, but has {number}", self.node(entity).name);
+        }
+        let mut row = old.to_row();
+        row.layout.overwrite(bytemuck::cast_slice_mut(&mut row.inline), first, numbers);
+        self.write(entity, &row.layout.clone(), Some(row))
     }
 }

@@ -9,6 +9,9 @@ use smallvec::{SmallVec, smallvec};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex};
 
+/// A row with at most this many words of inline bytes needs no allocation. A `Transform` is one.
+const SHORT_ROW: usize = 5;
+
 /// How the values of one component type are stored.
 pub struct Layout {
     pub name: &'static str,
@@ -29,7 +32,7 @@ pub struct Layout {
 #[derive(Clone)]
 pub struct Row {
     pub layout: Arc<Layout>,
-    pub(super) inline: SmallVec<[u64; 5]>,
+    pub(super) inline: SmallVec<[u64; SHORT_ROW]>,
     pub(super) rest: Option<Arc<VariableFields>>,
     pub enabled: bool,
     /// A plugin makes it from other data, so scene files leave it out.
@@ -129,8 +132,13 @@ impl Layout {
     }
 
     /// A row whose inline bytes `fill` writes.
+    #[inline(always)]
     pub fn plain_row(self: &Arc<Self>, fill: impl FnOnce(&mut [u8])) -> Row {
-        let mut inline: SmallVec<_> = smallvec![0; self.stride.div_ceil(8)];
+        let words = self.stride.div_ceil(8);
+        let mut inline = match words {
+            ..=SHORT_ROW => SmallVec::from_buf_and_len([0; SHORT_ROW], words),
+            _ => smallvec![0; words],
+        };
         fill(&mut bytemuck::cast_slice_mut(&mut inline)[..self.stride]);
         Row { layout: self.clone(), inline, rest: None, enabled: true, derived: false }
     }
@@ -199,13 +207,10 @@ pub fn unpack(ty: &Type, bytes: &[u8]) -> Value {
 }
 
 impl<'a> RowView<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn to_row(self) -> Row {
-        let (words, length) = (self.inline.len().div_ceil(8), self.inline.len());
-        let mut inline = if words <= 5 { SmallVec::from_buf_and_len([0; 5], words) } else { smallvec![0; words] };
-        bytemuck::cast_slice_mut(&mut inline)[..length].copy_from_slice(self.inline);
-        let Self { enabled, derived, .. } = self;
-        Row { layout: self.layout.clone(), inline, rest: self.rest.cloned(), enabled, derived }
+        let plain = self.layout.plain_row(|inline| inline.copy_from_slice(self.inline));
+        Row { rest: self.rest.cloned(), enabled: self.enabled, derived: self.derived, ..plain }
     }
 
     fn values(self) -> impl Iterator<Item = (&'a Field, Value)> {

@@ -13,8 +13,11 @@ pub(super) struct WriteTimes {
 }
 
 impl WriteTimes {
+    #[inline]
     pub fn note_row(&mut self, row: usize, time: u64) {
-        self.rows.resize(PAGE, 0);
+        if self.rows.is_empty() {
+            self.rows = vec![0; PAGE];
+        }
         self.rows[row] = self.rows[row].max(time);
         self.latest = self.latest.max(time);
     }

@@ -57,6 +57,23 @@ fn a_number_reads_back_as_it_was_typed() {
 }
 
 #[test]
+fn names_of_any_length_work_also_in_a_coroutine() {
+    let (studio, long) = (Studio::new(), "a".repeat(41));
+    let declared =
+        format!("plugin.component('Short', {{ {long} = vec2(1, 2) }}) plugin.component('L{long}', {{ at = vec2() }})");
+    studio.lua_plugin("long", &declared).unwrap();
+    let script = format!(
+        "return coroutine.wrap(function()
+          local entity = scene.spawn('It'):add('Short'):add('L{long}')
+          entity:set('Short', {{ {long} = vec2(3, 4) }}):set('L{long}', {{ at = vec2(5, 6) }})
+          entity.scale = entity.scale * 7
+          return entity:get('Short').{long}.y + entity:get('L{long}').at.y * 10 + entity.scale.z * 100
+        end)()"
+    );
+    assert_eq!(studio.lua(&script), "764.0");
+}
+
+#[test]
 fn writes_are_undone_and_become_overrides_and_follow_a_reloaded_type() {
     let studio = Studio::new();
     studio.lua_plugin("gauge", GAUGE).unwrap();

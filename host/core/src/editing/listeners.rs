@@ -31,9 +31,10 @@ impl Transactions {
     fn tell_of_scenes(&self, listeners: &[Rc<Extension>], documents: &[DocumentId]) -> bool {
         let mut told = false;
         for listener in listeners.iter().filter(|listener| !self.calls.is_running(listener)) {
+            listener.keep_cursors_of(documents);
             for &id in documents {
                 let Ok(end) = self.scenes.read(id, |document| Ok(document.changes.end())) else { continue };
-                let cursor = listener.cursors.borrow_mut().insert(id, end).unwrap_or(0);
+                let cursor = listener.advance_cursor(id, end);
                 if cursor != end {
                     told = true;
                     self.notify(point::LISTENER, listener, &(OrNone(Some(id)), cursor));

@@ -89,6 +89,7 @@ impl Transactions {
 
     /// Like [`Self::edit`], for work that changes the document only once, at its very end. Such work cannot be left half done,
     /// so it joins the open transaction instead of beginning one.
+    #[inline]
     pub fn edit_once(&self, id: DocumentId, work: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
         if !self.open.borrow().last().is_some_and(|open| open.marks.iter().any(|(marked, _)| *marked == id)) {
             return self.edit(id, work);
@@ -98,6 +99,7 @@ impl Transactions {
     }
 
     /// Fails if the user has cancelled the running call.
+    #[inline]
     fn begin_edit(&self) -> Result<()> {
         let running = &self.feed.journal.running;
         self.fail_if_cancelled(running.is_asked_to_stop()).map(|()| running.beat())

@@ -5,8 +5,8 @@ use mortise_plugin_api::DocumentId;
 use mortise_plugin_api::registry::Callback;
 use mortise_value::records::point;
 use mortise_value::{Data, Result, Value};
+use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
-use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
@@ -49,7 +49,7 @@ pub struct Extension {
     pub info: Value,
     pub(crate) handler: Handler,
     /// For a listener, how far it has read each document's changes.
-    pub(crate) cursors: RefCell<HashMap<DocumentId, u64>>,
+    cursors: RefCell<SmallVec<[(DocumentId, u64); 2]>>,
     /// For a `files_changed` hook, how far it has read the log of changes to files.
     pub(crate) files_seen: Cell<u64>,
     /// Its latest failure, so that one which fails in every frame is logged once.
@@ -86,6 +86,24 @@ impl Extension {
     /// The panic that has set its plugin aside.
     pub fn stopped(&self) -> Option<String> {
         self.owner()?.stopped.borrow().clone()
+    }
+
+    /// Notes that a listener has read a document's changes up to `end`. Returns how far it had read before.
+    pub(crate) fn advance_cursor(&self, document: DocumentId, end: u64) -> u64 {
+        let mut cursors = self.cursors.borrow_mut();
+        if let Some((_, cursor)) = cursors.iter_mut().find(|(own, _)| *own == document) {
+            return std::mem::replace(cursor, end);
+        }
+        cursors.push((document, end));
+        0
+    }
+
+    /// Forgets a listener's cursors in the documents that have been closed.
+    pub(crate) fn keep_cursors_of(&self, open: &[DocumentId]) {
+        let mut cursors = self.cursors.borrow_mut();
+        if cursors.len() > open.len() {
+            cursors.retain(|(document, _)| open.contains(document));
+        }
     }
 
     /// Its point's record. The loader has checked that it is one.

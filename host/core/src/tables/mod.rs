@@ -33,6 +33,7 @@ pub(crate) fn with_editor(editor: &Weak<Editor>, code: &mut dyn FnMut()) {
 }
 
 /// Runs a table's function. If that fails, the reason is kept for `last_error`.
+#[inline]
 pub fn attempt<T>(work: impl FnOnce(&Editor) -> Result<T>) -> Option<T> {
     let outcome = match CURRENT.try_with(|current| current.borrow().clone()).ok().flatten() {
         Some(editor) => catch_unwind(AssertUnwindSafe(|| work(&editor)))
@@ -43,6 +44,7 @@ pub fn attempt<T>(work: impl FnOnce(&Editor) -> Result<T>) -> Option<T> {
 }
 
 /// [`attempt`] for a function that returns only whether it worked.
+#[inline]
 pub fn status(work: impl FnOnce(&Editor) -> Result<()>) -> Status {
     attempt(work).map_or(Status::FAILED, |()| Status::OK)
 }

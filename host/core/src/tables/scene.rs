@@ -39,6 +39,7 @@ pub const TABLE: SceneTable = SceneTable {
     changes,
 };
 
+#[inline]
 pub(super) fn read(id: DocumentId, work: impl FnOnce(&Document) -> Result<()>) -> Status {
     count_reads(1);
     status(|editor| editor.scenes.read(id, work))

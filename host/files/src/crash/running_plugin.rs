@@ -135,6 +135,7 @@ impl RunningPlugin {
     }
 
     /// Says that the editor is getting something done, as it is during a script that makes edit after edit.
+    #[inline]
     pub fn beat(&self) {
         self.word(BEATS).store(self.beats() + 1, Relaxed);
     }
@@ -174,6 +175,7 @@ impl RunningPlugin {
         self.calls.iter().take(self.depth.load(Relaxed)).map(|call| call.load(Relaxed)).collect()
     }
 
+    #[inline]
     pub(super) fn beats(&self) -> u64 {
         self.word(BEATS).load(Relaxed)
     }

@@ -8,7 +8,7 @@ use crate::values::entity::LuaEntity;
 use mlua::{Either, Function, IntoLua, Lua, Result, Table};
 use mortise_sdk::declare::{Listener, OnAwake, OnDestroy, OnPlay, OnSave, OnSaved, OnStart, OnStop, OnUpdate};
 use mortise_sdk::extensions::point;
-use mortise_sdk::kinds::{Description, Kind, Param};
+use mortise_sdk::kinds::{Argument, Description, Kind, Param};
 use mortise_sdk::play::{HookInfo, HookPoint, OnEvent};
 use mortise_sdk::{Entity, EntityRef, Event, Packed, Scene, exact_name, number_of, type_name};
 use std::path::PathBuf;
@@ -124,7 +124,7 @@ fn run_on_component(lua: &Lua, entity: EntityRef, component: &str, run: &Functio
 fn listener(lua: &Lua, id: &str, hear: Function) -> Result<()> {
     calls::declare(lua, id, Listener::new("", "").batch(), Pace::Repeating, move |lua, call| {
         let events = <[Event] as Param<Listener>>::fetch(call).or_raise()?;
-        let scene: Scene = *call.lent().or_raise()?;
+        let scene = <Scene as Argument<Listener>>::fetch(call, 0, "scene").or_raise()?;
         let is_undoing = scene.is_replaying();
         calls::in_scene(lua, scene, || {
             for (event, kind) in events.iter().filter_map(|event| Some((event, kind_of(event)?))) {

@@ -117,6 +117,7 @@ impl Context {
         context.current_scene()
     }
 
+    #[inline]
     pub fn current_scene(&self) -> Scene {
         self.fixed_scene.get().unwrap_or_else(|| self.editor.scene())
     }

@@ -6,141 +6,61 @@
 
 #![allow(unsafe_code)]
 
+use super::layouts::{Node, Number, Table};
 use super::stack::{Call, Captured};
 use mlua::ffi;
 use mortise_sdk::prefetch;
-use std::ffi::{c_int, c_uint, c_void};
+use std::ffi::{c_int, c_void};
 
-/// The start of `Table` in `lobject.h` of Lua 5.4.
-#[repr(C)]
-struct Table {
-    next: *const c_void,
-    header: [u8; 3],
-    node_count_log2: u8,
-    array_limit: c_uint,
-    array: *const c_void,
-    nodes: *mut Node,
-}
-
-/// `Value` in the same file. A tag beside it says what it holds.
-#[repr(C)]
-#[derive(Clone, Copy)]
-union Value {
-    number: u64,
-    object: *const c_void,
-}
-
-/// `Node` in the same file.
-#[repr(C)]
-#[derive(Clone, Copy)]
-struct Node {
-    value: Value,
-    value_tag: u8,
-    key_tag: u8,
-    next: c_int,
-    key: Value,
-}
-
-const INTEGER: u8 = ffi::LUA_TNUMBER as u8;
-const FLOAT: u8 = INTEGER | 1 << 4;
-
-/// One of Lua's two kinds of number.
-#[derive(Clone, Copy)]
-pub enum Number {
-    Integer(i64),
-    Float(f64),
-}
-
-impl Number {
-    pub fn to_float(self) -> f64 {
-        match self {
-            Self::Integer(number) => number as f64,
-            Self::Float(number) => number,
-        }
-    }
-}
-
-impl Node {
-    fn is_empty(&self) -> bool {
-        c_int::from(self.value_tag & 0x0f) == ffi::LUA_TNIL
-    }
-
-    fn number(&self) -> Option<Number> {
-        // SAFETY: a node with a number's tag has that number's bits.
-        let bits = || unsafe { self.value.number };
-        match self.value_tag {
-            FLOAT => Some(Number::Float(f64::from_bits(bits()))),
-            INTEGER => Some(Number::Integer(bits().cast_signed())),
-            _ => None,
-        }
-    }
-
-    /// For a pattern's node, which of the type's numbers it stands for.
-    fn part(&self) -> Option<usize> {
-        if let Some(Number::Integer(part)) = self.number() { Some(part as usize) } else { None }
-    }
+/// Which of the type's numbers a pattern's node stands for. It is `None` for an unused node.
+#[inline(always)]
+fn part_of(node: &Node) -> Option<usize> {
+    if let Some(Number::Integer(part)) = node.value().number() { Some(part as usize) } else { None }
 }
 
 impl Call {
-    /// The table at a place and its nodes. They stay where they are until the table gets a new key.
-    fn table(&self, place: c_int) -> (&Table, *mut [Node]) {
-        // SAFETY: each caller knows that there is a table at that place, and every table has at least one node.
-        let table = unsafe { &*ffi::lua_topointer(self.state(), place).cast::<Table>() };
-        (table, std::ptr::slice_from_raw_parts_mut(table.nodes, 1 << table.node_count_log2))
-    }
-
+    #[inline(always)]
     fn pattern(&self, pattern: Captured) -> &[Node] {
-        // SAFETY: no script can reach a pattern, so it never changes.
-        unsafe { &*self.table(pattern.place()).1 }
-    }
-
-    /// The number at a place, with its kind.
-    pub fn exact_number(&self, place: c_int) -> Option<Number> {
-        // SAFETY: Lua accepts any place within the call's room.
-        let integer =
-            unsafe { (ffi::lua_isinteger(self.state(), place) != 0).then(|| ffi::lua_tointeger(self.state(), place)) };
-        integer.map(Number::Integer).or_else(|| self.number(place).map(Number::Float))
+        // SAFETY: the running function keeps the pattern alive, and no script can reach it to change it.
+        self.captured(pattern).table().map_or(&[], |table| unsafe { &*(*table).nodes() })
     }
 
     /// Pushes a new table with a pattern's keys. `number` gives the value for each, by the key's position in the type.
-    #[inline]
+    #[inline(always)]
     pub fn push_like(&self, pattern: Captured, metatable: Captured, number: impl Fn(usize) -> Number) {
         let pattern = self.pattern(pattern);
-        // SAFETY: the new table has as many nodes as the pattern, and nothing else refers to it. The collector need not
-        // hear of its keys, because the pattern keeps them alive and is older.
+        // SAFETY: the new table has as many nodes as the pattern, and nothing else refers to it. No write barrier is
+        // needed, because the pattern keeps the keys alive and is older. Lua finds a free node by its empty key, so it
+        // will not take one of those that are filled here.
         unsafe {
             ffi::lua_createtable(self.state(), 0, pattern.len() as c_int);
-            for (node, model) in (*self.table(-1).1).iter_mut().zip(pattern) {
-                *node = *model;
-                let (bits, tag) = match model.part().map(&number) {
-                    Some(Number::Float(number)) => (number.to_bits(), FLOAT),
-                    Some(Number::Integer(number)) => (number.cast_unsigned(), INTEGER),
-                    None => continue,
-                };
-                (node.value, node.value_tag) = (Value { number: bits }, tag);
+            let nodes = self.value(-1).table().map_or(&mut [][..], |table| &mut *(*table).nodes());
+            for (node, model) in nodes.iter_mut().zip(pattern) {
+                std::ptr::copy_nonoverlapping(model, node, 1);
+                if let Some(part) = part_of(model) {
+                    node.set_number(number(part));
+                }
             }
             self.push_captured(metatable);
             ffi::lua_setmetatable(self.state(), -2);
         }
     }
 
-    /// The numbers of the value at a place, if it is a table that has just a pattern's keys, in the same nodes.
-    #[inline]
-    pub fn read_like(&self, pattern: Captured, place: c_int) -> Option<[Number; 4]> {
-        let ((table, nodes), pattern) = (self.is_table(place).then(|| self.table(place))?, self.pattern(pattern));
+    /// Reads the value at a place, if it is a table that has just a pattern's keys, in the same nodes. `take` gets each
+    /// number, with its key's position in the type. If this returns `None`, discard what `take` received.
+    #[inline(always)]
+    pub fn read_like(&self, pattern: Captured, place: c_int, mut take: impl FnMut(usize, Number)) -> Option<()> {
+        // SAFETY: the table is on the stack, and no Lua code runs during this function.
+        let (table, nodes) = self.value(place).table().map(|table| unsafe { (&*table, &*(*table).nodes()) })?;
+        let pattern = self.pattern(pattern);
         (table.array_limit == 0 && nodes.len() == pattern.len()).then_some(())?;
-        let mut numbers = [Number::Integer(0); 4];
-        // SAFETY: no Lua code runs during this loop.
-        for (node, model) in unsafe { &*nodes }.iter().zip(pattern) {
-            let Some(part) = model.part() else {
-                node.is_empty().then_some(())?;
-                continue;
-            };
-            numbers[part] = node.number()?;
-            // SAFETY: both keys are short strings, which are equal only if they are the same object.
-            (node.key_tag == model.key_tag && unsafe { node.key.object == model.key.object }).then_some(())?;
+        for (node, model) in nodes.iter().zip(pattern) {
+            match part_of(model) {
+                Some(part) => take(part, node.value().number().filter(|_| node.has_key_of(model))?),
+                None => node.value().is_nil().then_some(())?,
+            }
         }
-        Some(numbers)
+        Some(())
     }
 }
 
@@ -165,6 +85,6 @@ impl Addresses {
     /// This reads the table, so it should follow [`Self::prefetch_objects`] after a while.
     pub fn prefetch_fields(&self) {
         // SAFETY: the table is alive.
-        prefetch(unsafe { (*self.table).nodes }.cast(), 4 * size_of::<Node>());
+        prefetch(unsafe { (*self.table).nodes() }.cast(), 4 * size_of::<Node>());
     }
 }

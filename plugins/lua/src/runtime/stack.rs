@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 use super::context::Context;
+use super::layouts::{self, Number};
 use mlua::ffi::{self, lua_State};
 use mlua::{AnyUserData, Function, LightUserData, Lua, LuaString, Result, Table, Value, Variadic};
 use std::ffi::{CStr, c_int};
@@ -19,14 +20,23 @@ pub type Quick = fn(&Call) -> Option<()>;
 #[derive(Clone, Copy)]
 pub struct Captured(pub usize);
 
-// The upvalues of such a function. Its captured values follow these.
-const QUICK: c_int = 1;
-const CONTEXT: c_int = 2;
-const GENERAL: c_int = 3;
+// The upvalues of such a function, counted from 0. Its captured values follow these.
+const QUICK: usize = 0;
+const CONTEXT: usize = 1;
+const GENERAL: usize = 2;
+
+/// The place by which Lua's functions know an upvalue.
+fn place_of_upvalue(index: usize) -> c_int {
+    ffi::lua_upvalueindex(index as c_int + 1)
+}
 
 impl Captured {
-    pub(super) fn place(self) -> c_int {
-        ffi::lua_upvalueindex(GENERAL + 1 + self.0 as c_int)
+    fn upvalue(self) -> usize {
+        GENERAL + 1 + self.0
+    }
+
+    fn place(self) -> c_int {
+        place_of_upvalue(self.upvalue())
     }
 }
 
@@ -49,65 +59,56 @@ impl Call {
         unsafe { &*self.1 }
     }
 
-    fn kind(&self, place: c_int) -> c_int {
-        // SAFETY: Lua accepts any place within the call's room.
-        unsafe { ffi::lua_type(self.0, place) }
+    #[inline(always)]
+    pub(super) fn value(&self, place: c_int) -> layouts::Value {
+        // SAFETY: a `Call` exists only while its function runs.
+        unsafe { layouts::Value::on_stack(self.0, place) }
+    }
+
+    #[inline(always)]
+    pub(super) fn captured(&self, value: Captured) -> layouts::Value {
+        // SAFETY: as above, and a quick function names only the values that it was made with.
+        unsafe { layouts::Value::upvalue(self.0, value.upvalue()) }
     }
 
     pub fn is_absent(&self, place: c_int) -> bool {
-        matches!(self.kind(place), ffi::LUA_TNONE | ffi::LUA_TNIL)
+        self.value(place).is_nil()
     }
 
-    fn is_number(&self, place: c_int) -> bool {
-        self.kind(place) == ffi::LUA_TNUMBER
-    }
-
-    pub fn is_table(&self, place: c_int) -> bool {
-        self.kind(place) == ffi::LUA_TTABLE
+    /// The number at a place, with its kind.
+    pub fn exact_number(&self, place: c_int) -> Option<Number> {
+        self.value(place).number()
     }
 
     pub fn number(&self, place: c_int) -> Option<f64> {
-        // SAFETY: there is a number at that place.
-        self.is_number(place).then(|| unsafe { ffi::lua_tonumber(self.0, place) })
+        self.exact_number(place).map(Number::to_float)
     }
 
-    /// The text stays valid while it is on the stack.
-    #[inline]
+    /// A text of at most 40 bytes. It stays valid while it is on the stack.
+    #[inline(always)]
     pub fn text(&self, place: c_int) -> Option<&[u8]> {
-        let mut length = 0;
-        // SAFETY: there is a string at that place, and Lua gives its length.
-        (self.kind(place) == ffi::LUA_TSTRING).then(|| unsafe {
-            let start = ffi::lua_tolstring(self.0, place, &mut length);
-            std::slice::from_raw_parts(start.cast(), length)
-        })
+        // SAFETY: the stack keeps the value alive.
+        unsafe { self.value(place).short_text() }
     }
 
-    /// Whether the value at a place has a captured table as its metatable.
+    /// Whether the value at a place is a table that has a captured table as its metatable.
     pub fn has_metatable(&self, place: c_int, metatable: Captured) -> bool {
-        // SAFETY: this pushes one value if there is a metatable, and none otherwise.
-        if unsafe { ffi::lua_getmetatable(self.0, place) } == 0 {
-            return false;
-        }
-        // SAFETY: the metatable is on top.
-        let is_same = unsafe { ffi::lua_rawequal(self.0, -1, metatable.place()) } != 0;
-        self.pop();
-        is_same
+        // SAFETY: the stack keeps the table alive.
+        let own = self.value(place).table().map(|table| unsafe { (*table).metatable });
+        own.is_some() && own == self.captured(metatable).table()
     }
 
-    /// The bytes that [`tag`] has given the object at a place.
-    #[inline]
-    pub fn tag<const LENGTH: usize>(&self, place: c_int) -> Option<[u8; LENGTH]> {
-        // SAFETY: there is an object at that place. This pushes one value, which is nil if it has no tag.
-        (self.kind(place) == ffi::LUA_TUSERDATA).then(|| unsafe { ffi::lua_getiuservalue(self.0, place, 1) })?;
-        let bytes = self.text(-1).and_then(|text| text.try_into().ok());
-        self.pop();
-        bytes
+    /// The bytes that [`label`] has given the object at a place.
+    #[inline(always)]
+    pub fn label<const LENGTH: usize>(&self, place: c_int) -> Option<[u8; LENGTH]> {
+        // SAFETY: the stack keeps the object alive, and the object keeps its label alive.
+        unsafe { self.value(place).user_value()?.short_text() }?.try_into().ok()
     }
 
     /// Visits the entries of the table at a place, each with its value on top of the stack. It gives up at a key that is
-    /// neither a text nor an index, and the stack is then of no further use.
+    /// neither a short text nor an index, and the stack is then of no further use.
     pub fn each_entry(&self, place: c_int, mut visit: impl FnMut(Key) -> Option<()>) -> Option<()> {
-        self.is_table(place).then_some(())?;
+        self.value(place).table()?;
         // SAFETY: there is a table at that place, and each turn leaves its last key on top.
         unsafe {
             let table = ffi::lua_absindex(self.0, place);
@@ -173,11 +174,11 @@ pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[Value
     unsafe extern "C-unwind" fn called(state: *mut lua_State) -> c_int {
         // SAFETY: the upvalues are those that are given below.
         unsafe {
-            let (arguments, quick) = (ffi::lua_gettop(state), ffi::lua_touserdata(state, ffi::lua_upvalueindex(QUICK)));
-            let call = Call(state, ffi::lua_touserdata(state, ffi::lua_upvalueindex(CONTEXT)).cast());
-            if std::mem::transmute::<*mut std::ffi::c_void, Quick>(quick)(&call).is_none() {
+            let pointer = |upvalue| layouts::Value::upvalue(state, upvalue).pointer().unwrap_unchecked();
+            let (arguments, call) = (ffi::lua_gettop(state), Call(state, pointer(CONTEXT).cast()));
+            if std::mem::transmute::<*const std::ffi::c_void, Quick>(pointer(QUICK))(&call).is_none() {
                 ffi::lua_settop(state, arguments);
-                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(GENERAL));
+                ffi::lua_pushvalue(state, place_of_upvalue(GENERAL));
                 ffi::lua_insert(state, 1);
                 ffi::lua_call(state, arguments, 1);
             }
@@ -190,8 +191,8 @@ pub fn in_front_of(lua: &Lua, general: Function, quick: Quick, captured: &[Value
     unsafe { lua.exec_raw(upvalues, |state| ffi::lua_pushcclosure(state, called, ffi::lua_gettop(state))) }
 }
 
-/// Gives an object some bytes, which [`Call::tag`] reads.
-pub fn tag(lua: &Lua, object: &AnyUserData, bytes: &LuaString) -> Result<()> {
+/// Gives an object some bytes, which [`Call::label`] reads.
+pub fn label(lua: &Lua, object: &AnyUserData, bytes: &LuaString) -> Result<()> {
     // SAFETY: the object is at 1, and the bytes are on top.
     unsafe { lua.exec_raw((object, bytes), |state| _ = ffi::lua_setiuservalue(state, 1, 1)) }
 }

@@ -38,7 +38,7 @@ impl LuaEntity {
     pub fn new_object(self, lua: &Lua) -> Result<AnyUserData> {
         let (context, object) = (Context::of(lua), lua.create_any_userdata(self)?);
         let id = lua.create_string(self.0.0)?;
-        stack::tag(lua, &object, &id)?;
+        stack::label(lua, &object, &id)?;
         context.entities.raw_set(id, &object)?;
         if let Some((ranks, count)) = &context.ranks {
             ranks.raw_set(&object, count.replace(count.get() + 1))?;

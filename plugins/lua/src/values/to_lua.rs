@@ -9,21 +9,23 @@ pub const AXES: [&str; 4] = ["x", "y", "z", "w"];
 pub const CHANNELS: [&str; 4] = ["r", "g", "b", "a"];
 
 /// The number that was typed, not its binary approximation: `0.1` rather than `0.10000000149`.
+#[inline]
 pub fn widen(number: f32) -> f64 {
+    let is_exact = number as i32 as f32 == number || !number.is_finite() || number.abs() >= 1e7;
+    if is_exact { f64::from(number) } else { shortest_decimal(number) }
+}
+
+/// The decimal with the fewest digits that rounds to this number.
+fn shortest_decimal(number: f32) -> f64 {
     /// These are exact, so a quotient by one is what its digits would parse to.
     const POWERS_OF_TEN: [f64; 15] = [1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
     let exact = f64::from(number);
-    if !number.is_finite() || number.abs() >= 1e7 || number as i32 as f32 == number {
-        return exact;
-    }
     // Any shorter decimal comes back when it is rounded to six digits, so the search can begin at those.
-    let places = [1e4, 1e3, 1e2, 1e1, 1.0, 0.1, 0.01].into_iter().filter(|limit| exact.abs() < *limit).count();
-    let rounded =
-        POWERS_OF_TEN[places..].iter().map(|scale| (exact * scale + 0.5f64.copysign(exact)) as i64 as f64 / scale);
-    rounded
-        .into_iter()
-        .find(|rounded| *rounded as f32 == number)
-        .unwrap_or_else(|| number.to_string().parse().unwrap_or(exact))
+    let places = [1e4, 1e3, 1e2, 1e1, 1.0, 0.1, 0.01].into_iter().take_while(|limit| exact.abs() < *limit).count();
+    // Nine digits are always enough, and they fit in 32 bits.
+    let mut rounded = POWERS_OF_TEN[places..].iter().map(|scale| f64::from((exact.abs() * scale + 0.5) as u32) / scale);
+    let shortest = rounded.find(|rounded| *rounded as f32 == number.abs());
+    shortest.map_or_else(|| number.to_string().parse().unwrap_or(exact), |shortest| shortest.copysign(exact))
 }
 
 /// Like [`convert`], with `none` in place of a nil that would leave a hole in a table.

@@ -116,7 +116,7 @@ pub(super) fn argument<T: Data>(call: &mut Call, position: usize, name: &str) ->
 }
 
 pub(super) fn deliver(result: &impl Data, call: &mut Call) -> Result<()> {
-    call.reply = result.to_value();
+    call.reply = Some(result.to_value());
     Ok(())
 }
 

@@ -1,13 +1,11 @@
-//! Declares hooks and listeners: functions that the editor calls when something happens.
+//! Declares hooks: functions that the editor calls when something happens.
 
-use crate::framework::editor::{FileChanges, LogReader};
-use crate::framework::runtime::call::{Argument, Call, Description, Kind, Output, Param, Wrapper};
-use crate::framework::runtime::names::{plugin_id, qualified};
-use crate::framework::scene::{Changes, EntityRef, Event, Scene};
-use crate::{builder_methods, lends, plain_kinds};
-use mortise_plugin_api::DocumentId;
+use crate::framework::editor::FileChanges;
+use crate::framework::runtime::call::{Argument, Call, Output};
+use crate::framework::scene::{EntityRef, Scene};
+use crate::{lends, plain_kinds};
 use mortise_value::records::{FileChange, point};
-use mortise_value::{Entity, OrNone, Result, decode_integer_pair, failure};
+use mortise_value::{Entity, Result};
 use std::path::PathBuf;
 
 plain_kinds! {
@@ -41,7 +39,7 @@ plain_kinds! {
     OnPluginsChanged at point::PLUGINS_CHANGED;
 }
 
-lends!(OnSave, OnSaved, Listener => Scene);
+lends!(OnSave, OnSaved => Scene);
 lends!(OnSave, OnSaved, OnFileDrop, OnNewProject => PathBuf);
 lends!(OnReparent => EntityRef);
 lends!(OnReparent => Option<Entity>);
@@ -56,92 +54,5 @@ impl Output<OnCheck> for Vec<String> {
     fn deliver(self, call: &mut Call) -> Result<()> {
         call.reply(point::CHECK, &self);
         Ok(())
-    }
-}
-
-/// `#[listener]` declares a function that runs for each [`Event`]. It takes the event as `&Event`, and may also take
-/// the [`Scene`] in which the event happened.
-///
-/// A listener runs inside the transaction that caused the event, so its own edits join that undo step. It also gets
-/// events for what undo and redo change, but it can then write only derived components. It gets no events for its own
-/// plugin's log messages, or for what systems write to a playing scene's columns.
-///
-/// With `#[listener(batch)]`, the function runs once for all the new events, and may take them as `&[Event]`.
-pub struct Listener(String, bool);
-
-impl Listener {
-    #[doc(hidden)]
-    pub fn new(function: &str, _doc: &str) -> Self {
-        Self(qualified(function), false)
-    }
-
-    builder_methods! {
-        /// Calls the function once with all the new events, instead of once for each.
-        batch() => |this| this.1 = true;
-    }
-}
-
-/// Where a listener's new events begin: in a scene's changes, or with no scene in the log.
-#[derive(Clone, Copy)]
-struct Unread(Option<Scene>, u64);
-
-impl Unread {
-    #[inline(always)]
-    fn events(self) -> Vec<Event> {
-        let Self(scene, cursor) = self;
-        if let Some(scene) = scene {
-            return Changes::from_cursor(scene, cursor).read_with(scene, |_| false);
-        }
-        let entries = LogReader::from_cursor(cursor).read().into_iter();
-        entries.filter(|entry| entry.plugin != plugin_id()).map(|entry| Event::Logged(Box::new(entry))).collect()
-    }
-}
-
-impl Kind for Listener {
-    fn describe(&self) -> Result<Description> {
-        Ok(Description::new(point::LISTENER, &self.0, &()))
-    }
-
-    fn run(&self, call: &mut Call, function: Wrapper) -> Result<()> {
-        let (OrNone(id), cursor) = call.arguments(point::LISTENER)?;
-        self.tell(Unread(id.map(Scene), cursor), call, function)
-    }
-
-    // Each library has its own copy of the SDK. With many listening plugins, the copies of the general decoder alone would
-    // not fit in the processor's cache.
-    fn run_encoded(&self, arguments: &[u8], function: Wrapper) -> Option<Result<()>> {
-        let [id, cursor] = decode_integer_pair(arguments)?;
-        let unread = Unread(Some(Scene(DocumentId(id.try_into().ok()?))), cursor.try_into().ok()?);
-        Some(self.tell(unread, &mut Call::without_arguments(), function))
-    }
-}
-
-impl Listener {
-    #[inline(always)]
-    fn tell(&self, unread: Unread, call: &mut Call, function: Wrapper) -> Result<()> {
-        call.lend(unread.0.unwrap_or_else(Scene::active));
-        call.lend(unread);
-        if self.1 {
-            return function(call);
-        }
-        unread.events().into_iter().try_for_each(|event| {
-            call.lend(event);
-            function(call)
-        })
-    }
-}
-
-impl Param<Listener> for Event {
-    type Guard = Box<Self>;
-    fn fetch(call: &mut Call) -> Result<Box<Self>> {
-        let batch = |_| failure!("a #[listener(batch)] takes its events as &[Event]");
-        call.lent::<Self>().cloned().map(Box::new).map_err(batch)
-    }
-}
-
-impl Param<Listener> for [Event] {
-    type Guard = Vec<Event>;
-    fn fetch(call: &mut Call) -> Result<Vec<Event>> {
-        Ok(call.lent::<Unread>()?.events())
     }
 }

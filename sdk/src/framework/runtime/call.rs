@@ -1,5 +1,6 @@
 //! How the editor's calls reach a declared function: the kind of the function, its parameters and its result.
 
+use mortise_plugin_api::{RSlice, Sink, Status};
 use mortise_value::interface::{Point, Signature};
 use mortise_value::{Data, Result, Value, failure};
 use std::any::{Any, TypeId, type_name};
@@ -8,13 +9,16 @@ use std::ops::DerefMut;
 /// The wrapper that an attribute generates around a declared function. It fetches each parameter from the [`Call`].
 pub type Wrapper = fn(&mut Call) -> Result<()>;
 
+/// The function through which the host calls an extension. It gets the extension's index and its encoded arguments.
+pub type Entry = extern "C" fn(usize, RSlice<'_, u8>, Sink<'_, u8>) -> Status;
+
 /// One call to an extension. It carries the arguments in, what the [`Kind`] lends to its function, and the result out.
 #[derive(Default)]
 pub struct Call {
     arguments: Vec<Value>,
-    /// At most one value of each type.
+    /// At most one value of each type, with the id of that type.
     lent: Vec<(TypeId, Box<dyn Any>)>,
-    pub(in crate::framework) reply: Value,
+    pub(in crate::framework) reply: Option<Value>,
 }
 
 impl Call {
@@ -27,9 +31,15 @@ impl Call {
         Self { arguments, ..Self::default() }
     }
 
-    /// A call with no arguments, and with room to lend a few values.
-    pub(in crate::framework) fn without_arguments() -> Self {
-        Self { lent: Vec::with_capacity(4), ..Self::default() }
+    /// Runs `work` with a call that has no arguments. If that call stays empty, none of the code that drops one is run.
+    #[inline(always)]
+    pub(in crate::framework) fn without_arguments<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        let mut call = Self::default();
+        let outcome = work(&mut call);
+        if call.arguments.capacity() == 0 && call.lent.capacity() == 0 && call.reply.is_none() {
+            std::mem::forget(call);
+        }
+        outcome
     }
 
     /// Takes the arguments out of the call, as the extension point declares them.
@@ -49,11 +59,10 @@ impl Call {
 
     /// Sets the result, as the extension point declares it.
     pub fn reply<I, A, R: Data>(&mut self, _point: &Point<I, A, R>, result: &R) {
-        self.reply = result.to_value();
+        self.reply = Some(result.to_value());
     }
 
     /// Makes a value available to the function's parameters, in place of any other of its type.
-    #[inline(always)]
     pub fn lend<T: 'static>(&mut self, value: T) {
         match self.place_of::<T>().and_then(|place| self.lent[place].1.downcast_mut()) {
             Some(old) => *old = value,
@@ -116,9 +125,10 @@ pub trait Kind: Send + Sync {
         function(call)
     }
 
-    /// Answers one call from its encoded arguments, if it has a quicker way than [`Kind::run`]. The result is `None`.
+    /// Returns the function that the host calls, if this kind has its own. The usual one decodes the arguments and calls
+    /// [`Kind::run`].
     #[doc(hidden)]
-    fn run_encoded(&self, _arguments: &[u8], _function: Wrapper) -> Option<Result<()>> {
+    fn own_entry(&self) -> Option<Entry> {
         None
     }
 }

@@ -8,7 +8,7 @@ use mortise_plugin_api::registry::Callback;
 use mortise_plugin_api::{API_VERSION, Host, RSlice, Sink, Status};
 use mortise_value::interface::{Interfaces, Signature};
 use mortise_value::records::{Requirement, point};
-use mortise_value::{ENCODED_NONE, Result, decode, encode};
+use mortise_value::{Result, decode, encode};
 use std::sync::OnceLock;
 
 pub use mortise_plugin_api::Plugin;
@@ -43,7 +43,7 @@ extern "C" fn load(editor: &Host, error: Sink<'_, u8>) -> Status {
             EXTENSIONS.get_or_init(|| found.iter().map(|found| ((found.declare)(), found.function)).collect());
         let mut provided = Vec::<Signature>::new();
         for (context, (kind, _)) in extensions.iter().enumerate() {
-            let signature = register(kind.describe()?, Callback { context, call })?;
+            let signature = register(kind.describe()?, Callback { context, call: kind.own_entry().unwrap_or(call) })?;
             provided.extend(Some(signature).filter(|signature| !provided.contains(signature)));
         }
         // The host never calls this one, so it needs no function.
@@ -66,15 +66,24 @@ pub(super) fn register(
 }
 
 /// Calls the extension that has this place in `EXTENSIONS`.
-extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -> Status {
+pub(in crate::framework) extern "C" fn call(index: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) -> Status {
+    answer(index, out, |kind, function| {
+        let mut call = Call::with(decode(&arguments)?);
+        kind.run(&mut call, function)?;
+        Ok(encode(&call.reply.unwrap_or_default()))
+    })
+}
+
+/// Lets `run` answer a call to an extension, and sends the host its encoded reply, its error or its panic.
+#[inline(always)]
+pub(in crate::framework) fn answer(
+    index: usize,
+    out: Sink<'_, u8>,
+    run: impl FnOnce(&dyn Kind, Wrapper) -> Result<Vec<u8>>,
+) -> Status {
     let run = || {
         let (kind, function) = &EXTENSIONS.get().expect("the plugin is loaded")[index];
-        if let Some(outcome) = kind.run_encoded(&arguments, *function) {
-            return outcome.map(|()| ENCODED_NONE.to_vec());
-        }
-        let mut call = Call::with(decode(&arguments)?);
-        kind.run(&mut call, *function)?;
-        Ok(encode(&call.reply))
+        run(&**kind, *function)
     };
     logger::writing_to(None, || panics::guard(out, run))
 }

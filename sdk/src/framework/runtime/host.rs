@@ -66,6 +66,7 @@ fn table<T: Table>(host: &Host) -> Result<T> {
     Ok(unsafe { std::mem::transmute_copy(&pointer) })
 }
 
+#[inline]
 pub fn host() -> &'static Tables {
     TABLES.get().expect("this works only in a plugin that the editor has loaded")
 }

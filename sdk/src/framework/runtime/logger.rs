@@ -15,6 +15,7 @@ thread_local! {
 }
 
 /// Runs `work`, whose messages count as those of a script plugin, or with `None` as this plugin's own.
+#[inline]
 pub(super) fn writing_to<T>(mailbox: Option<Mailbox>, work: impl FnOnce() -> T) -> T {
     let outer = SCRIPT_MAILBOX.replace(mailbox);
     let outcome = work();

@@ -38,6 +38,7 @@ fn authors_frames() -> String {
 }
 
 /// Runs `body`. If it panics, returns a report: `file:line: message`, followed by a backtrace.
+#[inline]
 pub fn catch<T>(body: impl FnOnce() -> T) -> Result<T, String> {
     let outer = GUARDED.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));
@@ -52,6 +53,7 @@ pub fn resume(report: String) -> ! {
 }
 
 /// Runs a call from the host, and writes its result, its error or its panic report to the sink.
+#[inline]
 pub fn guard(mut out: Sink<'_, u8>, body: impl FnOnce() -> Result<Vec<u8>>) -> Status {
     let (status, bytes) = match catch(body) {
         Ok(Ok(bytes)) => (Status::OK, bytes),

@@ -126,7 +126,7 @@ extern "C" fn call(number: usize, arguments: RSlice<'_, u8>, out: Sink<'_, u8>) 
     let run = || {
         let mut call = Call::with(decode(&arguments)?);
         found.ok_or_else(replaced)?.kind.run(&mut call, |call| (running()?.function)(call))?;
-        Ok(encode(&call.reply))
+        Ok(encode(&call.reply.unwrap_or_default()))
     };
     let status = logger::writing_to(mailbox, || panics::guard(out, run));
     RUNNING.set(outer);

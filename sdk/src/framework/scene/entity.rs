@@ -245,6 +245,7 @@ impl EntityRef {
 
     /// Fills `numbers` with some of a component's numbers, from the one at `first` on. Those are its `f32` fields and the
     /// parts of its vectors and colours, in the order of its fields. This is several times faster than [`Self::value`].
+    #[inline]
     pub fn read_numbers(self, component: &str, first: usize, numbers: &mut [f32]) -> Result<()> {
         let (count, mut take) = (numbers.len(), |given: &[f32]| numbers.copy_from_slice(given));
         let out = mortise_plugin_api::Sink::new(&mut take);
@@ -252,6 +253,7 @@ impl EntityRef {
     }
 
     /// Changes some of [a component's numbers](Self::read_numbers). A NaN leaves its number as it is.
+    #[inline]
     pub fn set_numbers(self, component: &str, first: usize, numbers: &[f32]) -> Result<()> {
         check(host().columns.set_numbers()(self.scene.0, &self.id.0, component.into(), first, numbers.into()))
     }

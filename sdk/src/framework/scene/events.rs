@@ -16,6 +16,8 @@ use std::collections::BTreeSet;
 /// takes off.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+// A tag of this size aligns the entity, which makes long lists of events much quicker to build.
+#[repr(u64)]
 pub enum Event {
     /// Anything may have changed, because the scene is new to this reader or its schemas changed.
     Reset,

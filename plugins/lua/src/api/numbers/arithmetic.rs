@@ -2,7 +2,7 @@
 
 use super::captured::Tuple;
 use crate::runtime::context::Context;
-use crate::runtime::number_tables::Number;
+use crate::runtime::layouts::Number;
 use crate::runtime::stack::{self, Call, Quick};
 use mlua::{Lua, Result, Table, Value};
 
@@ -32,11 +32,13 @@ fn calculate(a: Number, operator: char, b: Number) -> Number {
 /// `a + b` and the like, where each operand is a number or has this type.
 fn combine<const KIND: usize, const OPERATOR: char>(call: &Call) -> Option<()> {
     let (pattern, metatable) = (Tuple::ALL[KIND].pattern(), Tuple::ALL[KIND].metatable());
-    let operand = |place| match call.has_metatable(place, metatable) {
-        true => call.read_like(pattern, place),
-        false => call.exact_number(place).map(|number| [number; 4]),
+    let read = |place, parts: &mut [Number; 4]| match call.has_metatable(place, metatable) {
+        true => call.read_like(pattern, place, |part, number| parts[part] = number),
+        false => call.exact_number(place).map(|number| parts.fill(number)),
     };
-    let (a, b) = (operand(1)?, operand(2)?);
+    let (mut a, mut b) = ([Number::Integer(0); 4], [Number::Integer(0); 4]);
+    read(1, &mut a)?;
+    read(2, &mut b)?;
     call.push_like(pattern, metatable, |part| calculate(a[part], OPERATOR, b[part]));
     Some(())
 }

@@ -8,19 +8,20 @@ mod arithmetic;
 mod captured;
 mod shapes;
 
+use crate::runtime::layouts::Number;
 use crate::runtime::limits::CALL_COST;
-use crate::runtime::number_tables::Number;
 use crate::runtime::stack::{self, Call, Key};
 use crate::values::entity::LuaEntity;
 use crate::values::to_lua::widen;
-use captured::METHODS;
+use captured::{METHODS, Tuple};
 use mlua::{Lua, ObjectLike, Result};
 use mortise_sdk::{Entity, EntityRef};
-use shapes::{MOST_NUMBERS, NumericField, Shape};
+use shapes::{MOST_NUMBERS, PoseField, Shape};
 
 /// The entity that is the first argument.
+#[inline(always)]
 fn entity(call: &Call) -> Option<EntityRef> {
-    let (context, id) = (call.context(), call.tag(1)?);
+    let (context, id) = (call.context(), call.label(1)?);
     context.limits.spend(CALL_COST);
     Some(context.current_scene().entity(Entity(id)))
 }
@@ -30,21 +31,31 @@ fn target(call: &Call, component: &[u8]) -> Option<(EntityRef, &'static Shape)> 
     entity(call).zip(Shape::of(call.context(), component))
 }
 
-fn push_field(call: &Call, field: &NumericField, numbers: &[f32]) {
-    match field.tuple {
+#[inline(always)]
+fn push_field(call: &Call, tuple: Option<Tuple>, numbers: &[f32]) {
+    match tuple {
         Some(tuple) => call.push_like(tuple.pattern(), tuple.metatable(), |part| Number::Float(widen(numbers[part]))),
         None => call.push_number(widen(numbers[0])),
     }
 }
 
 /// Reads the value on top of the stack. A table must have just the field's keys, or just as many items.
-fn read_field(call: &Call, field: &NumericField, numbers: &mut [f32]) -> Option<()> {
-    let narrow = |number: Option<f64>| number.filter(|number| !number.is_nan()).map(|number| number as f32);
-    let Some(tuple) = field.tuple else { return narrow(call.number(-1)).map(|number| numbers[0] = number) };
-    if let Some(given) = call.read_like(tuple.pattern(), -1) {
-        let mut parts = numbers.iter_mut().zip(given);
-        return parts.try_for_each(|(part, given)| narrow(Some(given.to_float())).map(|number| *part = number));
+#[inline(always)]
+fn read_field(call: &Call, tuple: Option<Tuple>, numbers: &mut [f32]) -> Option<()> {
+    match tuple {
+        Some(tuple) => {
+            if call.read_like(tuple.pattern(), -1, |part, number| numbers[part] = number.to_float() as f32).is_none() {
+                read_entries(call, tuple, numbers)?;
+            }
+        }
+        None => numbers[0] = call.number(-1)? as f32,
     }
+    // The host would take a NaN for "leave this number as it is". The general function refuses it.
+    (!numbers.iter().any(|number| number.is_nan())).then_some(())
+}
+
+/// Reads a table that a script has written out, such as `{ 1, 2, 3 }`.
+fn read_entries(call: &Call, tuple: Tuple, numbers: &mut [f32]) -> Option<()> {
     let (mut named, mut listed) = (0, 0);
     call.each_entry(-1, |key| {
         let (part, count) = match key {
@@ -52,7 +63,7 @@ fn read_field(call: &Call, field: &NumericField, numbers: &mut [f32]) -> Option<
             Key::Index(index) => (index.checked_sub(1)?, &mut listed),
         };
         *count += 1;
-        *numbers.get_mut(part)? = narrow(call.number(-1))?;
+        *numbers.get_mut(part)? = call.number(-1)? as f32;
         Some(())
     })?;
     (named.max(listed) == numbers.len() && named.min(listed) == 0).then_some(())
@@ -65,7 +76,7 @@ fn get(call: &Call) -> Option<()> {
     shape.is_whole.then(|| entity.read_numbers(&shape.component, 0, numbers).ok())??;
     call.push_table(shape.fields.iter(), |field| {
         call.push_text(&field.name);
-        push_field(call, field, &numbers[field.place.clone()]);
+        push_field(call, field.tuple, &numbers[field.place.clone()]);
     });
     Some(())
 }
@@ -79,31 +90,32 @@ fn set(call: &Call) -> Option<()> {
     call.each_entry(3, |key| {
         let Key::Text(name) = key else { return None };
         let field = shape.field(name)?;
-        read_field(call, field, &mut numbers[field.place.clone()])
+        read_field(call, field.tuple, &mut numbers[field.place.clone()])
     })?;
     entity.set_numbers(&shape.component, 0, numbers).ok().map(|()| call.push_copy(1))
 }
 
-/// The field of the entity's `Transform` that the second argument names.
-fn pose_field(call: &Call) -> Option<(EntityRef, &'static str, &'static NumericField)> {
-    let name = call.text(2).filter(|name| matches!(*name, b"position" | b"rotation" | b"scale"))?;
-    let (entity, shape) = (entity(call)?, Shape::of_transform(call.context())?);
-    Some((entity, &shape.component, shape.field(name)?))
+/// The entity, and the field of its `Transform` that the second argument names.
+#[inline(always)]
+fn pose_field(call: &Call) -> Option<(EntityRef, PoseField)> {
+    let field = PoseField::named(call.context(), call.text(2)?)?;
+    Some((entity(call)?, field))
 }
 
 /// `entity[key]`
 fn index(call: &Call) -> Option<()> {
-    let Some((entity, component, field)) = pose_field(call) else { return call.push_entry(METHODS, 2) };
-    let numbers = &mut [0.0; 4][..field.place.len()];
-    entity.read_numbers(component, field.place.start, numbers).ok().map(|()| push_field(call, field, numbers))
+    let Some((entity, field)) = pose_field(call) else { return call.push_entry(METHODS, 2) };
+    let numbers = &mut [0.0; 3];
+    entity.read_numbers(field.component, field.first, numbers).ok()?;
+    push_field(call, PoseField::TUPLE, numbers);
+    Some(())
 }
 
 /// `entity[key] = value`
 fn new_index(call: &Call) -> Option<()> {
-    let (entity, component, field) = pose_field(call)?;
-    let numbers = &mut [0.0; 4][..field.place.len()];
-    read_field(call, field, numbers)?;
-    entity.set_numbers(component, field.place.start, numbers).ok()
+    let ((entity, field), numbers) = (pose_field(call)?, &mut [0.0; 3]);
+    read_field(call, PoseField::TUPLE, numbers)?;
+    entity.set_numbers(field.component, field.first, numbers).ok()
 }
 
 /// Puts these functions in front of the general ones, which entities must already have.

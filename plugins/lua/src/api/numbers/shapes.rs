@@ -48,18 +48,6 @@ impl Shape {
         Some(shape)
     }
 
-    /// [`Shape::of`] for `Transform`, with no search.
-    pub fn of_transform(context: &Context) -> Option<&'static Self> {
-        thread_local!(static LATEST: Cell<(u64, Option<&'static Shape>)> = const { Cell::new((u64::MAX, None)) });
-        let now = context.generation();
-        LATEST.with(|latest| {
-            if latest.get().0 != now {
-                latest.set((now, Self::of(context, b"Transform")));
-            }
-            latest.get().1
-        })
-    }
-
     fn describe(editor: Editor, name: &str) -> Option<Self> {
         let (info, mut fields, mut count) = (editor.schema(name).ok()?, Vec::new(), 0);
         for field in info.ty.fields.iter().filter(|field| field.ty.number_count() > 0) {
@@ -79,5 +67,38 @@ impl Shape {
 
     pub fn field(&self, name: &[u8]) -> Option<&NumericField> {
         self.fields.iter().find(|field| field.name.as_bytes() == name)
+    }
+}
+
+/// Where the position, the rotation or the scale is among the numbers of a `Transform`.
+#[derive(Clone, Copy)]
+pub struct PoseField {
+    pub component: &'static str,
+    pub first: usize,
+}
+
+impl PoseField {
+    pub const TUPLE: Option<Tuple> = Some(Tuple::Vector(3));
+    const NAMES: [&[u8]; 3] = [b"position", b"rotation", b"scale"];
+
+    /// Scripts ask for these more than for anything else, so each is kept until the plugins change.
+    #[inline(always)]
+    pub fn named(context: &Context, name: &[u8]) -> Option<Self> {
+        type Known = Cell<(u64, Option<PoseField>)>;
+        thread_local!(static KNOWN: [Known; 3] = const { [const { Cell::new((u64::MAX, None)) }; 3] });
+        let (which, now) = (Self::NAMES.iter().position(|own| *own == name)?, context.generation());
+        KNOWN.with(|known| {
+            if known[which].get().0 != now {
+                known[which].set((now, Self::find(context, name)));
+            }
+            known[which].get().1
+        })
+    }
+
+    #[cold]
+    fn find(context: &Context, name: &[u8]) -> Option<Self> {
+        let shape = Shape::of(context, b"Transform")?;
+        let field = shape.field(name).filter(|field| field.tuple == Self::TUPLE)?;
+        Some(Self { component: &shape.component, first: field.place.start })
     }
 }
