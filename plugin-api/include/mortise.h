@@ -43,6 +43,9 @@ enum {
     MORTISE_ACCESS_REST = 16,
     // A disabled component counts too. This flag is for `gather`.
     MORTISE_ACCESS_DISABLED = 32,
+    // If any term of a `sweep` has this flag, each span has twice as many `Cells`. In the second half, `inline`
+    // points to each term's next page. The plugin may only prefetch from there. This flag is new in 1.1.
+    MORTISE_ACCESS_NEXT_PAGE = 64,
 };
 
 // A version of the plugin API. A host loads a plugin if both have the same major version, and the plugin's minor

@@ -44,14 +44,13 @@ impl Lent {
     }
 }
 
-/// Asks for the first rows of the next page, and for the masks and counts of the one after that.
-fn prefetch_after(column: &Column, index: usize) {
-    if let Some(page) = column.page(index + 1) {
-        prefetch::bytes(page.inline.as_ptr().cast(), prefetch::AHEAD);
-    }
+/// The cells that tell a plugin where the page after this one is. This also prefetches the masks of the page after that.
+fn next_page(column: &Column, index: usize) -> Option<Cells> {
     if let Some(page) = column.page(index + 2) {
-        prefetch::bytes(std::ptr::from_ref(page).cast::<u8>().wrapping_sub(64), size_of::<Page>() + 128);
+        // An `Arc` keeps its counts just before its value.
+        prefetch::bytes(std::ptr::from_ref(page).cast::<u8>().wrapping_sub(16), size_of::<Page>() + 64);
     }
+    column.page(index + 1).map(|page| Cells { inline: page.inline.as_ptr().cast_mut().cast(), ..Cells::ABSENT })
 }
 
 /// A pass over the entities that match some terms, page by page.
@@ -97,7 +96,7 @@ impl ColumnQuery {
     pub fn seek(&mut self, document: &Document, start: usize) -> Option<usize> {
         let firsts: SmallVec<[_; 4]> = self.lent.iter().map(|lent| lent.firsts.clone()).collect();
         let columns = self.lent.iter().zip(&firsts);
-        let columns: Vec<_> = columns
+        let columns: SmallVec<[_; 4]> = columns
             .map(|(lent, firsts)| (lent.access, firsts.as_deref().or(document.columns.get(lent.name))))
             .collect();
         let is_needed = |access: Access| !access.has(Access::WITHOUT) && !access.has(Access::OPTIONAL);
@@ -127,13 +126,17 @@ impl ColumnQuery {
         self.matched = matched;
         self.cells.clear();
         prefetch::bytes(document.nodes.awake.as_ptr().wrapping_add(index + 1).cast(), size_of::<Mask>() + 63);
-        for (lent, (access, column)) in self.lent.iter_mut().zip(columns) {
-            column.inspect(|column| prefetch_after(column, index));
+        for (lent, &(access, column)) in self.lent.iter_mut().zip(&columns) {
             let found = column.and_then(|column| Some((column, column.page(index)?)));
             if !access.has(Access::WITHOUT) {
                 self.cells.push(found.map_or(Cells::ABSENT, |(column, page)| {
                     lent.cells(column, page, page.present.without(page.disabled))
                 }));
+            }
+        }
+        if columns.iter().any(|(access, _)| access.has(Access::NEXT_PAGE)) {
+            for (_, column) in columns.iter().filter(|(access, _)| !access.has(Access::WITHOUT)) {
+                self.cells.push(column.and_then(|column| next_page(column, index)).unwrap_or(Cells::ABSENT));
             }
         }
         Some(index)
@@ -154,7 +157,11 @@ impl ColumnQuery {
     /// The page that was sought. The document must stay borrowed while the span is in use.
     pub fn span<'a>(&'a mut self, document: &'a Document, index: usize) -> Span<'a> {
         self.runs.clear();
-        self.runs.extend(self.matched.runs());
+        if self.matched == Mask::FULL {
+            self.runs.push([0, PAGE as u16]);
+        } else {
+            self.runs.extend(self.matched.runs());
+        }
         Span {
             runs: self.runs.as_slice().into(),
             entities: document.nodes.pages[index].as_ptr().wrapping_byte_add(std::mem::offset_of!(Node, id)).cast(),

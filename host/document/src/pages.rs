@@ -45,6 +45,10 @@ impl Mask {
     /// The rows whose bytes are not zero. It takes eight at a time.
     pub fn of_marks(marks: &[u8; PAGE]) -> Self {
         const LOW_BITS: u64 = 0x7f7f_7f7f_7f7f_7f7f;
+        // A system usually writes every row of a page.
+        if *marks == [1; PAGE] {
+            return Self::FULL;
+        }
         let eights = marks.as_chunks().0;
         Self(std::array::from_fn(|word| {
             u64::from_le_bytes(std::array::from_fn(|byte| {

@@ -1,10 +1,6 @@
 //! Prefetches memory for loops over columns. The processor's own prefetcher starts again at each page of a column, and
 //! a page is too short for it to help.
 
-/// How many bytes ahead of its current row a loop prefetches. The host prefetches the same number of bytes at the start
-/// of the next page.
-pub const AHEAD: usize = 2048;
-
 /// Prefetches the cache line at an address. The address need not be valid.
 #[inline(always)]
 pub fn line(_address: *const u8) {

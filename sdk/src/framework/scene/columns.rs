@@ -4,6 +4,7 @@
 //! differs afterward is written back. For plain data, the compiler optimises away the copies that are not needed.
 
 use super::{Component, Scene, exact_name, raw};
+use crate::framework::extensions;
 use crate::framework::runtime::host::{check, host, receive};
 use crate::framework::runtime::panics;
 use mortise_plugin_api::columns::{self as api, Access, Cells, Term};
@@ -147,7 +148,7 @@ impl Query {
             bail!("{} has no field {field} of the type that this plugin expects", T::name());
         }
         let term = self.terms.iter().filter(|(_, access)| !access.has(Access::WITHOUT)).count();
-        self.filter(T::name(), access.with(Access::REST, !T::PLAIN));
+        self.filter(T::name(), access.with(Access::REST, !T::PLAIN) | Access::NEXT_PAGE);
         Ok(Lease {
             name: self.name_of(T::name()),
             term,
@@ -176,7 +177,7 @@ impl Query {
 /// Every system asks for this in every update, so it is kept until the plugins change.
 fn storage_of(component: &'static str) -> Result<Rc<Storage>> {
     thread_local!(static KNOWN: RefCell<BTreeMap<&'static str, (u64, Rc<Storage>)>> = RefCell::default());
-    let now = host().registry.generation()();
+    let now = extensions::generation();
     let known = KNOWN.with_borrow(|known| known.get(component).filter(|(then, _)| *then == now).cloned());
     if let Some((_, storage)) = known {
         return Ok(storage);
@@ -269,6 +270,8 @@ pub struct Entered<'a, T: Component, const WRITES: bool, const OPTIONAL: bool> {
     lease: &'a mut Lease<T>,
     span: &'a api::Span<'a>,
     cells: Cells,
+    /// How far the next page is from this one, in bytes. The loop prefetches each row's place in that page.
+    to_next_page: usize,
     offsets: T::Offsets,
 }
 
@@ -288,22 +291,21 @@ impl<T: Component> Lease<T> {
             "its type is as it was"
         );
         self.rest.0 = std::ptr::null();
-        Entered { span: span.0, cells, offsets: self.offsets, lease: self }
+        // A gathered span has only one `Cells`, which then counts as its own next page.
+        let next_page = span.0.cells[span.0.cells.len() / 2 + self.term].inline;
+        let to_next_page = if next_page.is_null() { 0 } else { next_page.addr().wrapping_sub(cells.inline.addr()) };
+        Entered { span: span.0, cells, to_next_page, offsets: self.offsets, lease: self }
     }
 
     fn load_rest(&mut self, bytes: &[u8]) -> Result<()> {
         if self.rest.0 != bytes.as_ptr() {
             self.value = if bytes.is_empty() { T::default() } else { T::from_value(decode(bytes)?)? };
-            let before = if self.access.has(Access::WRITE) { self.rest_values() } else { Vec::new() };
-            self.rest = (bytes.as_ptr(), before.into_iter().map(|(_, value)| value).collect());
+            if self.access.has(Access::WRITE) {
+                self.value.visit(&mut self.present_rest);
+            }
+            self.rest = (bytes.as_ptr(), self.present_rest.0.drain(..).map(|(_, value)| value).collect());
         }
         Ok(())
-    }
-
-    fn rest_values(&mut self) -> Vec<(&'static str, Value)> {
-        let mut rest = Rest(Vec::new());
-        self.value.visit(&mut rest);
-        rest.0
     }
 
     fn store_rest(&mut self, entity: Entity, keep: bool) {
@@ -343,9 +345,8 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
         let (cells, index) = (&self.cells, row.index);
         let present = !OPTIONAL || cells.present[index / 64 % cells.present.len()] >> (index % 64) & 1 == 1;
         let bytes = cells.inline.wrapping_add(index * cells.stride);
-        // Half or more of a page of very small rows has been prefetched by the host already.
-        if size_of::<T>() > 4 {
-            prefetch::line(bytes.wrapping_add(prefetch::AHEAD));
+        if size_of::<T>() > 0 {
+            prefetch::line(bytes.wrapping_add(self.to_next_page));
         }
         if !T::PLAIN && present {
             // SAFETY: the term asked for the rest, so each present row has one while the span lives.

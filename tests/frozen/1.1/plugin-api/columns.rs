@@ -28,6 +28,9 @@ flags! {
         REST = 16,
         /// A disabled component counts too. This flag is for `gather`.
         DISABLED = 32,
+        /// If any term of a `sweep` has this flag, each span has twice as many [`Cells`]. In the second half, `inline`
+        /// points to each term's next page. The plugin may only prefetch from there. This flag is new in 1.1.
+        NEXT_PAGE = 64,
     }
 }
 
