@@ -5,6 +5,7 @@ use crate::report::{self, Target, seconds};
 use crate::screen::Screen;
 use egui::Event;
 use mortise_value::{AssetRef, Data, Entity, Result, encode};
+use std::path::PathBuf;
 
 type Times = Vec<(&'static str, f64)>;
 
@@ -38,11 +39,16 @@ fn siblings(screen: &Screen, all: &[Entity], times: &mut Times) -> Result<()> {
     Ok(())
 }
 
-fn listing(lab: &Lab, screen: &Screen, tenths: usize, times: &mut Times) -> Result<()> {
-    let (editor, folder) = (&screen.editor, lab.path("many"));
+/// Makes the folder `many`, with this many files in it.
+fn write_materials(lab: &Lab, count: usize) -> Result<PathBuf> {
+    let folder = lab.path("many");
     std::fs::create_dir(&folder)?;
-    (0..tenths * 1000)
-        .try_for_each(|file| std::fs::write(folder.join(format!("{file}.material.ron")), "(format: 1)"))?;
+    (0..count).try_for_each(|file| std::fs::write(folder.join(format!("{file}.material.ron")), "(format: 1)"))?;
+    Ok(folder)
+}
+
+fn listing(lab: &Lab, screen: &Screen, tenths: usize, times: &mut Times) -> Result<()> {
+    let (editor, folder) = (&screen.editor, write_materials(lab, tenths * 1000)?);
     times.push(("10,000 files: finding them", screen.shown(|| screen.run("assets.refresh", ()))?));
     screen.window.click("many folder")?;
     (0..100).try_for_each(|_| screen.frame().map(drop))?;
@@ -102,11 +108,12 @@ pub fn importing(lab: &Lab) -> Result<()> {
     let header = [0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 16, 0, 16, 32, 8];
     let image = header.into_iter().chain((0..4096 * 4096u32).flat_map(u32::to_le_bytes)).collect();
     let model = crate::files::terrain(crate::files::STANDARD_SIDE)?.into_bytes();
-    for (figure, file, bytes) in [
-        ("the standard model", "assets/terrain.obj", &model),
-        ("it from outside the project", "../terrain.obj", &model),
-        ("an image of 4096 × 4096", "assets/large.tga", &image),
+    for (figure, file, bytes, other_files) in [
+        ("the standard model", "assets/terrain.obj", &model, 0),
+        ("an image of 4096 × 4096", "assets/large.tga", &image, 0),
+        ("the model from outside a project of 10,000 files", "../terrain.obj", &model, 10_000),
     ] {
+        let others = write_materials(lab, other_files)?;
         std::fs::write(lab.path(file), bytes)?;
         let screen = Screen::new(lab)?;
         screen.open(lab, 1000)?;
@@ -123,6 +130,7 @@ pub fn importing(lab: &Lab) -> Result<()> {
         screen.entity(file.rsplit(['/', '.']).nth(1).unwrap_or(file))?;
         report::timed(&format!("The longest frame while importing {figure}"), longest, ordinary, LONGEST_FRAME);
         std::fs::remove_file(lab.path("assets").join(file.rsplit('/').next().unwrap_or(file)))?;
+        std::fs::remove_dir_all(others)?;
     }
     Ok(())
 }

@@ -10,6 +10,7 @@ mod gltf_components;
 mod history;
 mod identity;
 mod instances;
+mod large_index;
 mod linked_models;
 mod lua_plugins;
 mod merging;

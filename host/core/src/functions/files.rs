@@ -17,8 +17,8 @@ pub(super) fn provide(editor: &Editor) {
     editor.provide(host::COPY_FILE, |editor, (from, to)| {
         editor.transactions.change_files(|changer| changer.copy(&full(&from), &full(&to)))
     });
-    editor.provide(host::INSTALL_FILE, |editor, (temporary, to)| {
-        editor.transactions.change_files(|changer| changer.install(&full(&temporary), &full(&to)))
+    editor.provide(host::INSTALL_FILE, |editor, (temporary, to, checksum)| {
+        editor.transactions.change_files(|changer| changer.install(&full(&temporary), &full(&to), checksum))
     });
     editor.provide(host::MOVE_FILE, |editor, (from, to)| {
         editor.transactions.change_files(|changer| changer.rename(&full(&from), &full(&to)))

@@ -104,9 +104,11 @@ impl<'a> Changer<'a> {
         self.replace(to, |file| Ok(std::io::copy(&mut source, file).map(drop)?))
     }
 
-    /// Does what [`Self::copy`] does, but only renames the temporary file if it can.
-    pub fn install(&mut self, temporary: &Path, to: &Path) -> Result<()> {
-        let expected = digest(temporary)?;
+    /// Does what [`Self::copy`] does, but only renames the temporary file if it can. The caller gives that file's CRC-32,
+    /// so that the file need not be read.
+    pub fn install(&mut self, temporary: &Path, to: &Path, checksum: u32) -> Result<()> {
+        let file = temporary.metadata().ok().filter(fs::Metadata::is_file);
+        let expected = file.map(|file| Digest { length: file.len(), checksum });
         self.create_parent(to)?;
         // Renaming fails if the two are on different disks.
         if expected.is_none() || is_taken(to) || fs::rename(temporary, to).is_err() {

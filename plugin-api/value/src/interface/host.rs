@@ -132,8 +132,9 @@ commands! {
     pub const WRITE_FILE: fn(path: String, bytes: Bytes) = "file.write";
     /// Creates or replaces a file with a copy of another.
     pub const COPY_FILE: fn(from: String, to: String) = "file.copy";
-    /// Creates a file out of a temporary one, which the caller then removes if it is still there.
-    pub const INSTALL_FILE: fn(temporary: String, to: String) = "file.install";
+    /// Creates a file out of a temporary one, which the caller then removes if it is still there. `checksum` is the
+    /// CRC-32 of its contents.
+    pub const INSTALL_FILE: fn(temporary: String, to: String, checksum: u32) = "file.install";
     /// Moves a file or folder.
     pub const MOVE_FILE: fn(from: String, to: String) = "file.move";
     /// Puts a file or folder in the trash.

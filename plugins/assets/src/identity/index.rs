@@ -11,7 +11,7 @@ use mortise_sdk::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// What the team knows about one file.
 #[derive(Default, Clone, PartialEq)]
@@ -25,7 +25,7 @@ pub struct Entry {
     pub missing: bool,
     pub guess: Guess,
     /// For a model that a saved scene uses, its parts.
-    pub parts: Rc<Parts>,
+    pub parts: Arc<Parts>,
     /// The hash that the first release listed. A model keeps it until its parts are listed.
     pub listed_hash: String,
 }
@@ -232,7 +232,7 @@ impl Index {
     }
 
     /// A model's parts as they were when it was last read, by this user or else by the team.
-    pub fn parts(&self, path: &str) -> Option<&Rc<Parts>> {
+    pub fn parts(&self, path: &str) -> Option<&Arc<Parts>> {
         let id = self.id(path)?;
         let shared = &self.entries[id].parts;
         let own = self.seen.get(id).filter(|seen| seen.parts_follow == shared.digest()).map(|seen| &seen.parts);
@@ -240,7 +240,7 @@ impl Index {
     }
 
     /// Notes a model's parts in this user's cache.
-    pub fn note_parts(&mut self, path: &str, parts: &Rc<Parts>) {
+    pub fn note_parts(&mut self, path: &str, parts: &Arc<Parts>) {
         let Some(id) = self.ids.get(path).filter(|_| parts.has_names()) else { return };
         if let Some(seen) = self.seen.get_mut(id) {
             (seen.parts, seen.parts_follow) = (parts.clone(), self.entries[id].parts.digest().into());
@@ -268,7 +268,7 @@ impl Index {
         let Some(entry) = self.entries.get_mut(id).filter(|entry| !entry.parts.has_same_layout(&parts)) else {
             return false;
         };
-        entry.parts = Rc::new(parts.with_revision(entry.parts.revision + 1));
+        entry.parts = Arc::new(parts.with_revision(entry.parts.revision + 1));
         entry.listed_hash.clear();
         self.disk.note_change();
         true

@@ -1,4 +1,4 @@
-//! Reads and writes `assets.ron`, and this user's cache beside their settings.
+//! The text of `assets.ron`, and of this user's cache beside their settings, and how both are read.
 //!
 //! Each file has one line. Git is told to merge the index by keeping the lines of both sides, which needs no setting
 //! in a clone. An id can then have two lines, and the reader picks the one that fits the files.
@@ -9,33 +9,29 @@ use super::parts::{Part, Parts};
 use crate::files::formats;
 use mortise_sdk::prelude::*;
 use mortise_sdk::records::AssetRoot;
-use mortise_sdk::{Field, StructType, Type};
+use mortise_sdk::{Field, Name, StructType, Type};
 use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub const FILE: &str = "assets.ron";
 const CACHE_FILE: &str = "assets.cache.ron";
 
-const ATTRIBUTE: &str =
-    "# Merges by keeping the lines of both sides, which Mortise then sorts out\n/assets.ron merge=union\n";
-
-/// A large index is written again once one entry in this many has changed, so that adding files takes linear time.
-const ENTRIES_FOR_EACH_CHANGE: usize = 64;
-
 /// How the index stands to its file.
 #[derive(Default)]
 pub struct OnDisk {
-    cache: PathBuf,
+    pub(super) cache: PathBuf,
     /// The file as it was last read or written, and its entries.
-    stamp: Stamp,
-    entries: BTreeMap<String, Entry>,
+    pub(super) stamp: Stamp,
+    pub(super) entries: BTreeMap<String, Entry>,
     /// About how many entries have changed since then.
-    changes: usize,
+    pub(super) changes: usize,
     pub is_cache_behind: bool,
     /// Why the file cannot be read. It is then never written.
     pub problem: Option<String>,
+    /// The thread that is writing the cache, and making the next text of the index.
+    pub(super) preparing: Option<Task>,
 }
 
 impl OnDisk {
@@ -71,7 +67,7 @@ impl Line {
             split_from: self.split_from,
             missing: self.missing,
             guess: Guess { from: self.guessed_from, hash: self.guessed_by, unsure: self.unsure },
-            parts: Rc::new(Parts::new(self.parts, self.revision)),
+            parts: Arc::new(Parts::new(self.parts, self.revision)),
             listed_hash: self.hash,
         }
     }
@@ -94,23 +90,37 @@ impl Line {
     }
 }
 
-/// A struct without the fields that have their defaults.
-fn short<T: Data + Default>(data: &T) -> Value {
-    let (Value::Struct(mut fields), defaults) = (data.to_value(), T::default().to_value()) else { return Value::None };
-    fields.retain(|(name, value)| defaults.field(name) != Some(value));
-    Value::Struct(fields)
+/// Gives a function that lists a struct's fields, without those that have their defaults.
+fn short<T: Data + Default>() -> impl Fn(&T) -> Vec<(Name, Value)> {
+    let defaults = T::default().to_value();
+    move |data| {
+        let Value::Struct(mut fields) = data.to_value() else { return Vec::new() };
+        fields.retain(|(name, value)| defaults.field(name) != Some(value));
+        fields
+    }
 }
 
-fn text(lines: impl Iterator<Item = (String, Line, Rc<Parts>)>) -> Result<Vec<u8>> {
-    let mut text = String::from("(\n    format: 1,\n    files: {\n");
+fn text(lines: impl Iterator<Item = (String, Line, Arc<Parts>)>) -> Result<Vec<u8>> {
+    let (mut text, line_fields, part_fields) = (String::from("(\n    format: 1,\n    files: {\n"), short(), short());
     for (id, line, parts) in lines {
-        let Value::Struct(mut fields) = short(&Line { revision: parts.revision, ..line }) else { continue };
-        fields.extend(
-            (!parts.list.is_empty()).then(|| ("parts".into(), Value::List(parts.list.iter().map(short).collect()))),
-        );
-        writeln!(text, "        {}: {},", id.to_value(), Value::Struct(fields))?;
+        let mut fields = line_fields(&Line { revision: parts.revision, ..line });
+        if !parts.list.is_empty() {
+            let parts = parts.list.iter().map(&part_fields).map(Value::Struct);
+            fields.push(("parts".into(), Value::List(parts.collect())));
+        }
+        writeln!(text, "        {}: {},", Value::Text(id), Value::Struct(fields))?;
     }
     Ok((text + "    },\n)\n").into_bytes())
+}
+
+pub(super) fn index_text(entries: &BTreeMap<String, Entry>) -> Result<Vec<u8>> {
+    text(entries.iter().map(|(id, entry)| (id.clone(), Line::of_entry(entry), entry.parts.clone())))
+}
+
+pub(super) fn cache_text(seen: Vec<(String, CachedFile)>) -> Result<Vec<u8>> {
+    text(seen.into_iter().map(|(id, CachedFile { path, stamp, hash, missing, parts, parts_follow })| {
+        (id, Line { path, stamp, hash, missing, parts_follow, ..Line::default() }, parts)
+    }))
 }
 
 /// Every line with its id, also where an id has two.
@@ -164,7 +174,7 @@ impl Index {
         // A cache that cannot be read is only as bad as none.
         for (id, line) in read_lines(editor, &index.disk.cache).unwrap_or_default() {
             let Line { path, stamp, hash, missing, parts_follow, revision, parts, .. } = line;
-            let parts = Rc::new(Parts::new(parts, revision));
+            let parts = Arc::new(Parts::new(parts, revision));
             index.seen.insert(id, CachedFile { path, stamp, hash, missing, parts, parts_follow });
         }
         index.follow_disk(editor);
@@ -175,6 +185,11 @@ impl Index {
     /// Why the index cannot be read.
     pub fn problem(&self) -> Option<&String> {
         self.disk.problem.as_ref()
+    }
+
+    /// Whether the file is as it was last read or written.
+    pub fn is_file_known(&self) -> bool {
+        Stamp::at(&self.root.join(FILE)) == self.disk.stamp
     }
 
     /// Reads the file again if something else has changed it, such as a pull. Gives whether it had.
@@ -229,57 +244,5 @@ impl Index {
             entries.insert(id, Entry { parts, ..chosen });
         }
         entries
-    }
-
-    /// Whether enough has changed to write the file now, and not when the editor next rests or saves.
-    pub fn is_worth_writing(&self) -> bool {
-        self.disk.changes * ENTRIES_FOR_EACH_CHANGE >= self.entries.len()
-    }
-
-    /// Writes the index if it has changed, and the cache. The caller has just [followed the disk](Self::follow_disk).
-    pub fn save(&mut self, editor: &Editor) -> Result<()> {
-        if self.disk.changes > 0 && self.disk.problem.is_none() && self.entries != self.disk.entries {
-            self.write(editor)?;
-        }
-        self.disk.changes = 0;
-        self.save_cache(editor);
-        Ok(())
-    }
-
-    pub fn write(&mut self, editor: &Editor) -> Result<()> {
-        let line = |(id, entry): (&String, &Entry)| (id.clone(), Line::of_entry(entry), entry.parts.clone());
-        let file = self.root.join(FILE);
-        editor.outside_history(|| editor.write_file(&file, text(self.entries.iter().map(line))?))?;
-        (self.disk.stamp, self.disk.entries) = (Stamp::at(&file), self.entries.clone());
-        self.tell_git(editor).unwrap_or_else(|error| log::warn!("{error}; git may report conflicts in {FILE}"));
-        Ok(())
-    }
-
-    /// Adds the index to `.gitattributes`, unless that already says how to merge it.
-    fn tell_git(&self, editor: &Editor) -> Result<()> {
-        let file = self.root.join(".gitattributes");
-        let mut bytes = if file.exists() { std::fs::read(&file)? } else { Vec::new() };
-        let names_index = |line: &str| line.trim_start_matches('/').starts_with(FILE) && line.contains("merge");
-        if String::from_utf8_lossy(&bytes).lines().any(names_index) {
-            return Ok(());
-        }
-        bytes.extend(bytes.last().is_some_and(|last| *last != b'\n').then_some(b'\n'));
-        bytes.extend(ATTRIBUTE.bytes());
-        editor.outside_history(|| editor.write_file(&file, bytes))
-    }
-
-    pub fn save_cache(&mut self, editor: &Editor) {
-        if !std::mem::take(&mut self.disk.is_cache_behind) || self.root.as_os_str().is_empty() {
-            return;
-        }
-        let line = |(id, seen): (&String, &CachedFile)| {
-            let CachedFile { path, stamp, hash, missing, parts, parts_follow } = seen.clone();
-            (id.clone(), Line { path, stamp, hash, missing, parts_follow, ..Line::default() }, parts)
-        };
-        let useful = self.seen.iter().filter(|(id, seen)| !seen.missing || self.disk.entries.contains_key(*id));
-        let written = editor.outside_history(|| editor.write_file(&self.disk.cache, text(useful.map(line))?));
-        written.unwrap_or_else(|error| {
-            log::warn!("{error}; files that move while the editor is closed may not be known again")
-        });
     }
 }

@@ -9,7 +9,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fs::{File, Metadata};
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
 
 /// So much of each end of a file stands for all of it, so that a large project is scanned quickly.
@@ -43,7 +43,7 @@ pub struct CachedFile {
     pub hash: String,
     pub missing: bool,
     /// For a model, its parts.
-    pub parts: Rc<Parts>,
+    pub parts: Arc<Parts>,
     /// The digest of the team's list of parts that `parts` began from. If the team's is now another, that one counts.
     pub parts_follow: String,
 }

@@ -4,8 +4,8 @@
 //! Each kind has names of its own, so a mesh and a material can share one.
 
 use mortise_sdk::prelude::*;
-use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::sync::OnceLock;
 
 /// The kind of a part that is one of a linked model's entities. No reference names such a part.
 pub const ENTITY: &str = "entity";
@@ -56,7 +56,7 @@ pub struct Parts {
     pub revision: u32,
     by_key: HashMap<String, Vec<usize>>,
     by_name: HashMap<String, usize>,
-    digest: OnceCell<String>,
+    digest: OnceLock<String>,
 }
 
 impl PartialEq for Parts {
@@ -75,7 +75,7 @@ impl Parts {
         for (place, part) in list.iter().enumerate().filter(|(_, part)| !part.gone && !part.numbered.is_empty()) {
             by_name.entry(part.numbered.clone()).or_insert(place);
         }
-        Self { list, revision, by_key, by_name, digest: OnceCell::new() }
+        Self { list, revision, by_key, by_name, digest: OnceLock::new() }
     }
 
     pub fn with_revision(&self, revision: u32) -> Self {

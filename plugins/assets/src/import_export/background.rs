@@ -4,11 +4,11 @@ use crate::import_export::batches::ADVANCE;
 use crate::import_export::importing::finish_import;
 use crate::library::Library;
 use crate::library::loading::named;
-use mortise_sdk::FileStamp;
 use mortise_sdk::assets::services::{IMPORTED, IMPORTED_TO_STORE};
 use mortise_sdk::assets::{Imported, Importer};
 use mortise_sdk::extensions::OrNone;
 use mortise_sdk::prelude::*;
+use mortise_sdk::{FileStamp, StateGuard};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
@@ -21,16 +21,27 @@ fn imported(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error:
     });
     let large = library.large_outside_files(editor, files);
     if large.is_empty() {
-        drop(library);
-        return finish(editor, ticket, imported, error);
+        return finish(editor, library, ticket, imported, error);
     }
-    library.jobs.iter_mut().for_each(|job| job.is_arriving |= job.ticket == ticket);
-    library.copy_early(editor, large, move |editor| finish(editor, ticket, imported, error));
+    library.mark_arriving(ticket);
+    library.copy_early(editor, large, move |editor| finish(editor, Library::of(editor)?, ticket, imported, error));
     Ok(())
 }
 
-fn finish(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error: String) -> Result<()> {
-    let mut library = Library::of(editor)?;
+impl Library {
+    /// Notes that a job's importer has finished, and that its result is on the way here.
+    fn mark_arriving(&mut self, ticket: u64) {
+        self.jobs.iter_mut().for_each(|job| job.is_arriving |= job.ticket == ticket);
+    }
+}
+
+fn finish(
+    editor: &mut Editor,
+    mut library: StateGuard<Library>,
+    ticket: u64,
+    imported: OrNone<Imported>,
+    error: String,
+) -> Result<()> {
     let Some(job) = library.jobs.extract_if(.., |job| job.ticket == ticket).next() else { return Ok(()) };
     let outcome = imported.0.ok_or_else(|| named(&job.source.to_string_lossy(), &error));
     if job.is_in_batch {
@@ -57,7 +68,7 @@ fn finish(editor: &mut Editor, ticket: u64, imported: OrNone<Imported>, error: S
 fn imported_to_store(editor: &mut Editor, ticket: u64, key: String) -> Result<()> {
     let result = editor.store().share(&key, "imported")?;
     editor.store().remove(&key)?;
-    Library::of(editor)?.jobs.iter_mut().for_each(|job| job.is_arriving |= job.ticket == ticket);
+    Library::of(editor)?.mark_arriving(ticket);
     editor.spawn_task(
         move |_| result.read(),
         move |editor, read| match read {

@@ -6,23 +6,42 @@ use mortise_sdk::prelude::*;
 use mortise_sdk::{FileStamp, TEMPORARY_PREFIX};
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 
 const LARGE: u64 = 1 << 20;
 
+/// How many bytes are copied at a time.
+const BLOCK: u64 = 1 << 18;
+
 /// Each copy is an open file, and the system limits how many of those there can be.
 const MOST_COPIES: usize = 200;
 
-/// For each original, how it was when it was copied, and the copy. Dropping a copy removes it.
-pub type EarlyCopies = BTreeMap<PathBuf, (Option<FileStamp>, NamedTempFile)>;
+/// By the path of the original.
+pub type EarlyCopies = BTreeMap<PathBuf, EarlyCopy>;
 
-fn copy(original: &Path, folder: &Path) -> std::io::Result<NamedTempFile> {
-    let mut copy = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
+pub struct EarlyCopy {
+    /// Dropping this removes the copy.
+    file: NamedTempFile,
+    checksum: u32,
+    /// How the original was when it was copied.
+    original: Option<FileStamp>,
+}
+
+fn copy(original: &Path, folder: &Path) -> std::io::Result<EarlyCopy> {
+    let mut file = tempfile::Builder::new().prefix(TEMPORARY_PREFIX).make_in(folder, |path| File::create_new(path))?;
     // Not every file system has locks.
-    let _ = copy.as_file().try_lock();
-    std::io::copy(&mut File::open(original)?, copy.as_file_mut())?;
-    copy.as_file().sync_all().map(|()| copy)
+    let _ = file.as_file().try_lock();
+    let (stamp, mut checksum) = (FileStamp::of(original), crc32fast::Hasher::new());
+    let (mut source, mut block) = (File::open(original)?, Vec::new());
+    while (&mut source).take(BLOCK).read_to_end(&mut block)? > 0 {
+        checksum.update(&block);
+        file.write_all(&block)?;
+        block.clear();
+    }
+    file.as_file().sync_all()?;
+    Ok(EarlyCopy { file, checksum: checksum.finalize(), original: stamp })
 }
 
 impl Library {
@@ -43,7 +62,7 @@ impl Library {
         let folder = self.folder().to_owned();
         let work = move |task: &Task| {
             // A file that fails here is copied again by `copy_in`, which reports the error.
-            let copied = |file: PathBuf| Some((file.clone(), (FileStamp::of(&file), copy(&file, &folder).ok()?)));
+            let copied = |file: PathBuf| copy(&file, &folder).ok().map(|copy| (file, copy));
             files.into_iter().take_while(|_| !task.is_cancelled()).filter_map(copied).collect()
         };
         editor.spawn_task(work, |editor, copies: EarlyCopies| {
@@ -56,8 +75,8 @@ impl Library {
 
     /// Copies a file to a path at which there is nothing yet.
     pub fn copy_in(&mut self, editor: &Editor, original: &Path, to: &Path) -> Result<()> {
-        match self.early_copies.remove(original).filter(|(stamp, _)| *stamp == FileStamp::of(original)) {
-            Some((_, copy)) => editor.install_file(&copy.into_temp_path(), to),
+        match self.early_copies.remove(original).filter(|copy| copy.original == FileStamp::of(original)) {
+            Some(copy) => editor.install_file(&copy.file.into_temp_path(), to, copy.checksum),
             None => editor.copy_file(original, to),
         }
     }

@@ -11,6 +11,7 @@ use mortise_sdk::{FileStamp, StructType, Type};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const CANCELLED: &str = "its import was cancelled";
 
@@ -20,7 +21,7 @@ pub struct Loaded {
     pub id: Option<String>,
     /// The file and those that it names, each as it was when it was read.
     pub stamps: BTreeMap<String, Option<FileStamp>>,
-    pub parts: Rc<Parts>,
+    pub parts: Arc<Parts>,
     /// The keys under which its parts are in the store.
     pub keys: BTreeSet<String>,
     pub entities: Vec<ImportedEntity>,

@@ -6,11 +6,13 @@
 //! is saved, [`bundling`] copies in the files that it needs and [`saved_uses`] records them in the index.
 //! [`plugin_assets`] adds the files that come with plugins. [`models`] gives a model's entities to scenes, as its
 //! [`import_settings`] say. [`early_copies`] brings an import's large files into the project on another thread.
+//! [`index_upkeep`] decides when the index is written.
 
 mod active_scene;
 pub mod bundling;
 mod early_copies;
 pub mod import_settings;
+mod index_upkeep;
 pub mod loading;
 pub mod models;
 mod plugin_assets;
@@ -30,6 +32,7 @@ use mortise_sdk::{FileChanges, StateGuard, assets, slashed};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 #[derive(State, Default)]
 #[state(recovered)]
@@ -49,6 +52,9 @@ pub struct Library {
     /// The editor has changed the project's files, and the index has not been written since.
     #[field(skip)]
     pub is_index_due: bool,
+    /// A large index has been due for a frame, and saving it can start.
+    #[field(skip)]
+    has_waited_a_frame: bool,
     /// The prefabs whose models may not have their parts in the index yet.
     pub written_prefabs: BTreeSet<String>,
     #[field(skip)]
@@ -97,6 +103,7 @@ impl Library {
             self.record_written_prefabs(editor);
         }
         self.save_index_if_due(editor);
+        self.index.save_cache();
         for key in std::mem::take(&mut self.stored) {
             editor.assets().remove(&AssetRef::new(key))?;
         }
@@ -164,7 +171,7 @@ impl Library {
     }
 
     /// A model's parts as they were last seen.
-    pub fn parts(&self, file: &str) -> Option<&Rc<Parts>> {
+    pub fn parts(&self, file: &str) -> Option<&Arc<Parts>> {
         let loaded = self.loaded.get(file).map(|loaded| &loaded.parts).filter(|parts| !parts.list.is_empty());
         loaded.or_else(|| self.index.parts(file))
     }

@@ -13,7 +13,7 @@ use mortise_sdk::spatial::{PosedMeshes, Shape};
 use mortise_sdk::{Packed, numbered};
 use std::collections::{BTreeMap, HashMap};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// The name of the entity that holds a model's scale and up axis.
 pub const SETTINGS_ENTITY: &str = "Import Settings";
@@ -51,7 +51,7 @@ impl Library {
         let loaded = self.loaded.entry(file.into()).or_default();
         if loaded.parts.list.iter().all(|part| part.kind != ENTITY) {
             let all = [loaded.parts.list.clone(), identity::identify_entities(&loaded.entities, &[])].concat();
-            let parts = Rc::new(Parts::new(all, 0));
+            let parts = Arc::new(Parts::new(all, 0));
             loaded.parts = parts.clone();
             self.note_parts(editor, file, &parts);
         }

@@ -145,7 +145,8 @@ impl Library {
             self.refresh(editor)?;
         }
         self.follow_written(editor, &written)?;
-        Ok(needs_scan || self.index.is_worth_writing())
+        let can_wait_for_rest = self.index.is_large() && editor.is_interactive();
+        Ok(needs_scan || (self.index.is_worth_writing() && !can_wait_for_rest))
     }
 
     fn follow_move(&mut self, from: &str, to: &str, is_undo: bool) {
@@ -184,22 +185,6 @@ impl Library {
         }
         true
     }
-
-    /// Writes the index. Only work on the project does this, so that looking at one leaves it as it was.
-    pub fn save_index(&mut self, editor: &Editor) -> Result<()> {
-        if self.index.follow_disk(editor) {
-            self.refresh(editor)?;
-        }
-        self.is_index_due = false;
-        self.index.save(editor)
-    }
-
-    /// Writes the index if the editor's own work has made that due.
-    pub fn save_index_if_due(&mut self, editor: &Editor) {
-        if self.is_index_due {
-            self.save_index(editor).unwrap_or_else(|error| log::error!("{error}"));
-        }
-    }
 }
 
 #[on_load]
@@ -210,27 +195,6 @@ fn start_following(library: &mut Library) -> Result<()> {
 #[on_files_changed]
 fn follow_files(editor: &mut Editor) -> Result<()> {
     Library::of(editor).map(drop)
-}
-
-#[status]
-fn write_index_at_rest(editor: &mut Editor, library: &mut Library) {
-    library.save_index_if_due(editor);
-}
-
-#[on_unload]
-fn write_index_at_end(editor: &mut Editor, library: &mut Library) {
-    // Until the end, undo can still take those prefabs back, and the index would then differ from what it was.
-    if editor.is_ending() {
-        library.record_written_prefabs(editor);
-    }
-    library.save_index_if_due(editor);
-    library.index.save_cache(editor);
-}
-
-/// An index that both branches of a merge have in common is one that git can merge.
-#[on_new_project]
-fn write_first_index(editor: &mut Editor, folder: PathBuf) -> Result<()> {
-    Library::at(editor, editor.asset_root(Some(&folder.join(INDEX_FILE)))?).index.write(editor)
 }
 
 /// Looks at the project's files again, which a window does by itself.

@@ -10,7 +10,7 @@ use mortise_sdk::prelude::*;
 use mortise_sdk::{FileStamp, SharedValue};
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// Has plugins make components from the data on a file's nodes. Gives whether any of them knew that data.
 fn read_extras(Imported { entities, extras: data, nodes, warnings, .. }: &mut Imported) -> bool {
@@ -62,7 +62,7 @@ impl Library {
         (file, source): (&str, &Path),
         loaded: &mut Loaded,
         mut imported: Imported,
-        old_parts: Option<Rc<Parts>>,
+        old_parts: Option<Arc<Parts>>,
     ) -> Result<()> {
         loaded.extras_read_with = read_extras(&mut imported).then(|| editor.component_types());
         let Imported { mut assets, mut entities, mut root_components, warnings, dependencies, .. } = imported;
@@ -130,14 +130,14 @@ impl Library {
             self.put(editor, reference, &asset.kind, value, keys.insert(reference.key().to_owned()))?;
         }
         loaded.keys.difference(&keys).try_for_each(|gone| self.forget(editor, gone))?;
-        (loaded.keys, loaded.parts) = (keys, Rc::new(Parts::new(parts, 0)));
+        (loaded.keys, loaded.parts) = (keys, Arc::new(Parts::new(parts, 0)));
         (loaded.entities, loaded.root_components, loaded.failure) = (entities, root_components, None);
         loaded.version = self.change_count;
         self.note_parts(editor, file, &loaded.parts);
         Ok(())
     }
 
-    pub(super) fn note_parts(&mut self, editor: &Editor, file: &str, parts: &Rc<Parts>) {
+    pub(super) fn note_parts(&mut self, editor: &Editor, file: &str, parts: &Arc<Parts>) {
         self.index.note_parts(file, parts);
         // The team must learn how a new export was matched, even if no scene is saved after it.
         if editor.is_interactive() && self.index.has_shared_parts(file) {

@@ -1,8 +1,9 @@
 //! Notices what other programs do to the project's files and to loaded files elsewhere, while there is a window.
 
-use crate::identity::INDEX_FILE;
+use crate::files::paths::parent;
+use crate::identity::{INDEX_FILE, Stamp};
 use crate::library::Library;
-use crate::library::scanning::Links;
+use crate::library::scanning::{Links, Listing};
 use mortise_sdk::prelude::*;
 use mortise_sdk::{Watch, slashed};
 use std::path::{Path, PathBuf};
@@ -25,7 +26,7 @@ impl Library {
             // Files may have changed between the last scan and the start of the watch.
             self.refresh(editor)?;
         }
-        self.index.save_cache(editor);
+        self.save_cache_soon(editor);
         Ok(())
     }
 
@@ -48,13 +49,34 @@ impl Library {
         let concerns = |path: String| ["", INDEX_FILE].contains(&path.as_str()) || self.is_listed(&path);
         changed.strip_prefix(self.folder()).map(slashed).is_ok_and(concerns)
     }
+
+    /// Whether a path is just as the listing has it. The watch also reports the editor's own changes, which are in the
+    /// listing already, and those must not cost a scan of the whole project.
+    fn knows_of(&self, changed: &Path) -> bool {
+        let path = changed.strip_prefix(self.folder()).map(slashed).unwrap_or_default();
+        let Listing { files, folders, links } = &*self.listing;
+        match changed.symlink_metadata() {
+            _ if path == INDEX_FILE => self.index.is_file_known(),
+            _ if links.contains_key(&path) => false,
+            Ok(found) => found.is_file() && files.get(&path) == Some(&Stamp::of(&found)),
+            // A folder that was left out of the listing may belong in it now, as a built game's does once its mark has gone.
+            Err(_) if !parent(&path).is_empty() && !folders.contains(parent(&path)) => false,
+            Err(_) => !path.is_empty() && !files.contains_key(&path) && !folders.contains(&path),
+        }
+    }
 }
 
-fn follow_changed(editor: &mut Editor, changed: Vec<PathBuf>) -> Result<()> {
+fn follow_changed(editor: &mut Editor, mut changed: Vec<PathBuf>) -> Result<()> {
     let mut library = editor.state::<Library>()?;
-    if !changed.iter().any(|path| library.is_concerned_by(path)) {
+    changed.retain(|path| library.is_concerned_by(path));
+    if changed.is_empty() {
         return Ok(());
     }
-    let followed = library.catch_up(editor).and_then(|()| library.refresh(editor));
+    let followed = library.catch_up(editor).and_then(|()| {
+        if !changed.iter().all(|path| library.knows_of(path)) {
+            library.scan(editor);
+        }
+        library.follow_all_loaded(editor)
+    });
     library.watch(editor).and(followed)
 }

@@ -112,8 +112,11 @@ impl Editor {
     /// first, and the window does not wait for that. Remove `temporary` afterwards if it is still there.
     ///
     /// Put that file in the project's folder, begin its name with [`TEMPORARY_PREFIX`], and lock it while you write.
-    pub fn install_file(&self, temporary: &Path, to: &Path) -> Result<()> {
-        host_functions::INSTALL_FILE.call((text(temporary), text(to)))
+    ///
+    /// `checksum` is the CRC-32 of the file's contents, as the `crc32fast` crate computes it. Undo uses it to check that the
+    /// file has not been changed since.
+    pub fn install_file(&self, temporary: &Path, to: &Path, checksum: u32) -> Result<()> {
+        host_functions::INSTALL_FILE.call((text(temporary), text(to), checksum))
     }
 
     /// Moves or renames a file or folder. Fails if something is already at `to`. An open scene whose file moves gets
