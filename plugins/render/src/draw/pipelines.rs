@@ -119,13 +119,17 @@ impl Program {
 pub struct Pipelines(HashMap<Program, Pipeline>);
 
 impl Pipelines {
-    /// Compiles those that the first selection and the first sprite need, so that neither holds up a frame.
+    /// Compiles those that the first plain mesh, the first selection and the first sprite need, so that none of them holds up
+    /// a frame.
     pub fn prepare(&mut self) -> Result<()> {
+        let shade = Job::Shade(Look::default(), Handle::default());
         let programs = [
+            Program::Meshes(shade, Variant { culled: true, ..Variant::default() }),
+            Program::Meshes(Job::Shadow(Handle::default()), Variant::default()),
             Program::Outline,
             Program::Meshes(Job::Mask, Variant::default()),
             Program::shapes_2d(Job::Mask, false),
-            Program::shapes_2d(Job::Shade(Look::default(), Handle::default()), false),
+            Program::shapes_2d(shade, false),
         ];
         programs.into_iter().try_for_each(|program| self.get(program).map(drop))
     }
