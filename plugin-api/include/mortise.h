@@ -220,7 +220,8 @@ typedef struct {
     // The rest of each row as a struct value, if the term has `Access.REST`. Rows with equal pointers have equal
     // values.
     const MortiseU8Slice *rest;
-    // One byte for each row, zero at first. The plugin sets it to one when it has written that row.
+    // One byte for each row, zero at first. The plugin sets it to one when it has written that row. Since 1.1, the
+    // host ignores the bytes of rows that are in none of the span's runs.
     uint8_t *written;
 } MortiseCells;
 

@@ -174,10 +174,12 @@ impl ColumnQuery {
     pub fn note_writes(&mut self, document: &mut Document, index: usize) {
         let now = document.changes.end();
         for lent in self.lent.iter_mut().filter(|lent| lent.access.has(Access::WRITE) && *lent.written != [0; PAGE]) {
-            let Some(page) = document.page_mut(lent.name, index) else { continue };
-            page.written.note_sweep(Mask::of_marks(&lent.written), now);
+            let rows = Mask::of_marks(&lent.written).and(self.matched);
             lent.written.fill(0);
-            lent.any_written = true;
+            if let Some(page) = document.page_mut(lent.name, index).filter(|_| !rows.is_empty()) {
+                page.written.note_sweep(rows, now);
+                lent.any_written = true;
+            }
         }
     }
 

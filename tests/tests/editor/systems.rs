@@ -27,6 +27,9 @@ fn thaw(entity: EntityRef, later: &mut Later) {
     later.spawn("Puddle", |puddle| puddle.add(Frozen {}).map(drop));
 }
 
+#[system(without(Frozen))]
+fn wear(speed: &Speed, boost: Option<&mut Boost>) { if let Some(boost) = boost { boost.times += 1.0 / speed.metres - 1.0 } }
+
 #[system]
 fn invert(speed: &mut Speed) { speed.metres = 1.0 / speed.metres; }
 
@@ -89,6 +92,21 @@ fn the_changed_filter_sees_edits_and_other_systems_and_any_field_is_written_back
     run(&editor, "write").unwrap();
     assert_eq!(Vec::from_iter(cars.iter().map(|car| editor.field::<u8>(*car, "Diary", "days"))), [1, 2, 3]);
     assert_eq!(editor.field::<Vec<String>>(cars[1], "Diary", "lines"), ["Car 1", "Car 1"]);
+}
+
+#[test]
+fn only_the_rows_that_a_system_has_changed_count_as_written() {
+    // A speed of 1 changes nothing, and one of 0 is refused. No entity of the last page has a Boost.
+    let (editor, cars) = playing((0..3100).map(|number| (number % 3) as f32));
+    let (has_boost, is_frozen) = (|number: usize| number < 2000 && number % 5 > 0, |number: usize| number % 7 == 3);
+    for (number, car) in cars.iter().enumerate() {
+        let wanted = [("Boost", has_boost(number)), ("Frozen", is_frozen(number))];
+        wanted.into_iter().filter(|(_, is)| *is).for_each(|(name, _)| editor.add(*car, name, fields!()));
+    }
+    let cursor = editor.read(|scene| scene.changes.end());
+    run(&editor, "wear").unwrap();
+    let changed = (0..cars.len()).filter(|number| number % 3 == 2 && has_boost(*number) && !is_frozen(*number));
+    assert_eq!(editor.read(|scene| scene.written_since("f.Boost", cursor)), Vec::from_iter(changed.map(|it| cars[it])));
 }
 
 #[test]

@@ -291,6 +291,11 @@ impl<T: Component> Lease<T> {
             "its type is as it was"
         );
         self.rest.0 = std::ptr::null();
+        if WRITES && !cells.written.is_null() {
+            // Most systems write most of their rows. So all are marked at once, and `with` unmarks those that it leaves.
+            // SAFETY: there is a mark for each row of a page.
+            unsafe { cells.written.write_bytes(1, api::PAGE) };
+        }
         // A gathered span has only one `Cells`, which then counts as its own next page.
         let next_page = span.0.cells[span.0.cells.len() / 2 + self.term].inline;
         let to_next_page = if next_page.is_null() { 0 } else { next_page.addr().wrapping_sub(cells.inline.addr()) };
@@ -358,20 +363,27 @@ impl<T: Component, const WRITES: bool, const OPTIONAL: bool> Entered<'_, T, WRIT
             Self::inline::<READ>(&self.offsets, bytes, value, 0);
         }
         let outcome = work(present.then_some(&mut *value));
-        if !(WRITES && present) {
+        if !WRITES {
             return outcome;
         }
-        let outcome = outcome.and_then(|()| match Self::inline::<COMPARE>(&self.offsets, bytes, value, 0) {
-            (_, Some(field)) => Err(refusal(T::name(), field)),
-            (0, None) => Ok(()),
-            (differs, None) => {
-                Self::inline::<WRITE>(&self.offsets, bytes, value, differs);
-                // SAFETY: there is a flag for each row.
-                unsafe { cells.written.add(index).write(1) };
-                Ok(())
+        let mut is_written = false;
+        let outcome = outcome.and_then(|()| {
+            match if present { Self::inline::<COMPARE>(&self.offsets, bytes, value, 0) } else { (0, None) } {
+                (_, Some(field)) => return Err(refusal(T::name(), field)),
+                (0, None) => {}
+                (differs, None) => {
+                    Self::inline::<WRITE>(&self.offsets, bytes, value, differs);
+                    is_written = true;
+                }
             }
+            Ok(())
         });
-        if !T::PLAIN {
+        let has_page = !OPTIONAL || !cells.written.is_null();
+        if has_page && !is_written {
+            // SAFETY: a page that is there has a mark for each row.
+            unsafe { cells.written.add(index).write(0) };
+        }
+        if !T::PLAIN && present {
             self.lease.store_rest(row.entity(), outcome.is_ok());
         }
         outcome
