@@ -124,7 +124,7 @@ impl Pipelines {
     pub fn prepare(&mut self) -> Result<()> {
         let shade = Job::Shade(Look::default(), Handle::default());
         let programs = [
-            Program::Meshes(shade, Variant { culled: true, ..Variant::default() }),
+            Program::Meshes(shade, Variant::default()),
             Program::Meshes(Job::Shadow(Handle::default()), Variant::default()),
             Program::Outline,
             Program::Meshes(Job::Mask, Variant::default()),

@@ -10,6 +10,9 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+/// A batch with this many instances is likely to grow much further, while a vast scene is being read.
+const LONG_LIST: usize = 1 << 15;
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
     Asset(AssetRef),
@@ -152,6 +155,8 @@ pub struct Batches {
     settled: bool,
     /// The index after the last one updated, which is often the next.
     guess: usize,
+    /// About how many instances there will be in all, if they come over many frames.
+    expected: usize,
 }
 
 impl Batches {
@@ -160,6 +165,7 @@ impl Batches {
         Self {
             places: EntityMap::with_capacity_and_hasher(instances, Default::default()),
             settled: true,
+            expected: instances,
             ..Self::default()
         }
     }
@@ -222,6 +228,11 @@ impl Batches {
             }
             self.guess = index as usize + 1;
             return changed;
+        }
+        if end == LONG_LIST && self.expected > self.places.len() {
+            // Growing a list copies it, and for a long one that would hold up a frame. So it now gets its likely final size.
+            let likely = end * self.expected / self.places.len().max(end);
+            batch.instances.reserve(likely + likely / 8 - end);
         }
         batch.instances.push(instance);
         batch.touch(end);
