@@ -1,5 +1,6 @@
 //! The [`Data`] trait, which converts Rust types to and from values, and its implementations for the basic types.
 
+use crate::copying::copied;
 use crate::interface::Shape;
 use crate::{AssetRef, Entity, Error, Name, Result, Type, Value, failure};
 use glam::{Vec2, Vec3, Vec4};
@@ -302,7 +303,7 @@ impl<T: bytemuck::Pod> Data for Packed<T> {
         Shape::plain("bytes")
     }
     fn to_value(&self) -> Value {
-        Value::Bytes(bytemuck::cast_slice(&self.0).into())
+        Value::Bytes(copied(bytemuck::cast_slice(&self.0)))
     }
     fn from_value(value: Value) -> Result<Self> {
         match value {

@@ -3,6 +3,7 @@
 //! A value is a tag byte followed by its contents. Numbers are little-endian. Text, a byte string and every container
 //! begin with a 32-bit count. The tags are the numbers that [`encode`] writes.
 
+use crate::copying::{append, copied};
 use crate::{AssetRef, Entity, Result, Value, bail};
 
 /// How deep values may nest, so that no input can overflow the stack.
@@ -70,7 +71,7 @@ fn write(value: &Value, out: &mut Vec<u8>, cuts: &mut Option<Vec<usize>>) {
             tagged(out, 7, &count(bytes.len()));
             match cuts.as_mut().filter(|_| bytes.len() >= LONG) {
                 Some(cuts) => cuts.push(out.len()),
-                None => out.extend_from_slice(bytes),
+                None => append(out, bytes),
             }
         }
         Value::List(items) | Value::Tuple(items) => {
@@ -173,7 +174,7 @@ impl<'a> Reader<'a> {
             4 => Value::F32(f32::from_le_bytes(self.array()?)),
             5 => Value::F64(f64::from_le_bytes(self.array()?)),
             6 => Value::Text(self.text()?.into()),
-            7 => Value::Bytes(self.bytes()?.into()),
+            7 => Value::Bytes(copied(self.bytes()?)),
             8 => Value::List(self.many(|reader| reader.value(depth))?),
             9 => Value::Tuple(self.many(|reader| reader.value(depth))?),
             10 => Value::Map(self.many(|reader| Ok((reader.value(depth)?, reader.value(depth)?)))?),

@@ -5,6 +5,8 @@
 
 #![warn(missing_docs)]
 
+#[doc(hidden)]
+pub mod copying;
 mod data;
 mod encoding;
 mod error;

@@ -13,6 +13,7 @@ use crate::registry::{Extension, Handler, Owner, Registry};
 use crate::scenes::Scenes;
 use mortise_files::crash::RunningPlugin;
 use mortise_plugin_api::{Sink, Status};
+use mortise_value::copying::append;
 use mortise_value::records::LogEntry;
 use mortise_value::{Error, Result, bail, decode, encode};
 use std::cell::RefCell;
@@ -80,7 +81,7 @@ impl Calls {
         let (started, mut status, mut bytes) = (Instant::now(), Status::FAILED, Vec::new());
         self.stack.borrow_mut().push(Caller { owner: owner.clone(), nested: Duration::ZERO });
         self.running.enter(owner.serial);
-        (self.with_editor)(&mut || status = code(Sink::new(&mut |piece| bytes.extend_from_slice(piece))));
+        (self.with_editor)(&mut || status = code(Sink::new(&mut |piece| append(&mut bytes, piece))));
         let (mut stack, elapsed) = (self.stack.borrow_mut(), started.elapsed());
         let time = elapsed.saturating_sub(stack.pop().map_or(Duration::ZERO, |caller| caller.nested));
         owner.time.set(owner.time.get() + time);

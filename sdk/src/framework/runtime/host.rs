@@ -1,6 +1,7 @@
 //! Holds the host's tables, and turns what their functions return into Rust results.
 
 use mortise_plugin_api::{self as api, Host, Mailbox, Sink, Status, Table};
+use mortise_value::copying::append;
 use mortise_value::{Data, Error, Result, decode, failure};
 use std::sync::OnceLock;
 
@@ -87,7 +88,7 @@ fn last_error() -> Error {
 /// Makes a call, and returns everything that the host writes into the sink.
 pub fn collect<T: Clone>(call: impl FnOnce(Sink<'_, T>) -> Status) -> Result<Vec<T>> {
     let mut items = Vec::new();
-    check(call(Sink::new(&mut |piece| items.extend_from_slice(piece))))?;
+    check(call(Sink::new(&mut |piece| append(&mut items, piece))))?;
     Ok(items)
 }
 
