@@ -14,7 +14,7 @@ mod screen;
 
 use lab::Lab;
 use mortise_value::{Result, bail};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
 type Group = (&'static str, fn(&Lab) -> Result<()>);
 
@@ -52,7 +52,19 @@ fn run() -> Result<()> {
     }
     let lab = Lab::new()?;
     report::heading();
-    if chosen.is_empty() { GROUPS } else { &chosen }.iter().try_for_each(|(_, measure)| measure(&lab))
+    let groups = if chosen.is_empty() { GROUPS } else { &chosen };
+    groups.iter().try_for_each(|(name, measure)| match *name {
+        // Its baseline runs in a new process. It does too, because a loop is slower over memory that others have used.
+        "system" if groups.len() > 1 => run_in_new_process(name),
+        _ => measure(&lab),
+    })
+}
+
+/// Prints a group's rows, without the heading.
+fn run_in_new_process(group: &str) -> Result<()> {
+    let table = lab::output(Command::new(std::env::current_exe()?).arg(group))?;
+    table.lines().skip(2).for_each(|row| println!("{row}"));
+    Ok(())
 }
 
 fn main() -> ExitCode {

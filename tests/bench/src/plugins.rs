@@ -54,17 +54,14 @@ pub fn system(lab: &Lab) -> Result<()> {
     editor.plugins.load(&build(lab, "release")?)?;
     spinning(lab, &editor, 1_000_000, |_| Value::fields([("speed", Value::F32(90.0))]))?;
     editor.saver.save(editor.scenes.active(), Some(&lab.path("scenes/saved.scene.ron")))?;
-    editor.tabs.open_instead(&lab.path("scenes/saved.scene.ron"))?;
-    let arguments = encode(
-        &(
-            editor.call(mortise_value::interface::host::BEGIN_COPY, (editor.scenes.active(),))?.0,
-            Value::fields([("delta", Value::F32(0.016))]),
-        )
-            .to_value(),
-    );
-    // The two take turns, so that the machine's noise falls on both.
+    // The two take turns, so that the machine's noise falls on both. Each turn loads the entities anew, because the time
+    // also depends on where they lie in memory.
     let (mut ours, mut theirs) = (Vec::new(), Vec::new());
     for _ in 0..9 {
+        editor.tabs.close(editor.scenes.active_tab());
+        editor.tabs.open_instead(&lab.path("scenes/saved.scene.ron"))?;
+        let copy = editor.call(mortise_value::interface::host::BEGIN_COPY, (editor.scenes.active(),))?;
+        let arguments = encode(&(copy.0, Value::fields([("delta", Value::F32(0.016))])).to_value());
         ours.push(median((0..41).map(|_| time(|| editor.call_encoded("system", "spinner.spin", &arguments)))));
         theirs.push(Ok(output(&mut Command::new(Lab::built("mortise-bench-baseline")?))?.trim().parse()?));
     }
