@@ -2,7 +2,7 @@
 
 use crate::bench::{Bench, SPATIAL, part};
 use crate::studio::{Studio, assert_color, brightness, hues};
-use mortise_tests::{Fixture, Setup, Vec3, fields, vec3};
+use mortise_tests::{Fixture, Setup, Vec3, checkout, fields, vec3};
 use mortise_value::AssetRef;
 
 const STOCK: &str = r#"
@@ -109,4 +109,24 @@ fn a_thumbnail_frames_its_meshes_on_a_clear_background() {
     let editor = Setup::only(&["render"]).plugin(stock.path()).headless();
     let bytes: Vec<u32> = editor.editor.run("stock.thumbnail", ()).unwrap();
     assert!(bytes[0] > 150 && bytes[1] < 90 && bytes[3] == 255 && bytes[7] == 0, "{bytes:?}");
+}
+
+#[test]
+fn undoing_an_import_warns_of_no_missing_file() {
+    let bench = Bench::with_kit(&["images"]);
+    let model = "mtllib sign.mtl\nusemtl paint\nvt 0 0\nv 0 0 0\nv 0 0 4\nv 4 0 0\nf 1/1 2/1 3/1\n";
+    bench.sandbox.write("sign.obj", model);
+    bench.sandbox.write("sign.mtl", "newmtl paint\nmap_Kd red.png\n");
+    image::RgbImage::from_pixel(4, 4, image::Rgb([255, 0, 0])).save(bench.sandbox.path("red.png")).unwrap();
+    std::fs::copy(checkout().join("assets/fonts/Inter-SemiBold.otf"), bench.sandbox.path("bold.otf")).unwrap();
+    let is_listed = |file: &str| bench.lua("table.concat(editor.assets(), ' ')").contains(file);
+    for file in ["sign.obj", "red.png", "bold.otf"] {
+        bench.lua(&format!("editor.import({:?})", bench.sandbox.path(file)));
+        bench.look(vec3(1.0, 6.0, 3.0), Vec3::X);
+        assert!(is_listed(file) && !bench.outline().is_empty(), "{file}");
+        bench.undo();
+        bench.look(vec3(2.0, 6.0, 3.0), Vec3::X);
+        assert!(!is_listed(file), "{file}");
+        assert_eq!(bench.problems(), [""; 0], "{file}");
+    }
 }

@@ -202,9 +202,10 @@ impl Batches {
         }
     }
 
-    /// Gives each batch of an asset the model that this now has.
+    /// Gives each batch that has instances of an asset the model that this asset now has.
     pub fn refresh_models(&mut self, mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>) {
-        let models = self.numbers.iter().filter_map(|(kind, number)| match &kind.source {
+        let in_use = self.numbers.iter().filter(|(_, number)| !self.all[**number as usize].instances.is_empty());
+        let models = in_use.filter_map(|(kind, number)| match &kind.source {
             Source::Asset(reference) => Some((*number, model(reference))),
             Source::Own(_) => None,
         });

@@ -94,10 +94,6 @@ impl RenderScene {
     pub fn update(&mut self, assets: Assets, models: &mut Models, typesetter: &mut Typesetter, mut pace: Pace) -> bool {
         let generations = (assets.store_generation(), models.arrivals);
         let has_new_assets = std::mem::replace(&mut self.generations, generations) != generations;
-        if has_new_assets {
-            self.batches.refresh_models(|reference| models.get(assets, reference));
-            self.shapes_2d.refresh_fonts(assets, typesetter);
-        }
         let (mut changed, rare) = (has_new_assets, rare());
         let drawn = |name: &str| is_pose(name) || name == MeshRenderer::name() || rare.contains(&name);
         let mut events = self.mirror.brief().read(self.scene, drawn);
@@ -126,6 +122,11 @@ impl RenderScene {
         }
         for ids in self.backlog.take(self.scene, pace).chunks(BLOCK) {
             changed |= self.read(ids, assets, models, typesetter);
+        }
+        // This comes after the edits. If a file has gone together with its last user, asking for it would give a warning.
+        if has_new_assets {
+            self.batches.refresh_models(|reference| models.get(assets, reference));
+            self.shapes_2d.refresh_fonts(assets, typesetter);
         }
         self.is_reordered &= self.is_behind();
         self.batches.settle(self.backlog.is_done());
