@@ -98,7 +98,7 @@ fn the_changed_filter_sees_edits_and_other_systems_and_any_field_is_written_back
 fn only_the_rows_that_a_system_has_changed_count_as_written() {
     // A speed of 1 changes nothing, and one of 0 is refused. No entity of the last page has a Boost.
     let (editor, cars) = playing((0..3100).map(|number| (number % 3) as f32));
-    let (has_boost, is_frozen) = (|number: usize| number < 2000 && number % 5 > 0, |number: usize| number % 7 == 3);
+    let (has_boost, is_frozen) = (|number: usize| number < 2000 && number % 5 != 1, |number: usize| number % 7 == 3);
     for (number, car) in cars.iter().enumerate() {
         let wanted = [("Boost", has_boost(number)), ("Frozen", is_frozen(number))];
         wanted.into_iter().filter(|(_, is)| *is).for_each(|(name, _)| editor.add(*car, name, fields!()));
