@@ -2,8 +2,8 @@
 
 /// Appends items to a list, as `extend_from_slice` does.
 ///
-/// It copies 2 KiB at a time. For more, glibc uses an instruction that is several times slower on AMD's Zen 3 when the two
-/// places are not aligned alike. The contents of an encoded value seldom are, because they follow a tag and a count.
+/// It copies 2 KiB at a time. For a longer copy, glibc uses an instruction that is slow on AMD's Zen 3 if the source and the
+/// destination are aligned differently. That is usual here, because the bytes in an encoded value follow a tag and a count.
 #[inline]
 pub fn append<T: Clone>(list: &mut Vec<T>, items: &[T]) {
     list.reserve(items.len());

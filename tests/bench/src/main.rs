@@ -54,7 +54,7 @@ fn run() -> Result<()> {
     report::heading();
     let groups = if chosen.is_empty() { GROUPS } else { &chosen };
     groups.iter().try_for_each(|(name, measure)| match *name {
-        // Its baseline runs in a new process. It does too, because a loop is slower over memory that others have used.
+        // This group gets a new process, as its baseline does. It can be slower after other groups have used the memory.
         "system" if groups.len() > 1 => run_in_new_process(name),
         _ => measure(&lab),
     })

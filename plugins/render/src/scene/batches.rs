@@ -202,7 +202,7 @@ impl Batches {
         }
     }
 
-    /// Gives each batch that has instances of an asset the model that this asset now has.
+    /// Gives each batch the present model of its asset. It skips empty batches.
     pub fn refresh_models(&mut self, mut model: impl FnMut(&AssetRef) -> Option<Rc<Model>>) {
         let in_use = self.numbers.iter().filter(|(_, number)| !self.all[**number as usize].instances.is_empty());
         let models = in_use.filter_map(|(kind, number)| match &kind.source {
@@ -231,7 +231,7 @@ impl Batches {
             return changed;
         }
         if end == LONG_LIST && self.expected > self.places.len() {
-            // Growing a list copies it, and for a long one that would hold up a frame. So it now gets its likely final size.
+            // Growing a long list copies it, which would hold up a frame. So reserve its likely final size in one step.
             let likely = end * self.expected / self.places.len().max(end);
             batch.instances.reserve(likely + likely / 8 - end);
         }

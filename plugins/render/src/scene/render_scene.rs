@@ -123,7 +123,8 @@ impl RenderScene {
         for ids in self.backlog.take(self.scene, pace).chunks(BLOCK) {
             changed |= self.read(ids, assets, models, typesetter);
         }
-        // This comes after the edits. If a file has gone together with its last user, asking for it would give a warning.
+        // This must come after the edits. Undoing an import removes both a file and its entity, and asking for that file
+        // would warn that it is missing.
         if has_new_assets {
             self.batches.refresh_models(|reference| models.get(assets, reference));
             self.shapes_2d.refresh_fonts(assets, typesetter);

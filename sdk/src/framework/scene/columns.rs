@@ -292,7 +292,7 @@ impl<T: Component> Lease<T> {
         );
         self.rest.0 = std::ptr::null();
         if WRITES && !cells.written.is_null() {
-            // Most systems write most of their rows. So all are marked at once, and `with` unmarks those that it leaves.
+            // Most systems write most rows. So this marks them all as written, and `with` unmarks each unchanged row.
             // SAFETY: there is a mark for each row of a page.
             unsafe { cells.written.write_bytes(1, api::PAGE) };
         }
